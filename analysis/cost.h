@@ -1,0 +1,34 @@
+/* The cost model: every threshold that decides whether a rewrite pays. */
+#ifndef LOOPSPLIT_COST_H
+#define LOOPSPLIT_COST_H
+
+#include "analysis/divisions.h"
+
+enum {
+  LEAST_TRIPS_TO_SPLIT = 12,     /* Below these, set-up costs more than it saves. */
+  LEAST_TRIPS_FIXED_POINT = 24,
+  LEAST_TRIPS_RECIPROCAL = 8,
+  LONGEST_UNROLLED_PERIOD = 8,
+  LONGEST_PEEL = 8,
+  LARGEST_SPLIT_STEP = 16,
+  NARROWEST_BLOCK = 4,
+  TYPICAL_RUN = 32,
+  MAX_AUTOMATIC_STATEMENTS = 700, /* What strategies may add, whatever the growth factor. */
+  MAX_SCHEDULED_STATEMENTS = 6000 /* What clauses may make of a nest. */
+};
+
+long stmt_size(const Stmt *stmt);
+long nest_size(const Nest *nest);
+/* True if a strategy may add that many statements. */
+bool budget_allows(const Nest *nest, long extra);
+bool loop_looks_vectorizable(const Stmt *loop);
+/* How many iterations fill a vector of the loop's narrowest element. */
+long loop_lanes(Nest *nest, Stmt *loop);
+/* True if every access that moves covers its array without gaps. */
+bool loop_is_dense(Nest *nest, Stmt *loop);
+/* True if a run of this length is better unrolled, and vectorized across periods. */
+bool period_is_short(Nest *nest, Stmt *run, long period);
+/* True if removing the division is likely to show in the loop's time. */
+bool division_matters(Nest *nest, const Division *division, Stmt *loop);
+
+#endif

@@ -1,0 +1,55 @@
+/* What statements do, and how loops are arranged. */
+#ifndef LOOPSPLIT_EFFECTS_H
+#define LOOPSPLIT_EFFECTS_H
+
+#include "analysis/ir.h"
+
+/* effects.c */
+static inline bool stmt_is_access(const Stmt *stmt) { return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE; }
+static inline Type access_type(const Stmt *access) { return access->result ? access->result->type : access->type; }
+static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
+/* True if it computes nothing at run time. */
+bool stmt_is_annotation(const Stmt *stmt);
+/* True if running it in vain cannot be seen from outside `scope`. Guards follow only such statements. */
+bool stmt_is_preamble(const Stmt *stmt, const Region *scope);
+/* True if control may fail to reach the statement after it. */
+bool stmt_may_leave(const Stmt *stmt);
+bool region_falls_through(const Region *region);
+/* The union of the flags of all opaque statements in the region. */
+unsigned region_effects(const Region *region);
+/* True if control can leave the region other than at its end. */
+bool region_has_exit(const Region *region);
+bool region_has_kind(const Region *region, StmtKind kind);
+bool region_uses(const Region *region, StmtKind kind, const Symbol *target);
+/* True if a value that the loop leaves in the variable may be read. */
+bool variable_is_read_after(const Symbol *variable, const Stmt *loop);
+
+/* loops.c */
+static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
+static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
+static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
+static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
+static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
+static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
+/* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
+bool loop_is_plain(const Stmt *loop);
+/* The nearest loop around the statement, or null. */
+Stmt *enclosing_loop(const Stmt *stmt);
+bool region_is_fallback(const Region *region);
+/* True in a version's fallback and in loops that are off. Passes do not restructure such code. */
+bool stmt_is_frozen(const Stmt *stmt);
+/* True in the fallback that stands for the untouched nest. Lowering never copies it. */
+bool stmt_is_original(const Stmt *stmt);
+/* The loops that passes may rewrite, outer ones first. */
+List active_loops(Nest *nest);
+/* True if `e` uses nothing that `scope` defines. */
+bool expr_is_invariant(const Expr *e, const Stmt *scope);
+bool operands_are_invariant(const Stmt *stmt, const Stmt *scope);
+/* True if every iteration that starts reaches the statement. */
+bool runs_every_iteration(const Stmt *stmt, const Stmt *loop);
+/* True if a variable passes a value from one iteration to the next, or out of the loop. */
+bool loop_carries_values(const Stmt *loop);
+/* The value of `e` in the iteration `index`. */
+const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index);
+
+#endif

@@ -1,0 +1,65 @@
+/* The C core, for the C++ glue. */
+#ifndef LOOPSPLIT_CORE_H
+#define LOOPSPLIT_CORE_H
+
+#include "plugin/gcc-compat.h"
+
+#include <gmp.h>
+#include <setjmp.h>
+
+extern "C" {
+#include "analysis/accesses.h"
+#include "analysis/effects.h"
+#include "transforms/passes.h"
+}
+
+/* An arena that ends with its scope. */
+struct ScopedArena : Arena {
+  ScopedArena() : Arena() {}
+  ~ScopedArena() { arena_release(this); }
+  ScopedArena(const ScopedArena &) = delete;
+};
+
+using OwnedNest = std::unique_ptr<Nest, void (*)(Nest *)>;
+inline OwnedNest make_nest() { return {nest_new(), nest_free}; }
+
+struct Options {
+  bool automatic, report, quiet;
+  const char *dump_folder;
+  long growth; /* Zero if not given. */
+};
+
+extern Options options;
+
+/* Pragmas act at -O2 and above, and not when optimizing for size or for debugging. */
+inline bool optimizes_for_speed(tree function) {
+  return opt_for_fn(function, optimize) >= 2 && !opt_for_fn(function, optimize_size) && !opt_for_fn(function, optimize_debug);
+}
+
+/* A pass that runs a function. */
+class SimplePass : public gimple_opt_pass {
+public:
+  SimplePass(const char *name, bool (*gate)(), unsigned (*run)())
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g), gate_(gate), run_(run) {}
+  bool gate(function *) override { return gate_(); }
+  unsigned execute(function *) override { return run_ ? run_() : 0; }
+
+private:
+  bool (*gate_)();
+  unsigned (*run_)();
+};
+
+/* pragma.cc */
+void register_pragma(void *, void *);
+void bind_pragmas(void *function, void *);
+void finish_pragmas(void *function, void *);
+/* True if this compilation read a precompiled header, whose functions may hold pragmas. */
+bool headers_are_precompiled();
+
+/* driver.cc */
+unsigned rewrite_function();
+bool function_may_have_work();
+/* The passes that tidy a rewritten function, and a gate that is true for one. */
+opt_pass *make_cleanup_passes();
+
+#endif

@@ -1,0 +1,106 @@
+/* GCC's headers in the order that they need, and all differences between GCC 11 and 16. */
+#ifndef LOOPSPLIT_GCC_COMPAT_H
+#define LOOPSPLIT_GCC_COMPAT_H
+
+#define INCLUDE_ALGORITHM
+#define INCLUDE_MAP
+#define INCLUDE_MEMORY
+#define INCLUDE_SET
+#define INCLUDE_STRING
+#define INCLUDE_VECTOR
+// clang-format off
+#include "gcc-plugin.h"
+#include "tree.h"
+#include "memmodel.h"
+#include "target.h"
+#include "gimple.h"
+#include "ssa.h"
+#include "alias.h"
+#include "attribs.h"
+#include "builtins.h"
+#include "cfganal.h"
+#include "cfghooks.h"
+#include "cfgloop.h"
+#include "cfgloopmanip.h"
+#include "context.h"
+#include "c-family/c-common.h"
+#include "c-family/c-pragma.h"
+#include "diagnostic.h"
+#include "except.h"
+#include "fold-const.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "gimplify.h"
+#include "internal-fn.h"
+#include "opts.h"
+#include "predict.h"
+#include "stor-layout.h"
+#include "toplev.h"
+#include "tree-cfg.h"
+#include "tree-dfa.h"
+#include "tree-eh.h"
+#include "tree-into-ssa.h"
+#include "tree-iterator.h"
+#include "tree-pass.h"
+#include "tree-pretty-print.h"
+#include "tree-ssa.h"
+#include "bversion.h"
+#if BUILDING_GCC_MAJOR >= 12
+#include "value-query.h"
+#endif
+// clang-format on
+
+#if BUILDING_GCC_MAJOR < 11
+#error "loopsplit needs GCC 11 or later"
+#endif
+
+/* GCC 11's C parser takes a pragma for the whole body of a brace-less `if` or loop. */
+constexpr bool PRAGMA_CAN_REPLACE_BODY = BUILDING_GCC_MAJOR == 11;
+
+/* The bounds that GCC has recorded for an integer name, wherever it is used. */
+inline bool recorded_bounds(tree name, wide_int *low, wide_int *high) {
+#if BUILDING_GCC_MAJOR >= 12
+  int_range<2> range;
+  if (!get_global_range_query()->range_of_expr(range, name) || range.undefined_p() || range.varying_p()) return false;
+  *low = range.lower_bound();
+  *high = range.upper_bound();
+  return true;
+#else
+  return get_range_info(name, low, high) == VR_RANGE;
+#endif
+}
+
+/* From GCC 12 on, -O2 has the vectorizer, so a cleared flag is the user's doing. */
+inline bool user_disabled_vectorizer() {
+  if (flag_tree_loop_vectorize) return false;
+#if BUILDING_GCC_MAJOR == 11
+  bool disabled = optimize > 2 || DECL_FUNCTION_SPECIFIC_OPTIMIZATION(current_function_decl) != nullptr;
+  for (unsigned i = 0; i < save_decoded_options_count; i++) {
+    size_t option = save_decoded_options[i].opt_index;
+    disabled |= option == OPT_ftree_vectorize || option == OPT_ftree_loop_vectorize;
+  }
+  return disabled;
+#else
+  return true;
+#endif
+}
+
+/* Unrolled copies can hold accesses that never run, which GCC would warn of. */
+inline void silence_warnings(gimple *stmt) {
+#if BUILDING_GCC_MAJOR >= 12
+  suppress_warning(stmt);
+#else
+  gimple_set_no_warning(stmt, true);
+#endif
+}
+
+inline gimple *last_real_stmt(basic_block block) { return gsi_stmt(gsi_last_nondebug_bb(block)); }
+
+/* A clean-up pass with the parameters that its last instance in GCC's own pipeline has. */
+inline opt_pass *make_cleanup_ccp(gcc::context *context) {
+  opt_pass *pass = make_pass_ccp(context);
+  pass->set_pass_param(0, true);
+  return pass;
+}
+
+#endif

@@ -1,0 +1,84 @@
+/* Emits loads, stores and copies of opaque statements. */
+#include "plugin/lowerer.h"
+
+namespace {
+
+tree drop_clique(tree *node, int *descend, void *origin) {
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == MEM_REF && !static_cast<const Origin *>(origin)->trusts_clique(MR_DEPENDENCE_CLIQUE(*node)))
+    MR_DEPENDENCE_CLIQUE(*node) = MR_DEPENDENCE_BASE(*node) = 0;
+  return NULL_TREE;
+}
+
+tree rename(tree *node, int *descend, void *data) {
+  const auto &replacements = *static_cast<std::map<tree, tree> *>(data);
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == SSA_NAME) *node = replacements.at(*node);
+  return NULL_TREE;
+}
+
+/* A constant offset in a named object needs no pointer, so GCC can still put the object in registers.
+   Any other offset is added in full: GCC takes a reference's own pointer to lie within its object. */
+tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
+  tree original = lowerer.site(access).value;
+  tree alias_type = reference_alias_ptr_type(original);
+  const Symbol *base = access_base(access);
+  tree object = base ? lowerer.values.at(base) : NULL_TREE;
+  long offset = 0;
+  bool direct = object && DECL_P(object) && expr_as_long(expr_sub(access->operands[0], base->expr), &offset);
+  tree pointer = direct ? build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)), object)
+                        : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node), build_pointer_type(type));
+  if (get_object_alignment(original) < TYPE_ALIGN(type)) type = build_aligned_type(type, get_object_alignment(original));
+  tree reference = build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
+  while (handled_component_p(original)) original = TREE_OPERAND(original, 0);
+  if (TREE_CODE(original) == MEM_REF && lowerer.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(original))) {
+    MR_DEPENDENCE_CLIQUE(reference) = MR_DEPENDENCE_CLIQUE(original);
+    MR_DEPENDENCE_BASE(reference) = MR_DEPENDENCE_BASE(original);
+  }
+  return reference;
+}
+
+} // namespace
+
+void lower_access(Lowerer &lowerer, const Stmt *access) {
+  const Site &site = lowerer.site(access);
+  bool aggregate = !is_gimple_reg_type(TREE_TYPE(site.value));
+  tree type = aggregate ? gimple_type(lowerer, access_type(access)) : TYPE_MAIN_VARIANT(TREE_TYPE(site.value));
+  tree reference = build_reference(lowerer, access, type);
+  tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
+  gassign *move = access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
+  lowerer.emit(move);
+  silence_warnings(move);
+  if (!access->result) return;
+  lowerer.define(access->result, value);
+  if (!aggregate && site.value == gimple_assign_rhs1(site.stmt)) bind_variables(lowerer, gimple_assign_lhs(site.stmt), value);
+}
+
+gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
+  const Site &site = lowerer.site(opaque);
+  std::map<tree, tree> replacements;
+  for (size_t i = 0; i < site.names.size(); i++) {
+    tree type = TREE_TYPE(site.names[i]);
+    replacements[site.names[i]] = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
+  }
+  tree defined = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF);
+  tree result = defined ? replacements[defined] = copy_ssa_name(defined) : NULL_TREE;
+  gimple *copy = gimple_copy(site.stmt);
+  for (unsigned i = 0; i < gimple_num_ops(copy); i++) {
+    walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
+    walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
+  }
+  if (gcond *test = dyn_cast<gcond *>(copy)) {
+    result = make_ssa_name(boolean_type_node);
+    copy = gimple_build_assign(result, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+  } else if (gimple_has_mem_ops(copy)) {
+    gimple_set_vuse(copy, NULL_TREE);
+    gimple_set_vdef(copy, NULL_TREE);
+  }
+  if (result) SSA_NAME_DEF_STMT(result) = copy;
+  lowerer.emit(copy);
+  if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
+  if (result) lowerer.define(opaque->result, result);
+  if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);
+  return copy;
+}

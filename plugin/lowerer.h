@@ -1,0 +1,59 @@
+/* The state that the parts of lower share. */
+#ifndef LOOPSPLIT_LOWERER_H
+#define LOOPSPLIT_LOWERER_H
+
+#include "plugin/origin.h"
+
+/* A loop's index, with a counter of its own for each narrower width that the body computes in. */
+struct Counter {
+  const Stmt *loop;
+  edge entry, back;
+  std::map<unsigned, tree> by_width;
+};
+
+struct Lowerer {
+  const Origin &origin;
+  basic_block block = nullptr; /* Where statements go. Null where control cannot reach. */
+  basic_block start = nullptr;
+  class loop *loop = nullptr;
+  location_t location = UNKNOWN_LOCATION;
+  bool for_debugger = false; /* Build trees, not statements. */
+  int rank = 0;
+  std::map<const Symbol *, tree> values; /* Variables too. */
+  std::map<const Symbol *, Counter> counters;
+  std::map<const Stmt *, std::vector<basic_block>> arrivals; /* The blocks that go on after a statement, or into its fallback. */
+
+  explicit Lowerer(const Origin &origin) : origin(origin) {}
+  const Site &site(const Stmt *stmt) const { return origin.sites[stmt->site]; }
+  void emit(gimple *stmt) const;
+  void define(Symbol *symbol, tree value);
+};
+
+struct Comparison {
+  tree_code code;
+  tree left, right;
+  bool inverted;
+};
+
+/* lower_values.cc */
+tree gimple_type(const Lowerer &lowerer, Type type);
+tree lower_expr(Lowerer &lowerer, const Expr *e, tree type);
+tree lower_let(Lowerer &lowerer, const Stmt *let);
+Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
+tree as_name(Lowerer &lowerer, tree value, tree type);
+
+/* lower_statements.cc */
+void lower_access(Lowerer &lowerer, const Stmt *access);
+/* Returns the copy. */
+gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);
+
+/* lower_debug.cc */
+void lower_note(Lowerer &lowerer, const Stmt *note);
+/* Repeats the statement markers that stand before `original`. */
+void copy_line_markers(const Lowerer &lowerer, gimple *original);
+/* Binds the variables that `name` holds to its copy. */
+void bind_variables(const Lowerer &lowerer, tree name, tree value);
+/* Forgets what the debugger could no longer be told truly. */
+void reset_stale_bindings(const Lowerer &lowerer);
+
+#endif

@@ -1,0 +1,56 @@
+/* What the IR's sites and data tags stand for in GIMPLE. Lift fills it in, and lower reads it. */
+#ifndef LOOPSPLIT_ORIGIN_H
+#define LOOPSPLIT_ORIGIN_H
+
+#include "plugin/markers.h"
+
+struct Site {
+  gimple *stmt;
+  tree value; /* A param's value, an access's reference, or the name that a note describes. */
+  class loop *loop;
+  location_t location; /* Of the loop. */
+  edge exit;
+  std::vector<tree> names; /* The SSA names that the operands replace. */
+};
+
+struct Origin {
+  class loop *root; /* The function's root stands for its whole body. */
+  edge entry;
+  std::vector<basic_block> blocks; /* In reverse postorder. */
+  std::map<basic_block, int> order;
+  std::vector<Site> sites;
+  std::vector<tree> data_types;
+  std::vector<tree> live_out;
+
+  bool contains(basic_block block) const { return order.count(block) != 0; }
+  bool defines(tree value) const { return TREE_CODE(value) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(value))); }
+  /* A restrict promise from a function inlined into the nest holds for one call only. */
+  bool trusts_clique(unsigned clique) const { return clique <= 1 || clique == root->owned_clique; }
+};
+
+/* requests.cc: what the user asked of each loop. */
+struct Requests {
+  const Pragmas &pragmas;
+  bool automatic; /* No pragma asked for the nest in hand. */
+};
+
+/* The loop's own clauses, with the `require`, `off` and `expect` of the loops around it. */
+Clauses clauses_for(Arena *arena, const Requests &requests, class loop *loop);
+bool is_requested(const Requests &requests, class loop *loop);
+/* Gives the `registers` clause to the other loops that subscript its array. */
+void extend_registers(Pragmas *pragmas);
+/* A quick test that spares automatic mode the lifting of most loops. */
+bool looks_promising(class loop *loop);
+std::vector<gimple *> statements_in(class loop *loop);
+/* In the order of the source. */
+std::vector<class loop *> inner_loops(class loop *loop);
+
+/* lift.cc: returns the nest's text, or an empty string and why not. */
+std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal);
+/* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards. */
+void lower(Nest *nest, const Origin &origin);
+
+/* The SSA names that a statement reads, each once. */
+std::vector<tree> names_read_by(gimple *stmt);
+
+#endif

@@ -1,0 +1,84 @@
+/* Start-up: the version check, the arguments, and where the passes go. */
+#include "plugin/markers.h"
+#include "plugin/report.h"
+
+#include "plugin-version.h"
+
+__attribute__((visibility("default"))) int plugin_is_GPL_compatible;
+Options options;
+
+namespace {
+
+const char HELP[] = "Removes divisions from loops marked '#pragma loopsplit'. Arguments, as -fplugin-arg-loopsplit-NAME:\n"
+                    "  auto          rewrite loops that have no pragma too\n"
+                    "  report        say for each nest what was done, or why not, and whether it vectorized\n"
+                    "  quiet         give no warnings\n"
+                    "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
+                    "  max-growth=N  let a nest grow to N times its statements\n"
+                    "  help          print this text";
+
+bool read_growth(const char *text) {
+  char *end;
+  options.growth = strtol(text, &end, 10);
+  if (!*end && options.growth >= 1 && options.growth <= 1000) return true;
+  error("loopsplit: %<max-growth%> needs a whole number from 1 to 1000, not %qs", text);
+  return false;
+}
+
+bool read_argument(const plugin_argument &argument) {
+  static const char *const names[] = {"auto", "report", "quiet", "help", "dump-ir", "max-growth", nullptr};
+  bool help = false;
+  bool *const flags[] = {&options.automatic, &options.report, &options.quiet, &help};
+  size_t which = 0;
+  while (names[which] && strcmp(names[which], argument.key) != 0) which++;
+  bool is_flag = which < ARRAY_SIZE(flags);
+  ScopedArena arena;
+  if (!names[which]) {
+    error("loopsplit: unknown plugin argument %qs%s", argument.key, did_you_mean(&arena, argument.key, names));
+    return false;
+  }
+  if (is_flag ? argument.value != nullptr : !argument.value || !*argument.value) {
+    error("loopsplit: the plugin argument %qs %s", argument.key, is_flag ? "takes no value" : "needs a value");
+    return false;
+  }
+  if (is_flag) *flags[which] = true;
+  if (help) printf("loopsplit %s\n%s\n", LOOPSPLIT_VERSION, HELP);
+  if (!strcmp(argument.key, "dump-ir")) options.dump_folder = argument.value;
+  return strcmp(argument.key, "max-growth") != 0 || read_growth(argument.value);
+}
+
+void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *anchor) {
+  register_pass_info info = {pass, anchor, 1, position};
+  register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+}
+
+unsigned finish_function() {
+  finish_vectorizing();
+  return markers_may_exist() ? sweep_markers() : 0;
+}
+
+} // namespace
+
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
+  /* GCC's own check also compares configure options, which relocated compilers change. */
+  if (strcmp(running->basever, gcc_version.basever) != 0 || strcmp(running->datestamp, gcc_version.datestamp) != 0) {
+    error("loopsplit: this plugin was built for GCC %s (%s), but the compiler is GCC %s (%s); rebuild it with %<--with-gcc%>",
+          gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
+    return 1;
+  }
+  for (int i = 0; i < plugin->argc; i++)
+    if (!read_argument(plugin->argv[i])) return 1;
+
+  static plugin_info about = {LOOPSPLIT_VERSION, HELP};
+  const char *name = plugin->base_name;
+  register_callback(name, PLUGIN_INFO, nullptr, &about);
+  register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
+  register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
+  register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
+  place(name, new SimplePass("*loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER, "ssa");
+  place(name, new SimplePass("loopsplit", function_may_have_work, rewrite_function), PASS_POS_INSERT_BEFORE, "pre");
+  place(name, make_cleanup_passes(), PASS_POS_INSERT_BEFORE, "pre");
+  place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing), PASS_POS_INSERT_BEFORE, "ivopts");
+  place(name, new SimplePass("*loopsplit_sweep", [] { return true; }, finish_function), PASS_POS_INSERT_BEFORE, "optimized");
+  return 0;
+}

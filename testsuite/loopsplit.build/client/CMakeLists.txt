@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.13)
+project(client C)
+find_package(loopsplit 1.0 REQUIRED)
+add_executable(kernel ../kernel.c)
+loopsplit_enable(kernel REPORT)

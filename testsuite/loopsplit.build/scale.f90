@@ -1,0 +1,18 @@
+subroutine scale(y, factors, n, d)
+  integer, value :: n, d
+  real :: y(n), factors(n)
+  integer :: i
+  do i = 1, n
+    y(i) = y(i) * factors((i - 1) / d + 1) + modulo(i - 40, d)
+  end do
+end subroutine
+
+program main
+  real :: y(500), factors(500)
+  integer, volatile :: d = 30
+  integer :: i
+  y = [(i, i = 1, 500)]
+  factors = y
+  call scale(y, factors, 500, d)
+  print *, sum(dble(y))
+end program

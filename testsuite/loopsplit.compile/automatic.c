@@ -1,0 +1,24 @@
+// flags: -fplugin-arg-loopsplit-auto
+// Automatic mode honours `off`, skips cold code, and never warns.
+// rewritten-lines: 1
+void unknown(void);
+int divisor;
+
+void hot(float *y, const float *x, int n, int d) {
+  // optimized: split on 'i / d'
+  for (int i = 0; i < n; i++) y[i] *= x[i / d];
+}
+
+void switched_off(float *kept, const float *x, int n, int d) {
+#pragma loopsplit off
+  for (int k = 0; k < n; k++)
+    for (int i = 0; i < n; i++) kept[i] *= x[i / d];
+}
+
+__attribute__((cold)) void cold(float *kept, const float *x, int n, int d) {
+  for (int i = 0; i < n; i++) kept[i] *= x[i / d];
+}
+
+void clobbered(int *o, int n) {
+  for (int i = 0; i < n; i++) o[i] = i / divisor, unknown();
+}

@@ -1,0 +1,87 @@
+// clang-format off
+#define FOUR (2 * 2)
+#define LOOP for (int i = 0; i < n; i++) o[i] = i / d;
+int global;
+// error: inside a function
+#pragma loopsplit
+
+void f(int *o, int n, int d) {
+// error: unknown clause 'tiel'; did you mean 'tile'
+#pragma loopsplit tiel(4)
+  LOOP
+// error: unknown clause 'Require'; did you mean 'require'
+#pragma loopsplit Require
+  LOOP
+// error: expected '\)' to close 'tile'
+#pragma loopsplit tile(4
+  LOOP
+// error: expected '\(' after 'unroll'
+#pragma loopsplit unroll 4
+  LOOP
+// error: positive number, not 0
+#pragma loopsplit tile(0)
+  LOOP
+// error: positive number, not -4
+#pragma loopsplit unroll(-FOUR)
+  LOOP
+// error: whole number
+#pragma loopsplit tile(2.5)
+  LOOP
+// error: integer literal or a macro for one, not 'n'
+#pragma loopsplit tile(n)
+  LOOP
+// error: the limit is 64
+#pragma loopsplit unroll(65)
+  LOOP
+// error: too large
+#pragma loopsplit tile(9999999999999)
+  LOOP
+// error: needs a number
+#pragma loopsplit expect()
+  LOOP
+// error: at most 8 divisors
+#pragma loopsplit expect(1, 2, 3, 4, 5, 6, 7, 8, 9)
+  LOOP
+// error: 'off' conflicts
+#pragma loopsplit off require
+  LOOP
+// error: given twice
+#pragma loopsplit tile(4) tile(8)
+  LOOP
+// error: not 'gaurd'; did you mean 'guard'
+#pragma loopsplit tail(gaurd)
+  LOOP
+// error: takes no argument
+#pragma loopsplit rotate(1)
+  LOOP
+// error: expected a clause before
+#pragma loopsplit "%n%s"
+  LOOP
+// error: conflicts with 'inline\(t\)'
+#pragma loopsplit registers(t) inline(t)
+  LOOP
+// error: unknown array
+#pragma loopsplit registers(nothing)
+  LOOP
+// error: must be followed by
+#pragma loopsplit
+  global = 1;
+  LOOP
+// error: must be followed by
+#pragma loopsplit
+  if (n) LOOP
+  for (int i = 0; i < n; i++) {
+// error: 'cut' must stand in the body
+#pragma loopsplit cut
+    o[i] = 0;
+  }
+#pragma loopsplit rotate
+  for (int i = 0; i < n; i++) {
+#pragma loopsplit cut
+    o[i] = 0;
+// error: only one 'cut'
+#pragma loopsplit cut
+  }
+// error: must be followed by
+#pragma loopsplit
+}

@@ -1,0 +1,59 @@
+// A pragma that achieves nothing says why, unless GCC did the work itself.
+void unknown(void);
+static __attribute__((noinline)) int helper(int a, int b) { return a / b; }
+static inline int by(int a, int b) { return a / b; }
+int divisor;
+
+void none(int *o, int n) {
+#pragma loopsplit
+  // warning: no integer division
+  for (int i = 0; i < n; i++) o[i] = i;
+}
+
+void varying(int *o, int n) {
+#pragma loopsplit require
+  // warning: its divisor changes in the loop
+  for (int i = 0; i < n; i++) o[i] = n / (i + 1);
+}
+
+void clobbered(int *o, int n) {
+#pragma loopsplit
+  // warning: copy it to a local variable
+  // missed: 'i / divisor' stays
+  for (int i = 0; i < n; i++) o[i] = i / divisor, unknown();
+}
+
+void hidden(int *o, int n, int d) {
+#pragma loopsplit
+  // warning: let GCC inline it
+  for (int i = 0; i < n; i++) o[i] = helper(i, d);
+}
+
+void jumps(int *o, int n, int d, void *target) {
+#pragma loopsplit
+  // warning: left alone because
+  for (int i = 0; i < n; i++) {
+    if (o[i] == 1) goto middle;
+  again:
+    o[i] += i / d;
+  middle:
+    if (o[i]-- & 3) goto again;
+  }
+}
+
+void folded(int *o, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) o[i] = by(i, 1);
+}
+
+void unrolled(int *o, int d) {
+  for (int k = 0; k < d; k++) {
+#pragma loopsplit require tile(2)
+    for (int i = 0; i < 1; i++) o[i] += k / d;
+  }
+}
+
+void shifts_data(int *o, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) o[i] = (o[i] >> 3) + o[i] / 7;
+}

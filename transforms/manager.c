@@ -1,0 +1,106 @@
+/* Orders passes by their declared properties, and runs them within the nest's limits. */
+#include "analysis/cost.h"
+#include "analysis/facts.h"
+#include "transforms/edit.h"
+#include "transforms/passes.h"
+
+#include <string.h>
+
+const Pass *const all_passes[] = {
+    &simplify_pass,   &induction_pass, &inline_pass,     &version_pass,    &pin_pass,       &hoist_pass,
+    &promote_pass,    &unwrap_pass,    &floor_pass,      &expect_pass,     &separate_pass,  &registers_pass,
+    &wraparound_pass, &split_pass,     &peel_pass,       &specialize_pass, &count_pass,     &reciprocal_pass,
+    &tile_pass,       &rotate_pass,    &unroll_pass,     &vectorize_pass,  &audit_pass,     &unversion_pass,
+    &decompose_pass,  &legalize_pass,  NULL};
+
+/* A split can expose another, so the middle repeats. */
+const char default_pipeline[] = "simplify,induction,inline,version,pin,hoist,induction,unwrap,floor,unwrap,expect,hoist,separate,"
+                                "registers,wraparound,split,peel,hoist,promote,induction,unwrap,specialize,"
+                                "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
+                                "tile,rotate,unroll,vectorize,audit,unversion,decompose,legalize";
+
+enum { MAX_PASSES = sizeof all_passes / sizeof *all_passes };
+
+static const char *read_names(Nest *nest, const char *names, List *pipeline) {
+  Arena *arena = nest_arena(nest);
+  const char *known[MAX_PASSES] = {0};
+  for (int i = 0; all_passes[i]; i++) known[i] = all_passes[i]->name;
+  for (size_t length; names += strspn(names, ", "), (length = strcspn(names, ", ")); names += length) {
+    const char *name = arena_format(arena, "%.*s", (int)length, names);
+    int i = 0;
+    while (known[i] && strcmp(known[i], name) != 0) i++;
+    if (known[i])
+      list_add(arena, pipeline, all_passes[i]);
+    else if (!strcmp(name, "default"))
+      read_names(nest, default_pipeline, pipeline);
+    else
+      return arena_format(arena, "unknown pass '%s'%s", name, did_you_mean(arena, name, known));
+  }
+  return NULL;
+}
+
+static const char *explain_lack(Nest *nest, const Pass *pass, int property, const Pass *spoiler) {
+  const char *text = arena_format(nest_arena(nest), "pass '%s' requires the property '%s'", pass->name, property_names[property]);
+  if (spoiler) return arena_format(nest_arena(nest), "%s, which '%s' invalidates", text, spoiler->name);
+  for (const Pass *const *provider = all_passes; *provider; provider++)
+    if ((*provider)->provides >> property & 1)
+      return arena_format(nest_arena(nest), "%s; run '%s' first", text, (*provider)->name);
+  return arena_format(nest_arena(nest), "%s, which the input has lost", text);
+}
+
+static const char *check_order(Nest *nest, const List *pipeline) {
+  unsigned held = nest->properties;
+  const Pass *spoilers[PROPERTY_COUNT] = {0};
+  EACH_ITEM(const Pass, pass, *pipeline) {
+    for (int i = 0; i < PROPERTY_COUNT; i++) {
+      if ((pass->needs & ~held) >> i & 1) return explain_lack(nest, pass, i, spoilers[i]);
+      if ((pass->invalidates & held) >> i & 1) spoilers[i] = pass;
+    }
+    held = (held & ~pass->invalidates) | pass->provides;
+  }
+  return NULL;
+}
+
+/* Text that claims nothing is taken to be as lift wrote it, so far as its loops agree. */
+static void infer_properties(Nest *nest) {
+  for (unsigned property = PROPERTY_UNSPLIT; property <= PROPERTY_UNSCHEDULED; property <<= 1) {
+    nest->properties |= property;
+    if (find_false_property(nest)) nest->properties &= ~property;
+  }
+}
+
+static const char *run_passes(Nest *nest, const List *pipeline, PassObserver *observer, void *context) {
+  EACH_ITEM(const Pass, pass, *pipeline) {
+    bool changed = pass->run(nest);
+    if (changed && pass != &simplify_pass && !(pass->provides & (PROPERTY_TRUNCATING | PROPERTY_MACHINE))) simplify_nest(nest);
+    nest->properties = (nest->properties & ~pass->invalidates) | pass->provides;
+    const char *error = observer ? observer(context, nest, pass) : NULL;
+    if (error) return error;
+  }
+  const Stmt *culprit;
+  return nest_verify(nest, &culprit);
+}
+
+static const char *run_checked(Nest *nest, const char *names, PassObserver *observer, void *context) {
+  List pipeline = {0};
+  const char *error = read_names(nest, names, &pipeline);
+  if (error) return error;
+  const char *claim = find_false_property(nest);
+  if (claim) return arena_format(nest_arena(nest), "the nest claims the property '%s' but lacks it", claim);
+  if (!nest->properties) infer_properties(nest);
+  if (!nest->source_size) nest->source_size = nest_size(nest);
+  error = check_order(nest, &pipeline);
+  return error ? error : run_passes(nest, &pipeline, observer, context);
+}
+
+const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context) {
+  jmp_buf too_big;
+  nest->pool.too_big = &too_big;
+  if (setjmp(too_big)) {
+    nest->pool.too_big = NULL;
+    return "its index expressions grow past the limits; move part of the arithmetic out of the loop";
+  }
+  const char *error = run_checked(nest, names, observer, context);
+  nest->pool.too_big = NULL;
+  return error;
+}

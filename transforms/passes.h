@@ -1,0 +1,32 @@
+/* The passes, and the manager that runs them. */
+#ifndef LOOPSPLIT_PASSES_H
+#define LOOPSPLIT_PASSES_H
+
+#include "analysis/text.h"
+
+typedef struct {
+  const char *name, *summary;
+  bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */
+  unsigned needs, provides, invalidates;
+} Pass;
+
+extern const Pass simplify_pass, induction_pass, inline_pass, version_pass, pin_pass, hoist_pass, promote_pass,
+    unwrap_pass, floor_pass, expect_pass, separate_pass, registers_pass, wraparound_pass, split_pass, peel_pass,
+    specialize_pass, count_pass, reciprocal_pass, tile_pass, rotate_pass, unroll_pass, vectorize_pass, audit_pass,
+    unversion_pass, decompose_pass, legalize_pass;
+
+/* Null-terminated. */
+extern const Pass *const all_passes[];
+extern const char default_pipeline[];
+
+/* Called after each pass. Returns null, or an error that stops the pipeline. */
+typedef const char *PassObserver(void *context, Nest *nest, const Pass *pass);
+
+/* Runs the comma-separated passes; "default" stands for the plugin's. Returns null or an error, after
+   which the nest may only be freed. A wrong order is an error before any pass runs. */
+const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context);
+
+/* properties.c: returns the name of a property that the nest claims but lacks, or null. */
+const char *find_false_property(Nest *nest);
+
+#endif

@@ -1,0 +1,106 @@
+/* Builds loops and straight code from a loop's iterations. */
+#include "transforms/edit.h"
+
+const Expr *expr_and(const Expr *a, const Expr *b) { return expr_binary(OP_AND, a, b); }
+const Expr *at_least(const Expr *e, long least) { return expr_binary(OP_LE, expr_long(e->pool, least), e); }
+
+Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition) {
+  Stmt *branch = insert_before(stmt, make_if(nest, condition));
+  region_append(branch->regions, stmt);
+  return branch;
+}
+
+void ensure_entered(Nest *nest, Stmt *loop) {
+  if (loop_is_counted(loop) && !prove_positive(facts_at(loop), loop_trips(loop)))
+    wrap_in_if(nest, loop, expr_binary(OP_LT, loop_low(loop), loop_high(loop)));
+}
+
+const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {
+  value = expr_fold(facts_at(anchor), value);
+  if (expr_as_number(value) || expr_as_op(expr_bare(value), OP_SYMBOL)) return expr_bare(value);
+  Stmt *let = insert_before(anchor, make_let(nest, stem, type, value));
+  let->flags = FLAG_KEPT;
+  return let->result->expr;
+}
+
+void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index) {
+  Map values = map_new(nest_arena(nest));
+  map_put(&values, loop->result, index);
+  /* A block of its own ends the scope of what the body declares, and of any `break` in it. */
+  Stmt *scope = region_append(into, make_block(nest));
+  region_clone(nest, loop_body(loop), scope->regions, NULL, &values);
+}
+
+Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high, Role role) {
+  bool outer = role == ROLE_GROUPS || role == ROLE_TILES;
+  Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
+  part->site = loop->site;
+  part->role = role;
+  part->flags = loop->flags;
+  part->safelen = outer ? 0 : loop->safelen;
+  part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
+  part->clauses.require = loop->clauses.require;
+  if (role == ROLE_RUN || role == ROLE_TILE) part->clauses = loop->clauses;
+  return part;
+}
+
+Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count, Role role) {
+  Stmt *span = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, role);
+  append_iteration(nest, loop, loop_body(span), expr_add(start, span->result->expr));
+  return span;
+}
+
+Stmt *fork_loop(Nest *nest, Stmt *loop, const Expr *condition, Role role) {
+  Stmt *copy = region_append(&wrap_in_if(nest, loop, condition)->regions[1], stmt_copy(nest, loop));
+  copy->role = role;
+  if (role == ROLE_SHORT) copy->clauses = (Clauses){.require = loop->clauses.require};
+  return copy;
+}
+
+void unroll_fully(Nest *nest, Stmt *loop, long low, long high) {
+  for (long value = low; value < high; value++) {
+    const Expr *index = expr_long(&nest->pool, value);
+    const Expr *inside = expr_and(expr_binary(OP_LE, loop_low(loop), index), expr_binary(OP_LT, index, loop_high(loop)));
+    append_iteration(nest, loop, insert_before(loop, make_if(nest, inside))->regions, index);
+  }
+  stmt_remove(loop);
+}
+
+void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
+  EACH_NESTED(stmt, region)
+    for (int i = 0; i < stmt->operand_count; i++) stmt->operands[i] = expr_rewrite(stmt->operands[i], rewriter, context);
+}
+
+/* k * e + rest becomes k * value + rest. */
+static const Expr *put_constant(const Expr *target, const Expr *e, const Expr *value) {
+  const Expr *rest;
+  const Expr *multiple = expr_divide(target, e, &rest);
+  return multiple->count ? expr_add(expr_mul(multiple, value), rest) : target;
+}
+
+static const Expr *put_constant_in_atom(void *context, const Atom *atom, const Expr *const *args) {
+  const Expr **known = context;
+  const Expr *replaced[3] = {0};
+  for (int i = 0; i < operator_arity(atom->op); i++) replaced[i] = put_constant(args[i], known[0], known[1]);
+  return atom->alone == known[0] ? known[1] : atom_rebuild(atom, replaced);
+}
+
+void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value) {
+  const Expr *known[] = {expr_bare(e), expr_long(&nest->pool, value)};
+  List all = stmt_subtree(nest, stmt);
+  EACH_ITEM(Stmt, inner, all)
+    for (int i = 0; i < inner->operand_count; i++)
+      inner->operands[i] = put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]);
+}
+
+void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts)) {
+  EACH_STMT(stmt, region) {
+    Facts after = facts_after(facts, stmt);
+    Facts inside[stmt->region_count + 1];
+    int count = stmt->region_count - (stmt->kind == STMT_VERSION && stmt->flags & FLAG_ORIGINAL);
+    for (int i = 0; i < count; i++) inside[i] = facts_inside(facts, &stmt->regions[i]);
+    if (!stmt_is_annotation(stmt)) visit(nest, stmt, facts);
+    for (int i = 0; i < count; i++) visit_with_facts(nest, &stmt->regions[i], inside[i], visit);
+    facts = after;
+  }
+}
