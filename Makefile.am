@@ -3,7 +3,7 @@ AM_CFLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -fPIC -fvisibility=hidden $(WARNI
 AM_CXXFLAGS = -std=gnu++14 -fPIC -fno-rtti -fvisibility-inlines-hidden -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS)
 ARFLAGS = cr
 
-noinst_LIBRARIES = libcore.a
+noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = \
   analysis/accesses.c analysis/accesses.h analysis/arena.c analysis/arena.h analysis/atom.c \
   analysis/bounds.c analysis/clauses.c analysis/clauses.h analysis/clone.c analysis/cost.c analysis/cost.h \
@@ -25,20 +25,25 @@ bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
 loopsplit_opt_LDADD = libcore.a
 
-noinst_PROGRAMS = loopsplit.so
-loopsplit_so_SOURCES = \
+libglue_a_SOURCES = \
   plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/lift.cc plugin/lift_aliases.cc \
   plugin/lift_statements.cc plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc \
   plugin/lower_statements.cc plugin/lower_values.cc plugin/markers.cc plugin/plugin.cc plugin/pragma.cc \
   plugin/requests.cc plugin/slice.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h \
   plugin/lifter.h plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h
-loopsplit_so_LDADD = libcore.a
-loopsplit_so_LDFLAGS = -shared -Wl,-soname,loopsplit.so -Wl,--version-script=$(srcdir)/plugin/exports.map
+
+## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
+## in lto1 and f951, which have no C front end.
+noinst_DATA = loopsplit.so
+loopsplit.so: libglue.a libcore.a plugin/exports.map
+	$(AM_V_at)$(OBJCOPY) --weaken libglue.a libweak.a
+	$(AM_V_CXXLD)$(CXXLINK) -shared -Wl,-soname,$@ -Wl,--version-script=$(srcdir)/plugin/exports.map \
+	  -Wl,--whole-archive libweak.a libcore.a -Wl,--no-whole-archive,--no-as-needed $(LIBS)
 
 include_HEADERS = include/loopsplit.h
 dist_man_MANS = man/loopsplit-opt.1 man/loopsplit.7
 EXTRA_DIST = README.md quickstart docs examples plugin/exports.map
-CLEANFILES =
+CLEANFILES = loopsplit.so libweak.a
 
 include packaging/install.am
 include testsuite/tests.am

@@ -11,6 +11,7 @@ AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_LN_S
+AC_CHECK_TOOL([OBJCOPY], [objcopy])
 
 AC_ARG_WITH([gcc], [AS_HELP_STRING([--with-gcc=PATH], [the GCC to build the plugin for @<:@gcc@:>@])],
             [TARGET_GCC=$withval], [TARGET_GCC=gcc])

@@ -30,6 +30,8 @@ static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_coun
 static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
 static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
 static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
+/* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
+static inline Type loop_counter_type(const Stmt *loop) { return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64); }
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
 /* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
 bool loop_is_plain(const Stmt *loop);

@@ -139,8 +139,8 @@ static Flow run_opaque(Machine *machine, const Stmt *opaque) {
 static Flow run_loop(Machine *machine, const Stmt *loop) {
   mpz_ptr index = slot(machine, loop->result);
   mpz_ptr high = take(machine);
-  evaluate_as(machine, loop_low(loop), loop->result->type, index);
-  if (loop_is_counted(loop)) evaluate_as(machine, loop_high(loop), loop->result->type, high);
+  evaluate_as(machine, loop_low(loop), loop_counter_type(loop), index);
+  if (loop_is_counted(loop)) evaluate_as(machine, loop_high(loop), loop_counter_type(loop), high);
   List starts = {0};
   Flow flow = FLOW_ON;
   for (; flow == FLOW_ON && (!loop_is_counted(loop) || mpz_cmp(index, high) < 0); mpz_add_ui(index, index, 1)) {

@@ -46,7 +46,8 @@ typedef enum {
   FLAG_VECTORIZE = 1 << 12,  /* Loop: is worth vectorizing, at -O2 too. */
   FLAG_ORIGINAL = 1 << 13,   /* Version: its second region is the untouched nest. */
   FLAG_REWRITTEN = 1 << 14,  /* Loop: lost a division. */
-  FLAG_COUNT = 15
+  FLAG_NARROW = 1 << 15,     /* Loop: its bounds fit 32 bits. */
+  FLAG_COUNT = 16
 } Flag;
 
 /* Where a loop comes from. */
@@ -87,10 +88,10 @@ struct Stmt {
   Clauses clauses;
 };
 
-typedef enum { REMARK_REWRITE, REMARK_GUARD, REMARK_MISSED, REMARK_VARYING, REMARK_DROPPED } RemarkKind;
+typedef enum { REMARK_REWRITE, REMARK_GUARD, REMARK_MISSED, REMARK_VARYING, REMARK_CHEAP, REMARK_DROPPED } RemarkKind;
 
 /* `site` is a loop's. Missed: a division by an invariant stays. Varying: so does one by something
-   else. Dropped: a clause is not applied. */
+   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. */
 typedef struct {
   RemarkKind kind;
   int site;

@@ -19,7 +19,7 @@ std::string joined(const std::vector<Finding> &findings, RemarkKind kind, class 
   return text;
 }
 
-/* Null if GCC itself removed what the source had. */
+/* Empty if GCC itself removed what the source had. */
 std::string why_nothing(class loop *loop, const Pragma &pragma, const std::vector<Finding> &findings) {
   for (RemarkKind kind : {REMARK_MISSED, REMARK_VARYING})
     for (const Finding &finding : findings)
@@ -66,7 +66,7 @@ void add_note(class loop *loop, const std::vector<Finding> &findings) {
   std::string text = done;
   std::string guards = joined(findings, REMARK_GUARD, loop, ", ");
   if (!done.empty()) text += guards.empty() ? "; no run-time guard" : "; guarded at run time: " + guards;
-  for (RemarkKind kind : {REMARK_MISSED, REMARK_VARYING, REMARK_DROPPED}) {
+  for (RemarkKind kind : {REMARK_MISSED, REMARK_VARYING, REMARK_CHEAP, REMARK_DROPPED}) {
     std::string left = joined(findings, kind, loop, "; ");
     if (!left.empty()) text += (text.empty() ? "" : "; ") + left;
   }

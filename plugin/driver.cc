@@ -60,12 +60,19 @@ bool divides_by_variable(class loop *loop) {
   return false;
 }
 
+/* The core never sees a division that has an exception edge. */
+void find_throwing_divisions(class loop *root, std::vector<Finding> *findings) {
+  for (gimple *stmt : cfun->can_throw_non_call_exceptions ? statements_in(root) : std::vector<gimple *>())
+    if (stmt_divides(stmt) && stmt_could_throw_p(cfun, stmt))
+      return findings->push_back({REMARK_MISSED, gimple_bb(stmt)->loop_father, "a division stays because it may throw; compile without -fnon-call-exceptions"});
+}
+
 /* If a nest cannot be handled whole, the loops in it still may. */
 void optimize_or_descend(Driver &driver, class loop *loop, const Requests &requests, std::vector<Finding> *findings) {
   ScopedArena arena;
   Clauses clauses = clauses_for(&arena, requests, loop);
   std::string refusal = clauses.off ? "" : optimize_nest(driver, loop, requests, findings);
-  if (refusal.empty()) return;
+  if (refusal.empty()) return clauses.off ? void() : find_throwing_divisions(loop, findings);
   RemarkKind kind = clauses_schedule(&clauses) ? REMARK_DROPPED : !loop->inner && divides_by_variable(loop) ? REMARK_MISSED : REMARK_VARYING;
   findings->push_back({kind, loop, "the loop is left alone because " + refusal});
   for (class loop *inner : inner_loops(loop)) optimize_or_descend(driver, inner, requests, findings);

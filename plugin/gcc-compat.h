@@ -2,6 +2,8 @@
 #ifndef LOOPSPLIT_GCC_COMPAT_H
 #define LOOPSPLIT_GCC_COMPAT_H
 
+#include <memory> /* GCC 11 has no switch for it, and it must come first. */
+
 #define INCLUDE_ALGORITHM
 #define INCLUDE_MAP
 #define INCLUDE_MEMORY

@@ -136,7 +136,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
 
 /* A test before the loop, and one at the end of its body, as GCC's loop passes expect. */
 void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
-  tree type = gimple_type(lowerer, nest_index_type());
+  tree type = gimple_type(lowerer, loop_counter_type(stmt));
   location_t location = lowerer.location = lowerer.site(stmt).location;
   tree low = lower_expr(lowerer, loop_low(stmt), type);
   tree high = loop_is_counted(stmt) ? lower_expr(lowerer, loop_high(stmt), type) : NULL_TREE;

@@ -57,14 +57,14 @@ void lower_note(Lowerer &lowerer, const Stmt *note) {
   lowerer.for_debugger = false;
 }
 
+/* A source statement's marker goes with its last part, such as its store: earlier parts may be hoisted. */
 void copy_line_markers(const Lowerer &lowerer, gimple *original) {
-  /* Index arithmetic is rebuilt, so the markers before it come with the next statement. */
+  if (!MAY_HAVE_DEBUG_MARKER_STMTS) return;
   gimple_stmt_iterator at = gsi_for_stmt(original);
-  for (gsi_prev(&at); !gsi_end_p(at); gsi_prev(&at)) {
-    gimple *stmt = gsi_stmt(at);
-    if (gimple_debug_begin_stmt_p(stmt)) return append(lowerer, gimple_copy(stmt));
-    if (!is_gimple_debug(stmt) && (!is_gimple_assign(stmt) || gimple_vuse(stmt) || FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt))))) return;
-  }
+  for (gsi_next(&at); !gsi_end_p(at) && !gimple_debug_begin_stmt_p(gsi_stmt(at)); gsi_next(&at))
+    if (!is_gimple_debug(gsi_stmt(at))) return;
+  for (at = gsi_for_stmt(original); !gsi_end_p(at); gsi_prev(&at))
+    if (gimple_debug_begin_stmt_p(gsi_stmt(at))) return append(lowerer, gimple_copy(gsi_stmt(at)));
 }
 
 void reset_stale_bindings(const Lowerer &lowerer) {

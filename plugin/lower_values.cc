@@ -103,7 +103,7 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
   switch (atom->op) {
   case OP_SYMBOL: {
     auto counter = lowerer.counters.find(atom->symbol);
-    bool narrow = counter != lowerer.counters.end() && TYPE_PRECISION(type) < atom->type.bits && !lowerer.for_debugger;
+    bool narrow = counter != lowerer.counters.end() && TYPE_PRECISION(type) < loop_counter_type(counter->second.loop).bits && !lowerer.for_debugger;
     return narrow ? narrow_counter(lowerer, counter->second, type) : symbol_value(lowerer, atom->symbol);
   }
   case OP_DIV: return binary(lowerer, TRUNC_DIV_EXPR, atom, operand_type(atom));

@@ -49,7 +49,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);
 
 /* lower_debug.cc */
 void lower_note(Lowerer &lowerer, const Stmt *note);
-/* Repeats the statement markers that stand before `original`. */
+
 void copy_line_markers(const Lowerer &lowerer, gimple *original);
 /* Binds the variables that `name` holds to its copy. */
 void bind_variables(const Lowerer &lowerer, tree name, tree value);

@@ -6,13 +6,6 @@
 #include "plugin/markers.h"
 #include "plugin/report.h"
 
-/* lto1 and f951 have no C front end. */
-extern void c_register_pragma_with_expansion(const char *, const char *, pragma_handler_1arg) __attribute__((weak));
-extern cpp_ttype pragma_lex(tree *, location_t *) __attribute__((weak));
-extern tree add_stmt(tree) __attribute__((weak));
-extern tree lookup_name(tree) __attribute__((weak));
-extern cpp_reader *parse_in __attribute__((weak));
-
 namespace {
 
 const char UNBOUND[] = "loopsplit pragma";
@@ -162,7 +155,7 @@ tree claim_cut(tree *node, int *descend, void *count) {
 void bind(tree function, tree_stmt_iterator at, tree loop) {
   static int ids;
   tree payload = hint_payload(tsi_stmt(at), UNBOUND);
-  location_t location = EXPR_LOC_OR_LOC(loop, EXPR_LOCATION(tsi_stmt(at)));
+  location_t location = expansion_point_location(EXPR_LOC_OR_LOC(loop, EXPR_LOCATION(tsi_stmt(at))));
   ScopedArena arena;
   Clauses clauses;
   clauses_parse(&arena, IDENTIFIER_POINTER(TREE_VALUE(payload)), &clauses);
@@ -217,11 +210,9 @@ void note_precompiled_header() {
 
 } // namespace
 
-extern void (*lang_post_pch_load)() __attribute__((weak));
-
 void register_pragma(void *, void *) {
   c_register_pragma_with_expansion(nullptr, "loopsplit", handle_pragma);
-  cpp_define(parse_in, "__LOOPSPLIT__=1");
+  if (!cpp_get_options(parse_in)->preprocessed) cpp_define(parse_in, "__LOOPSPLIT__=1");
   next_pch_hook = lang_post_pch_load;
   lang_post_pch_load = note_precompiled_header;
 }

@@ -38,8 +38,12 @@ static int site_near(const Stmt *version) {
 static bool run(Nest *nest) {
   EACH_NESTED(stmt, &nest->body) {
     if (stmt->kind == STMT_GUARD && stmt->label) nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", stmt->label);
-    const Stmt *loop = let_uses_divider(stmt) && !stmt_is_frozen(stmt) ? enclosing_loop(stmt) : NULL;
-    if (loop && loop->role != ROLE_SHORT && !(loop->flags & FLAG_HOST)) explain(nest, stmt, loop);
+    const Stmt *loop = source_division(stmt) && !stmt_is_frozen(stmt) ? enclosing_loop(stmt) : NULL;
+    if (!loop || loop->role == ROLE_SHORT || loop->flags & FLAG_HOST) continue;
+    if (let_uses_divider(stmt))
+      explain(nest, stmt, loop);
+    else if (loop->role == ROLE_SOURCE && loop_is_innermost(loop) && !(loop->flags & FLAG_REWRITTEN))
+      nest_remark(nest, REMARK_CHEAP, loop->site, "'%s' stays: GCC needs no divider for it, and no split is known to pay here", stmt->label);
   }
   return false;
 }

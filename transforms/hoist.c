@@ -172,7 +172,7 @@ static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
 static bool hoist_test(Hoister *hoister, Stmt *stmt) {
   const Expr *condition = stmt->operands[0];
   if (hoister->stale_too || !expr_is_invariant(condition, hoister->loop)) return false;
-  if (stmt->kind == STMT_IF && (hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop))) return false;
+  if (stmt->kind == STMT_IF && (stmt->site == NO_SITE || hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop))) return false;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition), stmt->label ? stmt->label : "no inner loop is empty"))
     return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);

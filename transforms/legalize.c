@@ -56,6 +56,9 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
 
 static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   static const int symbol_bits[] = {56, 40, 32, 28, 24, 18, 12, 0};
+  Type word = type_of(TYPE_SIGNED, 32);
+  if (stmt->kind == STMT_FOR && loop_is_counted(stmt) && prove_fits(facts, loop_low(stmt), word) && prove_fits(facts, loop_high(stmt), word))
+    stmt->flags |= FLAG_NARROW;
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt->operands[i] = expr_rewrite(stmt->operands[i], narrow_atom, &facts);
     bool fits = fits_machine(nest, stmt->operands[i]);

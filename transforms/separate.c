@@ -59,7 +59,6 @@ static bool gains_from_separation(Nest *nest, Stmt *loop) {
 }
 
 static bool separate_loop(Nest *nest, Stmt *loop) {
-  need_quotients_bounded(&(Guards){.nest = nest}, loop);
   /* `apart` holds to the end of the region. */
   List accesses = {0};
   for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
@@ -82,6 +81,9 @@ static bool separate_loop(Nest *nest, Stmt *loop) {
 static bool run(Nest *nest) {
   bool changed = false;
   List loops = active_loops(nest);
+  EACH_ITEM(Stmt, loop, loops) changed |= gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
+  if (changed) simplify_nest(nest);
+  loops = active_loops(nest);
   EACH_ITEM(Stmt, loop, loops) changed |= gains_from_separation(nest, loop) && separate_loop(nest, loop);
   return changed;
 }

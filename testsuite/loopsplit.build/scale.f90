@@ -1,5 +1,5 @@
-subroutine scale(y, factors, n, d)
-  integer, value :: n, d
+subroutine stretch(y, factors, n, d)
+  integer :: n, d
   real :: y(n), factors(n)
   integer :: i
   do i = 1, n
@@ -9,10 +9,11 @@ end subroutine
 
 program main
   real :: y(500), factors(500)
-  integer, volatile :: d = 30
+  integer :: d
   integer :: i
   y = [(i, i = 1, 500)]
   factors = y
-  call scale(y, factors, 500, d)
+  d = 30 + command_argument_count()
+  call stretch(y, factors, 500, d)
   print *, sum(dble(y))
 end program

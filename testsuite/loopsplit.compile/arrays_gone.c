@@ -1,8 +1,8 @@
 // flags: -fopenmp
-// final-lacks: \mlanes\M[^$_]
+// final-lacks: lanes\[|&lanes
 // final-lacks: \mstaged\M
 // final-lacks: \msecond\M
-// final-lacks: \mown\M[^$_]
+// final-lacks: own\[|&own
 // final-lacks: alloca
 #include <stddef.h>
 

@@ -29,15 +29,13 @@ void hidden(int *o, int n, int d) {
   for (int i = 0; i < n; i++) o[i] = helper(i, d);
 }
 
-void jumps(int *o, int n, int d, void *target) {
+void outputs(int *o, int n, int d) {
 #pragma loopsplit
-  // warning: left alone because
+  // warning: left alone because it has an 'asm' with several outputs
   for (int i = 0; i < n; i++) {
-    if (o[i] == 1) goto middle;
-  again:
-    o[i] += i / d;
-  middle:
-    if (o[i]-- & 3) goto again;
+    int low, high;
+    __asm__("" : "=r"(low), "=r"(high));
+    o[i] = i / d + low + high;
   }
 }
 

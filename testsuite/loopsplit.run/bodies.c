@@ -1,5 +1,6 @@
 // Bodies that are copied whole or moved with care: switches, volatile accesses, bit-fields, aggregates,
 // memory that changes its type in place, a restrict that holds for one call, and counters in memory.
+// rewrites: 6
 #include "harness.h"
 #include <stdlib.h>
 #include <string.h>

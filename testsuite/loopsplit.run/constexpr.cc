@@ -1,5 +1,6 @@
 // Annotated loops in constexpr functions stay constant expressions and give the same result at
 // compile time and at run time.
+// rewrites: 2
 #include <array>
 #include "harness.h"
 

@@ -1,5 +1,6 @@
 // The dividend starts negative and crosses zero: truncation makes the group with quotient 0
 // 2|d|-1 long and gives negative remainders.
+// rewrites: 3
 #include "harness.h"
 
 NOIPA void plain(unsigned *o, int lo, int hi, int d) {

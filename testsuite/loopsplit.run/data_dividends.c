@@ -1,4 +1,5 @@
 // Reciprocals of every width and sign, at the edges of their types, with a trap on zero kept.
+// rewrites: 5
 #include "harness.h"
 #include <setjmp.h>
 #include <signal.h>

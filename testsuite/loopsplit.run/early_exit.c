@@ -1,5 +1,6 @@
 // break, return and goto leave the whole loop, not one group; continue still advances the
 // quotient and remainder.
+// rewrites: 3
 #include "harness.h"
 
 NOIPA int breaks(unsigned *o, int n, int d, int stop) {

@@ -1,5 +1,6 @@
 // sqrtf and logf of a per-group value set errno, but only on iterations that call them; the
 // last error wins, and the body may clear it.
+// rewrites: 3
 #include <errno.h>
 #include <math.h>
 #include "harness.h"

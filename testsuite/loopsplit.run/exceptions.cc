@@ -1,5 +1,6 @@
 // flags: -fnon-call-exceptions
 // The body throws in mid-group; destructors and handlers see that iteration's values. Divisions and loads have exception edges too.
+// rewrites: 0
 #include "harness.h"
 
 struct Trace {

@@ -1,5 +1,6 @@
 // Floating-point sums round differently if regrouped, x / s is not x * (1 / s), and a float
 // counter is not base + i * step.
+// rewrites: 3
 #include <string.h>
 #include "harness.h"
 

@@ -1,5 +1,6 @@
 // Floor, ceiling and Euclidean helpers agree for positive operands only; the look-alikes
 // are not floor divisions at all.
+// rewrites: 2
 #include "harness.h"
 
 static inline int floord(int a, int b) { return a / b - (a % b != 0 && (a < 0) != (b < 0)); }

@@ -1,5 +1,6 @@
 // flags: -fwrapv
 // Signed counters and dividends wrap from INT_MAX to INT_MIN in mid-loop.
+// rewrites: 3
 #include "harness.h"
 
 NOIPA void plus(unsigned *o, int n, int k, int d) {

@@ -1,6 +1,7 @@
 // Arrays touch inaccessible pages: table[q] one past either end, the rest of a partial group,
 // a load under a false condition and a write-back to read-only memory all fault.
 #define _DEFAULT_SOURCE
+// rewrites: 4
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -1,4 +1,5 @@
 // The helpers of loopsplit.h, and `expect`, across zero and for both signs of the divisor.
+// rewrites: 3
 #include "harness.h"
 #include <loopsplit.h>
 

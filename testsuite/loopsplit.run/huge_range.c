@@ -1,4 +1,5 @@
 // The nominal range is astronomically long, or spans its whole type, and the loop leaves early.
+// rewrites: 2
 #include "harness.h"
 
 NOIPA uint64_t unsigned64(uint64_t lo, uint64_t hi, uint64_t d, uint64_t limit) {

@@ -1,4 +1,5 @@
 // 128-bit counters, dividends and divisors: there is no wider type to compute bounds in.
+// rewrites: 2
 #include "harness.h"
 
 typedef __int128 i128;

@@ -1,5 +1,6 @@
 // The divisor, offset or bound lives in memory and changes in mid-loop, through an aliasing
 // store, a byte store or a call.
+// rewrites: 2
 #include "harness.h"
 
 struct shape { int d, n, k; };

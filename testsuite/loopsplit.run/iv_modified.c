@@ -1,5 +1,6 @@
 // The body changes the counter, its step or the dividend's offset, so the dividend only looks
 // affine.
+// rewrites: 4
 #include "harness.h"
 
 NOIPA void skips(unsigned *o, int n, int d) {

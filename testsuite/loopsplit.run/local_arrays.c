@@ -1,4 +1,5 @@
 // `registers` and `inline`, over all short trip counts.
+// rewrites: 6
 #include "harness.h"
 
 NOIPA void lanes(unsigned *o, const unsigned *x, int lo, int n) {

@@ -1,5 +1,6 @@
 // Loops other than the canonical for: do-while runs once on an empty range, the counter moves
 // before, after or between its uses, or it is a pointer.
+// rewrites: 6
 #include "harness.h"
 
 NOIPA void do_while(unsigned *o, int i, int hi, int d) {

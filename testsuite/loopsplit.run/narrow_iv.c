@@ -1,5 +1,6 @@
 // 8- and 16-bit counters wrap, possibly more than once, while the division is done in int by
 // a divisor that need not fit the counter's type.
+// rewrites: 2
 #include "harness.h"
 
 #define KERNELS(T)                                                   \

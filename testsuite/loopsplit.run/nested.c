@@ -1,5 +1,6 @@
 // Nested annotated loops: a divisor or offset invariant in the inner loop varies in the outer
 // one, and one counter runs on across inner loops.
+// rewrites: 8
 #include "harness.h"
 
 NOIPA void both(unsigned *o, int n, int m, int d) {

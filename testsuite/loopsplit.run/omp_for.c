@@ -1,5 +1,6 @@
 // flags: -fopenmp
 // Threads get chunks that start in mid-group; the schedule, reduction, lastprivate and ordered clauses refer to the original iterations.
+// rewrites: 3
 #include <omp.h>
 #include "harness.h"
 

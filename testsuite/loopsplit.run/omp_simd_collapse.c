@@ -1,5 +1,6 @@
 // flags: -fopenmp
 // Collapsed loops must stay perfectly nested; simd loops have per-lane privates, and safelen allows only so much reordering.
+// rewrites: 2
 #include "harness.h"
 
 NOIPA void collapsed(unsigned *o, int n, int m, int d) {

@@ -1,5 +1,6 @@
 // Input and output overlap: a store may hit mean[i/d] inside its own group, feed the next
 // iteration, or hit the accumulator.
+// rewrites: 6
 #include "harness.h"
 
 NOIPA void subtract(unsigned *o, const unsigned *x, const unsigned *mean, int n, int d) {

@@ -1,5 +1,7 @@
 // The annotated loop is the brace-less body of an if, else, for, while or label, comes from a
 // macro, or carries other pragmas; the statements around it keep their meaning.
+// needs-gcc: 12
+// rewrites: 10
 #include "harness.h"
 
 #define SPLIT _Pragma("loopsplit")

@@ -1,5 +1,6 @@
 // Range-for and iterator loops: the counter is hidden in an iterator, the range is a temporary,
 // or the container grows and moves while the loop runs.
+// rewrites: 4
 #include <cstdlib>
 #include <vector>
 #include "harness.h"

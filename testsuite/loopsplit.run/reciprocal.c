@@ -1,5 +1,6 @@
 // Dividends next to large multiples of the divisor, where a rounded reciprocal (integer, float
 // or double) is off by one.
+// rewrites: 1
 #include "harness.h"
 
 #define KERNEL(T)                                                   \

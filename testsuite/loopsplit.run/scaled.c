@@ -1,5 +1,6 @@
 // (i * a + k) / b with a zero, negative or larger than b; the dividend fits on every iteration
 // but not on the one after the last.
+// rewrites: 2
 #include "harness.h"
 
 NOIPA void resample(unsigned *o, int n, int a, int k, int b) {

@@ -1,11 +1,14 @@
 // On negative values >> and & round down while / and % truncate; a run-time mask need not be
 // 2^k-1, and 1 << 31 is not a positive int.
+// rewrites: 2
 #include "harness.h"
+
+static const unsigned table[256] = {3, 1, 4, 1, 5, 9, 2, 6, [31] = 7, [255] = 8};
 
 NOIPA void shift(unsigned *o, int lo, int hi, int s) {
   int mask = (int)((1u << s) - 1);
 #pragma loopsplit
-  for (int i = lo; i < hi; i++) o[i - lo] = 77u * (i >> s) + (i & mask);
+  for (int i = lo; i < hi; i++) o[i - lo] = 77u * table[(i >> s) & 255] + table[i & mask & 255];
 }
 
 NOIPA void any_mask(unsigned *o, int lo, int hi, int m) {
@@ -15,7 +18,7 @@ NOIPA void any_mask(unsigned *o, int lo, int hi, int m) {
 
 NOIPA void mixed(unsigned *o, int lo, int hi) {
 #pragma loopsplit
-  for (int i = lo; i < hi; i++) o[i - lo] = (i >> 5) * 7u + i / 32 * 1001u + (i & 31) * 13u + i % 32;
+  for (int i = lo; i < hi; i++) o[i - lo] = (i >> 5) * 7u + i / 32 * 1001u + table[i & 31] * 13u + i % 32;
 }
 
 NOIPA void holes(unsigned *o, int lo, int hi) {

@@ -1,5 +1,6 @@
 // Steps that exceed the divisor, do not divide it, are negative or are known only at run time:
 // groups differ in length, start at varying remainders, or are skipped.
+// rewrites: 2
 #include "harness.h"
 
 #define KERNEL(name, STEP, D)                                                 \

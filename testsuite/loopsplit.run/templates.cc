@@ -1,5 +1,6 @@
 // One annotated loop is instantiated with different widths, signs and divisors, and with types
 // whose / is not an integer division.
+// rewrites: 2
 #include <limits>
 #include "harness.h"
 

@@ -1,4 +1,5 @@
 // Tiles with every tail, over all trip counts from none to past two tiles.
+// rewrites: 10
 #include "harness.h"
 
 #define TILED(name, clauses, header, body)                                                                   \

@@ -1,5 +1,6 @@
 // The range ends at the limit of its type, so the end of the last group, (q+1)*d, and
 // n+d-1 are not representable.
+// rewrites: 1
 #include "harness.h"
 
 #define KERNELS(name, T)                                                        \

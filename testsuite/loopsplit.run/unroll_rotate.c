@@ -1,4 +1,5 @@
 // Predicated unrolling and rotation, alone and together, over all short trip counts.
+// rewrites: 4
 #include "harness.h"
 
 NOIPA void edges(unsigned *o, const unsigned *x, int n, int k) {

@@ -1,5 +1,6 @@
 // An unsigned dividend wraps in mid-loop, where the remainder restarts although 2^N is not a
 // multiple of the divisor.
+// rewrites: 4
 #include "harness.h"
 
 NOIPA void plus(unsigned *o, unsigned n, unsigned k, unsigned d) {

@@ -1,5 +1,6 @@
 // The divisor is zero, but the division never executes: the loop is empty, the division is
 // under a condition, or an exit or a call that does not return comes first.
+// rewrites: 7
 #include <stdlib.h>
 #include "harness.h"
 

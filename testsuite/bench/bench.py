@@ -1,0 +1,105 @@
+"""Prints the benchmarks as Markdown tables. Times are nanoseconds; ratios above 1 favour the plugin."""
+import argparse
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+from chart import chart
+from measure import Build, build, time_all
+
+HERE = Path(__file__).parent
+DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+
+
+def table(title: str, *columns: str) -> None:
+    print(f"\n## {title}\n")
+    row(*columns)
+    row("---", *["--:"] * (len(columns) - 1))
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
+        self.args, self.folder = args, folder
+        self.flags = [*args.flags.split(), "-ffp-contract=off", "-fno-math-errno", "-w"]
+        self.gcc = [args.gcc, *self.flags]
+
+    def builds(self, source: Path, *flags: str, **others: list[str]) -> dict[str, Build]:
+        commands = {"gcc": self.gcc, "plugin": [*self.gcc, f"-fplugin={self.args.plugin.resolve()}"], **others}
+        return {name: build([*command, *flags], source, self.folder / f"{source.stem}.{name}") for name, command in commands.items()}
+
+    def kernels(self) -> None:
+        table("Kernels", "Kernel", "GCC", "Clang", "By hand", "Plugin", "vs GCC", "vs hand", "Added bytes", "Compile s")
+        ratios: dict[str, list[float]] = {"gcc": [], "hand": []}
+        for source in sorted(HERE.glob("kernels/*.c")):
+            text = source.read_text()
+            others = {"hand": [*self.gcc, "-O3", "-DBY_HAND"]} if "BY_HAND" in text else {}
+            if shutil.which(self.args.clang) and "-fopenmp" not in text:
+                others["clang"] = [self.args.clang, *self.flags, "-Dnoipa=noinline"]
+            builds = self.builds(source, **others)
+            ns = time_all(builds)
+            gains = {peer: ns[peer] / ns["plugin"] for peer in ratios if peer in ns}
+            for peer, gain in gains.items():
+                ratios[peer].append(gain)
+            row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "plugin")), gains["gcc"], gains.get("hand", ""),
+                builds["plugin"].text_bytes - builds["gcc"].text_bytes, builds["plugin"].seconds)
+        row("**geometric mean**", "", "", "", "", *map(geometric_mean, ratios.values()), "", "")
+
+    def sweep(self) -> None:
+        builds = self.builds(HERE / "sweep.c", limit=[*self.gcc, "-DNO_DIVISION"])
+        names = [f"rows of {length}, {name}" for length in (1000, 5) for name in ("plugin", "limit")]
+        table("Sweep: speed-up over GCC", "Divisor", *names)
+        series: dict[str, dict[int, float]] = {name: {} for name in names}
+        for divisor in DIVISORS:
+            for length in (1000, 5):
+                ns = time_all(builds, str(length), str(divisor))
+                for name in ("plugin", "limit"):
+                    series[f"rows of {length}, {name}"][divisor] = ns["gcc"] / ns[name]
+            row(divisor, *(points[divisor] for points in series.values()))
+        if self.args.chart:
+            self.args.chart.write_text(chart(series))
+
+    def groupnorm(self) -> None:
+        table("GroupNorm at 2 x 96 x 96 x 960", "Threads", "GCC", "Plugin", "Limit", "vs GCC")
+        builds = self.builds(HERE / "full_groupnorm.c", limit=[*self.gcc, "-DNO_DIVISION"])
+        for threads in "12":
+            ns = time_all(builds, threads)
+            row(threads, ns["gcc"], ns["plugin"], ns["limit"], ns["gcc"] / ns["plugin"])
+
+    def reciprocal(self) -> None:
+        table("Data dividends", "Type", "GCC", "libdivide", "Plugin", "vs GCC")
+        has_peer = not subprocess.run([self.args.gcc, "-E", "-include", "libdivide.h", "-xc", "/dev/null"], capture_output=True).returncode
+        for word, short in {"uint32_t": "u32", "int32_t": "s32", "uint64_t": "u64", "int64_t": "s64"}.items():
+            peer = {"peer": [*self.gcc, f"-DLIBDIVIDE={short}"]} if has_peer else {}
+            ns = time_all(self.builds(HERE / "reciprocal.c", f"-DWORD={word}", **peer))
+            row(word, ns["gcc"], ns.get("peer", ""), ns["plugin"], ns["gcc"] / ns["plugin"])
+
+    def clauses(self) -> None:
+        table("Clauses", "Clause", "GCC", "Plugin", "vs GCC")
+        for source in sorted(HERE.glob("clauses/*.c")):
+            ns = time_all(self.builds(source))
+            row(source.stem, ns["gcc"], ns["plugin"], ns["gcc"] / ns["plugin"])
+
+
+def main() -> None:
+    parts = ["kernels", "sweep", "groupnorm", "reciprocal", "clauses"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=parts)
+    parser.add_argument("--gcc", default="gcc")
+    parser.add_argument("--clang", default="clang")
+    parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
+    parser.add_argument("--flags", default="-O3 -march=native")
+    parser.add_argument("--chart", type=Path, help="write the sweep there as SVG")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        for part in args.only or parts:
+            getattr(Bench(args, Path(folder)), part)()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,34 @@
+"""Builds benchmark programs and times them side by side. A program prints `<checksum> <nanoseconds>`."""
+import subprocess
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+ROUNDS = 5
+
+
+class Build(NamedTuple):
+    binary: Path
+    seconds: float
+    text_bytes: int
+
+
+def run(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def build(command: list[str], source: Path, binary: Path) -> Build:
+    first = source.read_text().partition("\n")[0]
+    own = first.removeprefix("// flags:").split() if first.startswith("// flags:") else []
+    start = time.perf_counter()
+    run(*command, *own, source, "-o", binary, "-lm")
+    seconds = time.perf_counter() - start
+    return Build(binary, seconds, int(run("size", binary).splitlines()[1].split()[0]))
+
+
+def time_all(builds: dict[str, Build], *arguments: str) -> dict[str, int]:
+    """The best of several interleaved runs. All but the one named `limit` must agree on the result."""
+    runs = [(name, *run(made.binary, *arguments).split()) for _ in range(ROUNDS) for name, made in builds.items()]
+    if len({checksum for name, checksum, _ in runs if name != "limit"}) != 1:
+        raise SystemExit(f"{builds['plugin'].binary.name}: the results differ")
+    return {name: min(int(ns) for which, _, ns in runs if which == name) for name in builds}

@@ -1,0 +1,131 @@
+"""Compares random programs, built with the plugin, with their own -O0 builds.
+
+A seed fixes the program, its language, its clauses and its flags. Failures go to fuzz-failures/.
+"""
+import argparse
+import random
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import arithmetic
+import arrays
+
+STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
+              "tiled", "unrolled by", "rotated", "made every subscript", "inlined"]
+PRELUDE = """#include <stdint.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#define restrict __restrict
+typedef __int128 int128_t;
+typedef unsigned __int128 uint128_t;
+#define floor_div(a, b) ((a) / (b) - ((a) % (b) != 0 && ((a) < 0) != ((b) < 0)))
+#define floor_mod(a, b) ((a) % (b) + ((a) % (b) != 0 && ((a) < 0) != ((b) < 0) ? (b) : 0))
+struct sizes { int n, d; unsigned char at; };
+int divisor;
+static unsigned mem[1536];
+static uint64_t sum;
+static void put(uint64_t v) { sum = (sum ^ v) * 0x9e3779b97f4a7c15u + 1, sum ^= sum >> 32; }
+__attribute__((noipa, optimize("O1"))) static void put_bytes(const void *p, size_t n) {
+  for (size_t i = 0; i < n; i++) put(((const unsigned char *)p)[i]);
+}
+__attribute__((noipa, optimize("O1"))) static void flush(void) {
+  for (unsigned i = 0; i < 1536; i++) put(mem[i]), mem[i] = i * 2654435761u;
+}
+static char *fenced(size_t size) {
+  char *p = (char *)mmap(0, size + 2 * 65536, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + 65536;
+  mprotect(p, size, PROT_READ | PROT_WRITE);
+  return p;
+}"""
+
+
+def random_pragma(rng: random.Random) -> str:
+    clauses = [f"tile({rng.choice([1, 3, 8, 17])})", f"tail({rng.choice(['loop', 'guard', 'overlap'])})",
+               f"unroll({rng.choice([2, 3, 4])})", f"expect({rng.choice([2, 7, 16])})", "rotate"]
+    return " ".join(["#pragma loopsplit", *rng.sample(clauses, rng.choice([0, 0, 0, 0, 1, 1, 2, 3]))])
+
+
+def program(seed: int) -> tuple[str, list[str]]:
+    """Returns the source, and the flags for the plugin's build."""
+    rng = random.Random(seed)
+    automatic = rng.random() < 0.15
+    family = rng.choice([arithmetic, arrays])
+    lines = [PRELUDE, *family.generate(rng, "kernel", "" if automatic else random_pragma(rng)),
+             'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
+    flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), *rng.choice([[], [], ["-g"]])]
+    return "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic
+
+
+def output_of(command: list[str]) -> tuple[int, str]:
+    try:
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120)
+    except subprocess.TimeoutExpired:
+        return 1, "timed out"
+    return done.returncode, done.stdout
+
+
+def check(seed: int, args: argparse.Namespace) -> tuple[str, set[str]]:
+    """Returns what went wrong, if anything, and the strategies that fired."""
+    text, flags = program(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        source, binary = Path(folder, f"seed{seed}.c"), f"{folder}/program"
+        source.write_text(text)
+        driver = re.sub(r"gcc(?=[^/]*$)", "g++", args.gcc) if "c++" in flags else args.gcc
+
+        def build_and_run(own: list[str]) -> tuple[str, str]:
+            status, said = output_of([driver, *shlex.split(args.flags), "-w", "-fopenmp", *own, str(source), "-o", binary])
+            return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary]))
+
+        _, expected = build_and_run([*flags[:2], "-O0"])
+        split = [f"-fplugin={args.plugin.resolve()}", *flags, "-fchecking=2", "-fopt-info-optimized-missed"]
+        said, actual = build_and_run(split)
+        remarks = [line for line in said.splitlines() if re.search(r"optimized: +loopsplit:", line)]
+        fired = {name for name in STRATEGIES if any(name in line for line in remarks)}
+        if not expected.startswith("(0,"):
+            problem = f"the program is broken without the plugin: {expected}"
+        elif broken := re.search(r"left alone because (\d+:\d+|'|pass ).*", said):
+            problem = f"the plugin broke its own IR: {broken[0]}"
+        elif actual == expected:
+            return "", fired
+        elif build_and_run([flag for flag in flags if "plugin" not in flag])[1] != expected:
+            return "", {"GCC alone differs"}
+        else:
+            problem = "the result differs" if actual != "no binary" else "the compiler fails"
+    args.failures.mkdir(exist_ok=True)
+    reproducer = args.failures / source.name
+    reproducer.write_text(f"// {shlex.join([driver, *shlex.split(args.flags), '-fopenmp', *split[:-1]])}\n{text}")
+    return f"{reproducer}: {problem}", fired
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--gcc", default="gcc")
+    parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
+    parser.add_argument("--flags", default="-march=native -ffp-contract=off", help="for every build")
+    parser.add_argument("--emulator", default="")
+    parser.add_argument("--first", type=int, default=1, help="the first seed")
+    parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--failures", type=Path, default=Path("fuzz-failures"))
+    args = parser.parse_args()
+    tally: Counter[str] = Counter(dict.fromkeys(STRATEGIES, 0))
+    failed = 0
+    with ThreadPoolExecutor(args.jobs) as pool:
+        results = pool.map(lambda seed: check(seed, args), range(args.first, args.first + args.count))
+        for done, (problem, fired) in enumerate(results, 1):
+            tally.update(fired)
+            failed += bool(problem)
+            if problem or done % 25 == 0:
+                print(problem or f"{done} of {args.count} programs, {failed} failed", flush=True)
+    print("; ".join(f"{name}: {count}" for name, count in tally.items()))
+    print(f"{args.count - failed} of {args.count} agree")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
