@@ -14,13 +14,14 @@ const Expr *address_reduce(const Nest *nest, const Expr *address) {
 
 const Symbol *pointer_in(const Expr *address) {
   for (const Term *term = address->terms; term < address->terms + address->count; term++)
-    if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER && mpz_cmp_ui(term->coefficient, 1) == 0)
+    if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER &&
+        mpz_cmp_ui(term->coefficient, 1) == 0)
       return term->factors[0]->symbol;
   return NULL;
 }
 
 bool version_has_guards(const Stmt *version) {
-  EACH_STMT(stmt, version->regions)
+  EACH_STMT (stmt, version->regions)
     if (stmt->kind == STMT_GUARD) return true;
   return false;
 }
@@ -28,7 +29,8 @@ bool version_has_guards(const Stmt *version) {
 static void collect_accesses(Nest *nest, Stmt *stmt, List *found) {
   if (stmt_is_access(stmt)) list_add(nest_arena(nest), found, stmt);
   int live = stmt->kind == STMT_VERSION && !version_has_guards(stmt) ? 1 : stmt->region_count;
-  for (int i = 0; i < live; i++) EACH_STMT(inner, &stmt->regions[i]) collect_accesses(nest, inner, found);
+  for (int i = 0; i < live; i++)
+    EACH_STMT (inner, &stmt->regions[i]) collect_accesses(nest, inner, found);
 }
 
 List accesses_in(Nest *nest, Stmt *stmt) {
@@ -66,8 +68,8 @@ bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool 
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride) {
   const Expr *slope;
   const Expr *offset;
-  return expr_linear_in(access->operands[0], loop->result, &slope, &offset) && expr_is_invariant(offset, loop) &&
-         expr_as_long(slope, stride);
+  return expr_linear_in(access->operands[0], loop->result, &slope, &offset) &&
+         expr_is_invariant(offset, loop) && expr_as_long(slope, stride);
 }
 
 typedef enum { MEET_ANYWHERE, MEET_IN_PLACE, MEET_NEVER } Meeting;
@@ -85,15 +87,18 @@ static Meeting meeting_at_gap(const Stmt *loop, const Stmt *store, const Stmt *o
 }
 
 /* Two classes that are apart unless their pointers are equal. */
-static Meeting meeting_when_equal(const Stmt *loop, const Stmt *store, const Stmt *other, const Expr *unequal) {
+static Meeting meeting_when_equal(const Stmt *loop, const Stmt *store, const Stmt *other,
+                                  const Expr *unequal) {
   const Atom *test = expr_as_op(unequal, OP_NE);
   if (!test) return MEET_ANYWHERE;
   const Expr *zero = expr_sub(test->args[0], test->args[1]);
   const Expr *gap = expr_sub(other->operands[0], store->operands[0]);
-  return meeting_at_gap(loop, store, other, expr_as_number(expr_add(gap, zero)) ? expr_add(gap, zero) : expr_sub(gap, zero));
+  return meeting_at_gap(loop, store, other,
+                        expr_as_number(expr_add(gap, zero)) ? expr_add(gap, zero) : expr_sub(gap, zero));
 }
 
-static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const Stmt *store, const Stmt *other) {
+static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const Stmt *store,
+                     const Stmt *other) {
   Meeting meeting = meeting_at_gap(loop, store, other, expr_sub(other->operands[0], store->operands[0]));
   if (meeting != MEET_ANYWHERE) {
     if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;
@@ -111,12 +116,13 @@ static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const St
 
 Dependence loop_dependence(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  if (accesses.count > MAX_PAIRED_ACCESSES || !loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO)
+  if (accesses.count > MAX_PAIRED_ACCESSES || !loop_is_plain(loop) ||
+      region_effects(loop_body(loop)) & FLAG_ERRNO)
     return (Dependence){0};
   Dependence result = {true, loop_carries_values(loop) ? NULL : expr_long(&nest->pool, 1)};
   Facts facts = facts_at(loop);
-  EACH_ITEM(Stmt, store, accesses)
-    EACH_ITEM(Stmt, other, accesses)
+  EACH_ITEM (Stmt, store, accesses)
+    EACH_ITEM (Stmt, other, accesses)
       if (store->kind == STMT_STORE && result.independent) add_pair(&result, facts, loop, store, other);
   return result;
 }

@@ -31,7 +31,7 @@ void list_add_once(Arena *arena, List *list, const void *item);
 
 /* Items are never null. */
 #define EACH_ITEM(type, item, list)                                                                          \
-  for (type *item, *item##_at = NULL;                                                                        \
+  for (type * item, *item##_at = NULL;                                                                       \
        (size_t)item##_at < (size_t)(list).count && (item = (type *)(list).items[(size_t)item##_at], true);   \
        item##_at = (type *)((size_t)item##_at + 1))
 

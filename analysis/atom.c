@@ -56,7 +56,8 @@ static const Expr *unique_atom(Operator op, Type type, const Expr *const *args) 
   for (int i = 0; i < operator_arity(op); i++) hash = hash_mix(hash, (size_t)(wanted.args[i] = args[i]));
   size_t probe = 0;
   for (const Atom *known; (known = map_get2(&pool->atoms, as_key(hash), as_key(probe))); probe++)
-    if (known->op == op && type_equal(known->type, type) && !memcmp(known->args, wanted.args, sizeof wanted.args))
+    if (known->op == op && type_equal(known->type, type) &&
+        !memcmp(known->args, wanted.args, sizeof wanted.args))
       return known->alone;
   Atom *atom = arena_copy(&pool->arena, &wanted, sizeof wanted);
   new_atom(pool, atom);
@@ -178,7 +179,9 @@ const Expr *expr_binary(Operator op, const Expr *a, const Expr *b) {
   return expr_apply(op, (Type){0}, (const Expr *[3]){a, b});
 }
 
-const Expr *expr_unary(Operator op, Type type, const Expr *e) { return expr_apply(op, type, (const Expr *[3]){e}); }
+const Expr *expr_unary(Operator op, Type type, const Expr *e) {
+  return expr_apply(op, type, (const Expr *[3]){e});
+}
 
 const Expr *expr_select(const Expr *condition, const Expr *yes, const Expr *no) {
   return expr_apply(OP_SELECT, (Type){0}, (const Expr *[3]){condition, yes, no});

@@ -23,7 +23,7 @@ static bool is_visible(const Symbol *symbol, const Stmt *at) {
 }
 
 bool expr_is_visible(const Expr *e, const Stmt *at) {
-  EACH_ITEM(Symbol, symbol, e->symbols)
+  EACH_ITEM (Symbol, symbol, e->symbols)
     if (!is_visible(symbol, at)) return false;
   return true;
 }
@@ -31,12 +31,14 @@ bool expr_is_visible(const Expr *e, const Stmt *at) {
 bool expr_is_total(Facts facts, const Expr *e) {
   List atoms = {0};
   expr_collect_atoms(e, &atoms);
-  EACH_ITEM(const Atom, atom, atoms)
+  EACH_ITEM (const Atom, atom, atoms)
     if (operator_divides(atom->op) && !prove_positive(facts, expr_speculate(atom->args[1]))) return false;
   return true;
 }
 
-static const Expr *combine(Operator op, const Expr *a, const Expr *b) { return a && b ? expr_binary(op, a, b) : NULL; }
+static const Expr *combine(Operator op, const Expr *a, const Expr *b) {
+  return a && b ? expr_binary(op, a, b) : NULL;
+}
 
 static const Expr *bound_symbol(Bounder *bounder, const Symbol *symbol, Side side) {
   const Stmt *definition = symbol->definition;
@@ -56,7 +58,8 @@ static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side)
   const Expr *most = bound(bounder, expr_plus(d, -1), UPPER);
   if (side == LOWER && (nonnegative || atom->op == OP_FLOORMOD)) return expr_long(x->pool, 0);
   if (side == LOWER) return most ? expr_times(most, -1) : NULL;
-  const Expr *tighter = nonnegative && !expr_as_number(d) ? combine(OP_MIN, most, bound(bounder, x, UPPER)) : NULL;
+  const Expr *tighter =
+      nonnegative && !expr_as_number(d) ? combine(OP_MIN, most, bound(bounder, x, UPPER)) : NULL;
   return tighter ? tighter : most;
 }
 
@@ -93,7 +96,8 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   for (const Term *term = e->terms; term < e->terms + e->count; term++)
     for (int i = 0; i < term->degree; i++) {
       const Atom *atom = term->factors[i];
-      if ((!latest || atom_rank(atom) > atom_rank(latest)) && !expr_is_visible(atom->alone, outside)) latest = atom;
+      if ((!latest || atom_rank(atom) > atom_rank(latest)) && !expr_is_visible(atom->alone, outside))
+        latest = atom;
     }
   return latest;
 }
@@ -105,11 +109,14 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   if (!atom) return e;
   const Expr *rest;
   const Expr *slope = expr_divide(e, atom->alone, &rest);
-  int sign = prove_nonnegative(bounder->facts, slope) ? 1 : prove_nonnegative(bounder->facts, expr_times(slope, -1)) ? -1 : 0;
+  int sign = prove_nonnegative(bounder->facts, slope)                   ? 1
+             : prove_nonnegative(bounder->facts, expr_times(slope, -1)) ? -1
+                                                                        : 0;
   const Expr *ends[2];
   for (int i = 0; i < (sign ? 1 : 2); i++) {
     ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));
-    if (!ends[i] || slope->terms->degree + (ends[i]->count ? ends[i]->terms->degree : 0) >= MAX_DEGREE) return NULL;
+    if (!ends[i] || slope->terms->degree + (ends[i]->count ? ends[i]->terms->degree : 0) >= MAX_DEGREE)
+      return NULL;
     ends[i] = expr_mul(slope, ends[i]);
   }
   const Expr *extreme = sign ? ends[0] : expr_binary(side == UPPER ? OP_MAX : OP_MIN, ends[0], ends[1]);

@@ -9,8 +9,8 @@
 
 enum { MAX_BRACKETS = 32 };
 
-static const char *const clause_names[] = {"require", "off",       "expect", "tile",   "tail", "unroll",
-                                           "registers", "inline", "rotate", "cut", NULL};
+static const char *const clause_names[] = {"require",   "off",    "expect", "tile", "tail", "unroll",
+                                           "registers", "inline", "rotate", "cut",  NULL};
 static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
 
 typedef struct {
@@ -106,7 +106,8 @@ static long long read_shift(Reader *reader) {
 static long read_factor(Reader *reader, long limit) {
   long long value = read_shift(reader);
   if (value < 1) reject(reader, "'%s' needs a positive number, not %lld", reader->clause, value);
-  if (value > limit) reject(reader, "'%s(%lld)' is too large; the limit is %ld", reader->clause, value, limit);
+  if (value > limit)
+    reject(reader, "'%s(%lld)' is too large; the limit is %ld", reader->clause, value, limit);
   return (long)value;
 }
 
@@ -114,14 +115,16 @@ static void read_expected(Reader *reader, Clauses *clauses) {
   long divisor = read_factor(reader, INT_MAX);
   for (int i = 0; i < clauses->expected_count; i++)
     if (clauses->expected[i] == divisor) return;
-  if (clauses->expected_count == MAX_EXPECTED) reject(reader, "'expect' takes at most %d divisors", MAX_EXPECTED);
+  if (clauses->expected_count == MAX_EXPECTED)
+    reject(reader, "'expect' takes at most %d divisors", MAX_EXPECTED);
   clauses->expected[clauses->expected_count++] = divisor;
 }
 
 static void read_array(Reader *reader, List *arrays) {
   const char *name = read_word(reader);
-  if (!*name || isdigit((unsigned char)*name)) reject(reader, "'%s' needs the name of an array", reader->clause);
-  EACH_ITEM(const char, known, *arrays)
+  if (!*name || isdigit((unsigned char)*name))
+    reject(reader, "'%s' needs the name of an array", reader->clause);
+  EACH_ITEM (const char, known, *arrays)
     if (!strcmp(known, name)) return;
   if (arrays->count == MAX_ARRAYS) reject(reader, "'%s' takes at most %d arrays", reader->clause, MAX_ARRAYS);
   list_add(reader->arena, arrays, name);
@@ -161,7 +164,8 @@ static void read_clause(Reader *reader, Clauses *clauses) {
   const char *const *known = clause_names;
   while (*known && !named(reader, *known)) known++;
   if (!*known)
-    reject(reader, "unknown clause '%s'%s", reader->clause, did_you_mean(reader->arena, reader->clause, clause_names));
+    reject(reader, "unknown clause '%s'%s", reader->clause,
+           did_you_mean(reader->arena, reader->clause, clause_names));
   bool *flag = named(reader, "require")  ? &clauses->require
                : named(reader, "off")    ? &clauses->off
                : named(reader, "rotate") ? &clauses->rotate
@@ -181,8 +185,8 @@ static void check_conflicts(Reader *reader, const Clauses *clauses) {
   bool others = clauses->require || clauses->expected_count || clauses_schedule(clauses);
   if (clauses->cut && (others || clauses->off)) reject(reader, "'cut' conflicts with every other clause");
   if (clauses->off && others) reject(reader, "'off' conflicts with every other clause");
-  EACH_ITEM(const char, kept, clauses->registers)
-    EACH_ITEM(const char, inlined, clauses->inlined)
+  EACH_ITEM (const char, kept, clauses->registers)
+    EACH_ITEM (const char, inlined, clauses->inlined)
       if (!strcmp(kept, inlined)) reject(reader, "'registers(%s)' conflicts with 'inline(%s)'", kept, kept);
 }
 
@@ -190,7 +194,8 @@ const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
   Reader *reader = arena_copy(arena, &(Reader){.arena = arena, .at = text}, sizeof *reader);
   *clauses = (Clauses){0};
   if (setjmp(reader->failed)) return reader->error;
-  if (strlen(text) > MAX_CLAUSE_TEXT) reject(reader, "the clauses are longer than %d characters", MAX_CLAUSE_TEXT);
+  if (strlen(text) > MAX_CLAUSE_TEXT)
+    reject(reader, "the clauses are longer than %d characters", MAX_CLAUSE_TEXT);
   for (;;) {
     while (accept(reader, ",")) continue;
     if (!*reader->at) break;
@@ -201,15 +206,16 @@ const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
 }
 
 const char *clauses_text(Arena *arena, const Clauses *clauses) {
-  const char *text = arena_format(arena, "%s%s%s%s", clauses->require ? " require" : "", clauses->off ? " off" : "",
-                                  clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
+  const char *text =
+      arena_format(arena, "%s%s%s%s", clauses->require ? " require" : "", clauses->off ? " off" : "",
+                   clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
   for (int i = 0; i < clauses->expected_count; i++)
     text = arena_format(arena, "%s expect(%ld)", text, clauses->expected[i]);
   if (clauses->tile) text = arena_format(arena, "%s tile(%ld)", text, clauses->tile);
   if (clauses->tail) text = arena_format(arena, "%s tail(%s)", text, tail_names[clauses->tail]);
   if (clauses->unroll) text = arena_format(arena, "%s unroll(%ld)", text, clauses->unroll);
-  EACH_ITEM(const char, name, clauses->registers) text = arena_format(arena, "%s registers(%s)", text, name);
-  EACH_ITEM(const char, name, clauses->inlined) text = arena_format(arena, "%s inline(%s)", text, name);
+  EACH_ITEM (const char, name, clauses->registers) text = arena_format(arena, "%s registers(%s)", text, name);
+  EACH_ITEM (const char, name, clauses->inlined) text = arena_format(arena, "%s inline(%s)", text, name);
   return text + (*text == ' ');
 }
 

@@ -15,12 +15,14 @@ Stmt *stmt_clone(Nest *nest, const Stmt *stmt, Map *values) {
   copy->operands = fresh.operands;
   copy->regions = fresh.regions;
   copy->target = renamed(stmt->target, values);
-  for (int i = 0; i < stmt->operand_count; i++) copy->operands[i] = expr_substitute(stmt->operands[i], values);
+  for (int i = 0; i < stmt->operand_count; i++)
+    copy->operands[i] = expr_substitute(stmt->operands[i], values);
   if (stmt->result) {
     stmt_define(copy, nest_symbol(nest, stmt->result->name, stmt->result->type));
     map_put(values, stmt->result, copy->result->expr);
   }
-  for (int i = 0; i < stmt->region_count; i++) region_clone(nest, &stmt->regions[i], &copy->regions[i], NULL, values);
+  for (int i = 0; i < stmt->region_count; i++)
+    region_clone(nest, &stmt->regions[i], &copy->regions[i], NULL, values);
   return copy;
 }
 
@@ -30,7 +32,7 @@ Stmt *stmt_copy(Nest *nest, const Stmt *stmt) {
 }
 
 void region_clone(Nest *nest, const Region *from, Region *into, Stmt *before, Map *values) {
-  EACH_STMT(stmt, from) region_insert(into, before, stmt_clone(nest, stmt, values));
+  EACH_STMT (stmt, from) region_insert(into, before, stmt_clone(nest, stmt, values));
 }
 
 static const Stmt *skip_notes(const Stmt *stmt) {
@@ -40,7 +42,8 @@ static const Stmt *skip_notes(const Stmt *stmt) {
 
 static bool headers_match(const Stmt *a, const Stmt *b, const Map *values) {
   if (a->kind != b->kind || a->site != b->site || a->operand_count != b->operand_count ||
-      a->region_count != b->region_count || a->classes[0] != b->classes[0] || a->classes[1] != b->classes[1] || a->safelen != b->safelen || a->flags != b->flags ||
+      a->region_count != b->region_count || a->classes[0] != b->classes[0] ||
+      a->classes[1] != b->classes[1] || a->safelen != b->safelen || a->flags != b->flags ||
       !type_equal(a->type, b->type) || renamed(a->target, values) != b->target || !a->result != !b->result)
     return false;
   for (int i = 0; i < a->operand_count; i++)

@@ -5,12 +5,18 @@
 
 #include <stdlib.h>
 
-/* Without a pragma, a division must be a tenth of its loop's work. */
+/* Without a pragma, a loop may be this large for its division to matter. */
 enum { STATEMENTS_PER_DIVISION = 100 };
+
+/* GCC's own time grows faster than a function's size, so nests get less room as they pile up. */
+long default_growth(bool cautious, long earlier_nests) {
+  if (earlier_nests >= 12) return earlier_nests >= 40 ? 1 : 8;
+  return cautious ? 40 : DEFAULT_GROWTH;
+}
 
 static long region_size(const Region *region) {
   long size = 0;
-  EACH_STMT(stmt, region) size += stmt_size(stmt);
+  EACH_STMT (stmt, region) size += stmt_size(stmt);
   return size;
 }
 
@@ -18,7 +24,8 @@ long stmt_size(const Stmt *stmt) {
   if (stmt->kind == STMT_VERSION)
     return region_size(stmt->regions) + (version_has_guards(stmt) ? region_size(&stmt->regions[1]) : 0);
   StmtKind kind = stmt->kind;
-  long size = !stmt_is_annotation(stmt) && kind != STMT_GET && kind != STMT_SET && kind != STMT_BLOCK && kind != STMT_GUARD;
+  long size = !stmt_is_annotation(stmt) && kind != STMT_GET && kind != STMT_SET && kind != STMT_BLOCK &&
+              kind != STMT_GUARD;
   for (int i = 0; i < stmt->region_count; i++) size += region_size(&stmt->regions[i]);
   return size;
 }
@@ -27,15 +34,18 @@ long nest_size(const Nest *nest) { return region_size(&nest->body); }
 
 bool budget_allows(const Nest *nest, long extra) {
   long size = nest_size(nest) + extra;
-  return size <= nest->settings.growth * nest->source_size && size <= 2 * nest->source_size + MAX_AUTOMATIC_STATEMENTS;
+  return size <= nest->settings.growth * nest->source_size &&
+         size <= 2 * nest->source_size + MAX_AUTOMATIC_STATEMENTS;
 }
 
-bool loop_looks_vectorizable(const Stmt *loop) { return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & FLAG_SCALAR); }
+bool loop_looks_vectorizable(const Stmt *loop) {
+  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & FLAG_SCALAR);
+}
 
 long loop_lanes(Nest *nest, Stmt *loop) {
   long narrowest = 0;
   List accesses = accesses_in(nest, loop);
-  EACH_ITEM(Stmt, access, accesses)
+  EACH_ITEM (Stmt, access, accesses)
     if (!expr_is_invariant(access->operands[0], loop) && (!narrowest || access_type(access).bits < narrowest))
       narrowest = access_type(access).bits;
   long lanes = nest->settings.vector_bits / (narrowest ? narrowest : 32);
@@ -45,7 +55,7 @@ long loop_lanes(Nest *nest, Stmt *loop) {
 /* The bytes of one stride that accesses like this one cover. */
 static long covered_bytes(Nest *nest, const List *accesses, const Stmt *access, long stride) {
   List lanes = {0};
-  EACH_ITEM(Stmt, other, *accesses) {
+  EACH_ITEM (Stmt, other, *accesses) {
     long gap;
     if (other->kind == access->kind && expr_as_long(expr_sub(other->operands[0], access->operands[0]), &gap))
       list_add_once(nest_arena(nest), &lanes, expr_long(&nest->pool, (gap % stride + stride) % stride));
@@ -55,7 +65,7 @@ static long covered_bytes(Nest *nest, const List *accesses, const Stmt *access, 
 
 bool loop_is_dense(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  EACH_ITEM(Stmt, access, accesses) {
+  EACH_ITEM (Stmt, access, accesses) {
     long stride;
     if (!access_stride(access, loop, &stride)) return false;
     if (stride && covered_bytes(nest, &accesses, access, labs(stride)) < labs(stride)) return false;
@@ -68,12 +78,12 @@ bool period_is_short(Nest *nest, Stmt *run, long period) {
 }
 
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
-  if (nest->settings.cautious &&
-      (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) || stmt_size(loop) > STATEMENTS_PER_DIVISION ||
-       !runs_every_iteration(division->let, loop) || !loop_is_counted(loop)))
+  if (nest->settings.cautious && (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
+                                  stmt_size(loop) > STATEMENTS_PER_DIVISION ||
+                                  !runs_every_iteration(division->let, loop) || !loop_is_counted(loop)))
     return false;
   if (division_is_slow(division)) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */
-  return loop_is_plain(loop) &&
-         (division_steers(nest, division, loop) || (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));
+  return loop_is_plain(loop) && (division_steers(nest, division, loop) ||
+                                 (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));
 }

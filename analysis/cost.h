@@ -5,7 +5,7 @@
 #include "analysis/divisions.h"
 
 enum {
-  LEAST_TRIPS_TO_SPLIT = 12,     /* Below these, set-up costs more than it saves. */
+  LEAST_TRIPS_TO_SPLIT = 12, /* Below these, set-up costs more than it saves. */
   LEAST_TRIPS_FIXED_POINT = 24,
   LEAST_TRIPS_RECIPROCAL = 8,
   LONGEST_UNROLLED_PERIOD = 8,
@@ -17,6 +17,8 @@ enum {
   MAX_SCHEDULED_STATEMENTS = 6000 /* What clauses may make of a nest. */
 };
 
+/* The growth factor for a nest that follows so many rewritten ones in its function. */
+long default_growth(bool cautious, long earlier_nests);
 long stmt_size(const Stmt *stmt);
 long nest_size(const Nest *nest);
 /* True if a strategy may add that many statements. */

@@ -15,14 +15,16 @@ bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const E
 
 List loop_divisions(Nest *nest, const Stmt *loop) {
   List found = {0};
-  EACH_NESTED(stmt, loop_body(loop)) {
+  EACH_NESTED (stmt, loop_body(loop)) {
     const Atom *atom = source_division(stmt);
     if (!atom || enclosing_loop(stmt) != loop || stmt_is_frozen(stmt)) continue;
     int swapped = atom->op == OP_AND && expr_is_invariant(atom->args[0], loop);
-    Division division = {.let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
+    Division division = {
+        .let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
     if (!expr_is_invariant(division.divisor, loop)) continue;
     division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
-    if (!expr_is_affine(division.dividend, loop, &division.slope, &division.offset)) division.slope = division.offset = NULL;
+    if (!expr_is_affine(division.dividend, loop, &division.slope, &division.offset))
+      division.slope = division.offset = NULL;
     list_add(nest_arena(nest), &found, arena_copy(nest_arena(nest), &division, sizeof division));
   }
   return found;
@@ -43,10 +45,10 @@ bool divisions_agree(const Division *a, const Division *b) {
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
   Map reached = map_new(nest_arena(nest));
   map_put(&reached, division->let->result, loop);
-  EACH_NESTED(stmt, loop_body(loop)) {
+  EACH_NESTED (stmt, loop_body(loop)) {
     bool uses = stmt->kind == STMT_GET && map_get(&reached, stmt->target);
     if (stmt->operand_count)
-      EACH_ITEM(Symbol, symbol, stmt->operands[0]->symbols) uses |= map_get(&reached, symbol) != NULL;
+      EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols) uses |= map_get(&reached, symbol) != NULL;
     if (uses && (stmt_is_access(stmt) || stmt->kind == STMT_IF)) return true;
     if (uses && (stmt->kind == STMT_LET || stmt->kind == STMT_GET)) map_put(&reached, stmt->result, loop);
     if (uses && stmt->kind == STMT_SET) map_put(&reached, stmt->target, loop);
@@ -55,7 +57,7 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
 }
 
 bool loop_has_work(const Stmt *loop) {
-  EACH_NESTED(stmt, loop_body(loop))
+  EACH_NESTED (stmt, loop_body(loop))
     if (source_division(stmt) || clauses_schedule(&stmt->clauses)) return true;
   return clauses_schedule(&loop->clauses);
 }

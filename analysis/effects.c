@@ -2,8 +2,8 @@
 
 bool stmt_is_annotation(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
-  return kind == STMT_PARAM || kind == STMT_VAR || kind == STMT_ASSUME || kind == STMT_APART || kind == STMT_NOTE ||
-         kind == STMT_CUT;
+  return kind == STMT_PARAM || kind == STMT_VAR || kind == STMT_ASSUME || kind == STMT_APART ||
+         kind == STMT_NOTE || kind == STMT_CUT;
 }
 
 bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
@@ -20,7 +20,7 @@ bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
   default: break;
   }
   for (int i = 0; i < stmt->region_count; i++)
-    EACH_STMT(inner, &stmt->regions[i])
+    EACH_STMT (inner, &stmt->regions[i])
       if (!stmt_is_preamble(inner, scope)) return false;
   return true;
 }
@@ -33,8 +33,9 @@ static bool leaves(const Stmt *stmt, const Stmt *scope) {
 bool stmt_may_leave(const Stmt *stmt) {
   if (leaves(stmt, stmt) || (stmt->kind == STMT_FOR && !loop_is_counted(stmt))) return true;
   for (int i = 0; i < stmt->region_count; i++)
-    EACH_NESTED(inner, &stmt->regions[i])
-      if (leaves(inner, stmt) || (inner->kind == STMT_FOR && !loop_is_counted(inner) && !stmt_is_frozen(inner)))
+    EACH_NESTED (inner, &stmt->regions[i])
+      if (leaves(inner, stmt) ||
+          (inner->kind == STMT_FOR && !loop_is_counted(inner) && !stmt_is_frozen(inner)))
         return true;
   return false;
 }
@@ -44,31 +45,33 @@ bool region_falls_through(const Region *region) {
   if (!last) return true;
   if (last->kind == STMT_IF || last->kind == STMT_VERSION)
     return region_falls_through(&last->regions[0]) || region_falls_through(&last->regions[1]);
-  return last->kind != STMT_BREAK && last->kind != STMT_EXIT && (last->kind != STMT_FOR || loop_is_counted(last));
+  return last->kind != STMT_BREAK && last->kind != STMT_EXIT &&
+         (last->kind != STMT_FOR || loop_is_counted(last));
 }
 
 unsigned region_effects(const Region *region) {
   unsigned effects = 0;
-  EACH_NESTED(stmt, region)
+  EACH_NESTED (stmt, region)
     if (stmt->kind == STMT_OPAQUE) effects |= stmt->flags;
   return effects;
 }
 
 bool region_has_exit(const Region *region) {
-  EACH_NESTED(stmt, region)
-    if (stmt->kind == STMT_EXIT || (stmt->kind == STMT_BREAK && !region_contains(region, stmt->target->definition)))
+  EACH_NESTED (stmt, region)
+    if (stmt->kind == STMT_EXIT ||
+        (stmt->kind == STMT_BREAK && !region_contains(region, stmt->target->definition)))
       return true;
   return false;
 }
 
 bool region_has_kind(const Region *region, StmtKind kind) {
-  EACH_NESTED(stmt, region)
+  EACH_NESTED (stmt, region)
     if (stmt->kind == kind) return true;
   return false;
 }
 
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target) {
-  EACH_NESTED(stmt, region)
+  EACH_NESTED (stmt, region)
     if (stmt->kind == kind && stmt->target == target) return true;
   return false;
 }

@@ -5,8 +5,12 @@
 #include "analysis/ir.h"
 
 /* effects.c */
-static inline bool stmt_is_access(const Stmt *stmt) { return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE; }
-static inline Type access_type(const Stmt *access) { return access->result ? access->result->type : access->type; }
+static inline bool stmt_is_access(const Stmt *stmt) {
+  return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE;
+}
+static inline Type access_type(const Stmt *access) {
+  return access->result ? access->result->type : access->type;
+}
 static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
 /* True if it computes nothing at run time. */
 bool stmt_is_annotation(const Stmt *stmt);
@@ -31,7 +35,9 @@ static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0];
 static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
 static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
 /* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
-static inline Type loop_counter_type(const Stmt *loop) { return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64); }
+static inline Type loop_counter_type(const Stmt *loop) {
+  return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);
+}
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
 /* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
 bool loop_is_plain(const Stmt *loop);

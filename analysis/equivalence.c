@@ -12,14 +12,17 @@ typedef struct {
   size_t noise;
 } Trial;
 
-static long pick(Trial *trial, long choices) { return (long)((trial->noise = hash_mix(trial->noise, 1)) >> 8) % choices; }
+static long pick(Trial *trial, long choices) {
+  return (long)((trial->noise = hash_mix(trial->noise, 1)) >> 8) % choices;
+}
 
 /* Far apart, or a few elements from each other. */
 static void pick_pointer(Trial *trial, int index, bool crowded) {
   const Stmt *param = trial->params.items[index];
   long spacing = 1L << (param->result->type.bits < 32 ? 4 : param->result->type.bits / 2 - 4);
   bool near = crowded && !param->label && pick(trial, 3);
-  mpz_set_si(trial->pool->scratch, near ? spacing + 4 * (pick(trial, 2) ? pick(trial, 3) : pick(trial, 48)) : spacing * (index + 2));
+  mpz_set_si(trial->pool->scratch, near ? spacing + 4 * (pick(trial, 2) ? pick(trial, 3) : pick(trial, 48))
+                                        : spacing * (index + 2));
 }
 
 /* Small, at an edge of the type, or near an earlier param. */
@@ -38,7 +41,9 @@ static void pick_integer(Trial *trial, int index, bool wild) {
   }
 }
 
-static bool is_exhausted(const Stmt *param) { return param->result->type.kind <= TYPE_UNSIGNED && param->result->type.bits <= WIDEST_EXHAUSTED; }
+static bool is_exhausted(const Stmt *param) {
+  return param->result->type.kind <= TYPE_UNSIGNED && param->result->type.bits <= WIDEST_EXHAUSTED;
+}
 
 /* With `exhaustive`, the bits of `combination` give the narrow params. */
 static void pick_inputs(Trial *trial, bool exhaustive, long combination) {
@@ -61,7 +66,7 @@ static void pick_inputs(Trial *trial, bool exhaustive, long combination) {
 }
 
 static const char *compare_memory(Memory *before, Memory *after) {
-  EACH_ITEM(Cell, cell, after->all_cells) {
+  EACH_ITEM (Cell, cell, after->all_cells) {
     const Cell *original = map_get(&before->cells, as_key(cell->address));
     if (memory_is_scratch(before, cell->address)) continue;
     if (!original) return "it touches a location that the original does not";
@@ -73,7 +78,9 @@ static const char *compare_memory(Memory *before, Memory *after) {
 static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after) {
   if (after->trap) {
     const Stmt *at = after->trapped_at;
-    return arena_format(nest_arena(nest), "it runs into %s, at '%s %s'", after->trap, at ? stmt_names[at->kind] : "", at && at->operand_count ? expr_text(at->operands[0]) : "");
+    return arena_format(nest_arena(nest), "it runs into %s, at '%s %s'", after->trap,
+                        at ? stmt_names[at->kind] : "",
+                        at && at->operand_count ? expr_text(at->operands[0]) : "");
   }
   if (before->result != after->result) return "it leaves by another exit or with other values";
   if (before->events != after->events) return "its calls differ";
@@ -94,7 +101,8 @@ static const char *try_inputs(Trial *trial, Checking *checking) {
   arena_release(&before.memory.arena);
   arena_release(&after.memory.arena);
   for (int i = 0; difference && i < trial->params.count; i++)
-    difference = arena_format(nest_arena(trial->after), "%s%s %%%s = %s", difference, i ? "," : ", for", ((const Stmt *)trial->params.items[i])->result->name,
+    difference = arena_format(nest_arena(trial->after), "%s%s %%%s = %s", difference, i ? "," : ", for",
+                              ((const Stmt *)trial->params.items[i])->result->name,
                               expr_text(expr_number(trial->pool, trial->inputs[i])));
   return difference;
 }
@@ -104,14 +112,15 @@ const char *find_difference(Nest *before, Nest *after, Checking *checking) {
   Trial trial = {.before = before, .after = after, .pool = &before->pool, .noise = checking->seed};
   int bits = 0;
   int unmatched = 0;
-  EACH_STMT(stmt, &after->body) unmatched += stmt->kind == STMT_PARAM;
-  EACH_STMT(stmt, &before->body) {
+  EACH_STMT (stmt, &after->body) unmatched += stmt->kind == STMT_PARAM;
+  EACH_STMT (stmt, &before->body) {
     if (stmt->kind != STMT_PARAM) continue;
     list_add(arena, &trial.params, stmt);
     bits += is_exhausted(stmt) ? stmt->result->type.bits : 0;
   }
   if (unmatched != trial.params.count) return "its params differ";
-  if (checking->exhaustive && bits > MOST_EXHAUSTED_BITS) return "there are more than 2^22 combinations of narrow params to try";
+  if (checking->exhaustive && bits > MOST_EXHAUSTED_BITS)
+    return "there are more than 2^22 combinations of narrow params to try";
   trial.inputs = arena_take(arena, (size_t)trial.params.count * sizeof(Number));
   long combinations = checking->exhaustive ? 1L << bits : 0;
   for (long i = 0; i < combinations + checking->samples; i++) {

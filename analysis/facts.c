@@ -41,7 +41,8 @@ Facts facts_with(Facts facts, const Expr *condition) {
 static Facts with_index(Facts facts, const Stmt *loop) {
   const Expr *index = loop->result->expr;
   loop->result->rank = ++facts.rank;
-  const Expr *high = loop_is_counted(loop) ? loop_high(loop) : expr_add(loop_low(loop), expr_pow2(index->pool, SAFE_BITS));
+  const Expr *high =
+      loop_is_counted(loop) ? loop_high(loop) : expr_add(loop_low(loop), expr_pow2(index->pool, SAFE_BITS));
   const Expr *last = expr_plus(high, -1);
   facts = facts_with_nonnegative(facts, expr_sub(last, loop_low(loop)));
   facts = facts_with_nonnegative(facts, expr_sub(index, loop_low(loop)));

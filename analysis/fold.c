@@ -23,7 +23,8 @@ static bool find_parts(Facts facts, const Expr *x, const Expr *d, Parts *found) 
   Parts parts = peel_multiples(x, d);
   static const long shifts[] = {0, -1, 1};
   for (int i = 0; i < 3; i++) {
-    *found = (Parts){expr_plus(parts.quotient, shifts[i]), expr_sub(parts.remainder, expr_times(d, shifts[i]))};
+    *found =
+        (Parts){expr_plus(parts.quotient, shifts[i]), expr_sub(parts.remainder, expr_times(d, shifts[i]))};
     if (is_remainder(facts, found->remainder, d)) return true;
   }
   return false;
@@ -47,7 +48,8 @@ static const Expr *cancel_any_factor(Facts facts, bool quotient, const Expr *x, 
   Pool *pool = x->pool;
   const Term *lead = expr_bare(d)->terms;
   const Expr *folded = NULL;
-  for (int i = 0; i < lead->degree && !folded; i++) folded = cancel_factor(facts, quotient, x, d, lead->factors[i]->alone);
+  for (int i = 0; i < lead->degree && !folded; i++)
+    folded = cancel_factor(facts, quotient, x, d, lead->factors[i]->alone);
   x = expr_bare(x);
   for (int i = 0; i < x->count && x->terms[i].degree && !folded; i++) {
     Number common = number_apply(pool, mpz_gcd, x->terms[i].coefficient, lead->coefficient);
@@ -107,7 +109,8 @@ static const Expr *expand_sign_test(const Atom *test) {
     long threshold = (test->op == OP_LT) == (side == 0) ? 0 : -1;
     if (!mixed || !expr_is(test->args[1 - side], threshold)) continue;
     const Expr *zero = expr_long(test->alone->pool, 0);
-    return expr_binary(side ? OP_EQ : OP_NE, expr_binary(OP_LT, mixed->args[0], zero), expr_binary(OP_LT, mixed->args[1], zero));
+    return expr_binary(side ? OP_EQ : OP_NE, expr_binary(OP_LT, mixed->args[0], zero),
+                       expr_binary(OP_LT, mixed->args[1], zero));
   }
   return NULL;
 }
@@ -127,7 +130,8 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   }
   if (atom->op == OP_MIN || atom->op == OP_MAX)
     for (int i = 0; i < 2; i++)
-      if (prove_le(facts, atom->args[i], atom->args[1 - i])) return atom->args[atom->op == OP_MIN ? i : 1 - i];
+      if (prove_le(facts, atom->args[i], atom->args[1 - i]))
+        return atom->args[atom->op == OP_MIN ? i : 1 - i];
   return rebuilt;
 }
 

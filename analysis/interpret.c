@@ -34,7 +34,9 @@ static mpz_ptr take(Machine *machine) {
   return number;
 }
 
-static void give(Machine *machine, mpz_ptr number) { list_add(&machine->memory->arena, &machine->spare, number); }
+static void give(Machine *machine, mpz_ptr number) {
+  list_add(&machine->memory->arena, &machine->spare, number);
+}
 
 static mpz_ptr slot(Machine *machine, const Symbol *symbol) {
   if (!map_get(&machine->values, symbol)) map_put(&machine->values, symbol, take(machine));
@@ -50,7 +52,8 @@ static void multiply_by_atom(Machine *machine, const Atom *atom, mpz_ptr product
   }
   mpz_ptr args[3] = {0};
   mpz_ptr value = take(machine);
-  for (int i = 0; i < operator_arity(atom->op); i++) evaluate(machine, atom->args[i], args[i] = take(machine));
+  for (int i = 0; i < operator_arity(atom->op); i++)
+    evaluate(machine, atom->args[i], args[i] = take(machine));
   if (!operator_evaluate(value, atom->op, atom->type, (const mpz_srcptr *)args))
     trap(machine, atom->op == OP_EXACT ? "an overflow" : "a division by zero");
   mpz_mul(product, product, value);
@@ -102,9 +105,10 @@ static size_t digest_operands(Machine *machine, const Stmt *stmt) {
 
 static void check_bounds(Machine *machine, const Stmt *access, size_t address) {
   const Expr *e = access->operands[0];
-  EACH_ITEM(Symbol, symbol, e->symbols) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
     long size = symbol->definition->bytes;
-    if (size && (access_bytes(access) > size || address - mpz_get_ui(slot(machine, symbol)) > (size_t)(size - access_bytes(access))))
+    if (size && (access_bytes(access) > size ||
+                 address - mpz_get_ui(slot(machine, symbol)) > (size_t)(size - access_bytes(access))))
       trap(machine, "an access outside its array");
   }
 }
@@ -114,7 +118,8 @@ static void run_access(Machine *machine, const Stmt *access) {
   check_bounds(machine, access, address);
   mpz_ptr value = take(machine);
   if (!access->result) evaluate(machine, access->operands[1], value);
-  memory_move(machine->memory, (Touch){address, access_bytes(access), access->classes[0], !access->result}, value);
+  memory_move(machine->memory, (Touch){address, access_bytes(access), access->classes[0], !access->result},
+              value);
   if (access->result) type_wrap(slot(machine, access->result), value, access->result->type);
   give(machine, value);
 }
@@ -122,7 +127,8 @@ static void run_access(Machine *machine, const Stmt *access) {
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   Outcome *outcome = machine->outcome;
   size_t digest = digest_operands(machine, opaque);
-  if (opaque->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) digest = hash_mix(hash_mix(digest, memory_digest(machine->memory)), outcome->errno_value);
+  if (opaque->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES))
+    digest = hash_mix(hash_mix(digest, memory_digest(machine->memory)), outcome->errno_value);
   if (opaque->flags & FLAG_ERRNO && digest % 4 == 0) outcome->errno_value = opaque->label ? 1 : digest;
   if (opaque->flags & FLAG_TRAPS && digest % 4096 == 1) trap(machine, "a trap in an opaque statement");
   if (opaque->flags & (FLAG_WRITES | FLAG_LEAVES)) outcome->events = hash_mix(outcome->events, digest);
@@ -143,12 +149,15 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
   if (loop_is_counted(loop)) evaluate_as(machine, loop_high(loop), loop_counter_type(loop), high);
   List starts = {0};
   Flow flow = FLOW_ON;
-  for (; flow == FLOW_ON && (!loop_is_counted(loop) || mpz_cmp(index, high) < 0); mpz_add_ui(index, index, 1)) {
-    if (loop->safelen) list_add(&machine->memory->arena, &starts, as_key((size_t)machine->memory->touches.count + 1));
+  for (; flow == FLOW_ON && (!loop_is_counted(loop) || mpz_cmp(index, high) < 0);
+       mpz_add_ui(index, index, 1)) {
+    if (loop->safelen)
+      list_add(&machine->memory->arena, &starts, as_key((size_t)machine->memory->touches.count + 1));
     flow = run_region(machine, loop_body(loop));
   }
   machine->stmt = loop;
-  if (iterations_meet(machine->memory, &starts, loop->safelen)) trap(machine, "iterations that depend on each other within 'safelen'");
+  if (iterations_meet(machine->memory, &starts, loop->safelen))
+    trap(machine, "iterations that depend on each other within 'safelen'");
   give(machine, high);
   return flow;
 }
@@ -156,14 +165,18 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
 static void run_param(Machine *machine, const Stmt *param) {
   mpz_set(slot(machine, param->result), *machine->inputs++);
   Touch array = {.address = mpz_get_ui(slot(machine, param->result)), .bytes = param->bytes};
-  if (param->flags & FLAG_PRIVATE) list_add(&machine->memory->arena, &machine->memory->scratch, arena_copy(&machine->memory->arena, &array, sizeof array));
+  if (param->flags & FLAG_PRIVATE)
+    list_add(&machine->memory->arena, &machine->memory->scratch,
+             arena_copy(&machine->memory->arena, &array, sizeof array));
 }
 
 static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   Flow flow = FLOW_ON;
   switch (stmt->kind) {
   case STMT_PARAM: run_param(machine, stmt); break;
-  case STMT_LET: evaluate_as(machine, stmt->operands[0], stmt->result->type, slot(machine, stmt->result)); break;
+  case STMT_LET:
+    evaluate_as(machine, stmt->operands[0], stmt->result->type, slot(machine, stmt->result));
+    break;
   case STMT_VAR: map_put(&machine->defined, stmt->result, NULL); break;
   case STMT_GET:
     if (!map_get(&machine->defined, stmt->target)) trap(machine, "a read of an unset variable");
@@ -178,9 +191,13 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   case STMT_OPAQUE: return run_opaque(machine, stmt);
   case STMT_FOR: return run_loop(machine, stmt);
   case STMT_IF: return run_region(machine, &stmt->regions[!holds(machine, stmt)]);
-  case STMT_BLOCK: flow = run_region(machine, stmt->regions); return flow == FLOW_BREAK && machine->label == stmt->result ? FLOW_ON : flow;
+  case STMT_BLOCK:
+    flow = run_region(machine, stmt->regions);
+    return flow == FLOW_BREAK && machine->label == stmt->result ? FLOW_ON : flow;
   case STMT_BREAK: machine->label = stmt->target; return FLOW_BREAK;
-  case STMT_VERSION: flow = run_region(machine, stmt->regions); return flow == FLOW_GUARD ? run_region(machine, &stmt->regions[1]) : flow;
+  case STMT_VERSION:
+    flow = run_region(machine, stmt->regions);
+    return flow == FLOW_GUARD ? run_region(machine, &stmt->regions[1]) : flow;
   case STMT_GUARD: return holds(machine, stmt) ? FLOW_ON : FLOW_GUARD;
   case STMT_ASSUME:
     if (!holds(machine, stmt)) trap(machine, "a false assumption");
@@ -203,7 +220,8 @@ static Flow run_from(Machine *machine, const Stmt *stmt) {
   }
   for (int i = 0; i < claims.count; i += 2) {
     machine->stmt = claims.items[i];
-    if (classes_meet(machine->memory, (int)(size_t)claims.items[i + 1] - 1, machine->stmt->classes)) trap(machine, "classes that are not apart");
+    if (classes_meet(machine->memory, (int)(size_t)claims.items[i + 1] - 1, machine->stmt->classes))
+      trap(machine, "classes that are not apart");
   }
   return machine->outcome->trap ? FLOW_STOP : flow;
 }
@@ -218,5 +236,5 @@ void interpret(const Nest *nest, const Number *inputs, size_t seed, long step_li
   Map empty = outcome->memory.cells = map_new(&outcome->memory.arena);
   Machine machine = {nest, outcome, &outcome->memory, inputs, step_limit, empty, empty, {0}, {0}, NULL, NULL};
   run_region(&machine, &nest->body);
-  EACH_ITEM(__mpz_struct, number, machine.numbers) mpz_clear(number);
+  EACH_ITEM (__mpz_struct, number, machine.numbers) mpz_clear(number);
 }

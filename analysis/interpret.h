@@ -40,8 +40,8 @@ bool iterations_meet(Memory *memory, const List *starts, long distance);
 typedef struct {
   const char *trap; /* Null if the nest ran to its end. */
   const Stmt *trapped_at;
-  size_t result;    /* A digest of the exit and its values. */
-  size_t events;    /* Of the calls, in order, with their operands and the memory that they saw. */
+  size_t result; /* A digest of the exit and its values. */
+  size_t events; /* Of the calls, in order, with their operands and the memory that they saw. */
   size_t errno_value;
   long steps;
   Memory memory;

@@ -8,7 +8,8 @@ Nest *nest_new(void) {
   Nest *nest = calloc(1, sizeof *nest);
   if (!nest) abort();
   pool_init(&nest->pool);
-  nest->settings = (Settings){.vector_bits = 256, .pointer_bits = 64, .widest_bits = 128, .growth = DEFAULT_GROWTH};
+  nest->settings =
+      (Settings){.vector_bits = 256, .pointer_bits = 64, .widest_bits = 128, .growth = DEFAULT_GROWTH};
   return nest;
 }
 
@@ -29,13 +30,13 @@ void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...)
   va_start(arguments, format);
   Remark remark = {kind, site, arena_vformat(nest_arena(nest), format, arguments)};
   va_end(arguments);
-  EACH_ITEM(Remark, known, nest->remarks)
+  EACH_ITEM (Remark, known, nest->remarks)
     if (known->kind == kind && known->site == site && !strcmp(known->text, remark.text)) return;
   list_add(nest_arena(nest), &nest->remarks, arena_copy(nest_arena(nest), &remark, sizeof remark));
 }
 
 bool nest_was_rewritten(const Nest *nest) {
-  EACH_ITEM(Remark, remark, nest->remarks)
+  EACH_ITEM (Remark, remark, nest->remarks)
     if (remark->kind == REMARK_REWRITE) return true;
   return false;
 }
@@ -95,7 +96,8 @@ Stmt *make_break(Nest *nest, Symbol *label) {
 }
 
 Stmt *make_for(Nest *nest, const char *stem, const Expr *low, const Expr *high) {
-  Stmt *loop = stmt_define(stmt_new(nest, STMT_FOR, high ? 2 : 1, 1), nest_symbol(nest, stem, nest_index_type()));
+  Stmt *loop =
+      stmt_define(stmt_new(nest, STMT_FOR, high ? 2 : 1, 1), nest_symbol(nest, stem, nest_index_type()));
   loop->operands[0] = low;
   loop->operands[1] = high;
   return loop;
@@ -166,6 +168,6 @@ List stmt_subtree(Nest *nest, Stmt *stmt) {
   List all = {0};
   list_add(nest_arena(nest), &all, stmt);
   for (int i = 0; i < stmt->region_count; i++)
-    EACH_NESTED(inner, &stmt->regions[i]) list_add(nest_arena(nest), &all, inner);
+    EACH_NESTED (inner, &stmt->regions[i]) list_add(nest_arena(nest), &all, inner);
   return all;
 }

@@ -31,22 +31,22 @@ typedef enum {
 } StmtKind;
 
 typedef enum {
-  FLAG_READS = 1 << 0,       /* Opaque: reads any memory. */
-  FLAG_WRITES = 1 << 1,      /* Opaque: writes any memory, or is ordered like a volatile access. */
-  FLAG_LEAVES = 1 << 2,      /* Opaque: may never come back. */
-  FLAG_TRAPS = 1 << 3,       /* Opaque: must not run where the source would not run it. */
-  FLAG_ERRNO = 1 << 4,       /* Opaque: may set errno. Access: may be errno. */
-  FLAG_SCALAR = 1 << 5,      /* Opaque: has no vector form. Loop: is not to be vectorized. */
-  FLAG_KEPT = 1 << 6,        /* Let: is computed once, here. */
-  FLAG_TYPED = 1 << 7,       /* Apart: only so far as their types tell. */
-  FLAG_LOCAL = 1 << 8,       /* Array: no other pointer leads to it when the nest starts. */
-  FLAG_PRIVATE = 1 << 9,     /* Array: nothing reads it after the nest. */
-  FLAG_OFF = 1 << 10,        /* Loop: is left alone, with all in it. */
-  FLAG_HOST = 1 << 11,       /* Loop: is left alone, but holds loops that are not. */
-  FLAG_VECTORIZE = 1 << 12,  /* Loop: is worth vectorizing, at -O2 too. */
-  FLAG_ORIGINAL = 1 << 13,   /* Version: its second region is the untouched nest. */
-  FLAG_REWRITTEN = 1 << 14,  /* Loop: lost a division. */
-  FLAG_NARROW = 1 << 15,     /* Loop: its bounds fit 32 bits. */
+  FLAG_READS = 1 << 0,      /* Opaque: reads any memory. */
+  FLAG_WRITES = 1 << 1,     /* Opaque: writes any memory, or is ordered like a volatile access. */
+  FLAG_LEAVES = 1 << 2,     /* Opaque: may never come back. */
+  FLAG_TRAPS = 1 << 3,      /* Opaque: must not run where the source would not run it. */
+  FLAG_ERRNO = 1 << 4,      /* Opaque: may set errno. Access: may be errno. */
+  FLAG_SCALAR = 1 << 5,     /* Opaque: has no vector form. Loop: is not to be vectorized. */
+  FLAG_KEPT = 1 << 6,       /* Let: is computed once, here. */
+  FLAG_TYPED = 1 << 7,      /* Apart: only so far as their types tell. */
+  FLAG_LOCAL = 1 << 8,      /* Array: no other pointer leads to it when the nest starts. */
+  FLAG_PRIVATE = 1 << 9,    /* Array: nothing reads it after the nest. */
+  FLAG_OFF = 1 << 10,       /* Loop: is left alone, with all in it. */
+  FLAG_HOST = 1 << 11,      /* Loop: is left alone, but holds loops that are not. */
+  FLAG_VECTORIZE = 1 << 12, /* Loop: is worth vectorizing, at -O2 too. */
+  FLAG_ORIGINAL = 1 << 13,  /* Version: its second region is the untouched nest. */
+  FLAG_REWRITTEN = 1 << 14, /* Loop: lost a division. */
+  FLAG_NARROW = 1 << 15,    /* Loop: its bounds fit 32 bits. */
   FLAG_COUNT = 16
 } Flag;
 
@@ -76,7 +76,7 @@ struct Stmt {
   const Expr **operands;
   Region *regions;
   int operand_count, region_count;
-  Type type;         /* Of a store. */
+  Type type; /* Of a store. */
   unsigned flags;
   int site;          /* Names the source construct. Copies share it. */
   const char *label; /* A division's source text, or an array's name. */
@@ -88,7 +88,14 @@ struct Stmt {
   Clauses clauses;
 };
 
-typedef enum { REMARK_REWRITE, REMARK_GUARD, REMARK_MISSED, REMARK_VARYING, REMARK_CHEAP, REMARK_DROPPED } RemarkKind;
+typedef enum {
+  REMARK_REWRITE,
+  REMARK_GUARD,
+  REMARK_MISSED,
+  REMARK_VARYING,
+  REMARK_CHEAP,
+  REMARK_DROPPED
+} RemarkKind;
 
 /* `site` is a loop's. Missed: a division by an invariant stays. Varying: so does one by something
    else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. */
@@ -128,7 +135,8 @@ static inline Arena *nest_arena(Nest *nest) { return &nest->pool.arena; }
 Symbol *nest_symbol(Nest *nest, const char *stem, Type type);
 Type nest_index_type(void);
 /* Repeats of a remark are dropped. */
-void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...) __attribute__((format(printf, 4, 5)));
+void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 bool nest_was_rewritten(const Nest *nest);
 
 Stmt *stmt_new(Nest *nest, StmtKind kind, int operand_count, int region_count);

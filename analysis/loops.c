@@ -30,14 +30,14 @@ bool stmt_is_original(const Stmt *stmt) {
 
 List active_loops(Nest *nest) {
   List loops = {0};
-  EACH_NESTED(stmt, &nest->body)
+  EACH_NESTED (stmt, &nest->body)
     if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST) && !stmt_is_frozen(stmt))
       list_add(nest_arena(nest), &loops, stmt);
   return loops;
 }
 
 bool expr_is_invariant(const Expr *e, const Stmt *scope) {
-  EACH_ITEM(Symbol, symbol, e->symbols)
+  EACH_ITEM (Symbol, symbol, e->symbols)
     if (stmt_contains(scope, symbol->definition)) return false;
   return true;
 }
@@ -59,7 +59,7 @@ bool runs_every_iteration(const Stmt *stmt, const Stmt *loop) {
 }
 
 bool loop_carries_values(const Stmt *loop) {
-  EACH_NESTED(stmt, loop_body(loop))
+  EACH_NESTED (stmt, loop_body(loop))
     if (stmt->kind == STMT_SET && !stmt_contains(loop, stmt->target->definition)) return true;
   return false;
 }

@@ -5,11 +5,12 @@
 static unsigned char initial_byte(const Memory *memory, size_t address) {
   size_t noise = hash_mix(hash_mix(memory->seed, memory->epoch), address);
   if (memory->seed % 3 == 0) return (unsigned char)noise;
-  return address % (memory->seed % 3 * 4) ? 0 : (unsigned char)(noise % 3 ? 1 + noise / 3 % 9 : noise / 3 % 48);
+  return address % (memory->seed % 3 * 4) ? 0
+                                          : (unsigned char)(noise % 3 ? 1 + noise / 3 % 9 : noise / 3 % 48);
 }
 
 bool memory_is_scratch(const Memory *memory, size_t address) {
-  EACH_ITEM(Touch, array, memory->scratch)
+  EACH_ITEM (Touch, array, memory->scratch)
     if (address - array->address < (size_t)array->bytes) return true;
   return false;
 }
@@ -47,8 +48,9 @@ void memory_move(Memory *memory, Touch touch, mpz_ptr value) {
 
 size_t memory_digest(Memory *memory) {
   size_t digest = memory->epoch;
-  EACH_ITEM(Cell, cell, memory->all_cells)
-    if (cell->epoch == memory->epoch && cell->value != initial_byte(memory, cell->address) && !memory_is_scratch(memory, cell->address))
+  EACH_ITEM (Cell, cell, memory->all_cells)
+    if (cell->epoch == memory->epoch && cell->value != initial_byte(memory, cell->address) &&
+        !memory_is_scratch(memory, cell->address))
       digest ^= hash_mix(hash_mix(0, cell->address), cell->value);
   return digest;
 }

@@ -29,7 +29,7 @@ static void parse_operand_list(Parser *parser, Stmt *stmt) {
     list_add(nest_arena(parser->nest), &operands, parse_expr(parser));
   }
   stmt->operands = stmt_new(parser->nest, stmt->kind, operands.count, 0)->operands;
-  EACH_ITEM(const Expr, operand, operands) stmt->operands[stmt->operand_count++] = operand;
+  EACH_ITEM (const Expr, operand, operands) stmt->operands[stmt->operand_count++] = operand;
 }
 
 static void parse_operand(Parser *parser, Stmt *stmt, const char *prefix) {
@@ -61,7 +61,8 @@ static void parse_operands(Parser *parser, Stmt *stmt) {
     stmt->classes[0] = parse_class(parser);
     parse_expect(parser, ",");
     stmt->classes[1] = parse_class(parser);
-    stmt->operands[stmt->operand_count++] = parse_accept(parser, "when") ? parse_expr(parser) : expr_long(&parser->nest->pool, 1);
+    stmt->operands[stmt->operand_count++] =
+        parse_accept(parser, "when") ? parse_expr(parser) : expr_long(&parser->nest->pool, 1);
     break;
   case STMT_GET:
   case STMT_SET:
@@ -121,7 +122,8 @@ static Stmt *parse_stmt(Parser *parser) {
   const char *start = parser->at;
   const char *name = NULL;
   Type type = nest_index_type();
-  if (++parser->statements > MAX_STATEMENTS) parse_error(parser, "a nest may have at most %d statements", MAX_STATEMENTS);
+  if (++parser->statements > MAX_STATEMENTS)
+    parse_error(parser, "a nest may have at most %d statements", MAX_STATEMENTS);
   if (parse_peek(parser) == '%') {
     name = parse_name(parser, '%');
     parse_expect(parser, ":");
@@ -144,7 +146,8 @@ static Stmt *parse_stmt(Parser *parser) {
   while (parse_attribute(parser, stmt)) continue;
   if (name) parse_define(parser, stmt, name, type);
   parse_regions(parser, stmt);
-  if (parse_peek(parser) != '\n' && parse_peek(parser) != '}') parse_error(parser, "expected the end of the line");
+  if (parse_peek(parser) != '\n' && parse_peek(parser) != '}')
+    parse_error(parser, "expected the end of the line");
   return stmt;
 }
 
@@ -165,7 +168,8 @@ static void parse_header(Parser *parser) {
   parse_expect(parser, "loopsplit-ir");
   long version = parse_count(parser, INT_MAX);
   if (version != IR_FORMAT_VERSION)
-    parse_error(parser, "format version %ld is unknown; this release reads version %d", version, IR_FORMAT_VERSION);
+    parse_error(parser, "format version %ld is unknown; this release reads version %d", version,
+                IR_FORMAT_VERSION);
   skip_lines(parser);
   parse_expect(parser, "nest");
   for (int choice;;) {
@@ -181,7 +185,8 @@ static void parse_header(Parser *parser) {
     }
   }
   const Settings *settings = &nest->settings;
-  if (settings->pointer_bits < 8 || settings->pointer_bits > 64 || settings->widest_bits < 64 || settings->widest_bits > 128)
+  if (settings->pointer_bits < 8 || settings->pointer_bits > 64 || settings->widest_bits < 64 ||
+      settings->widest_bits > 128)
     parse_error(parser, "'pointer' must be 8 to 64 bits, and 'widest' 64 to 128");
 }
 
@@ -189,9 +194,10 @@ static void parse_nest(Parser *parser) {
   jmp_buf too_big;
   parser->nest->pool.too_big = &too_big;
   if (setjmp(too_big))
-    parse_error(parser, "the expression is too large; the limits are %d terms of degree %d and %d operators", MAX_TERMS,
-                MAX_DEGREE, MAX_WEIGHT);
-  if (strlen(parser->text) > MAX_TEXT_BYTES) parse_error(parser, "the text is larger than %d bytes", MAX_TEXT_BYTES);
+    parse_error(parser, "the expression is too large; the limits are %d terms of degree %d and %d operators",
+                MAX_TERMS, MAX_DEGREE, MAX_WEIGHT);
+  if (strlen(parser->text) > MAX_TEXT_BYTES)
+    parse_error(parser, "the text is larger than %d bytes", MAX_TEXT_BYTES);
   parse_header(parser);
   parse_region(parser, &parser->nest->body);
   skip_lines(parser);
@@ -206,7 +212,8 @@ static void parse_nest(Parser *parser) {
 const char *nest_parse(Nest *nest, const char *text) {
   Arena *arena = nest_arena(nest);
   Parser *parser = arena_take(arena, sizeof *parser);
-  *parser = (Parser){.nest = nest, .text = text, .at = text, .symbols = map_new(arena), .positions = map_new(arena)};
+  *parser = (Parser){
+      .nest = nest, .text = text, .at = text, .symbols = map_new(arena), .positions = map_new(arena)};
   if (!setjmp(parser->failed)) parse_nest(parser);
   nest->pool.too_big = NULL;
   return parser->error;

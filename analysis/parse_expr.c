@@ -21,7 +21,8 @@ static const Expr *parse_call(Parser *parser, Operator op) {
 
 static const Expr *parse_operand(Parser *parser) {
   if (parse_peek(parser) == '%') return parse_use(parser, '%')->expr;
-  if (isdigit((unsigned char)parse_peek(parser))) return expr_number(&parser->nest->pool, parse_number(parser));
+  if (isdigit((unsigned char)parse_peek(parser)))
+    return expr_number(&parser->nest->pool, parse_number(parser));
   const Expr *e;
   parse_descend(parser);
   if (parse_accept(parser, "-")) {
@@ -65,7 +66,8 @@ static const Expr *parse_comparison(Parser *parser) {
   int choice = parse_choice(parser, tokens);
   if (choice < 0) return left;
   const Expr *right = parse_sum(parser);
-  return *tokens[choice] == '>' ? expr_binary(ops[choice], right, left) : expr_binary(ops[choice], left, right);
+  return *tokens[choice] == '>' ? expr_binary(ops[choice], right, left)
+                                : expr_binary(ops[choice], left, right);
 }
 
 static const Expr *parse_conjunction(Parser *parser) {

@@ -44,7 +44,7 @@ static void absorb_atom(Expr *e, const Atom *atom) {
   if (atom->symbol) list_add_once(&e->pool->arena, &e->symbols, atom->symbol);
   for (int i = 0; i < operator_arity(atom->op); i++) {
     e->weight += atom->args[i]->weight;
-    EACH_ITEM(Symbol, symbol, atom->args[i]->symbols) list_add_once(&e->pool->arena, &e->symbols, symbol);
+    EACH_ITEM (Symbol, symbol, atom->args[i]->symbols) list_add_once(&e->pool->arena, &e->symbols, symbol);
   }
 }
 
@@ -143,7 +143,8 @@ const Expr *expr_add(const Expr *a, const Expr *b) {
 
 const Expr *expr_sub(const Expr *a, const Expr *b) {
   const Expr *known = map_get2(&a->pool->differences, a, b);
-  return known ? known : remember(&a->pool->differences, a, b, add_multiple(a, b, expr_long(a->pool, -1)->terms));
+  return known ? known
+               : remember(&a->pool->differences, a, b, add_multiple(a, b, expr_long(a->pool, -1)->terms));
 }
 
 const Expr *expr_mul(const Expr *a, const Expr *b) {

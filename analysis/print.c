@@ -149,13 +149,14 @@ static void print_stmt(Nest *nest, FILE *out, const Stmt *stmt, int indent) {
 
 static void print_region(Nest *nest, FILE *out, const Region *region, int indent) {
   fputs(" {\n", out);
-  EACH_STMT(stmt, region) print_stmt(nest, out, stmt, indent + 2);
+  EACH_STMT (stmt, region) print_stmt(nest, out, stmt, indent + 2);
   fprintf(out, "%*s}", indent, "");
 }
 
 void nest_print(Nest *nest, FILE *out) {
   fprintf(out, "loopsplit-ir %d\nnest", IR_FORMAT_VERSION);
-  for (int i = 0; setting_names[i]; i++) fprintf(out, " %s=%ld", setting_names[i], *setting_at(&nest->settings, i));
+  for (int i = 0; setting_names[i]; i++)
+    fprintf(out, " %s=%ld", setting_names[i], *setting_at(&nest->settings, i));
   if (nest->source_size) fprintf(out, " size=%ld", nest->source_size);
   for (int i = 0; i < PROPERTY_COUNT; i++)
     if (nest->properties >> i & 1) fprintf(out, " %s", property_names[i]);

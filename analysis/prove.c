@@ -25,7 +25,7 @@ void forget_proofs(Pool *pool) { pool->proofs = map_new(&pool->arena); }
 
 int atom_rank(const Atom *atom) {
   int rank = 0;
-  EACH_ITEM(Symbol, symbol, atom->alone->symbols)
+  EACH_ITEM (Symbol, symbol, atom->alone->symbols)
     if (symbol->rank > rank) rank = symbol->rank;
   return rank;
 }
@@ -64,16 +64,19 @@ static bool cancel_with(Facts facts, const Goal *goal, const Expr *fact, Effort 
   if (!expr_as_number(scale)) {
     const Expr *ratio = expr_divide(slope, scale, &rest);
     if (!rest->count)
-      return search(facts, ratio, effort) && search(facts, expr_sub(goal->whole, expr_mul(ratio, fact)), effort);
+      return search(facts, ratio, effort) &&
+             search(facts, expr_sub(goal->whole, expr_mul(ratio, fact)), effort);
   }
   /* Over the integers, scale * goal > -scale is enough. */
   const Expr *scaled = expr_plus(expr_mul(scale, expr_plus(goal->whole, 1)), -1);
-  return search(facts, expr_plus(scale, -1), effort) && search(facts, expr_sub(scaled, expr_mul(slope, fact)), effort);
+  return search(facts, expr_plus(scale, -1), effort) &&
+         search(facts, expr_sub(scaled, expr_mul(slope, fact)), effort);
 }
 
 static bool search_with_value(Facts facts, const Goal *goal, const Expr *value, Effort effort) {
   const Expr *change = expr_sub(value, goal->atom->alone);
-  return can_multiply(goal->slope, change) && search(facts, expr_add(goal->whole, expr_mul(goal->slope, change)), effort);
+  return can_multiply(goal->slope, change) &&
+         search(facts, expr_add(goal->whole, expr_mul(goal->slope, change)), effort);
 }
 
 static int division_facts(Facts facts, const Atom *atom, const Expr **found, Effort effort) {
@@ -81,7 +84,8 @@ static int division_facts(Facts facts, const Atom *atom, const Expr **found, Eff
   const Expr *b = atom->args[1];
   const Expr *most = expr_plus(b, -1);
   if (!can_multiply(b, atom->alone) || !search(facts, most, effort)) return 0;
-  const Expr *remainder = operator_is_quotient(atom->op) ? expr_sub(a, expr_mul(b, atom->alone)) : atom->alone;
+  const Expr *remainder =
+      operator_is_quotient(atom->op) ? expr_sub(a, expr_mul(b, atom->alone)) : atom->alone;
   bool nonnegative = operator_floors(atom->op) || search(facts, expr_bare(a), effort);
   bool nonpositive = !nonnegative && search(facts, expr_times(a, -1), effort);
   found[0] = nonnegative ? remainder : expr_add(remainder, most);
@@ -134,7 +138,8 @@ static bool search_listed(Facts facts, const Goal *goal, bool detour, Effort eff
   effort.detours -= detour;
   for (const Fact *fact = facts.list; fact && effort.detours >= 0 && *effort.steps > 0; fact = fact->older)
     if (fact->nonnegative && has_factor(fact->nonnegative, goal->atom) &&
-        (latest_atom(fact->nonnegative) != goal->atom) == detour && cancel_with(facts, goal, fact->nonnegative, effort))
+        (latest_atom(fact->nonnegative) != goal->atom) == detour &&
+        cancel_with(facts, goal, fact->nonnegative, effort))
       return true;
   return false;
 }
@@ -155,10 +160,13 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
   const Expr *rest;
   Goal goal = {.whole = e, .atom = latest_atom(e)};
   goal.slope = expr_divide(e, goal.atom->alone, &rest);
-  goal.sign = search(facts, goal.slope, effort) ? 1 : search(facts, expr_times(goal.slope, -1), effort) ? -1 : 0;
+  goal.sign = search(facts, goal.slope, effort)                   ? 1
+              : search(facts, expr_times(goal.slope, -1), effort) ? -1
+                                                                  : 0;
   if (goal.sign && search_bounds(facts, &goal, effort)) return true;
   const Stmt *definition = goal.atom->symbol ? goal.atom->symbol->definition : NULL;
-  if (definition && definition->kind == STMT_LET && search_with_value(facts, &goal, definition->operands[0], effort))
+  if (definition && definition->kind == STMT_LET &&
+      search_with_value(facts, &goal, definition->operands[0], effort))
     return true;
   return search_cases(facts, &goal, effort) || (goal.sign && search_listed(facts, &goal, true, effort));
 }
@@ -166,8 +174,12 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
 /* What earlier searches found. A failure counts only if it was not for lack of steps or depth. */
 typedef enum { UNTRIED, FAILED_DIRECTLY, FAILED, PROVED } Verdict;
 
-static Verdict recall(Facts facts, const Expr *e) { return (Verdict)(size_t)map_get2(&e->pool->proofs, e, facts.list); }
-static void record(Facts facts, const Expr *e, Verdict verdict) { map_put2(&e->pool->proofs, e, facts.list, as_key(verdict)); }
+static Verdict recall(Facts facts, const Expr *e) {
+  return (Verdict)(size_t)map_get2(&e->pool->proofs, e, facts.list);
+}
+static void record(Facts facts, const Expr *e, Verdict verdict) {
+  map_put2(&e->pool->proofs, e, facts.list, as_key(verdict));
+}
 
 static bool search(Facts facts, const Expr *e, Effort effort) {
   Range range = expr_range(e);
@@ -178,7 +190,8 @@ static bool search(Facts facts, const Expr *e, Effort effort) {
   if (known >= failure) return known == PROVED;
   if (effort.depth-- == 0 || --*effort.steps < 0) return false;
   bool proved = eliminate(facts, e, effort);
-  if (proved || (*effort.steps > 0 && effort.depth > PROOF_DEPTH / 2)) record(facts, e, proved ? PROVED : failure);
+  if (proved || (*effort.steps > 0 && effort.depth > PROOF_DEPTH / 2))
+    record(facts, e, proved ? PROVED : failure);
   return proved;
 }
 
@@ -199,8 +212,8 @@ bool prove_le(Facts facts, const Expr *a, const Expr *b) { return prove_nonnegat
 
 bool prove_fits(Facts facts, const Expr *e, Type type) {
   Range range = type_range(e->pool, type);
-  return expr_fits(e, type) ||
-         (prove_le(facts, expr_number(e->pool, range.low), e) && prove_le(facts, e, expr_number(e->pool, range.high)));
+  return expr_fits(e, type) || (prove_le(facts, expr_number(e->pool, range.low), e) &&
+                                prove_le(facts, e, expr_number(e->pool, range.high)));
 }
 
 static Answer decide_zero(Facts facts, const Expr *e) {
@@ -210,7 +223,8 @@ static Answer decide_zero(Facts facts, const Expr *e) {
   bool nonnegative = prove_nonnegative(facts, e);
   bool nonpositive = prove_nonnegative(facts, negated);
   if (nonnegative && nonpositive) return ANSWER_YES;
-  if ((nonnegative && prove_positive(facts, e)) || (nonpositive && prove_positive(facts, negated))) return ANSWER_NO;
+  if ((nonnegative && prove_positive(facts, e)) || (nonpositive && prove_positive(facts, negated)))
+    return ANSWER_NO;
   return ANSWER_UNKNOWN;
 }
 

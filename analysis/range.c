@@ -9,7 +9,9 @@ static Range small_range(Pool *pool, long low, long high) {
   return (Range){number_long(pool, low), number_long(pool, high)};
 }
 static Number negated(Pool *pool, Number a) { return number_apply(pool, mpz_sub, number_long(pool, 0), a); }
-static Number decremented(Pool *pool, Number a) { return number_apply(pool, mpz_sub, a, number_long(pool, 1)); }
+static Number decremented(Pool *pool, Number a) {
+  return number_apply(pool, mpz_sub, a, number_long(pool, 1));
+}
 static Number magnitude(Pool *pool, Range r) { return greatest(negated(pool, r.low), r.high); }
 static bool nonnegative(Range r) { return mpz_sgn(r.low) >= 0; }
 
@@ -20,7 +22,8 @@ static int magnitude_bits(Pool *pool, Range r) {
 
 Range type_range(Pool *pool, Type type) {
   Number size = number_pow2(pool, type.bits - (type.kind == TYPE_SIGNED));
-  return (Range){type.kind == TYPE_SIGNED ? negated(pool, size) : number_long(pool, 0), decremented(pool, size)};
+  return (Range){type.kind == TYPE_SIGNED ? negated(pool, size) : number_long(pool, 0),
+                 decremented(pool, size)};
 }
 
 /* For an operation that is monotone in each argument. */
@@ -122,7 +125,8 @@ Type operation_type(const Atom *atom) {
   if (operator_divides(atom->op)) {
     Type operands = common_type(args[0], args[1]);
     /* The least value over -1 needs one more bit. */
-    bool overflows = operands.kind == TYPE_SIGNED && !nonnegative(expr_range(args[1])) && !expr_as_number(args[1]) &&
+    bool overflows = operands.kind == TYPE_SIGNED && !nonnegative(expr_range(args[1])) &&
+                     !expr_as_number(args[1]) &&
                      expr_range(args[0]).low == type_range(args[0]->pool, operands).low;
     return overflows && operands.bits < 128 ? type_of(TYPE_SIGNED, 2 * operands.bits) : operands;
   }

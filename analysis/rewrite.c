@@ -38,7 +38,7 @@ static const Expr *substitute_atom(void *values, const Atom *atom, const Expr *c
 }
 
 const Expr *expr_substitute(const Expr *e, const Map *values) {
-  EACH_ITEM(Symbol, symbol, e->symbols)
+  EACH_ITEM (Symbol, symbol, e->symbols)
     if (map_get(values, symbol)) return expr_rewrite(e, substitute_atom, (void *)values);
   return e;
 }

@@ -20,8 +20,10 @@ typedef enum {
 } Property;
 
 /* syntax.c: spellings, in the order of their enumerations. */
-extern const char *const stmt_names[], *const flag_names[], *const role_names[], *const operator_names[],
-    *const property_names[], *const type_prefixes[], *const setting_names[];
+extern const char *const stmt_names[],
+    *const flag_names[], *const role_names[], *const operator_names[], *const property_names[],
+                                                                           *const type_prefixes[],
+                                                                               *const setting_names[];
 long *setting_at(Settings *settings, int index);
 char symbol_sigil(StmtKind definition);
 

@@ -35,7 +35,8 @@ static bool in_name(char c) { return isalnum((unsigned char)c) || c == '_' || c 
 bool parse_accept(Parser *parser, const char *token) {
   if (parse_peek(parser) != *token || !*token) return false;
   size_t length = strlen(token);
-  if (strncmp(parser->at, token, length) != 0 || (in_name(*token) && in_name(parser->at[length]))) return false;
+  if (strncmp(parser->at, token, length) != 0 || (in_name(*token) && in_name(parser->at[length])))
+    return false;
   parser->at += length;
   return true;
 }
@@ -55,7 +56,8 @@ Number parse_number(Parser *parser) {
   parse_peek(parser);
   size_t digits = strspn(parser->at, "0123456789");
   if (!digits) parse_error(parser, "expected a number");
-  if (digits > MAX_NUMBER_BITS / 3) parse_error(parser, "a number may have at most %d digits", MAX_NUMBER_BITS / 3);
+  if (digits > MAX_NUMBER_BITS / 3)
+    parse_error(parser, "a number may have at most %d digits", MAX_NUMBER_BITS / 3);
   mpz_set_str(pool->scratch, arena_format(&pool->arena, "%.*s", (int)digits, parser->at), 10);
   parser->at += digits;
   return number_of(pool, pool->scratch);
@@ -96,7 +98,8 @@ Type parse_type(Parser *parser) {
   parse_peek(parser);
   for (int kind = 0; type_prefixes[kind]; kind++) {
     size_t length = strlen(type_prefixes[kind]);
-    if (strncmp(parser->at, type_prefixes[kind], length) != 0 || !isdigit((unsigned char)parser->at[length])) continue;
+    if (strncmp(parser->at, type_prefixes[kind], length) != 0 || !isdigit((unsigned char)parser->at[length]))
+      continue;
     parser->at += length;
     Type type = type_of((TypeKind)kind, (int)parse_count(parser, MAX_TYPE_BITS));
     if (!type.bits) parse_error(parser, "a type needs at least one bit");
@@ -122,7 +125,8 @@ Symbol *parse_use(Parser *parser, char sigil) {
   const char *name = parse_name(parser, sigil);
   size_t key;
   Symbol *symbol = look_up(parser, name, &key);
-  if (!symbol || symbol_sigil(symbol->definition->kind) != sigil) parse_error(parser, "%c%s is not defined", sigil, name);
+  if (!symbol || symbol_sigil(symbol->definition->kind) != sigil)
+    parse_error(parser, "%c%s is not defined", sigil, name);
   return symbol;
 }
 

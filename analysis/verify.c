@@ -16,11 +16,13 @@ static const char *check_shape(const Stmt *stmt) {
   if (stmt->region_count != regions) return "has the wrong number of regions";
   if (defines != (stmt->result != NULL)) return defines ? "needs a result" : "has no result";
   if (kind == STMT_PARAM && stmt_parent(stmt)) return "must be at the top level";
-  if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type)) return "must have its variable's type";
+  if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type))
+    return "must have its variable's type";
   if (stmt_is_access(stmt) && access_type(stmt).bits % 8) return "must move whole bytes";
   if ((kind == STMT_BREAK || kind == STMT_EXIT) && stmt->next) return "must end its region";
   bool tests = kind == STMT_IF || kind == STMT_GUARD || kind == STMT_ASSUME || kind == STMT_APART;
-  if (tests && stmt->operand_count && !expr_is_boolean(stmt->operands[0])) return "needs a condition that is 0 or 1";
+  if (tests && stmt->operand_count && !expr_is_boolean(stmt->operands[0]))
+    return "needs a condition that is 0 or 1";
   return NULL;
 }
 
@@ -29,18 +31,20 @@ static const char *check_uses(Verifier *verifier, const Stmt *stmt) {
   if (stmt->target && !map_get(&verifier->visible, stmt->target))
     return arena_format(arena, "uses '%s' outside its scope", stmt->target->name);
   for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM(Symbol, symbol, stmt->operands[i]->symbols)
-      if (!map_get(&verifier->visible, symbol)) return arena_format(arena, "uses '%s' outside its scope", symbol->name);
+    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols)
+      if (!map_get(&verifier->visible, symbol))
+        return arena_format(arena, "uses '%s' outside its scope", symbol->name);
   return NULL;
 }
 
 static const char *verify_region(Verifier *verifier, const Region *region) {
   const Stmt *owner = region->owner;
   bool in_prologue = owner && owner->kind == STMT_VERSION && region == owner->regions;
-  EACH_STMT(stmt, region) {
+  EACH_STMT (stmt, region) {
     const char *error = check_shape(stmt);
     if (!error) error = check_uses(verifier, stmt);
-    if (!error && stmt->kind == STMT_GUARD && !in_prologue) error = "must come before any effect in a version";
+    if (!error && stmt->kind == STMT_GUARD && !in_prologue)
+      error = "must come before any effect in a version";
     verifier->culprit = stmt;
     if (error) return arena_format(nest_arena(verifier->nest), "'%s' %s", stmt_names[stmt->kind], error);
     bool inside_only = stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK;
@@ -50,7 +54,7 @@ static const char *verify_region(Verifier *verifier, const Region *region) {
     if (stmt->result) map_put(&verifier->visible, stmt->result, inside_only ? NULL : stmt);
     in_prologue = in_prologue && stmt_is_preamble(stmt, region);
   }
-  EACH_STMT(stmt, region)
+  EACH_STMT (stmt, region)
     if (stmt->result) map_put(&verifier->visible, stmt->result, NULL);
   return NULL;
 }

@@ -6,10 +6,12 @@
 
 enum { PIXELS = 32, CHANNELS = 960, GROUPS = 32, CALLS = 2000 };
 
-__attribute__((noipa)) static void groupnorm(float *y, const float *x, const float *mean, const float *rstd, int pixels, int channels, int d) {
+__attribute__((noipa)) static void groupnorm(float *y, const float *x, const float *mean, const float *rstd,
+                                             int pixels, int channels, int d) {
 #pragma loopsplit
   for (int p = 0; p < pixels; p++)
-    for (int c = 0; c < channels; c++) y[p * channels + c] = (x[p * channels + c] - mean[c / d]) * rstd[c / d];
+    for (int c = 0; c < channels; c++)
+      y[p * channels + c] = (x[p * channels + c] - mean[c / d]) * rstd[c / d];
 }
 
 static long long nanoseconds(void) {

@@ -22,16 +22,28 @@
 /* In each pair, a == div * b + mod. They are defined wherever a / b is. */
 
 /* The quotient rounds down; the remainder has the sign of b. */
-LOOPSPLIT_FUNCTION_ long long loopsplit_floor_div(long long a, long long b) { return a / b - (a % b != 0 && (a < 0) != (b < 0)); }
-LOOPSPLIT_FUNCTION_ long long loopsplit_floor_mod(long long a, long long b) { return a % b != 0 && (a < 0) != (b < 0) ? a % b + b : a % b; }
+LOOPSPLIT_FUNCTION_ long long loopsplit_floor_div(long long a, long long b) {
+  return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
+LOOPSPLIT_FUNCTION_ long long loopsplit_floor_mod(long long a, long long b) {
+  return a % b != 0 && (a < 0) != (b < 0) ? a % b + b : a % b;
+}
 
 /* The quotient rounds up; the remainder has the sign of -b. */
-LOOPSPLIT_FUNCTION_ long long loopsplit_ceil_div(long long a, long long b) { return a / b + (a % b != 0 && (a < 0) == (b < 0)); }
-LOOPSPLIT_FUNCTION_ long long loopsplit_ceil_mod(long long a, long long b) { return a % b != 0 && (a < 0) == (b < 0) ? a % b - b : a % b; }
+LOOPSPLIT_FUNCTION_ long long loopsplit_ceil_div(long long a, long long b) {
+  return a / b + (a % b != 0 && (a < 0) == (b < 0));
+}
+LOOPSPLIT_FUNCTION_ long long loopsplit_ceil_mod(long long a, long long b) {
+  return a % b != 0 && (a < 0) == (b < 0) ? a % b - b : a % b;
+}
 
 /* The remainder is never negative. */
-LOOPSPLIT_FUNCTION_ long long loopsplit_euclid_div(long long a, long long b) { return a % b < 0 ? a / b + (b < 0 ? 1 : -1) : a / b; }
-LOOPSPLIT_FUNCTION_ long long loopsplit_euclid_mod(long long a, long long b) { return a % b >= 0 ? a % b : b < 0 ? a % b - b : a % b + b; }
+LOOPSPLIT_FUNCTION_ long long loopsplit_euclid_div(long long a, long long b) {
+  return a % b < 0 ? a / b + (b < 0 ? 1 : -1) : a / b;
+}
+LOOPSPLIT_FUNCTION_ long long loopsplit_euclid_mod(long long a, long long b) {
+  return a % b >= 0 ? a % b : b < 0 ? a % b - b : a % b + b;
+}
 
 #undef LOOPSPLIT_FUNCTION_
 

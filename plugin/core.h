@@ -9,6 +9,7 @@
 
 extern "C" {
 #include "analysis/accesses.h"
+#include "analysis/cost.h"
 #include "analysis/effects.h"
 #include "transforms/passes.h"
 }
@@ -33,14 +34,17 @@ extern Options options;
 
 /* Pragmas act at -O2 and above, and not when optimizing for size or for debugging. */
 inline bool optimizes_for_speed(tree function) {
-  return opt_for_fn(function, optimize) >= 2 && !opt_for_fn(function, optimize_size) && !opt_for_fn(function, optimize_debug);
+  return opt_for_fn(function, optimize) >= 2 && !opt_for_fn(function, optimize_size) &&
+         !opt_for_fn(function, optimize_debug);
 }
 
 /* A pass that runs a function. */
 class SimplePass : public gimple_opt_pass {
 public:
   SimplePass(const char *name, bool (*gate)(), unsigned (*run)())
-      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g), gate_(gate), run_(run) {}
+      : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0},
+                        g),
+        gate_(gate), run_(run) {}
   bool gate(function *) override { return gate_(); }
   unsigned execute(function *) override { return run_ ? run_() : 0; }
 

@@ -11,7 +11,8 @@ std::string operand_text(tree operand, int depth, bool bracketed);
 
 gimple *operation_behind(tree value, tree_code code) {
   gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
-  return definition && is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == code ? definition : nullptr;
+  return definition && is_gimple_assign(definition) && gimple_assign_rhs_code(definition) == code ? definition
+                                                                                                  : nullptr;
 }
 
 /* `p[i]` for what GIMPLE spells `*(p + i * size)`, or else nothing. */
@@ -19,9 +20,11 @@ std::string element_text(tree reference, int depth) {
   gimple *sum = operation_behind(TREE_OPERAND(reference, 0), POINTER_PLUS_EXPR);
   if (!sum || !integer_zerop(TREE_OPERAND(reference, 1))) return "";
   gimple *scaled = operation_behind(gimple_assign_rhs2(sum), MULT_EXPR);
-  bool bytes = integer_onep(TYPE_SIZE_UNIT(TREE_TYPE(reference)) ? TYPE_SIZE_UNIT(TREE_TYPE(reference)) : size_zero_node);
+  bool bytes = integer_onep(TYPE_SIZE_UNIT(TREE_TYPE(reference)) ? TYPE_SIZE_UNIT(TREE_TYPE(reference))
+                                                                 : size_zero_node);
   if (!scaled && !bytes) return "";
-  return operand_text(gimple_assign_rhs1(sum), depth, true) + "[" + operand_text(bytes ? gimple_assign_rhs2(sum) : gimple_assign_rhs1(scaled), depth, false) + "]";
+  return operand_text(gimple_assign_rhs1(sum), depth, true) + "[" +
+         operand_text(bytes ? gimple_assign_rhs2(sum) : gimple_assign_rhs1(scaled), depth, false) + "]";
 }
 
 std::string user_name(tree identifier) {
@@ -37,10 +40,13 @@ std::string operand_text(tree operand, int depth, bool bracketed) {
     std::string element = element_text(operand, depth);
     return element.empty() ? "*" + operand_text(TREE_OPERAND(operand, 0), depth, true) : element;
   }
-  if (TREE_CODE(operand) == ARRAY_REF) return operand_text(TREE_OPERAND(operand, 0), depth, true) + "[" + operand_text(TREE_OPERAND(operand, 1), depth, false) + "]";
+  if (TREE_CODE(operand) == ARRAY_REF)
+    return operand_text(TREE_OPERAND(operand, 0), depth, true) + "[" +
+           operand_text(TREE_OPERAND(operand, 1), depth, false) + "]";
   if (TREE_CODE(operand) == COMPONENT_REF) {
     std::string object = operand_text(TREE_OPERAND(operand, 0), depth, true);
-    return (object[0] == '*' ? object.substr(1) + "->" : object + ".") + operand_text(TREE_OPERAND(operand, 1), depth, false);
+    return (object[0] == '*' ? object.substr(1) + "->" : object + ".") +
+           operand_text(TREE_OPERAND(operand, 1), depth, false);
   }
   if (TREE_CODE(operand) != SSA_NAME) return "...";
   gimple *definition = SSA_NAME_DEF_STMT(operand);
@@ -49,8 +55,10 @@ std::string operand_text(tree operand, int depth, bool bracketed) {
     std::string name = user_name(SSA_NAME_IDENTIFIER(operand));
     return name.empty() ? "..." : name;
   }
-  if (gimple_assign_single_p(definition) || gimple_assign_cast_p(definition)) return operand_text(gimple_assign_rhs1(definition), depth + !gimple_assign_cast_p(definition), bracketed);
-  return bracketed ? "(" + operation_text(definition, depth + 1) + ")" : operation_text(definition, depth + 1);
+  if (gimple_assign_single_p(definition) || gimple_assign_cast_p(definition))
+    return operand_text(gimple_assign_rhs1(definition), depth + !gimple_assign_cast_p(definition), bracketed);
+  return bracketed ? "(" + operation_text(definition, depth + 1) + ")"
+                   : operation_text(definition, depth + 1);
 }
 
 std::string operation_text(gimple *stmt, int depth) {
@@ -64,4 +72,6 @@ std::string operation_text(gimple *stmt, int depth) {
 
 } // namespace
 
-const char *describe(Arena *arena, gimple *stmt) { return arena_format(arena, "%.120s", operation_text(stmt, 0).c_str()); }
+const char *describe(Arena *arena, gimple *stmt) {
+  return arena_format(arena, "%.120s", operation_text(stmt, 0).c_str());
+}

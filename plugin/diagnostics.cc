@@ -5,14 +5,18 @@ namespace {
 
 const Pragmas *located;
 
-bool within(class loop *outer, class loop *inner) { return outer == inner || flow_loop_nested_p(outer, inner); }
+bool within(class loop *outer, class loop *inner) {
+  return outer == inner || flow_loop_nested_p(outer, inner);
+}
 
-std::string joined(const std::vector<Finding> &findings, RemarkKind kind, class loop *loop, const char *separator) {
+std::string joined(const std::vector<Finding> &findings, RemarkKind kind, class loop *loop,
+                   const char *separator) {
   std::vector<std::string> seen;
   std::string text;
   for (const Finding &finding : findings) {
     bool applies = kind == REMARK_GUARD ? within(finding.loop, loop) : finding.loop == loop;
-    if (finding.kind != kind || !applies || std::find(seen.begin(), seen.end(), finding.text) != seen.end()) continue;
+    if (finding.kind != kind || !applies || std::find(seen.begin(), seen.end(), finding.text) != seen.end())
+      continue;
     text += (seen.empty() ? "" : separator) + finding.text;
     seen.push_back(finding.text);
   }
@@ -30,13 +34,16 @@ std::string why_nothing(class loop *loop, const Pragma &pragma, const std::vecto
   for (gimple *stmt : statements_in(loop)) {
     tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
     if (callee && DECL_NAME(callee) && !fndecl_built_in_p(callee) && !DECL_EXTERNAL(callee))
-      return std::string("this loop has no integer division to remove; if '") + IDENTIFIER_POINTER(DECL_NAME(callee)) + "' has one, let GCC inline it";
+      return std::string("this loop has no integer division to remove; if '") +
+             IDENTIFIER_POINTER(DECL_NAME(callee)) + "' has one, let GCC inline it";
   }
   return "";
 }
 
 /* Sanitizers and -ftrapv turn arithmetic into checks, which no pragma could help. */
-bool arithmetic_is_checked() { return flag_trapv || flag_sanitize & (SANITIZE_SI_OVERFLOW | SANITIZE_DIVIDE); }
+bool arithmetic_is_checked() {
+  return flag_trapv || flag_sanitize & (SANITIZE_SI_OVERFLOW | SANITIZE_DIVIDE);
+}
 
 void warn_if_idle(class loop *loop, const Requests &requests, const std::vector<Finding> &findings) {
   auto pragma = requests.pragmas.find(loop->num);
@@ -54,7 +61,9 @@ void warn_if_idle(class loop *loop, const Requests &requests, const std::vector<
   }
   Pragma asked = pragma->second;
   for (const auto &inner : requests.pragmas) {
-    Clauses own = within(loop, get_loop(cfun, inner.first)) ? clauses_for(&arena, requests, get_loop(cfun, inner.first)) : Clauses{};
+    Clauses own = within(loop, get_loop(cfun, inner.first))
+                      ? clauses_for(&arena, requests, get_loop(cfun, inner.first))
+                      : Clauses{};
     asked.source_divides |= clauses_schedule(&own);
   }
   std::string why = why_nothing(loop, asked, findings);
@@ -96,14 +105,17 @@ location_t loop_location(class loop *loop) {
   std::vector<gimple *> statements = statements_in(loop);
   for (gimple *stmt : statements) {
     if (LOCATION_LOCUS(gimple_location(stmt)) <= BUILTINS_LOCATION) continue;
-    if (gimple_code(stmt) == GIMPLE_COND && gimple_bb(stmt)->loop_father == loop && loop_exits_from_bb_p(loop, gimple_bb(stmt))) return gimple_location(stmt);
+    if (gimple_code(stmt) == GIMPLE_COND && gimple_bb(stmt)->loop_father == loop &&
+        loop_exits_from_bb_p(loop, gimple_bb(stmt)))
+      return gimple_location(stmt);
     if (!found) found = gimple_location(stmt);
   }
   return found ? found : DECL_SOURCE_LOCATION(current_function_decl);
 }
 
 void remark(dump_flags_t kind, location_t location, const std::string &text) {
-  if (dump_enabled_p()) dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "loopsplit: %s\n", text.c_str());
+  if (dump_enabled_p())
+    dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "loopsplit: %s\n", text.c_str());
 }
 
 void report_findings(class loop *root, const Requests &requests, const std::vector<Finding> &findings) {
@@ -111,11 +123,15 @@ void report_findings(class loop *root, const Requests &requests, const std::vect
   for (const Finding &finding : findings) {
     if (finding.kind == REMARK_GUARD) continue;
     location_t location = loop_location(finding.loop);
-    remark(finding.kind == REMARK_REWRITE ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION, location, finding.text);
+    remark(finding.kind == REMARK_REWRITE ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION, location,
+           finding.text);
     auto pragma = requests.pragmas.find(root->num);
-    if (requests.automatic || arithmetic_is_checked() || (pragma != requests.pragmas.end() && pragma->second.implied)) continue;
+    if (requests.automatic || arithmetic_is_checked() ||
+        (pragma != requests.pragmas.end() && pragma->second.implied))
+      continue;
     bool required = clauses_for(&arena, requests, finding.loop).require;
-    if (finding.kind == REMARK_DROPPED || (finding.kind == REMARK_MISSED && required)) complain(location, required, finding.text);
+    if (finding.kind == REMARK_DROPPED || (finding.kind == REMARK_MISSED && required))
+      complain(location, required, finding.text);
   }
   if (!requests.automatic) warn_if_idle(root, requests, findings);
   if (options.report) add_note(root, findings);
@@ -125,5 +141,6 @@ void report_suggestion(const std::vector<Finding> &findings) {
   std::set<class loop *> told;
   for (const Finding &finding : findings)
     if (finding.kind == REMARK_REWRITE && told.insert(finding.loop).second)
-      inform(loop_location(finding.loop), "loopsplit: %<#pragma loopsplit%> would pay here: it would have %s", joined(findings, REMARK_REWRITE, finding.loop, "; ").c_str());
+      inform(loop_location(finding.loop), "loopsplit: %<#pragma loopsplit%> would pay here: it would have %s",
+             joined(findings, REMARK_REWRITE, finding.loop, "; ").c_str());
 }

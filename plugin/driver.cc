@@ -20,20 +20,24 @@ bool needs_cleanup, needs_scalarizing;
 
 void dump(Driver &driver, const std::string &before, const std::string &after) {
   ScopedArena arena;
-  const char *stem = arena_format(&arena, "%s/%.80s.%.120s.%d.%d", options.dump_folder, lbasename(main_input_filename),
-                                  lbasename(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))), cfun->funcdef_no, ++driver.dumps);
+  const char *stem =
+      arena_format(&arena, "%s/%.80s.%.120s.%d.%d", options.dump_folder, lbasename(main_input_filename),
+                   lbasename(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))),
+                   cfun->funcdef_no, ++driver.dumps);
   mkdir(options.dump_folder, 0777);
   for (const std::string *text : {&before, &after}) {
     const char *path = arena_format(&arena, "%s.%s.ir", stem, text == &before ? "before" : "after");
     FILE *file = text->empty() ? nullptr : fopen(path, "w");
     bool written = file && fputs(text->c_str(), file) >= 0;
     if (file && fclose(file) != 0) written = false;
-    if (!written && !text->empty()) return error_at(DECL_SOURCE_LOCATION(current_function_decl), "loopsplit: cannot write %qs: %m", path);
+    if (!written && !text->empty())
+      return error_at(DECL_SOURCE_LOCATION(current_function_decl), "loopsplit: cannot write %qs: %m", path);
   }
 }
 
 /* The passes see only the text, so a dump replays exactly. Returns why the nest was left alone. */
-std::string optimize_nest(Driver &driver, class loop *root, const Requests &requests, std::vector<Finding> *findings) {
+std::string optimize_nest(Driver &driver, class loop *root, const Requests &requests,
+                          std::vector<Finding> *findings) {
   Plan plan = {std::make_unique<Origin>(), ""};
   std::string refusal;
   std::string lifted = lift(root, requests, plan.origin.get(), &refusal);
@@ -48,15 +52,18 @@ std::string optimize_nest(Driver &driver, class loop *root, const Requests &requ
   if (options.dump_folder) dump(driver, lifted, plan.text);
   if (error) return error;
   bool rewritten = nest_was_rewritten(nest.get());
-  EACH_ITEM(Remark, found, nest->remarks)
-    if (found->site != NO_SITE) findings->push_back({found->kind, plan.origin->sites[found->site].loop, found->text});
+  EACH_ITEM (Remark, found, nest->remarks)
+    if (found->site != NO_SITE)
+      findings->push_back({found->kind, plan.origin->sites[found->site].loop, found->text});
   if (rewritten) driver.plans.push_back(std::move(plan));
   return "";
 }
 
 bool divides_by_variable(class loop *loop) {
   for (gimple *stmt : statements_in(loop))
-    if (stmt_divides(stmt) && gimple_assign_rhs_code(stmt) != RSHIFT_EXPR && gimple_assign_rhs_code(stmt) != BIT_AND_EXPR) return true;
+    if (stmt_divides(stmt) && gimple_assign_rhs_code(stmt) != RSHIFT_EXPR &&
+        gimple_assign_rhs_code(stmt) != BIT_AND_EXPR)
+      return true;
   return false;
 }
 
@@ -64,16 +71,21 @@ bool divides_by_variable(class loop *loop) {
 void find_throwing_divisions(class loop *root, std::vector<Finding> *findings) {
   for (gimple *stmt : cfun->can_throw_non_call_exceptions ? statements_in(root) : std::vector<gimple *>())
     if (stmt_divides(stmt) && stmt_could_throw_p(cfun, stmt))
-      return findings->push_back({REMARK_MISSED, gimple_bb(stmt)->loop_father, "a division stays because it may throw; compile without -fnon-call-exceptions"});
+      return findings->push_back(
+          {REMARK_MISSED, gimple_bb(stmt)->loop_father,
+           "a division stays because it may throw; compile without -fnon-call-exceptions"});
 }
 
 /* If a nest cannot be handled whole, the loops in it still may. */
-void optimize_or_descend(Driver &driver, class loop *loop, const Requests &requests, std::vector<Finding> *findings) {
+void optimize_or_descend(Driver &driver, class loop *loop, const Requests &requests,
+                         std::vector<Finding> *findings) {
   ScopedArena arena;
   Clauses clauses = clauses_for(&arena, requests, loop);
   std::string refusal = clauses.off ? "" : optimize_nest(driver, loop, requests, findings);
   if (refusal.empty()) return clauses.off ? void() : find_throwing_divisions(loop, findings);
-  RemarkKind kind = clauses_schedule(&clauses) ? REMARK_DROPPED : !loop->inner && divides_by_variable(loop) ? REMARK_MISSED : REMARK_VARYING;
+  RemarkKind kind = clauses_schedule(&clauses)                  ? REMARK_DROPPED
+                    : !loop->inner && divides_by_variable(loop) ? REMARK_MISSED
+                                                                : REMARK_VARYING;
   findings->push_back({kind, loop, "the loop is left alone because " + refusal});
   for (class loop *inner : inner_loops(loop)) optimize_or_descend(driver, inner, requests, findings);
 }
@@ -93,13 +105,14 @@ bool holds_promise(class loop *loop) {
 /* Without `auto`, the report says what a pragma would do, and nothing changes. */
 void consider(Driver &driver, class loop *loop) {
   bool annotated = driver.pragmas.count(loop->num) != 0;
-  bool whole = annotated || (loop_outer(loop) && (options.automatic || options.report) && !holds_pragma(driver, loop) &&
-                             holds_promise(loop) && (!loop->inner || statements_in(loop).size() <= LARGEST_AUTOMATIC_NEST));
+  bool whole = annotated || (loop_outer(loop) && (options.automatic || options.report) &&
+                             !holds_pragma(driver, loop) && holds_promise(loop) &&
+                             (!loop->inner || statements_in(loop).size() <= LARGEST_AUTOMATIC_NEST));
   if (!whole) {
     for (class loop *inner : inner_loops(loop)) consider(driver, inner);
     return;
   }
-  Requests requests = {driver.pragmas, !annotated};
+  Requests requests = {driver.pragmas, !annotated, driver.plans.size()};
   std::vector<Finding> findings;
   size_t planned = driver.plans.size();
   optimize_or_descend(driver, loop, requests, &findings);
@@ -109,12 +122,14 @@ void consider(Driver &driver, class loop *loop) {
 }
 
 bool any_clause(const Driver &driver, const char *name) {
-  return std::any_of(driver.pragmas.begin(), driver.pragmas.end(), [&](const auto &pragma) { return pragma.second.clauses.find(name) != std::string::npos; });
+  return std::any_of(driver.pragmas.begin(), driver.pragmas.end(), [&](const auto &pragma) {
+    return pragma.second.clauses.find(name) != std::string::npos;
+  });
 }
 
 /* A producer lies outside the annotated loop, so `inline` takes the function as one nest. */
 bool optimize_function_body(Driver &driver) {
-  Requests requests = {driver.pragmas, false};
+  Requests requests = {driver.pragmas, false, 0};
   std::vector<Finding> findings;
   if (!optimize_nest(driver, current_loops->tree_root, requests, &findings).empty()) return false;
   report_findings(current_loops->tree_root, requests, findings);
@@ -160,11 +175,13 @@ unsigned rewrite_function() {
   bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(nullptr);
   if (markers_may_exist()) driver.pragmas = take_pragmas();
-  if (optimizes_for_speed(current_function_decl) && !seen_error() && (options.automatic || options.report || !driver.pragmas.empty())) {
+  if (optimizes_for_speed(current_function_decl) && !seen_error() &&
+      (options.automatic || options.report || !driver.pragmas.empty())) {
     calculate_dominance_info(CDI_DOMINATORS);
     extend_registers(&driver.pragmas);
     locate_pragmas(&driver.pragmas);
-    if (!any_clause(driver, "inline(") || !optimize_function_body(driver)) consider(driver, current_loops->tree_root);
+    if (!any_clause(driver, "inline(") || !optimize_function_body(driver))
+      consider(driver, current_loops->tree_root);
     if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
   }
   unsigned todo = driver.plans.empty() ? 0 : commit(driver);
@@ -176,5 +193,6 @@ unsigned rewrite_function() {
 opt_pass *make_cleanup_passes() {
   opt_pass *scalarize = group("*loopsplit_registers", [] { return needs_scalarizing; }, {make_pass_sra(g)});
   return group("*loopsplit_cleanup", [] { return std::exchange(needs_cleanup, false); },
-               {make_cleanup_ccp(g), make_pass_copy_prop(g), scalarize, make_pass_fre(g), make_pass_dce(g), make_pass_lim(g)});
+               {make_cleanup_ccp(g), make_pass_copy_prop(g), scalarize, make_pass_fre(g), make_pass_dce(g),
+                make_pass_lim(g)});
 }

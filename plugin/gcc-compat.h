@@ -63,7 +63,8 @@ constexpr bool PRAGMA_CAN_REPLACE_BODY = BUILDING_GCC_MAJOR == 11;
 inline bool recorded_bounds(tree name, wide_int *low, wide_int *high) {
 #if BUILDING_GCC_MAJOR >= 12
   int_range<2> range;
-  if (!get_global_range_query()->range_of_expr(range, name) || range.undefined_p() || range.varying_p()) return false;
+  if (!get_global_range_query()->range_of_expr(range, name) || range.undefined_p() || range.varying_p())
+    return false;
   *low = range.lower_bound();
   *high = range.upper_bound();
   return true;

@@ -8,13 +8,17 @@
 
 namespace {
 
-enum { MAX_LOOP_DEPTH = 16, MAX_LIFTED_STATEMENTS = 5000, AUTOMATIC_GROWTH = 40 };
+enum { MAX_LOOP_DEPTH = 16, MAX_LIFTED_STATEMENTS = 5000 };
 
 void lift_node(Lifter &lifter, basic_block block);
 
 bool is_header(basic_block block) { return block->loop_father->header == block; }
-bool is_back_edge(edge way) { return is_header(way->dest) && flow_bb_inside_loop_p(way->dest->loop_father, way->src); }
-class loop *loop_of(tree name) { return gimple_bb(SSA_NAME_DEF_STMT(name))->loop_father; }
+bool is_back_edge(edge way) {
+  return is_header(way->dest) && flow_bb_inside_loop_p(way->dest->loop_father, way->src);
+}
+class loop *loop_of(tree name) {
+  return gimple_bb(SSA_NAME_DEF_STMT(name))->loop_father;
+}
 
 /* The whole body of a function leaves out the blocks that end it. */
 void find_blocks(Lifter &lifter) {
@@ -23,7 +27,7 @@ void find_blocks(Lifter &lifter) {
   edge way;
   edge_iterator edges;
   if (!loop_outer(root)) origin.entry = single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun));
-  FOR_EACH_EDGE(way, edges, root->header->preds) {
+  FOR_EACH_EDGE (way, edges, root->header->preds) {
     if (is_back_edge(way)) continue;
     if (origin.entry) lifter.refuse("it can be entered in more than one way");
     origin.entry = way;
@@ -39,7 +43,8 @@ void find_blocks(Lifter &lifter) {
     }
     basic_block next = EDGE_SUCC(block, path.back().second++)->dest;
     bool ends = EDGE_COUNT(next->succs) == 0 || find_edge(next, EXIT_BLOCK_PTR_FOR_FN(cfun));
-    if (!ends && flow_bb_inside_loop_p(root, next) && origin.order.insert({next, 0}).second) path.emplace_back(next, 0);
+    if (!ends && flow_bb_inside_loop_p(root, next) && origin.order.insert({next, 0}).second)
+      path.emplace_back(next, 0);
   }
   std::reverse(origin.blocks.begin(), origin.blocks.end());
   for (size_t i = 0; i < origin.blocks.size(); i++) origin.order[origin.blocks[i]] = static_cast<int>(i);
@@ -52,13 +57,17 @@ void check_blocks(Lifter &lifter) {
   for (basic_block block : origin.blocks) {
     edge way;
     edge_iterator edges;
-    FOR_EACH_EDGE(way, edges, block->succs) {
-      if (way->flags & EDGE_ABNORMAL || !can_duplicate_block_p(block)) lifter.refuse("it has a computed 'goto', a 'setjmp' or the like");
-      if (origin.contains(way->dest) && origin.order.at(way->dest) <= origin.order.at(block) && !is_back_edge(way))
+    FOR_EACH_EDGE (way, edges, block->succs) {
+      if (way->flags & EDGE_ABNORMAL || !can_duplicate_block_p(block))
+        lifter.refuse("it has a computed 'goto', a 'setjmp' or the like");
+      if (origin.contains(way->dest) && origin.order.at(way->dest) <= origin.order.at(block) &&
+          !is_back_edge(way))
         lifter.refuse("a 'goto' leads into the middle of a loop");
     }
-    if (loop_depth(block->loop_father) > loop_depth(origin.root) + MAX_LOOP_DEPTH) lifter.refuse("its loops are nested more than 16 deep");
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) statements++;
+    if (loop_depth(block->loop_father) > loop_depth(origin.root) + MAX_LOOP_DEPTH)
+      lifter.refuse("its loops are nested more than 16 deep");
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+      statements++;
   }
   if (statements > MAX_LIFTED_STATEMENTS) lifter.refuse("it has more than 5000 statements");
 }
@@ -72,7 +81,7 @@ void find_joins(Lifter &lifter) {
     int ways_in = 0;
     edge way;
     edge_iterator edges;
-    FOR_EACH_EDGE(way, edges, block->preds) ways_in += !is_back_edge(way);
+    FOR_EACH_EDGE (way, edges, block->preds) ways_in += !is_back_edge(way);
     if (ways_in == 1 && !after_loop) continue;
     if (after_loop) dominator = superloop_at_depth(dominator->loop_father, loop_depth(level) + 1)->header;
     lifter.joins[{dominator, after_loop}].push_back(block);
@@ -83,18 +92,21 @@ void find_joins(Lifter &lifter) {
 /* A name that is used outside the loop that defines it gets a variable, or leaves with an exit. */
 void find_escape(Lifter &lifter, tree name) {
   if (virtual_operand_p(name)) return;
-  if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name)) lifter.refuse("it sets a value that lives across 'setjmp' or a computed 'goto'");
+  if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
+    lifter.refuse("it sets a value that lives across 'setjmp' or a computed 'goto'");
   class loop *widest = loop_of(name);
   bool leaves_nest = false;
   use_operand_p use;
   imm_use_iterator uses;
-  FOR_EACH_IMM_USE_FAST(use, uses, name) {
+  FOR_EACH_IMM_USE_FAST (use, uses, name) {
     gimple *user = USE_STMT(use);
     if (is_gimple_debug(user)) continue;
     basic_block block = gimple_bb(user);
     leaves_nest |= !lifter.origin.contains(block);
-    if (gimple_code(user) == GIMPLE_PHI) block = gimple_phi_arg_edge(as_a<gphi *>(user), PHI_ARG_INDEX_FROM_USE(use))->src;
-    widest = find_common_loop(widest, lifter.origin.contains(gimple_bb(user)) ? block->loop_father : lifter.origin.root);
+    if (gimple_code(user) == GIMPLE_PHI)
+      block = gimple_phi_arg_edge(as_a<gphi *>(user), PHI_ARG_INDEX_FROM_USE(use))->src;
+    widest = find_common_loop(widest, lifter.origin.contains(gimple_bb(user)) ? block->loop_father
+                                                                              : lifter.origin.root);
   }
   if (leaves_nest) lifter.origin.live_out.push_back(name);
   if (widest == loop_of(name)) return;
@@ -104,13 +116,16 @@ void find_escape(Lifter &lifter, tree name) {
 
 void find_escapes(Lifter &lifter) {
   for (basic_block block : lifter.origin.blocks) {
-    for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) find_escape(lifter, gimple_phi_result(at.phi()));
+    for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+      find_escape(lifter, gimple_phi_result(at.phi()));
     for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
       if (tree name = SINGLE_SSA_TREE_OPERAND(gsi_stmt(at), SSA_OP_DEF)) find_escape(lifter, name);
   }
 }
 
-Symbol *declare(Lifter &lifter, tree name) { return lifter.emit(stmt_define(stmt_new(lifter.nest, STMT_VAR, 0, 0), new_symbol(lifter, name)))->result; }
+Symbol *declare(Lifter &lifter, tree name) {
+  return lifter.emit(stmt_define(stmt_new(lifter.nest, STMT_VAR, 0, 0), new_symbol(lifter, name)))->result;
+}
 
 void declare_phis(Lifter &lifter, basic_block block) {
   for (gphi_iterator at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
@@ -120,7 +135,8 @@ void declare_phis(Lifter &lifter, basic_block block) {
 /* The result of a statement that throws does not exist on its exception edge. */
 bool is_defined_on(tree name, edge way) {
   gimple *definition = SSA_NAME_DEF_STMT(name);
-  return dominated_by_p(CDI_DOMINATORS, way->src, gimple_bb(definition)) && !(way->flags & EDGE_EH && definition == last_real_stmt(way->src));
+  return dominated_by_p(CDI_DOMINATORS, way->src, gimple_bb(definition)) &&
+         !(way->flags & EDGE_EH && definition == last_real_stmt(way->src));
 }
 
 void lift_exit(Lifter &lifter, edge way) {
@@ -142,11 +158,13 @@ void lift_edge(Lifter &lifter, edge way) {
   if (!lifter.origin.contains(way->dest)) return lift_exit(lifter, way);
   if (way != lifter.origin.entry && loop_exit_edge_p(way->src->loop_father, way))
     for (tree name : lifter.escaping[way->src->loop_father])
-      if (is_defined_on(name, way)) lifter.emit(make_set(lifter.nest, lifter.escape_variables.at(name), value_of(lifter, name)));
+      if (is_defined_on(name, way))
+        lifter.emit(make_set(lifter.nest, lifter.escape_variables.at(name), value_of(lifter, name)));
   bool jumps = is_back_edge(way) || lifter.labelled.count(way->dest);
   if (!jumps) declare_phis(lifter, way->dest);
   for (gphi_iterator at = gsi_start_nonvirtual_phis(way->dest); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
-    lifter.emit(make_set(lifter.nest, lifter.phi_variables.at(gimple_phi_result(at.phi())), value_of(lifter, PHI_ARG_DEF_FROM_EDGE(at.phi(), way))));
+    lifter.emit(make_set(lifter.nest, lifter.phi_variables.at(gimple_phi_result(at.phi())),
+                         value_of(lifter, PHI_ARG_DEF_FROM_EDGE(at.phi(), way))));
   if (jumps)
     lifter.emit(make_break(lifter.nest, lifter.labels.at({way->dest, is_back_edge(way)})));
   else
@@ -167,13 +185,18 @@ void lift_arm(Lifter &lifter, Region *arm, edge way) {
 }
 
 void lift_branch(Lifter &lifter, gcond *test) {
-  const Expr *condition = comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
-  if (!condition) condition = stmt_define(lift_opaque(lifter, test, 0), nest_symbol(lifter.nest, "test", type_of(TYPE_UNSIGNED, 1)))->result->expr;
+  const Expr *condition =
+      comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+  if (!condition)
+    condition =
+        stmt_define(lift_opaque(lifter, test, 0), nest_symbol(lifter.nest, "test", type_of(TYPE_UNSIGNED, 1)))
+            ->result->expr;
   edge ways[2];
   extract_true_false_edges_from_block(gimple_bb(test), &ways[0], &ways[1]);
   Stmt *branch = lifter.emit(make_if(lifter.nest, condition));
   branch->site = lifter.add_site(test, NULL_TREE);
-  if (ways[0]->probability.initialized_p()) branch->trips = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
+  if (ways[0]->probability.initialized_p())
+    branch->trips = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
   for (int i = 0; i < 2; i++) lift_arm(lifter, &branch->regions[i], ways[i]);
 }
 
@@ -190,7 +213,8 @@ void lift_ways_out(Lifter &lifter, basic_block block) {
 }
 
 /* Emits `core` within a labelled block for each of the first `count` joins, each followed by its code. */
-template <typename Core> void lift_joins(Lifter &lifter, const std::vector<basic_block> &joins, size_t count, Core core) {
+template <typename Core>
+void lift_joins(Lifter &lifter, const std::vector<basic_block> &joins, size_t count, Core core) {
   if (!count) return core();
   basic_block join = joins[count - 1];
   declare_phis(lifter, join);
@@ -238,7 +262,9 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
   stmt->safelen = std::max(loop->safelen, 0);
   stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
   if (loop->dont_vectorize) stmt->flags |= FLAG_SCALAR;
-  if (loop->simduid) lifter.refuse("it is an OpenMP SIMD loop with a copy of some variable for each lane; drop 'simd', which the rewrite does not need");
+  if (loop->simduid)
+    lifter.refuse("it is an OpenMP SIMD loop with a copy of some variable for each lane; drop 'simd', which "
+                  "the rewrite does not need");
   stmt->clauses = clauses_for(nest_arena(lifter.nest), lifter.requests, loop);
   if (stmt->clauses.off) stmt->flags |= FLAG_OFF;
   if (!is_requested(lifter.requests, loop)) stmt->flags |= FLAG_HOST;
@@ -247,29 +273,33 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
 
 void lift_node(Lifter &lifter, basic_block block) {
   if (!is_header(block)) return lift_block(lifter, block);
-  for (tree name : lifter.declared_before[block->loop_father]) lifter.escape_variables[name] = declare(lifter, name);
+  for (tree name : lifter.declared_before[block->loop_father])
+    lifter.escape_variables[name] = declare(lifter, name);
   const std::vector<basic_block> &joins = lifter.joins[{block, true}];
   lift_joins(lifter, joins, joins.size(), [&] {
-    Stmt *body = region_append(loop_body(lifter.emit(make_loop(lifter, block->loop_father))), make_block(lifter.nest));
+    Stmt *body =
+        region_append(loop_body(lifter.emit(make_loop(lifter, block->loop_father))), make_block(lifter.nest));
     lifter.labels[{block, true}] = body->result;
     inside(lifter, body->regions, [&] { lift_block(lifter, block); });
   });
 }
 
-void describe_target(Settings *settings, bool automatic) {
+void describe_target(Settings *settings, const Requests &requests) {
   poly_uint16 bits = GET_MODE_BITSIZE(targetm.vectorize.preferred_simd_mode(SFmode));
   settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
-  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage && param_vect_partial_vector_usage && known_eq(bits, 512U));
+  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
+                                             param_vect_partial_vector_usage && known_eq(bits, 512U));
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
-  settings->cautious = automatic;
-  settings->growth = options.growth ? options.growth : automatic ? static_cast<long>(AUTOMATIC_GROWTH) : static_cast<long>(DEFAULT_GROWTH);
+  settings->cautious = requests.automatic;
+  settings->growth = options.growth ? options.growth
+                                    : default_growth(requests.automatic, static_cast<long>(requests.earlier));
 }
 
 bool lift_into(Lifter &lifter) {
   lifter.pool()->too_big = &lifter.refused;
   if (setjmp(lifter.refused)) return false;
-  describe_target(&lifter.nest->settings, lifter.requests.automatic);
+  describe_target(&lifter.nest->settings, lifter.requests);
   find_blocks(lifter);
   check_blocks(lifter);
   find_joins(lifter);

@@ -15,14 +15,16 @@ tree root_of(tree reference) {
   tree root = get_base_address(reference);
   if (TREE_CODE(root) != MEM_REF) return root;
   root = TREE_OPERAND(root, 0);
-  while (TREE_CODE(root) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(root)) && gimple_assign_rhs_code(SSA_NAME_DEF_STMT(root)) == POINTER_PLUS_EXPR)
+  while (TREE_CODE(root) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(root)) &&
+         gimple_assign_rhs_code(SSA_NAME_DEF_STMT(root)) == POINTER_PLUS_EXPR)
     root = gimple_assign_rhs1(SSA_NAME_DEF_STMT(root));
   return root;
 }
 
 std::pair<unsigned, unsigned> restrict_tag(const Lifter &lifter, tree reference) {
   tree object = innermost_object(reference);
-  if (TREE_CODE(object) != MEM_REF || !lifter.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(object))) return {0, 0};
+  if (TREE_CODE(object) != MEM_REF || !lifter.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(object)))
+    return {0, 0};
   return {+MR_DEPENDENCE_CLIQUE(object), +MR_DEPENDENCE_BASE(object)};
 }
 
@@ -50,7 +52,8 @@ ao_ref whole_object(const Lifter &lifter, tree reference) {
 long alias_class(Lifter &lifter, tree reference, bool stored) {
   tree root = root_of(reference);
   for (AliasClass &known : lifter.classes)
-    if (known.root == root && get_alias_set(known.reference) == get_alias_set(reference) && restrict_tag(lifter, known.reference) == restrict_tag(lifter, reference)) {
+    if (known.root == root && get_alias_set(known.reference) == get_alias_set(reference) &&
+        restrict_tag(lifter, known.reference) == restrict_tag(lifter, reference)) {
       known.stored |= stored;
       return &known - lifter.classes.data();
     }
@@ -67,8 +70,11 @@ void declare_aliases(Lifter &lifter) {
       if (!a.stored && !b.stored) continue;
       ao_ref objects[] = {whole_object(lifter, a.reference), whole_object(lifter, b.reference)};
       bool distinct = a.root != b.root && !refs_may_alias_p_1(&objects[0], &objects[1], false);
-      if (!distinct && (!flag_strict_aliasing || alias_sets_conflict_p(get_alias_set(a.reference), get_alias_set(b.reference)))) continue;
-      Stmt *apart = insert_before(lifter.first_code, make_unary(lifter.nest, STMT_APART, expr_long(lifter.pool(), 1)));
+      if (!distinct && (!flag_strict_aliasing ||
+                        alias_sets_conflict_p(get_alias_set(a.reference), get_alias_set(b.reference))))
+        continue;
+      Stmt *apart =
+          insert_before(lifter.first_code, make_unary(lifter.nest, STMT_APART, expr_long(lifter.pool(), 1)));
       apart->classes[0] = i;
       apart->classes[1] = j;
       apart->flags = distinct ? 0 : FLAG_TYPED;

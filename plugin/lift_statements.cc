@@ -4,7 +4,9 @@
 namespace {
 
 bool is_errno_math(gcall *call) {
-  if (!flag_errno_math || !gimple_call_builtin_p(call, BUILT_IN_NORMAL) || associated_internal_fn(gimple_call_fndecl(call)) == IFN_LAST) return false;
+  if (!flag_errno_math || !gimple_call_builtin_p(call, BUILT_IN_NORMAL) ||
+      associated_internal_fn(gimple_call_fndecl(call)) == IFN_LAST)
+    return false;
   for (unsigned i = 0; i < gimple_call_num_args(call); i++)
     if (!SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)))) return false;
   return !gimple_store_p(call);
@@ -15,35 +17,46 @@ unsigned call_effects(gcall *call) {
   if (gimple_vdef(call) && is_errno_math(call)) return FLAG_ERRNO | FLAG_TRAPS;
   bool has_vector_form = gimple_call_internal_p(call) || replacement_internal_fn(call) != IFN_LAST;
   unsigned effects = has_vector_form ? FLAG_TRAPS : FLAG_TRAPS | FLAG_SCALAR;
-  if (!(flags & (ECF_CONST | ECF_PURE)) || flags & ECF_LOOPING_CONST_OR_PURE) effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+  if (!(flags & (ECF_CONST | ECF_PURE)) || flags & ECF_LOOPING_CONST_OR_PURE)
+    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
   return effects;
 }
 
 unsigned effects_of(gimple *stmt) {
-  unsigned effects = is_gimple_call(stmt) ? call_effects(as_a<gcall *>(stmt)) : gimple_could_trap_p(stmt) ? FLAG_TRAPS : 0;
-  if (gimple_vuse(stmt) && !(effects & FLAG_ERRNO)) effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
-  if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt)) effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+  unsigned effects = is_gimple_call(stmt)        ? call_effects(as_a<gcall *>(stmt))
+                     : gimple_could_trap_p(stmt) ? FLAG_TRAPS
+                                                 : 0;
+  if (gimple_vuse(stmt) && !(effects & FLAG_ERRNO))
+    effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
+  if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
+    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
   return effects;
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {
-  if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1) lifter.refuse("it has an 'asm' with several outputs");
+  if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
+    lifter.refuse("it has an 'asm' with several outputs");
   if (!is_gimple_call(stmt) || !gimple_call_internal_p(stmt)) return;
   if (!strncmp(internal_fn_name(gimple_call_internal_fn(stmt)), "GO", 2))
-    lifter.refuse("it is an OpenMP SIMD loop with a copy of some variable for each lane; drop 'simd', which the rewrite does not need");
+    lifter.refuse("it is an OpenMP SIMD loop with a copy of some variable for each lane; drop 'simd', which "
+                  "the rewrite does not need");
 }
 
 tree collect_array(tree *node, int *descend, void *data) {
   auto *arrays = static_cast<std::vector<tree> *>(data);
   *descend = !TYPE_P(*node);
-  if (VAR_P(*node) && TREE_CODE(TREE_TYPE(*node)) == ARRAY_TYPE && !is_global_var(*node)) arrays->push_back(*node);
+  if (VAR_P(*node) && TREE_CODE(TREE_TYPE(*node)) == ARRAY_TYPE && !is_global_var(*node))
+    arrays->push_back(*node);
   return NULL_TREE;
 }
 
 /* The pointer to an array of variable size bears the array's name. */
 void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
-  if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT) opaque->label = "EDOM";
-  if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) || !SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt))) return;
+  if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
+    opaque->label = "EDOM";
+  if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) ||
+      !SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)))
+    return;
   const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)));
   opaque->label = arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
   if (!loop_outer(lifter.origin.root)) opaque->flags |= FLAG_LOCAL | FLAG_PRIVATE;
@@ -53,7 +66,10 @@ void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
 Type moved_type(Lifter &lifter, tree type) {
   HOST_WIDE_INT bits = int_size_in_bytes(type) * BITS_PER_UNIT;
   if (bits <= 0 || bits > MAX_TYPE_BITS) return {};
-  if (!is_gimple_reg_type(type)) return pow2p_hwi(bits) && bits <= MAX_FIXED_MODE_SIZE && !TREE_ADDRESSABLE(type) ? type_of(TYPE_UNSIGNED, static_cast<int>(bits)) : Type{};
+  if (!is_gimple_reg_type(type))
+    return pow2p_hwi(bits) && bits <= MAX_FIXED_MODE_SIZE && !TREE_ADDRESSABLE(type)
+               ? type_of(TYPE_UNSIGNED, static_cast<int>(bits))
+               : Type{};
   Type moved = ir_type(lifter, type);
   moved.bits = static_cast<int>(bits);
   return moved;
@@ -70,38 +86,47 @@ Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, co
 }
 
 bool lift_access(Lifter &lifter, gimple *stmt) {
-  if (!gimple_assign_single_p(stmt) || !gimple_vuse(stmt) || gimple_has_volatile_ops(stmt) || stmt_could_throw_p(cfun, stmt)) return false;
+  if (!gimple_assign_single_p(stmt) || !gimple_vuse(stmt) || gimple_has_volatile_ops(stmt) ||
+      stmt_could_throw_p(cfun, stmt))
+    return false;
   tree to = gimple_assign_lhs(stmt);
   tree from = gimple_assign_rhs1(stmt);
   bool stores = gimple_store_p(stmt);
   bool loads = gimple_assign_load_p(stmt);
   bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
   Type type = moved_type(lifter, TREE_TYPE(to));
-  if (!type.bits || (!loads && !clears && !is_gimple_val(from)) || (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt)))) return false;
+  if (!type.bits || (!loads && !clears && !is_gimple_val(from)) ||
+      (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt))))
+    return false;
   const Expr *source = loads ? address_of(lifter, from) : nullptr;
   const Expr *target = stores ? address_of(lifter, to) : nullptr;
   if (loads != (source != nullptr) || stores != (target != nullptr)) return false;
   const Expr *value = loads || clears ? expr_long(lifter.pool(), 0) : value_of(lifter, from);
   if (loads) {
     Symbol *result = nest_symbol(lifter.nest, stores ? "copy" : new_symbol(lifter, to)->name, type);
-    value = emit_access(lifter, stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), result), stmt, from, source)->result->expr;
+    value =
+        emit_access(lifter, stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), result), stmt, from, source)
+            ->result->expr;
   }
   if (stores) {
     Stmt *store = emit_access(lifter, stmt_new(lifter.nest, STMT_STORE, 2, 0), stmt, to, target);
     store->type = type;
     store->operands[1] = value;
   } else {
-    lifter.values[to] = type.kind == TYPE_DATA ? value : expr_unary(OP_WRAP, ir_type(lifter, TREE_TYPE(to)), value);
+    lifter.values[to] =
+        type.kind == TYPE_DATA ? value : expr_unary(OP_WRAP, ir_type(lifter, TREE_TYPE(to)), value);
   }
   return true;
 }
 
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
   tree result = is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
-  const Expr *value = lifter.arithmetic.count(result) ? operation_value(lifter, as_a<gassign *>(stmt), 0) : nullptr;
+  const Expr *value =
+      lifter.arithmetic.count(result) ? operation_value(lifter, as_a<gassign *>(stmt), 0) : nullptr;
   if (!value) return false;
   if (stmt_divides(stmt) && TYPE_PRECISION(TREE_TYPE(result)) > 1) {
-    Stmt *let = lifter.emit(stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
+    Stmt *let = lifter.emit(
+        stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);
     let->label = describe(nest_arena(lifter.nest), stmt);
     value = let->result->expr;
@@ -114,7 +139,8 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
 } // namespace
 
 void add_note(Lifter &lifter, tree name) {
-  lifter.emit(make_unary(lifter.nest, STMT_NOTE, lifter.values.at(name)))->site = lifter.add_site(nullptr, name);
+  lifter.emit(make_unary(lifter.nest, STMT_NOTE, lifter.values.at(name)))->site =
+      lifter.add_site(nullptr, name);
 }
 
 Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
@@ -122,12 +148,15 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
   int site = lifter.add_site(stmt, NULL_TREE);
   std::vector<tree> &inputs = lifter.inputs = lifter.origin.sites[site].names = names_read_by(stmt);
   /* Local arrays that it mentions are operands too, so that passes see every use. */
-  for (unsigned i = 0; i < gimple_num_ops(stmt); i++) walk_tree(gimple_op_ptr(stmt, i), collect_array, &inputs, nullptr);
+  for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
+    walk_tree(gimple_op_ptr(stmt, i), collect_array, &inputs, nullptr);
   Stmt *opaque = stmt_new(lifter.nest, STMT_OPAQUE, static_cast<int>(inputs.size()), arms);
-  for (size_t i = 0; i < inputs.size(); i++) opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
+  for (size_t i = 0; i < inputs.size(); i++)
+    opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
   opaque->site = site;
   opaque->flags = effects_of(stmt);
-  if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF)) lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
+  if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
+    lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
   label_opaque(lifter, opaque, stmt);
   return lifter.emit(opaque);
 }

@@ -20,9 +20,9 @@ struct Lifter {
   jmp_buf refused = {};
   const char *refusal = nullptr;
 
-  Region *into = nullptr;     /* Where statements go. */
+  Region *into = nullptr;      /* Where statements go. */
   basic_block block = nullptr; /* The block that they come from. */
-  Stmt *first_code = nullptr; /* Params go before it. */
+  Stmt *first_code = nullptr;  /* Params go before it. */
   int depth = 0;
 
   std::set<tree> arithmetic; /* The names that become index expressions. */
@@ -36,7 +36,8 @@ struct Lifter {
   std::vector<edge> entry_tests;
   std::vector<tree> inputs;
 
-  Lifter(Nest *nest, Origin &origin, const Requests &requests) : nest(nest), origin(origin), requests(requests) {}
+  Lifter(Nest *nest, Origin &origin, const Requests &requests)
+      : nest(nest), origin(origin), requests(requests) {}
   Pool *pool() const { return &nest->pool; }
   Stmt *emit(Stmt *stmt) const { return region_append(into, stmt); }
   [[noreturn]] void refuse(const char *why);

@@ -11,7 +11,9 @@ enum { GUARD_PERCENT = 98, USUAL_PERCENT = 70, USUAL_TRIPS = 10 };
 
 void lower_region(Lowerer &lowerer, const Region *region);
 
-profile_probability percent(long chance) { return profile_probability::guessed_always().apply_scale(chance, 100); }
+profile_probability percent(long chance) {
+  return profile_probability::guessed_always().apply_scale(chance, 100);
+}
 
 basic_block new_block(const Lowerer &lowerer) {
   basic_block block = create_empty_bb(lowerer.start);
@@ -38,7 +40,8 @@ void gather(Lowerer &lowerer, const Stmt *target) {
   std::vector<basic_block> sources = std::move(lowerer.arrivals[target]);
   lowerer.arrivals.erase(target);
   lowerer.block = sources.empty() ? nullptr : new_block(lowerer);
-  for (basic_block source : sources) lowerer.block->count += make_single_succ_edge(source, lowerer.block, EDGE_FALLTHRU)->count();
+  for (basic_block source : sources)
+    lowerer.block->count += make_single_succ_edge(source, lowerer.block, EDGE_FALLTHRU)->count();
 }
 
 /* Returns the blocks for true and for false. */
@@ -82,7 +85,8 @@ void lower_switch(Lowerer &lowerer, const Stmt *choice, gswitch *copy) {
   std::vector<basic_block> starts;
   std::map<basic_block, basic_block> copies;
   for (int i = 0; i < choice->region_count; i++)
-    starts.push_back(copies[EDGE_SUCC(original, i)->dest] = branch_to_new(lowerer, 0, EDGE_SUCC(original, i)->probability));
+    starts.push_back(copies[EDGE_SUCC(original, i)->dest] =
+                         branch_to_new(lowerer, 0, EDGE_SUCC(original, i)->probability));
   for (unsigned i = 0; i < gimple_switch_num_labels(copy); i++) {
     tree label = copy_node(gimple_switch_label(copy, i));
     CASE_LABEL(label) = gimple_block_label(copies.at(label_to_block(cfun, CASE_LABEL(label))));
@@ -93,7 +97,8 @@ void lower_switch(Lowerer &lowerer, const Stmt *choice, gswitch *copy) {
 
 /* The copy gets a landing pad of its own in the same exception region. */
 void lower_handler(Lowerer &lowerer, const Stmt *opaque, gimple *copy) {
-  eh_landing_pad pad = gen_eh_landing_pad(get_eh_region_from_lp_number(lookup_stmt_eh_lp(lowerer.site(opaque).stmt)));
+  eh_landing_pad pad =
+      gen_eh_landing_pad(get_eh_region_from_lp_number(lookup_stmt_eh_lp(lowerer.site(opaque).stmt)));
   basic_block thrown = branch_to_new(lowerer, EDGE_EH, profile_probability::never());
   pad->post_landing_pad = gimple_block_label(thrown);
   EH_LANDING_PAD_NR(pad->post_landing_pad) = pad->index;
@@ -104,7 +109,8 @@ void lower_handler(Lowerer &lowerer, const Stmt *opaque, gimple *copy) {
 void lower_exit(Lowerer &lowerer, const Stmt *exit) {
   const Site &site = lowerer.site(exit);
   std::vector<tree> values;
-  for (size_t i = 0; i < site.names.size(); i++) values.push_back(lower_expr(lowerer, exit->operands[i], TREE_TYPE(site.names[i])));
+  for (size_t i = 0; i < site.names.size(); i++)
+    values.push_back(lower_expr(lowerer, exit->operands[i], TREE_TYPE(site.names[i])));
   for (size_t i = 0; i < site.names.size(); i++) {
     gassign *copy = gimple_build_assign(make_ssa_name(TREE_TYPE(site.names[i])), values[i]);
     lowerer.emit(copy);
@@ -112,7 +118,8 @@ void lower_exit(Lowerer &lowerer, const Stmt *exit) {
   }
   edge way = make_single_succ_edge(lowerer.block, site.exit->dest, EDGE_FALLTHRU);
   for (gphi_iterator at = gsi_start_phis(way->dest); !gsi_end_p(at); gsi_next(&at))
-    add_phi_arg(at.phi(), unshare_expr(PHI_ARG_DEF_FROM_EDGE(at.phi(), site.exit)), way, gimple_phi_arg_location_from_edge(at.phi(), site.exit));
+    add_phi_arg(at.phi(), unshare_expr(PHI_ARG_DEF_FROM_EDGE(at.phi(), site.exit)), way,
+                gimple_phi_arg_location_from_edge(at.phi(), site.exit));
   lowerer.block = nullptr;
 }
 
@@ -185,14 +192,16 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_PARAM: return lowerer.define(stmt->result, lowerer.site(stmt).value);
   case STMT_LET: return lowerer.define(stmt->result, lower_let(lowerer, stmt));
-  case STMT_VAR: return lowerer.define(stmt->result, create_tmp_reg(gimple_type(lowerer, stmt->result->type)));
+  case STMT_VAR:
+    return lowerer.define(stmt->result, create_tmp_reg(gimple_type(lowerer, stmt->result->type)));
   case STMT_GET: {
     tree variable = lowerer.values.at(stmt->target);
     return lowerer.define(stmt->result, as_name(lowerer, variable, TREE_TYPE(variable)));
   }
   case STMT_SET: {
     tree variable = lowerer.values.at(stmt->target);
-    return lowerer.emit(gimple_build_assign(variable, lower_expr(lowerer, stmt->operands[0], TREE_TYPE(variable))));
+    return lowerer.emit(
+        gimple_build_assign(variable, lower_expr(lowerer, stmt->operands[0], TREE_TYPE(variable))));
   }
   case STMT_LOAD:
   case STMT_STORE: return lower_access(lowerer, stmt);
@@ -204,7 +213,8 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   }
   case STMT_FOR: return lower_loop(lowerer, stmt);
   case STMT_IF: {
-    auto ways = branch(lowerer, lower_condition(lowerer, stmt->operands[0]), percent(stmt->trips ? std::min(stmt->trips, 99L) : static_cast<long>(USUAL_PERCENT)));
+    auto ways = branch(lowerer, lower_condition(lowerer, stmt->operands[0]),
+                       percent(stmt->trips ? std::min(stmt->trips, 99L) : static_cast<long>(USUAL_PERCENT)));
     return lower_arms(lowerer, stmt, {ways.first, ways.second});
   }
   case STMT_BLOCK: return lower_arms(lowerer, stmt, {lowerer.block});
@@ -261,7 +271,9 @@ void lower(Nest *nest, const Origin &origin) {
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 
   fallback->count = profile_count::zero();
-  for (basic_block source : lowerer.arrivals[nullptr]) fallback->count += make_single_succ_edge(source, fallback, EDGE_FALLTHRU)->count();
+  for (basic_block source : lowerer.arrivals[nullptr])
+    fallback->count += make_single_succ_edge(source, fallback, EDGE_FALLTHRU)->count();
   if (lowerer.start->count.nonzero_p())
-    for (basic_block block : origin.blocks) block->count = block->count.apply_scale(fallback->count, lowerer.start->count);
+    for (basic_block block : origin.blocks)
+      block->count = block->count.apply_scale(fallback->count, lowerer.start->count);
 }

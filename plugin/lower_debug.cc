@@ -7,7 +7,7 @@ std::vector<gimple *> debug_uses(tree name) {
   std::vector<gimple *> found;
   use_operand_p use;
   imm_use_iterator uses;
-  FOR_EACH_IMM_USE_FAST(use, uses, name)
+  FOR_EACH_IMM_USE_FAST (use, uses, name)
     if (gimple_debug_bind_p(USE_STMT(use))) found.push_back(USE_STMT(use));
   return found;
 }
@@ -16,7 +16,8 @@ std::vector<gimple *> debug_uses(tree name) {
 std::vector<gimple *> bindings_of(tree name) {
   std::vector<gimple *> found;
   for (gimple *use : debug_uses(name))
-    if (gimple_debug_bind_get_value(use) == name && gimple_bb(use) == gimple_bb(SSA_NAME_DEF_STMT(name)) && TREE_CODE(gimple_debug_bind_get_var(use)) != DEBUG_EXPR_DECL)
+    if (gimple_debug_bind_get_value(use) == name && gimple_bb(use) == gimple_bb(SSA_NAME_DEF_STMT(name)) &&
+        TREE_CODE(gimple_debug_bind_get_var(use)) != DEBUG_EXPR_DECL)
       found.push_back(use);
   return found;
 }
@@ -39,7 +40,9 @@ void reset_uses_outside(const Lowerer &lowerer, tree name) {
 } // namespace
 
 void bind_variables(const Lowerer &lowerer, tree name, tree value) {
-  for (gimple *binding : bindings_of(name)) append(lowerer, gimple_build_debug_bind(gimple_debug_bind_get_var(binding), unshare_expr(value), binding));
+  for (gimple *binding : bindings_of(name))
+    append(lowerer,
+           gimple_build_debug_bind(gimple_debug_bind_get_var(binding), unshare_expr(value), binding));
 }
 
 void lower_note(Lowerer &lowerer, const Stmt *note) {
@@ -47,9 +50,11 @@ void lower_note(Lowerer &lowerer, const Stmt *note) {
   if (bindings_of(name).empty()) return;
   List atoms = {};
   expr_collect_atoms(note->operands[0], &atoms);
-  EACH_ITEM(const Atom, atom, atoms) {
-    bool plain = atom->op == OP_WRAP || atom->op == OP_EXACT || (atom->symbol && !DECL_P(lowerer.values.at(atom->symbol)));
-    bool shifts = operator_floors(atom->op) && expr_is_power_of_two(atom->args[1]) && operation_type(atom).bits <= 64;
+  EACH_ITEM (const Atom, atom, atoms) {
+    bool plain = atom->op == OP_WRAP || atom->op == OP_EXACT ||
+                 (atom->symbol && !DECL_P(lowerer.values.at(atom->symbol)));
+    bool shifts =
+        operator_floors(atom->op) && expr_is_power_of_two(atom->args[1]) && operation_type(atom).bits <= 64;
     if (!plain && !shifts) return;
   }
   lowerer.for_debugger = true;
@@ -70,7 +75,8 @@ void copy_line_markers(const Lowerer &lowerer, gimple *original) {
 void reset_stale_bindings(const Lowerer &lowerer) {
   std::set<tree> reset;
   for (basic_block block : lowerer.origin.blocks) {
-    for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) reset_uses_outside(lowerer, gimple_phi_result(at.phi()));
+    for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+      reset_uses_outside(lowerer, gimple_phi_result(at.phi()));
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
       gimple *stmt = gsi_stmt(at);
       reset_uses_outside(lowerer, SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF));

@@ -5,7 +5,8 @@ namespace {
 
 tree drop_clique(tree *node, int *descend, void *origin) {
   *descend = !TYPE_P(*node);
-  if (TREE_CODE(*node) == MEM_REF && !static_cast<const Origin *>(origin)->trusts_clique(MR_DEPENDENCE_CLIQUE(*node)))
+  if (TREE_CODE(*node) == MEM_REF &&
+      !static_cast<const Origin *>(origin)->trusts_clique(MR_DEPENDENCE_CLIQUE(*node)))
     MR_DEPENDENCE_CLIQUE(*node) = MR_DEPENDENCE_BASE(*node) = 0;
   return NULL_TREE;
 }
@@ -27,8 +28,10 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   long offset = 0;
   bool direct = object && DECL_P(object) && expr_as_long(expr_sub(access->operands[0], base->expr), &offset);
   tree pointer = direct ? build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)), object)
-                        : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node), build_pointer_type(type));
-  if (get_object_alignment(original) < TYPE_ALIGN(type)) type = build_aligned_type(type, get_object_alignment(original));
+                        : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node),
+                                  build_pointer_type(type));
+  if (get_object_alignment(original) < TYPE_ALIGN(type))
+    type = build_aligned_type(type, get_object_alignment(original));
   tree reference = build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
   while (handled_component_p(original)) original = TREE_OPERAND(original, 0);
   if (TREE_CODE(original) == MEM_REF && lowerer.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(original))) {
@@ -43,15 +46,18 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
 void lower_access(Lowerer &lowerer, const Stmt *access) {
   const Site &site = lowerer.site(access);
   bool aggregate = !is_gimple_reg_type(TREE_TYPE(site.value));
-  tree type = aggregate ? gimple_type(lowerer, access_type(access)) : TYPE_MAIN_VARIANT(TREE_TYPE(site.value));
+  tree type =
+      aggregate ? gimple_type(lowerer, access_type(access)) : TYPE_MAIN_VARIANT(TREE_TYPE(site.value));
   tree reference = build_reference(lowerer, access, type);
   tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
-  gassign *move = access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
+  gassign *move =
+      access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
   lowerer.emit(move);
   silence_warnings(move);
   if (!access->result) return;
   lowerer.define(access->result, value);
-  if (!aggregate && site.value == gimple_assign_rhs1(site.stmt)) bind_variables(lowerer, gimple_assign_lhs(site.stmt), value);
+  if (!aggregate && site.value == gimple_assign_rhs1(site.stmt))
+    bind_variables(lowerer, gimple_assign_lhs(site.stmt), value);
 }
 
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {

@@ -15,16 +15,20 @@ tree word_type(unsigned bits, bool is_unsigned) {
 }
 
 tree operate(Lowerer &lowerer, tree_code code, tree type, tree a, tree b = NULL_TREE, tree c = NULL_TREE) {
-  if (lowerer.for_debugger) return c ? build3(code, type, a, b, c) : b ? build2(code, type, a, b) : build1(code, type, a);
+  if (lowerer.for_debugger)
+    return c ? build3(code, type, a, b, c) : b ? build2(code, type, a, b) : build1(code, type, a);
   tree result = make_ssa_name(type);
-  lowerer.emit(c ? gimple_build_assign(result, code, a, b, c) : b ? gimple_build_assign(result, code, a, b) : gimple_build_assign(result, code, a));
+  lowerer.emit(c   ? gimple_build_assign(result, code, a, b, c)
+               : b ? gimple_build_assign(result, code, a, b)
+                   : gimple_build_assign(result, code, a));
   return result;
 }
 
 tree converted(Lowerer &lowerer, tree value, tree type) {
   if (useless_type_conversion_p(type, TREE_TYPE(value))) return value;
   if (TREE_CODE(value) == INTEGER_CST) return wide_int_to_tree(type, wi::to_widest(value));
-  if (POINTER_TYPE_P(TREE_TYPE(value)) != POINTER_TYPE_P(type) && TYPE_PRECISION(TREE_TYPE(value)) != TYPE_PRECISION(type))
+  if (POINTER_TYPE_P(TREE_TYPE(value)) != POINTER_TYPE_P(type) &&
+      TYPE_PRECISION(TREE_TYPE(value)) != TYPE_PRECISION(type))
     value = operate(lowerer, NOP_EXPR, sizetype, value);
   return operate(lowerer, NOP_EXPR, type, value);
 }
@@ -32,7 +36,8 @@ tree converted(Lowerer &lowerer, tree value, tree type) {
 tree constant(Number number, tree type) {
   mpz_t reduced;
   mpz_init(reduced);
-  type_wrap(reduced, number, type_of(TYPE_UNSIGNED(type) ? ::TYPE_UNSIGNED : TYPE_SIGNED, TYPE_PRECISION(type)));
+  type_wrap(reduced, number,
+            type_of(TYPE_UNSIGNED(type) ? ::TYPE_UNSIGNED : TYPE_SIGNED, TYPE_PRECISION(type)));
   tree value = wide_int_to_tree(type, wi::from_mpz(type, reduced, true));
   mpz_clear(reduced);
   return value;
@@ -54,7 +59,8 @@ tree narrow_counter(Lowerer &lowerer, Counter &counter, tree type) {
   lowerer.block = counter.entry->src;
   add_phi_arg(phi, modulo(lowerer, loop_low(counter.loop), type), counter.entry, UNKNOWN_LOCATION);
   lowerer.block = counter.back->src;
-  add_phi_arg(phi, operate(lowerer, PLUS_EXPR, type, gimple_phi_result(phi), build_one_cst(type)), counter.back, UNKNOWN_LOCATION);
+  add_phi_arg(phi, operate(lowerer, PLUS_EXPR, type, gimple_phi_result(phi), build_one_cst(type)),
+              counter.back, UNKNOWN_LOCATION);
   lowerer.block = resume;
   return name = gimple_phi_result(phi);
 }
@@ -67,7 +73,9 @@ tree operand_type(const Atom *atom) {
 tree shift_count(Lowerer &lowerer, const Expr *power) {
   if (Number number = expr_as_number(power)) return build_int_cst(unsigned_type_node, number_log2(number));
   const Atom *atom = expr_as_atom(expr_bare(power));
-  return operate(lowerer, BIT_AND_EXPR, unsigned_type_node, modulo(lowerer, atom->args[0], unsigned_type_node), build_int_cst(unsigned_type_node, atom->type.bits - 1));
+  return operate(lowerer, BIT_AND_EXPR, unsigned_type_node,
+                 modulo(lowerer, atom->args[0], unsigned_type_node),
+                 build_int_cst(unsigned_type_node, atom->type.bits - 1));
 }
 
 tree binary(Lowerer &lowerer, tree_code code, const Atom *atom, tree type) {
@@ -77,7 +85,8 @@ tree binary(Lowerer &lowerer, tree_code code, const Atom *atom, tree type) {
 
 tree truth(Lowerer &lowerer, const Expr *condition) {
   const Atom *atom = expr_as_atom(condition);
-  if (atom && atom->op >= OP_AND && atom->op <= OP_XOR && expr_is_boolean(atom->args[0]) && expr_is_boolean(atom->args[1])) {
+  if (atom && atom->op >= OP_AND && atom->op <= OP_XOR && expr_is_boolean(atom->args[0]) &&
+      expr_is_boolean(atom->args[1])) {
     tree left = truth(lowerer, atom->args[0]);
     tree_code code = atom->op == OP_AND ? BIT_AND_EXPR : atom->op == OP_OR ? BIT_IOR_EXPR : BIT_XOR_EXPR;
     return operate(lowerer, code, boolean_type_node, left, truth(lowerer, atom->args[1]));
@@ -90,11 +99,15 @@ tree truth(Lowerer &lowerer, const Expr *condition) {
 tree bit_length(Lowerer &lowerer, const Expr *e) {
   tree type = long_long_unsigned_type_node;
   tree value = modulo(lowerer, e, type);
-  gcall *call = gimple_build_call(builtin_decl_explicit(BUILT_IN_CLZLL), 1, operate(lowerer, BIT_IOR_EXPR, type, value, build_one_cst(type)));
+  gcall *call = gimple_build_call(builtin_decl_explicit(BUILT_IN_CLZLL), 1,
+                                  operate(lowerer, BIT_IOR_EXPR, type, value, build_one_cst(type)));
   gimple_call_set_lhs(call, make_ssa_name(integer_type_node));
   lowerer.emit(call);
-  tree length = operate(lowerer, MINUS_EXPR, integer_type_node, build_int_cst(integer_type_node, TYPE_PRECISION(type)), gimple_call_lhs(call));
-  return operate(lowerer, COND_EXPR, integer_type_node, operate(lowerer, NE_EXPR, boolean_type_node, value, build_zero_cst(type)), length, integer_zero_node);
+  tree length = operate(lowerer, MINUS_EXPR, integer_type_node,
+                        build_int_cst(integer_type_node, TYPE_PRECISION(type)), gimple_call_lhs(call));
+  return operate(lowerer, COND_EXPR, integer_type_node,
+                 operate(lowerer, NE_EXPR, boolean_type_node, value, build_zero_cst(type)), length,
+                 integer_zero_node);
 }
 
 /* The result is in any type whose conversion to `type` gives the atom's value modulo that width. */
@@ -103,7 +116,9 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
   switch (atom->op) {
   case OP_SYMBOL: {
     auto counter = lowerer.counters.find(atom->symbol);
-    bool narrow = counter != lowerer.counters.end() && TYPE_PRECISION(type) < loop_counter_type(counter->second.loop).bits && !lowerer.for_debugger;
+    bool narrow = counter != lowerer.counters.end() &&
+                  TYPE_PRECISION(type) < loop_counter_type(counter->second.loop).bits &&
+                  !lowerer.for_debugger;
     return narrow ? narrow_counter(lowerer, counter->second, type) : symbol_value(lowerer, atom->symbol);
   }
   case OP_DIV: return binary(lowerer, TRUNC_DIV_EXPR, atom, operand_type(atom));
@@ -113,7 +128,9 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
     return operate(lowerer, RSHIFT_EXPR, operand_type(atom), value, shift_count(lowerer, args[1]));
   }
   case OP_FLOORMOD: {
-    tree word = word_type(std::max(std::min<unsigned>(TYPE_PRECISION(type), 32), static_cast<unsigned>(operation_type(atom).bits)), true);
+    tree word = word_type(std::max(std::min<unsigned>(TYPE_PRECISION(type), 32),
+                                   static_cast<unsigned>(operation_type(atom).bits)),
+                          true);
     tree value = modulo(lowerer, args[0], word);
     return operate(lowerer, BIT_AND_EXPR, word, value, modulo(lowerer, expr_plus(args[1], -1), word));
   }
@@ -130,7 +147,11 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
     if (expr_is_boolean(args[0]) && expr_is_boolean(args[1])) return truth(lowerer, atom->alone);
     Type both = common_type(args[0], args[1]);
     tree word = both.bits < TYPE_PRECISION(type) ? word_type(both.bits, both.kind != TYPE_SIGNED) : type;
-    return binary(lowerer, atom->op == OP_AND ? BIT_AND_EXPR : atom->op == OP_OR ? BIT_IOR_EXPR : BIT_XOR_EXPR, atom, word);
+    return binary(lowerer,
+                  atom->op == OP_AND  ? BIT_AND_EXPR
+                  : atom->op == OP_OR ? BIT_IOR_EXPR
+                                      : BIT_XOR_EXPR,
+                  atom, word);
   }
   case OP_BITLENGTH: return bit_length(lowerer, args[0]);
   case OP_POW2: {
@@ -138,7 +159,8 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
     return operate(lowerer, LSHIFT_EXPR, word, build_one_cst(word), shift_count(lowerer, atom->alone));
   }
   case OP_WRAP:
-    if (atom->type.bits < TYPE_PRECISION(type)) return lower_expr(lowerer, args[0], gimple_type(lowerer, atom->type));
+    if (atom->type.bits < TYPE_PRECISION(type))
+      return lower_expr(lowerer, args[0], gimple_type(lowerer, atom->type));
     return modulo(lowerer, args[0], type);
   case OP_EXACT: return modulo(lowerer, args[0], type);
   default: return truth(lowerer, atom->alone);
@@ -158,17 +180,21 @@ tree modulo(Lowerer &lowerer, const Expr *e, tree type) {
   if (!expr_is(factor, 1)) term = operate(lowerer, MULT_EXPR, type, term, modulo(lowerer, factor, type));
   if (!rest->count) return term;
   tree earlier = modulo(lowerer, rest, type);
-  return subtracts ? operate(lowerer, MINUS_EXPR, type, earlier, term) : operate(lowerer, PLUS_EXPR, type, term, earlier);
+  return subtracts ? operate(lowerer, MINUS_EXPR, type, earlier, term)
+                   : operate(lowerer, PLUS_EXPR, type, term, earlier);
 }
 
 /* An offset from a pointer keeps what GCC knows of that pointer. */
 tree pointer_value(Lowerer &lowerer, const Expr *e, tree type) {
   const Atom *outer = expr_as_atom(e);
-  if (outer && (outer->op == OP_EXACT || (outer->op == OP_WRAP && outer->type.bits >= TYPE_PRECISION(type)))) e = outer->args[0];
+  if (outer && (outer->op == OP_EXACT || (outer->op == OP_WRAP && outer->type.bits >= TYPE_PRECISION(type))))
+    e = outer->args[0];
   const Symbol *base = pointer_in(e);
   if (!base) return converted(lowerer, modulo(lowerer, e, sizetype), type);
   tree pointer = symbol_value(lowerer, base);
-  if (e != base->expr) pointer = operate(lowerer, POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer, modulo(lowerer, expr_sub(e, base->expr), sizetype));
+  if (e != base->expr)
+    pointer = operate(lowerer, POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer,
+                      modulo(lowerer, expr_sub(e, base->expr), sizetype));
   return converted(lowerer, pointer, type);
 }
 
@@ -176,13 +202,15 @@ tree pointer_value(Lowerer &lowerer, const Expr *e, tree type) {
 
 tree gimple_type(const Lowerer &lowerer, Type type) {
   if (type.kind == TYPE_DATA) return lowerer.origin.data_types[type.tag];
-  return type.kind == TYPE_POINTER ? ptr_type_node : build_nonstandard_integer_type(type.bits, type.kind != TYPE_SIGNED);
+  return type.kind == TYPE_POINTER ? ptr_type_node
+                                   : build_nonstandard_integer_type(type.bits, type.kind != TYPE_SIGNED);
 }
 
 tree lower_expr(Lowerer &lowerer, const Expr *e, tree type) {
   const Atom *symbol = expr_as_op(e, OP_SYMBOL);
   if (symbol && symbol->type.kind == TYPE_DATA) return unshare_expr(lowerer.values.at(symbol->symbol));
-  if (symbol && !lowerer.counters.count(symbol->symbol)) return converted(lowerer, symbol_value(lowerer, symbol->symbol), type);
+  if (symbol && !lowerer.counters.count(symbol->symbol))
+    return converted(lowerer, symbol_value(lowerer, symbol->symbol), type);
   if (POINTER_TYPE_P(type)) return pointer_value(lowerer, e, type);
   return converted(lowerer, modulo(lowerer, e, word_type(TYPE_PRECISION(type), true)), type);
 }
@@ -191,9 +219,11 @@ tree lower_expr(Lowerer &lowerer, const Expr *e, tree type) {
 tree lower_let(Lowerer &lowerer, const Stmt *let) {
   tree type = gimple_type(lowerer, let->result->type);
   const Atom *atom = expr_as_atom(let->operands[0]);
-  bool unchanged = let->site != NO_SITE && atom && (atom->op == OP_DIV || atom->op == OP_MOD) && operation_type(atom).bits > let->result->type.bits &&
+  bool unchanged = let->site != NO_SITE && atom && (atom->op == OP_DIV || atom->op == OP_MOD) &&
+                   operation_type(atom).bits > let->result->type.bits &&
                    expr_fits(atom->args[0], let->result->type) && expr_fits(atom->args[1], let->result->type);
-  return unchanged ? binary(lowerer, atom->op == OP_DIV ? TRUNC_DIV_EXPR : TRUNC_MOD_EXPR, atom, type) : lower_expr(lowerer, let->operands[0], type);
+  return unchanged ? binary(lowerer, atom->op == OP_DIV ? TRUNC_DIV_EXPR : TRUNC_MOD_EXPR, atom, type)
+                   : lower_expr(lowerer, let->operands[0], type);
 }
 
 Comparison lower_condition(Lowerer &lowerer, const Expr *condition) {
@@ -208,11 +238,18 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition) {
     tree left = lower_expr(lowerer, atom->args[0], operand_type(atom));
     return {codes[atom->op - OP_LT], left, lower_expr(lowerer, atom->args[1], operand_type(atom)), false};
   }
-  tree value = atom && atom->symbol ? symbol_value(lowerer, atom->symbol) : converted(lowerer, atom ? atom_value(lowerer, atom, unsigned_type_node) : modulo(lowerer, condition, unsigned_type_node), boolean_type_node);
+  tree value = atom && atom->symbol ? symbol_value(lowerer, atom->symbol)
+                                    : converted(lowerer,
+                                                atom ? atom_value(lowerer, atom, unsigned_type_node)
+                                                     : modulo(lowerer, condition, unsigned_type_node),
+                                                boolean_type_node);
   /* A comparison of data goes back into its branch, where GCC looks for minimum and maximum. */
-  bool is_test = atom && atom->symbol && atom->symbol->definition->kind == STMT_OPAQUE && gimple_code(lowerer.site(atom->symbol->definition).stmt) == GIMPLE_COND;
+  bool is_test = atom && atom->symbol && atom->symbol->definition->kind == STMT_OPAQUE &&
+                 gimple_code(lowerer.site(atom->symbol->definition).stmt) == GIMPLE_COND;
   gimple *test = is_test ? SSA_NAME_DEF_STMT(value) : nullptr;
-  if (test) return {gimple_assign_rhs_code(test), unshare_expr(gimple_assign_rhs1(test)), unshare_expr(gimple_assign_rhs2(test)), false};
+  if (test)
+    return {gimple_assign_rhs_code(test), unshare_expr(gimple_assign_rhs1(test)),
+            unshare_expr(gimple_assign_rhs2(test)), false};
   return {NE_EXPR, value, build_zero_cst(TREE_TYPE(value)), false};
 }
 

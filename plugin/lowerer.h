@@ -21,7 +21,8 @@ struct Lowerer {
   int rank = 0;
   std::map<const Symbol *, tree> values; /* Variables too. */
   std::map<const Symbol *, Counter> counters;
-  std::map<const Stmt *, std::vector<basic_block>> arrivals; /* The blocks that go on after a statement, or into its fallback. */
+  std::map<const Stmt *, std::vector<basic_block>>
+      arrivals; /* The blocks that go on after a statement, or into its fallback. */
 
   explicit Lowerer(const Origin &origin) : origin(origin) {}
   const Site &site(const Stmt *stmt) const { return origin.sites[stmt->site]; }

@@ -9,12 +9,14 @@ constexpr size_t PREFIX_LENGTH = sizeof PREFIX - 1;
 bool any_built;
 
 /* The text after the kind: the id, a space, the clauses. */
-const char *payload(const gimple *marker) { return gimple_asm_string(as_a<const gasm *>(marker)) + PREFIX_LENGTH + 1; }
+const char *payload(const gimple *marker) {
+  return gimple_asm_string(as_a<const gasm *>(marker)) + PREFIX_LENGTH + 1;
+}
 
 std::vector<gimple *> find_markers() {
   std::vector<gimple *> found;
   basic_block block;
-  FOR_EACH_BB_FN(block, cfun)
+  FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
       if (marker_kind(gsi_stmt(at)) != MarkerKind::none) found.push_back(gsi_stmt(at));
   return found;
@@ -36,13 +38,17 @@ bool divides_or_calls(class loop *loop) {
 /* The odd step keeps GCC from merging it with a counter of the program. */
 tree add_counter(class loop *loop) {
   gphi *counter = create_phi_node(make_ssa_name(unsigned_type_node), loop->header);
-  gassign *step = gimple_build_assign(make_ssa_name(unsigned_type_node), PLUS_EXPR, gimple_phi_result(counter), build_int_cst(unsigned_type_node, 40503));
+  gassign *step = gimple_build_assign(make_ssa_name(unsigned_type_node), PLUS_EXPR,
+                                      gimple_phi_result(counter), build_int_cst(unsigned_type_node, 40503));
   gimple_stmt_iterator at = gsi_after_labels(loop->header);
   gsi_insert_before(&at, step, GSI_SAME_STMT);
   edge incoming;
   edge_iterator edges;
-  FOR_EACH_EDGE(incoming, edges, loop->header->preds)
-    add_phi_arg(counter, flow_bb_inside_loop_p(loop, incoming->src) ? gimple_assign_lhs(step) : build_zero_cst(unsigned_type_node), incoming, UNKNOWN_LOCATION);
+  FOR_EACH_EDGE (incoming, edges, loop->header->preds)
+    add_phi_arg(counter,
+                flow_bb_inside_loop_p(loop, incoming->src) ? gimple_assign_lhs(step)
+                                                           : build_zero_cst(unsigned_type_node),
+                incoming, UNKNOWN_LOCATION);
   return gimple_phi_result(counter);
 }
 
@@ -62,12 +68,14 @@ void anchor(gimple *marker, class loop *loop) {
 /* Follows the counter back through copies, steps and joins to the header of the loop that it counts. */
 class loop *counted_loop(tree value, int depth) {
   gimple *definition = TREE_CODE(value) == SSA_NAME && depth ? SSA_NAME_DEF_STMT(value) : nullptr;
-  if (definition && is_gimple_assign(definition)) return counted_loop(gimple_assign_rhs1(definition), depth - 1);
+  if (definition && is_gimple_assign(definition))
+    return counted_loop(gimple_assign_rhs1(definition), depth - 1);
   if (!definition || gimple_code(definition) != GIMPLE_PHI) return nullptr;
   class loop *loop = gimple_bb(definition)->loop_father;
   if (loop->header == gimple_bb(definition)) return loop;
   loop = nullptr;
-  for (unsigned i = 0; i < gimple_phi_num_args(definition) && !loop; i++) loop = counted_loop(gimple_phi_arg_def(definition, i), depth / 2);
+  for (unsigned i = 0; i < gimple_phi_num_args(definition) && !loop; i++)
+    loop = counted_loop(gimple_phi_arg_def(definition, i), depth / 2);
   return loop;
 }
 
@@ -76,14 +84,15 @@ class loop *counted_loop(tree value, int depth) {
 bool stmt_divides(const gimple *stmt) {
   if (!is_gimple_assign(stmt) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) return false;
   tree_code code = gimple_assign_rhs_code(stmt);
-  return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == FLOOR_DIV_EXPR || code == FLOOR_MOD_EXPR || code == RSHIFT_EXPR ||
-         code == BIT_AND_EXPR;
+  return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == FLOOR_DIV_EXPR ||
+         code == FLOOR_MOD_EXPR || code == RSHIFT_EXPR || code == BIT_AND_EXPR;
 }
 
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location) {
   ScopedArena arena;
   const char *text = arena_format(&arena, "%s%c%d %s */", PREFIX, static_cast<char>(kind), id, clauses);
-  tree marker = build5(ASM_EXPR, void_type_node, build_string(static_cast<int>(strlen(text)) + 1, text), NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE);
+  tree marker = build5(ASM_EXPR, void_type_node, build_string(static_cast<int>(strlen(text)) + 1, text),
+                       NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE);
   ASM_VOLATILE_P(marker) = ASM_INLINE_P(marker) = TREE_SIDE_EFFECTS(marker) = true;
   SET_EXPR_LOCATION(marker, location);
   any_built = true;
@@ -92,7 +101,8 @@ tree build_marker(MarkerKind kind, int id, const char *clauses, location_t locat
 
 MarkerKind marker_kind(const gimple *stmt) {
   const char *text = gimple_code(stmt) == GIMPLE_ASM ? gimple_asm_string(as_a<const gasm *>(stmt)) : "";
-  bool ours = !strncmp(text, PREFIX, PREFIX_LENGTH) && strspn(text + PREFIX_LENGTH, "bidnc") == 1 && ISDIGIT(text[PREFIX_LENGTH + 1]);
+  bool ours = !strncmp(text, PREFIX, PREFIX_LENGTH) && strspn(text + PREFIX_LENGTH, "bidnc") == 1 &&
+              ISDIGIT(text[PREFIX_LENGTH + 1]);
   return ours ? static_cast<MarkerKind>(text[PREFIX_LENGTH]) : MarkerKind::none;
 }
 
@@ -105,13 +115,16 @@ unsigned anchor_markers() {
   loop_optimizer_init(AVOID_CFG_MODIFICATIONS);
   std::set<std::pair<long, class loop *>> outside;
   for (gimple *marker : markers)
-    if (marker_kind(marker) == MarkerKind::before) outside.insert({strtol(payload(marker), nullptr, 10), gimple_bb(marker)->loop_father});
+    if (marker_kind(marker) == MarkerKind::before)
+      outside.insert({strtol(payload(marker), nullptr, 10), gimple_bb(marker)->loop_father});
   for (gimple *marker : markers) {
     class loop *loop = gimple_bb(marker)->loop_father;
     /* A body that never repeats is part of the loop around it. */
     bool repeats = loop_outer(loop) && !outside.count({strtol(payload(marker), nullptr, 10), loop});
-    if (marker_kind(marker) == MarkerKind::inside && repeats && !bb_has_abnormal_pred(loop->header)) anchor(marker, loop);
-    if (marker_kind(marker) == MarkerKind::inside || marker_kind(marker) == MarkerKind::before) remove_marker(marker);
+    if (marker_kind(marker) == MarkerKind::inside && repeats && !bb_has_abnormal_pred(loop->header))
+      anchor(marker, loop);
+    if (marker_kind(marker) == MarkerKind::inside || marker_kind(marker) == MarkerKind::before)
+      remove_marker(marker);
   }
   loop_optimizer_finalize();
   return 0;
@@ -122,10 +135,12 @@ Pragmas take_pragmas() {
   for (gimple *marker : find_markers()) {
     if (marker_kind(marker) == MarkerKind::cut) continue;
     gasm *text = as_a<gasm *>(marker);
-    class loop *loop = gimple_asm_ninputs(text) ? counted_loop(TREE_VALUE(gimple_asm_input_op(text, 0)), 16) : nullptr;
+    class loop *loop =
+        gimple_asm_ninputs(text) ? counted_loop(TREE_VALUE(gimple_asm_input_op(text, 0)), 16) : nullptr;
     if (loop && loop == gimple_bb(marker)->loop_father) {
       std::string clauses = payload(marker) + strcspn(payload(marker), " ");
-      pragmas[loop->num] = {clauses.substr(0, clauses.find('*')), gimple_location(marker), marker_kind(marker) == MarkerKind::dividing, false};
+      pragmas[loop->num] = {clauses.substr(0, clauses.find('*')), gimple_location(marker),
+                            marker_kind(marker) == MarkerKind::dividing, false};
     }
     remove_marker(marker);
   }

@@ -23,7 +23,9 @@ struct Origin {
   std::vector<tree> live_out;
 
   bool contains(basic_block block) const { return order.count(block) != 0; }
-  bool defines(tree value) const { return TREE_CODE(value) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(value))); }
+  bool defines(tree value) const {
+    return TREE_CODE(value) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(value)));
+  }
   /* A restrict promise from a function inlined into the nest holds for one call only. */
   bool trusts_clique(unsigned clique) const { return clique <= 1 || clique == root->owned_clique; }
 };
@@ -32,6 +34,7 @@ struct Origin {
 struct Requests {
   const Pragmas &pragmas;
   bool automatic; /* No pragma asked for the nest in hand. */
+  size_t earlier; /* How many nests of the function are already to be rewritten. */
 };
 
 /* The loop's own clauses, with the `require`, `off` and `expect` of the loops around it. */

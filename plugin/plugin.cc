@@ -9,13 +9,14 @@ Options options;
 
 namespace {
 
-const char HELP[] = "Removes divisions from loops marked '#pragma loopsplit'. Arguments, as -fplugin-arg-loopsplit-NAME:\n"
-                    "  auto          rewrite loops that have no pragma too\n"
-                    "  report        say for each nest what was done, or why not, and whether it vectorized\n"
-                    "  quiet         give no warnings\n"
-                    "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
-                    "  max-growth=N  let a nest grow to N times its statements\n"
-                    "  help          print this text";
+const char HELP[] =
+    "Removes divisions from loops marked '#pragma loopsplit'. Arguments, as -fplugin-arg-loopsplit-NAME:\n"
+    "  auto          rewrite loops that have no pragma too\n"
+    "  report        say for each nest what was done, or why not, and whether it vectorized\n"
+    "  quiet         give no warnings\n"
+    "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
+    "  max-growth=N  let a nest grow to N times its statements\n"
+    "  help          print this text";
 
 bool read_growth(const char *text) {
   char *end;
@@ -34,11 +35,13 @@ bool read_argument(const plugin_argument &argument) {
   bool is_flag = which < ARRAY_SIZE(flags);
   ScopedArena arena;
   if (!names[which]) {
-    error("loopsplit: unknown plugin argument %qs%s", argument.key, did_you_mean(&arena, argument.key, names));
+    error("loopsplit: unknown plugin argument %qs%s", argument.key,
+          did_you_mean(&arena, argument.key, names));
     return false;
   }
   if (is_flag ? argument.value != nullptr : !argument.value || !*argument.value) {
-    error("loopsplit: the plugin argument %qs %s", argument.key, is_flag ? "takes no value" : "needs a value");
+    error("loopsplit: the plugin argument %qs %s", argument.key,
+          is_flag ? "takes no value" : "needs a value");
     return false;
   }
   if (is_flag) *flags[which] = true;
@@ -59,10 +62,13 @@ unsigned finish_function() {
 
 } // namespace
 
-__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin, plugin_gcc_version *running) {
+__attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
+                                                       plugin_gcc_version *running) {
   /* GCC's own check also compares configure options, which relocated compilers change. */
-  if (strcmp(running->basever, gcc_version.basever) != 0 || strcmp(running->datestamp, gcc_version.datestamp) != 0) {
-    error("loopsplit: this plugin was built for GCC %s (%s), but the compiler is GCC %s (%s); rebuild it with %<--with-gcc%>",
+  if (strcmp(running->basever, gcc_version.basever) != 0 ||
+      strcmp(running->datestamp, gcc_version.datestamp) != 0) {
+    error("loopsplit: this plugin was built for GCC %s (%s), but the compiler is GCC %s (%s); rebuild it "
+          "with %<--with-gcc%>",
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
@@ -75,10 +81,16 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
-  place(name, new SimplePass("*loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER, "ssa");
-  place(name, new SimplePass("loopsplit", function_may_have_work, rewrite_function), PASS_POS_INSERT_BEFORE, "pre");
+  place(name, new SimplePass("*loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
+        "ssa");
+  place(name, new SimplePass("loopsplit", function_may_have_work, rewrite_function), PASS_POS_INSERT_BEFORE,
+        "pre");
   place(name, make_cleanup_passes(), PASS_POS_INSERT_BEFORE, "pre");
-  place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing), PASS_POS_INSERT_BEFORE, "ivopts");
-  place(name, new SimplePass("*loopsplit_sweep", [] { return true; }, finish_function), PASS_POS_INSERT_BEFORE, "optimized");
+  place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing),
+        PASS_POS_INSERT_BEFORE, "ivopts");
+  place(name,
+        new SimplePass(
+            "*loopsplit_sweep", [] { return true; }, finish_function),
+        PASS_POS_INSERT_BEFORE, "optimized");
   return 0;
 }

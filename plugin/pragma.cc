@@ -23,7 +23,8 @@ tree make_hint(const char *state, tree payload, location_t location) {
 }
 
 tree hint_payload(tree node, const char *state) {
-  tree attribute = TREE_CODE(node) == PREDICT_EXPR ? TYPE_ATTRIBUTES(TREE_TYPE(TREE_OPERAND(node, 0))) : NULL_TREE;
+  tree attribute =
+      TREE_CODE(node) == PREDICT_EXPR ? TYPE_ATTRIBUTES(TREE_TYPE(TREE_OPERAND(node, 0))) : NULL_TREE;
   return attribute && id_equal(TREE_PURPOSE(attribute), state) ? TREE_VALUE(attribute) : NULL_TREE;
 }
 
@@ -48,25 +49,31 @@ void handle_pragma(cpp_reader *) {
   ScopedArena arena;
   Clauses clauses;
   const char *problem = clauses_parse(&arena, read_tokens().c_str(), &clauses);
-  if (!problem && (!current_function_decl || !cfun)) problem = "the pragma must stand before a loop, inside a function";
+  if (!problem && (!current_function_decl || !cfun))
+    problem = "the pragma must stand before a loop, inside a function";
   if (problem) return error_at(location, "loopsplit: %s", problem);
   tree declared = NULL_TREE;
   for (const List &names : {clauses.registers, clauses.inlined})
-    EACH_ITEM(const char, name, names)
+    EACH_ITEM (const char, name, names)
       if (lookup_name(get_identifier(name))) declared = tree_cons(NULL_TREE, get_identifier(name), declared);
-  add_stmt(make_hint(UNBOUND, tree_cons(NULL_TREE, get_identifier(clauses_text(&arena, &clauses)), declared), location));
+  add_stmt(make_hint(UNBOUND, tree_cons(NULL_TREE, get_identifier(clauses_text(&arena, &clauses)), declared),
+                     location));
   any_pragma = true;
 }
 
 bool is_openmp_loop(tree node) {
   tree_code code = TREE_CODE(node);
-  return code == OMP_FOR || code == OMP_SIMD || code == OMP_DISTRIBUTE || code == OMP_TASKLOOP || code == OMP_LOOP;
+  return code == OMP_FOR || code == OMP_SIMD || code == OMP_DISTRIBUTE || code == OMP_TASKLOOP ||
+         code == OMP_LOOP;
 }
 
 tree *body_of_loop(tree node) {
   if (is_openmp_loop(node)) return OMP_FOR_INIT(node) ? &OMP_FOR_BODY(node) : nullptr;
   tree_code code = TREE_CODE(node);
-  return code == FOR_STMT ? &FOR_BODY(node) : code == WHILE_STMT ? &WHILE_BODY(node) : code == DO_STMT ? &DO_BODY(node) : nullptr;
+  return code == FOR_STMT     ? &FOR_BODY(node)
+         : code == WHILE_STMT ? &WHILE_BODY(node)
+         : code == DO_STMT    ? &DO_BODY(node)
+                              : nullptr;
 }
 
 /* The statement that a scope, a clean-up or an OpenMP construct wraps. */
@@ -91,7 +98,8 @@ tree first_loop(tree node, int *first_line) {
   if (!node || body_of_loop(node)) return node;
   if (TREE_CODE(node) != STATEMENT_LIST) {
     if (tree inner = wrapped_statement(node)) return first_loop(inner, first_line);
-    bool counts = EXPR_HAS_LOCATION(node) && TREE_CODE(node) != DEBUG_BEGIN_STMT && TREE_CODE(node) != LABEL_EXPR;
+    bool counts =
+        EXPR_HAS_LOCATION(node) && TREE_CODE(node) != DEBUG_BEGIN_STMT && TREE_CODE(node) != LABEL_EXPR;
     if (counts) *first_line = std::min(*first_line, EXPR_LINENO(node));
     if (hint_payload(node, UNBOUND)) *first_line = 0;
     return NULL_TREE;
@@ -104,7 +112,8 @@ tree first_loop(tree node, int *first_line) {
 tree loop_after(tree_stmt_iterator at) {
   int first_line = INT_MAX;
   for (tsi_next(&at); !tsi_end_p(at); tsi_next(&at))
-    if (tree loop = first_loop(tsi_stmt(at), &first_line)) return !EXPR_HAS_LOCATION(loop) || EXPR_LINENO(loop) <= first_line ? loop : NULL_TREE;
+    if (tree loop = first_loop(tsi_stmt(at), &first_line))
+      return !EXPR_HAS_LOCATION(loop) || EXPR_LINENO(loop) <= first_line ? loop : NULL_TREE;
   return NULL_TREE;
 }
 
@@ -114,28 +123,37 @@ tree bound_hint(MarkerKind kind, int id, tree clauses, location_t location) {
 }
 
 /* C's nested functions have no callback of their own. */
-void walk_function(tree function, walk_tree_fn visit, void *data) { walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, data); }
+void walk_function(tree function, walk_tree_fn visit, void *data) {
+  walk_tree_without_duplicates(&DECL_SAVED_TREE(function), visit, data);
+}
 
 void walk_nested_functions(tree node, walk_tree_fn visit) {
-  for (tree local = TREE_CODE(node) == BIND_EXPR ? BIND_EXPR_VARS(node) : NULL_TREE; local; local = DECL_CHAIN(local))
-    if (TREE_CODE(local) == FUNCTION_DECL && !DECL_EXTERNAL(local) && DECL_SAVED_TREE(local)) walk_function(local, visit, local);
+  for (tree local = TREE_CODE(node) == BIND_EXPR ? BIND_EXPR_VARS(node) : NULL_TREE; local;
+       local = DECL_CHAIN(local))
+    if (TREE_CODE(local) == FUNCTION_DECL && !DECL_EXTERNAL(local) && DECL_SAVED_TREE(local))
+      walk_function(local, visit, local);
 }
 
 tree find_local_array(tree *node, int *, void *name) {
-  for (tree local = TREE_CODE(*node) == BIND_EXPR ? BIND_EXPR_VARS(*node) : NULL_TREE; local; local = DECL_CHAIN(local))
-    if (VAR_P(local) && DECL_NAME(local) == name && TREE_CODE(TREE_TYPE(local)) == ARRAY_TYPE && !is_global_var(local)) return local;
+  for (tree local = TREE_CODE(*node) == BIND_EXPR ? BIND_EXPR_VARS(*node) : NULL_TREE; local;
+       local = DECL_CHAIN(local))
+    if (VAR_P(local) && DECL_NAME(local) == name && TREE_CODE(TREE_TYPE(local)) == ARRAY_TYPE &&
+        !is_global_var(local))
+      return local;
   return NULL_TREE;
 }
 
 void check_arrays(tree function, const Clauses &clauses, tree declared, location_t location) {
   for (const List *names : {&clauses.registers, &clauses.inlined})
-    EACH_ITEM(const char, name, *names) {
+    EACH_ITEM (const char, name, *names) {
       const char *clause = names == &clauses.inlined ? "inline" : "registers";
-      if (walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, get_identifier(name))) continue;
+      if (walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, get_identifier(name)))
+        continue;
       if (!value_member(get_identifier(name), declared))
         error_at(location, "loopsplit: %<%s(%s)%> names an unknown array", clause, name);
       else if (optimizes_for_speed(function))
-        complain(location, clauses.require, std::string("'") + clause + "(" + name + ")' cannot be applied: it is not a local array");
+        complain(location, clauses.require,
+                 std::string("'") + clause + "(" + name + ")' cannot be applied: it is not a local array");
     }
 }
 
@@ -147,7 +165,8 @@ bool is_cut(tree node) {
 tree claim_cut(tree *node, int *descend, void *count) {
   *descend = !body_of_loop(*node);
   if (!is_cut(*node)) return NULL_TREE;
-  if (++*static_cast<int *>(count) > 1) error_at(EXPR_LOCATION(*node), "loopsplit: a loop may have only one %<cut%>");
+  if (++*static_cast<int *>(count) > 1)
+    error_at(EXPR_LOCATION(*node), "loopsplit: a loop may have only one %<cut%>");
   *node = bound_hint(MarkerKind::cut, 0, get_identifier(""), EXPR_LOCATION(*node));
   return NULL_TREE;
 }
@@ -164,24 +183,33 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
   tree statements = NULL_TREE;
-  append_to_statement_list_force(bound_hint(MarkerKind::inside, ++ids, TREE_VALUE(payload), location), &statements);
+  append_to_statement_list_force(bound_hint(MarkerKind::inside, ++ids, TREE_VALUE(payload), location),
+                                 &statements);
   append_to_statement_list_force(*body, &statements);
   *body = statements;
   /* An OpenMP loop always repeats, and nothing may come between its constructs. */
-  *tsi_stmt_ptr(at) = is_openmp_loop(loop) ? build_empty_stmt(location) : bound_hint(MarkerKind::before, ids, TREE_VALUE(payload), location);
+  *tsi_stmt_ptr(at) = is_openmp_loop(loop)
+                          ? build_empty_stmt(location)
+                          : bound_hint(MarkerKind::before, ids, TREE_VALUE(payload), location);
 }
 
 tree bind_in(tree *node, int *, void *function) {
   walk_nested_functions(*node, bind_in);
   if (TREE_CODE(*node) == STATEMENT_LIST)
     for (tree_stmt_iterator at = tsi_start(*node); !tsi_end_p(at); tsi_next(&at))
-      if (tree loop = hint_payload(tsi_stmt(at), UNBOUND) && !is_cut(tsi_stmt(at)) ? loop_after(at) : NULL_TREE) bind(static_cast<tree>(function), at, loop);
+      if (tree loop =
+              hint_payload(tsi_stmt(at), UNBOUND) && !is_cut(tsi_stmt(at)) ? loop_after(at) : NULL_TREE)
+        bind(static_cast<tree>(function), at, loop);
   if (!hint_payload(*node, UNBOUND)) return NULL_TREE;
   if (is_cut(*node))
-    error_at(EXPR_LOCATION(*node), "loopsplit: %<cut%> must stand in the body of a loop that has the %<rotate%> clause");
+    error_at(EXPR_LOCATION(*node),
+             "loopsplit: %<cut%> must stand in the body of a loop that has the %<rotate%> clause");
   else
-    error_at(EXPR_LOCATION(*node), "loopsplit: the pragma must be followed by a %<for%>, %<while%> or %<do%> loop%s",
-             PRAGMA_CAN_REPLACE_BODY ? "; as the body of another statement, the two need braces in this version of GCC" : "");
+    error_at(EXPR_LOCATION(*node),
+             "loopsplit: the pragma must be followed by a %<for%>, %<while%> or %<do%> loop%s",
+             PRAGMA_CAN_REPLACE_BODY
+                 ? "; as the body of another statement, the two need braces in this version of GCC"
+                 : "");
   *node = build_empty_stmt(EXPR_LOCATION(*node));
   return NULL_TREE;
 }
@@ -193,14 +221,16 @@ tree finish_in(tree *node, int *, void *function) {
   tree numbers = TREE_PURPOSE(payload);
   *node = !optimizes_for_speed(static_cast<tree>(function))
               ? build_empty_stmt(UNKNOWN_LOCATION)
-              : build_marker(static_cast<MarkerKind>(tree_to_shwi(TREE_PURPOSE(numbers))), static_cast<int>(tree_to_shwi(TREE_VALUE(numbers))),
+              : build_marker(static_cast<MarkerKind>(tree_to_shwi(TREE_PURPOSE(numbers))),
+                             static_cast<int>(tree_to_shwi(TREE_VALUE(numbers))),
                              IDENTIFIER_POINTER(TREE_VALUE(payload)), EXPR_LOCATION(*node));
   return NULL_TREE;
 }
 
 void visit_function(void *data, walk_tree_fn visit) {
   tree function = static_cast<tree>(data);
-  if ((any_pragma || any_precompiled) && TREE_CODE(function) == FUNCTION_DECL && DECL_SAVED_TREE(function)) walk_function(function, visit, function);
+  if ((any_pragma || any_precompiled) && TREE_CODE(function) == FUNCTION_DECL && DECL_SAVED_TREE(function))
+    walk_function(function, visit, function);
 }
 
 void note_precompiled_header() {

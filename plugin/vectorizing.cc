@@ -21,26 +21,33 @@ std::string likely_obstacle(class loop *loop) {
   if (user_disabled_vectorizer()) return "the vectorizer is turned off";
   for (gimple *stmt : statements_in(loop)) {
     if (is_gimple_call(stmt) && gimple_vdef(stmt))
-      return gimple_call_builtin_p(stmt, BUILT_IN_NORMAL) && flag_errno_math ? "a library call may set errno; try -fno-math-errno" : "it has a call; let GCC inline it";
+      return gimple_call_builtin_p(stmt, BUILT_IN_NORMAL) && flag_errno_math
+                 ? "a library call may set errno; try -fno-math-errno"
+                 : "it has a call; let GCC inline it";
   }
   if (get_loop_exit_edges(loop).length() > 1) return "it can stop early";
-  for (gphi_iterator at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
-    if (FLOAT_TYPE_P(TREE_TYPE(gimple_phi_result(at.phi()))) && !flag_associative_math) return "it carries a floating-point value in order; -ffast-math allows otherwise";
+  for (gphi_iterator at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
+       gsi_next_nonvirtual_phi(&at))
+    if (FLOAT_TYPE_P(TREE_TYPE(gimple_phi_result(at.phi()))) && !flag_associative_math)
+      return "it carries a floating-point value in order; -ffast-math allows otherwise";
   return "GCC's vectorizer declined; -fopt-info-vec-missed gives its reasons";
 }
 
 /* A loop that became memcpy or memset counts too. */
 bool works_on_vectors(gimple *stmt) {
-  if (gimple_call_builtin_p(stmt, BUILT_IN_MEMCPY) || gimple_call_builtin_p(stmt, BUILT_IN_MEMSET) || gimple_call_builtin_p(stmt, BUILT_IN_MEMMOVE)) return true;
+  if (gimple_call_builtin_p(stmt, BUILT_IN_MEMCPY) || gimple_call_builtin_p(stmt, BUILT_IN_MEMSET) ||
+      gimple_call_builtin_p(stmt, BUILT_IN_MEMMOVE))
+    return true;
   for (unsigned i = 0; i < gimple_num_ops(stmt) && !is_gimple_debug(stmt); i++)
-    if (gimple_op(stmt, i) && TREE_TYPE(gimple_op(stmt, i)) && VECTOR_TYPE_P(TREE_TYPE(gimple_op(stmt, i)))) return true;
+    if (gimple_op(stmt, i) && TREE_TYPE(gimple_op(stmt, i)) && VECTOR_TYPE_P(TREE_TYPE(gimple_op(stmt, i))))
+      return true;
   return false;
 }
 
 std::set<int> vectorized_loops() {
   std::set<int> loops;
   basic_block block;
-  FOR_EACH_BB_FN(block, cfun)
+  FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
       auto source = watched.find(LOCATION_LOCUS(gimple_location(gsi_stmt(at))));
       if (source != watched.end() && works_on_vectors(gsi_stmt(at))) loops.insert(source->second);
@@ -53,7 +60,8 @@ std::set<int> vectorized_loops() {
 /* A forced loop is priced by the model for OpenMP SIMD, which accepts any cost. Unless the function has
    such loops of its own, that model is made the one of -O3 until the vectorizer is through. */
 void request_vectorizing(class loop *loop) {
-  bool already_eager = flag_tree_loop_vectorize && (flag_vect_cost_model == VECT_COST_MODEL_DYNAMIC || flag_vect_cost_model == VECT_COST_MODEL_UNLIMITED);
+  bool already_eager = flag_tree_loop_vectorize && (flag_vect_cost_model == VECT_COST_MODEL_DYNAMIC ||
+                                                    flag_vect_cost_model == VECT_COST_MODEL_UNLIMITED);
   if (already_eager || user_disabled_vectorizer()) return;
   if (!cfun->has_force_vectorize_loops && !cost_model_changed) {
     saved_cost_model = flag_simd_cost_model;

@@ -1,0 +1,83 @@
+"""Shows that the tests bite: breaks one guard or bound at a time, and expects the suite to fail.
+
+Run it in a build folder. It works on a copy of the source, and tries the quick parts of the suite first.
+"""
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PARTS = ["ir.exp", "core.exp", "exhaustive.exp", "compile.exp", "run.exp"]
+MUTATIONS = [
+    ("transforms/guards.c", "at, expr_plus(divisor, -1),", "at, divisor,"),
+    ("transforms/guards.c", "(!division_truncates(division) ||", "(true ||"),
+    ("transforms/guards.c", "expr_plus(offset, access_bytes(access))", "offset"),
+    ("transforms/guards.c", "ends_before(guards->nest, b, a)", "ends_before(guards->nest, a, b)"),
+    ("transforms/guards.c", "expr_sub(expr_number(pool, range.high), e)", "expr_long(pool, 0)"),
+    ("transforms/split.c", "expr_add(split->first, expr_plus(split->period, -1))", "split->first"),
+    ("transforms/split.c", "at_least(rest, 1)", "at_least(rest, 2)"),
+    ("transforms/split.c", "expr_binary(OP_LE, first_full, last)", "expr_long(&nest->pool, 1)"),
+    ("transforms/split.c", "first, expr_plus(last, 1), ROLE_GROUPS", "first, last, ROLE_GROUPS"),
+    ("transforms/split.c", "expr_not(expr_binary(OP_FLOORMOD, split->by.divisor, step))", "at_least(step, 0)"),
+    ("transforms/split.c", "by->op != OP_AND ||", "true ||"),
+    ("transforms/separate.c", "if (!need_apart(guards, loop, stores, others, same)) return false;", ""),
+    ("transforms/pin.c", "!guard_location(&guards, fixed)", "!guard_location"),
+    ("transforms/hoist.c", "certain && enters && i == 0", "certain || enters"),
+    ("transforms/hoist.c", "ensure_entered(nest, hoister->loop);", ""),
+    ("transforms/hoist.c", "hoister->pinned || !errno_is_unseen(", "hoister->pinned && !errno_is_unseen("),
+    ("transforms/promote.c", "|| !runs_every_iteration(store, loop)", ""),
+    ("transforms/count.c", "expr_binary(OP_LE, d, sum)", "expr_binary(OP_LT, d, sum)"),
+    ("transforms/count.c", "expr_plus(d, -1));", "expr_long(d->pool, 0));"),
+    ("transforms/count.c", "expr_mul(trips, d), expr_pow2", "trips, expr_pow2"),
+    ("transforms/reciprocal.c", "expr_plus(scaled, 1)", "scaled"),
+    ("transforms/wraparound.c", "expr_plus(expr_add(turn, d), -1)", "expr_add(turn, d)"),
+    ("transforms/peel.c", "expr_binary(OP_MAX, steady, steady_end), high", "steady_end, high"),
+    ("transforms/tile.c", "expr_sub(loop_high(loop), length), length",
+     "expr_plus(expr_sub(loop_high(loop), length), -1), length"),
+    ("transforms/tile.c", "at_least(loop_trips(loop), size)", "at_least(loop_trips(loop), size - 1)"),
+    ("transforms/unroll.c", "end * (factor - 1)", "end * (factor - 2)"),
+    ("transforms/rotate.c", "expr_binary(OP_LT, next, loop_high(loop))", "expr_binary(OP_LE, next, loop_high(loop))"),
+    ("transforms/inline.c", "expr_sub(index, loop_low(loop))", "expr_plus(expr_sub(index, loop_low(loop)), 1)"),
+    ("transforms/floor.c", "for (int i = 0; i < 4; i++)", "for (int i = 0; i < 4; i += 2)"),
+    ("analysis/accesses.c", "if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;", ""),
+    ("analysis/prove.c", "search(facts, expr_plus(scale, -1), effort) &&", ""),
+]
+
+
+def succeeds(folder: Path, *command: str) -> bool:
+    return not subprocess.run(command, cwd=folder, capture_output=True).returncode
+
+
+def verdict(folder: Path) -> str:
+    if not succeeds(folder, "make", "all", "loopsplit-properties"):
+        return "DOES NOT BUILD"
+    for part in PARTS:
+        if not succeeds(folder, "env", "STOP_AT_FAILURE=1", "make", "check", f"RUNTESTFLAGS={part}"):
+            return f"caught by {part}"
+    return "SURVIVES"
+
+
+def main() -> int:
+    folder = Path("test-output/mutants").resolve()
+    shutil.rmtree(folder, ignore_errors=True)
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", "build-*_*", "build-aarch64-*", ".git", "test-output"))
+    subprocess.run(["./configure", "--quiet"], cwd=folder, check=True)
+    chosen = [int(number) for number in sys.argv[1:]] or range(len(MUTATIONS))
+    missed = 0
+    for number in chosen:
+        name, old, new = MUTATIONS[number]
+        original = (folder / name).read_text()
+        broken, found = re.subn(r"\s*".join(map(re.escape, re.findall(r"\w+|\S", old))), new, original, count=1)
+        (folder / name).write_text(broken)
+        result = verdict(folder) if found else "DOES NOT APPLY"
+        (folder / name).write_text(original)
+        missed += not result.startswith("caught")
+        print(f"{number} {name}: {old}: {result}", flush=True)
+    print(f"{len(chosen) - missed} of {len(chosen)} caught")
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

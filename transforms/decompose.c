@@ -13,15 +13,18 @@ static const Expr *decompose_atom(void *context, const Atom *original, const Exp
   const Expr *remainder = expr_binary(OP_MOD, a, b);
   const Expr *below = expr_binary(OP_LT, remainder, zero);
   if (!prove_positive(facts, b))
-    below = expr_and(expr_binary(OP_NE, remainder, zero), expr_binary(OP_NE, below, expr_binary(OP_LT, b, zero)));
+    below =
+        expr_and(expr_binary(OP_NE, remainder, zero), expr_binary(OP_NE, below, expr_binary(OP_LT, b, zero)));
   else if (prove_nonnegative(facts, a))
     below = zero;
-  return original->op == OP_FLOORDIV ? expr_sub(expr_binary(OP_DIV, a, b), below) : expr_add(remainder, expr_select(below, b, zero));
+  return original->op == OP_FLOORDIV ? expr_sub(expr_binary(OP_DIV, a, b), below)
+                                     : expr_add(remainder, expr_select(below, b, zero));
 }
 
 static void decompose_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   (void)nest;
-  for (int i = 0; i < stmt->operand_count; i++) stmt->operands[i] = expr_rewrite(stmt->operands[i], decompose_atom, &facts);
+  for (int i = 0; i < stmt->operand_count; i++)
+    stmt->operands[i] = expr_rewrite(stmt->operands[i], decompose_atom, &facts);
 }
 
 static bool run(Nest *nest) {
@@ -29,4 +32,5 @@ static bool run(Nest *nest) {
   return true;
 }
 
-const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones", run, .provides = PROPERTY_TRUNCATING, .invalidates = PROPERTY_MACHINE};
+const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones", run,
+                             .provides = PROPERTY_TRUNCATING, .invalidates = PROPERTY_MACHINE};

@@ -72,8 +72,10 @@ void ensure_entered(Nest *nest, Stmt *loop);
 const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value);
 void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index);
 /* An empty loop that stands for part of `loop`. */
-Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high, Role role);
-Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count, Role role);
+Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high,
+                       Role role);
+Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count,
+                  Role role);
 /* Runs the loop where the condition holds, and returns a copy that runs elsewhere. */
 Stmt *fork_loop(Nest *nest, Stmt *loop, const Expr *condition, Role role);
 /* Replaces a loop whose index stays in [low, high) with a guarded copy for each value. */

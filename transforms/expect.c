@@ -3,13 +3,13 @@
 
 static const Division *first_run_time_division(Nest *nest, const Stmt *loop) {
   List divisions = loop_divisions(nest, loop);
-  EACH_ITEM(Division, division, divisions)
+  EACH_ITEM (Division, division, divisions)
     if (!expr_as_number(division->divisor)) return division;
   return NULL;
 }
 
 static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
-  EACH_NESTED(stmt, loop_body(loop))
+  EACH_NESTED (stmt, loop_body(loop))
     if (stmt->kind == STMT_FOR && first_run_time_division(nest, stmt)) return true;
   return false;
 }
@@ -30,7 +30,8 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
     region_append(&branch->regions[1], anchor);
     assume_constant(nest, copy, division->divisor, clauses.expected[i]);
     nest->source_size += size;
-    nest_remark(nest, REMARK_REWRITE, loop->site, "added a version of '%s' for the divisor %ld", division->let->label, clauses.expected[i]);
+    nest_remark(nest, REMARK_REWRITE, loop->site, "added a version of '%s' for the divisor %ld",
+                division->let->label, clauses.expected[i]);
   }
   return true;
 }
@@ -43,4 +44,5 @@ static bool run(Nest *nest) {
 }
 
 const Pass expect_pass = {"expect", "add versions for the divisors that an `expect` clause lists", run,
-                          .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                          .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT,
+                          .invalidates = PROPERTIES_OF_EXPRESSIONS};

@@ -14,10 +14,14 @@ typedef struct {
   Symbol *q, *r;
 } Trial;
 
-static const Expr *recombined(const Trial *trial, const Expr *r) { return expr_add(expr_mul(trial->q->expr, trial->divisor), r); }
+static const Expr *recombined(const Trial *trial, const Expr *r) {
+  return expr_add(expr_mul(trial->q->expr, trial->divisor), r);
+}
 
 static const Expr *without_promise(void *as_wrap, const Atom *atom, const Expr *const *args) {
-  return atom->op != OP_EXACT ? atom_rebuild(atom, args) : as_wrap ? expr_unary(OP_WRAP, atom->type, args[0]) : args[0];
+  return atom->op != OP_EXACT ? atom_rebuild(atom, args)
+         : as_wrap            ? expr_unary(OP_WRAP, atom->type, args[0])
+                              : args[0];
 }
 
 /* The case goes at the start of the body, where it sees all that the body sees. */
@@ -34,7 +38,8 @@ static Stmt *add_case(const Trial *trial, const Region *body, const Expr *condit
   Facts facts = facts_with(facts_at(branch), at_least(trial->divisor, 1));
   facts = facts_with(facts_with(facts, at_least(r, 0)), expr_binary(OP_LT, r, trial->divisor));
   facts = facts_with(facts, expr_binary(OP_LE, loop_low(trial->loop), moved));
-  if (loop_is_counted(trial->loop)) facts = facts_with(facts, expr_binary(OP_LT, moved, loop_high(trial->loop)));
+  if (loop_is_counted(trial->loop))
+    facts = facts_with(facts, expr_binary(OP_LT, moved, loop_high(trial->loop)));
   facts = facts_with(facts, condition);
   for (int round = 0; round < 2; round++) simplify_region(nest, branch->regions, facts);
   return stmt_remove(branch);
@@ -46,7 +51,8 @@ static bool always_agree(const Trial *trial, const Region *a, const Region *b) {
     const Expr *r = i % 2 ? expr_long(sign->pool, 0) : trial->r->expr;
     const Expr *condition = i % 2 ? sign : expr_and(sign, at_least(r, 1));
     Region *cases[2];
-    for (int k = 0; k < 2; k++) rewrite_operands(cases[k] = add_case(trial, k ? b : a, condition, r)->regions, without_promise, NULL);
+    for (int k = 0; k < 2; k++)
+      rewrite_operands(cases[k] = add_case(trial, k ? b : a, condition, r)->regions, without_promise, NULL);
     if (!regions_match(trial->nest, cases[0], cases[1])) return false;
   }
   return true;
@@ -54,7 +60,7 @@ static bool always_agree(const Trial *trial, const Region *a, const Region *b) {
 
 static int count_divisions(const Region *region) {
   int count = 0;
-  EACH_NESTED(stmt, region) count += source_division(stmt) != NULL;
+  EACH_NESTED (stmt, region) count += source_division(stmt) != NULL;
   return count;
 }
 
@@ -65,21 +71,24 @@ static bool try_floor(Trial *trial, const Division *seed) {
   region_splice(held->regions, NULL, body->first);
   const Atom *promise = expr_as_op(seed->dividend, OP_EXACT);
   Type type = promise ? promise->type : seed->let->result->type;
-  trial->q = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "q", type)))->result;
-  trial->r = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "r", type)))->result;
+  trial->q = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "q", type)))
+                 ->result;
+  trial->r = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "r", type)))
+                 ->result;
   const Expr *r = trial->r->expr;
   Stmt *plain = NULL;
   bool floors = false;
   /* A promise of the one case may stand for a wrap in the others, or for nothing. */
   for (int attempt = 0; attempt < 4 && !floors; attempt++) {
-    plain = add_case(trial, held->regions, expr_and(at_least(trial->q->expr, 0), at_least(r, attempt % 2)), r);
+    plain =
+        add_case(trial, held->regions, expr_and(at_least(trial->q->expr, 0), at_least(r, attempt % 2)), r);
     rewrite_operands(plain->regions, without_promise, attempt < 2 ? plain : NULL);
-    floors = count_divisions(plain->regions) < count_divisions(held->regions) && always_agree(trial, held->regions, plain->regions);
+    floors = count_divisions(plain->regions) < count_divisions(held->regions) &&
+             always_agree(trial, held->regions, plain->regions);
   }
   Guards guards = {.nest = nest};
-  floors = floors &&
-                need_divisor(&guards, trial->loop, trial->divisor) &&
-                need_fits(&guards, trial->r->definition, trial->dividend, type, "no index wraps around");
+  floors = floors && need_divisor(&guards, trial->loop, trial->divisor) &&
+           need_fits(&guards, trial->r->definition, trial->dividend, type, "no index wraps around");
   stmt_remove(trial->q->definition);
   stmt_remove(trial->r->definition);
   if (!floors) {
@@ -87,7 +96,8 @@ static bool try_floor(Trial *trial, const Division *seed) {
     return guards_undo(&guards, 0);
   }
   const Expr *x = expr_unary(OP_EXACT, type, trial->dividend);
-  Stmt *let = region_append(body, stmt_define(make_unary(nest, STMT_LET, expr_binary(OP_FLOORDIV, x, trial->divisor)), trial->q));
+  Stmt *let = region_append(
+      body, stmt_define(make_unary(nest, STMT_LET, expr_binary(OP_FLOORDIV, x, trial->divisor)), trial->q));
   let->label = seed->let->label;
   Map values = map_new(nest_arena(nest));
   map_put(&values, trial->r, expr_sub(trial->dividend, expr_mul(trial->q->expr, trial->divisor)));
@@ -98,8 +108,8 @@ static bool try_floor(Trial *trial, const Division *seed) {
 static void add_candidate(Nest *nest, Stmt *loop, const Expr *x, List *candidates) {
   const Expr *slope;
   const Expr *offset;
-  if (candidates->count < MOST_CANDIDATES && expr_is_affine(x, loop, &slope, &offset) && (expr_is(slope, 1) || expr_is(slope, -1)) &&
-      !prove_nonnegative(facts_in_loop(loop), x))
+  if (candidates->count < MOST_CANDIDATES && expr_is_affine(x, loop, &slope, &offset) &&
+      (expr_is(slope, 1) || expr_is(slope, -1)) && !prove_nonnegative(facts_in_loop(loop), x))
     list_add_once(nest_arena(nest), candidates, expr_bare(x));
 }
 
@@ -107,17 +117,20 @@ static void add_candidate(Nest *nest, Stmt *loop, const Expr *x, List *candidate
 static List candidate_dividends(Nest *nest, Stmt *loop, const List *divisions) {
   List atoms = {0};
   List candidates = {0};
-  EACH_NESTED(stmt, loop_body(loop))
-    for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++) expr_collect_atoms(stmt->operands[i], &atoms);
+  EACH_NESTED (stmt, loop_body(loop))
+    for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
+      expr_collect_atoms(stmt->operands[i], &atoms);
   bool adjusts = divisions->count > 2;
-  EACH_ITEM(const Atom, atom, atoms) {
-    adjusts |= operator_compares(atom->op) || atom->op == OP_AND || atom->op == OP_FLOORDIV || (atom->op == OP_MOD && divisions->count > 1);
+  EACH_ITEM (const Atom, atom, atoms) {
+    adjusts |= operator_compares(atom->op) || atom->op == OP_AND || atom->op == OP_FLOORDIV ||
+               (atom->op == OP_MOD && divisions->count > 1);
     for (int i = 0; i < 2 && (atom->op == OP_LT || atom->op == OP_LE); i++)
       if (expr_as_number(atom->args[1 - i])) add_candidate(nest, loop, atom->args[i], &candidates);
   }
   if (!adjusts) return (List){0};
-  EACH_ITEM(Division, division, *divisions) add_candidate(nest, loop, division->dividend, &candidates);
-  for (int i = 0, count = candidates.count; i < count; i++) add_candidate(nest, loop, expr_plus(candidates.items[i], -1), &candidates);
+  EACH_ITEM (Division, division, *divisions) add_candidate(nest, loop, division->dividend, &candidates);
+  for (int i = 0, count = candidates.count; i < count; i++)
+    add_candidate(nest, loop, expr_plus(candidates.items[i], -1), &candidates);
   return candidates;
 }
 
@@ -125,10 +138,12 @@ static bool recognize_one(Nest *nest, Stmt *loop) {
   List divisions = loop_divisions(nest, loop);
   List candidates = candidate_dividends(nest, loop, &divisions);
   List tried = {0};
-  EACH_ITEM(Division, division, divisions) {
-    if (!division_truncates(division) || list_has(&tried, division->divisor) || tried.count == MOST_CANDIDATES) continue;
+  EACH_ITEM (Division, division, divisions) {
+    if (!division_truncates(division) || list_has(&tried, division->divisor) ||
+        tried.count == MOST_CANDIDATES)
+      continue;
     list_add(nest_arena(nest), &tried, division->divisor);
-    EACH_ITEM(const Expr, x, candidates) {
+    EACH_ITEM (const Expr, x, candidates) {
       Trial trial = {nest, loop, x, division->divisor, NULL, NULL, NULL};
       const Expr *offset;
       expr_is_affine(x, loop, &trial.slope, &offset);
@@ -143,7 +158,9 @@ static bool run(Nest *nest) {
   for (int i = active_loops(nest).count; i--;)
     for (int round = 0; round < MOST_CANDIDATES; round++) {
       List loops = active_loops(nest);
-      if (i >= loops.count || stmt_size(loops.items[i]) > LARGEST_BODY || !recognize_one(nest, loops.items[i])) break;
+      if (i >= loops.count || stmt_size(loops.items[i]) > LARGEST_BODY ||
+          !recognize_one(nest, loops.items[i]))
+        break;
       simplify_nest(nest);
       changed = true;
     }
@@ -151,4 +168,5 @@ static bool run(Nest *nest) {
 }
 
 const Pass floor_pass = {"floor", "recognize floor, ceiling and Euclidean helpers", run,
-                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS};

@@ -31,7 +31,7 @@ bool guards_undo(Guards *guards, int kept) {
 bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, const char *why) {
   if (prove_nonnegative(facts_at(at), e)) return true;
   List places = guard_places(guards->nest, at);
-  EACH_ITEM(Stmt, place, places) {
+  EACH_ITEM (Stmt, place, places) {
     const Expr *least = expr_bound(facts_at(at), e, LOWER, place);
     if (least && add_guard(guards, place, at_least(least, 0), why)) return true;
   }
@@ -56,7 +56,7 @@ bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, const
   Answer answer = decide(facts_at(at), condition);
   if (answer != ANSWER_UNKNOWN) return answer == ANSWER_YES;
   List places = guard_places(guards->nest, at);
-  EACH_ITEM(Stmt, place, places)
+  EACH_ITEM (Stmt, place, places)
     if (expr_is_visible(condition, place) && expr_is_total(facts_at(place), condition))
       return add_guard(guards, place, expr_speculate(condition), why);
   return false;
@@ -68,31 +68,36 @@ bool need_divisor(Guards *guards, const Stmt *at, const Expr *divisor) {
 
 bool need_floor(Guards *guards, const Division *division) {
   return need_divisor(guards, enclosing_loop(division->let), division->divisor) &&
-         (!division_truncates(division) || need_nonnegative(guards, division->let, division->dividend, "no dividend is negative"));
+         (!division_truncates(division) ||
+          need_nonnegative(guards, division->let, division->dividend, "no dividend is negative"));
 }
 
 bool need_quotients_bounded(Guards *guards, Stmt *outer) {
   List all = stmt_subtree(guards->nest, outer);
   int before = guards->added.count;
-  EACH_ITEM(Stmt, loop, all) {
+  EACH_ITEM (Stmt, loop, all) {
     List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
-    EACH_ITEM(Division, division, divisions)
-      if (division->slope && division->op != OP_AND && division_steers(guards->nest, division, loop)) need_floor(guards, division);
+    EACH_ITEM (Division, division, divisions)
+      if (division->slope && division->op != OP_AND && division_steers(guards->nest, division, loop))
+        need_floor(guards, division);
   }
   return guards->added.count > before;
 }
 
-typedef struct { const Expr *start, *length; } Extent;
+typedef struct {
+  const Expr *start, *length;
+} Extent;
 
 static bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
   const Symbol *base = access_base(accesses->items[0]);
   if (!base || !expr_is_visible(base->expr, place)) return false;
   const Expr *low = NULL;
   const Expr *high = NULL;
-  EACH_ITEM(Stmt, access, *accesses) {
+  EACH_ITEM (Stmt, access, *accesses) {
     const Expr *offset = expr_sub(access->operands[0], base->expr);
     const Expr *first = expr_bound(facts_at(access), offset, LOWER, place);
-    const Expr *end = first ? expr_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place) : NULL;
+    const Expr *end =
+        first ? expr_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place) : NULL;
     if (!end || (low && low->weight + high->weight > MAX_WEIGHT / 16)) return false;
     low = low ? expr_fold(facts_at(place), expr_binary(OP_MIN, low, first)) : first;
     high = high ? expr_fold(facts_at(place), expr_binary(OP_MAX, high, end)) : end;
@@ -109,19 +114,23 @@ static const Expr *ends_before(const Nest *nest, Extent a, Extent b) {
 
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {
   List places = guard_places(guards->nest, at);
-  EACH_ITEM(Stmt, place, places) {
+  EACH_ITEM (Stmt, place, places) {
     Extent a;
     Extent b;
-    if ((excuse && !expr_is_visible(excuse, place)) || !find_extent(first, place, &a) || !find_extent(second, place, &b)) continue;
+    if ((excuse && !expr_is_visible(excuse, place)) || !find_extent(first, place, &a) ||
+        !find_extent(second, place, &b))
+      continue;
     const Expr *apart = expr_and(ends_before(guards->nest, a, b), ends_before(guards->nest, b, a));
-    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart, "the arrays do not overlap")) return true;
+    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart,
+                  "the arrays do not overlap"))
+      return true;
   }
   return false;
 }
 
 List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
   List found = {0};
-  EACH_ITEM(Stmt, access, *accesses)
+  EACH_ITEM (Stmt, access, *accesses)
     if (access->classes[0] == class_id) list_add(nest_arena(nest), &found, access);
   return found;
 }

@@ -21,11 +21,20 @@ static bool touches(const Inliner *inliner, const Stmt *stmt) {
   return stmt_is_access(stmt) && access_base(stmt) == inliner->array->result;
 }
 
+/* True for a local array that no other pointer can lead to. */
+static bool is_confined(const Nest *nest, const Symbol *array) {
+  if (!array || !(array->definition->flags & FLAG_LOCAL)) return false;
+  EACH_NESTED (stmt, &nest->body)
+    for (int i = stmt_is_access(stmt) && access_base(stmt) == array;
+         i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
+      if (expr_mentions(stmt->operands[i], array)) return false;
+  return true;
+}
+
 static const char *find_store(Inliner *inliner) {
-  if (!(inliner->array->flags & FLAG_LOCAL)) return "its address escapes";
-  EACH_NESTED(stmt, &inliner->guards.nest->body) {
-    for (int i = touches(inliner, stmt); i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
-      if (expr_mentions(stmt->operands[i], inliner->array->result)) return "it is used other than element by element";
+  if (!is_confined(inliner->guards.nest, inliner->array->result))
+    return "it is used other than element by element";
+  EACH_NESTED (stmt, &inliner->guards.nest->body) {
     if (stmt->kind != STMT_STORE || !touches(inliner, stmt) || stmt_is_frozen(stmt)) continue;
     if (inliner->store) return "more than one statement stores into it";
     inliner->store = stmt;
@@ -46,7 +55,8 @@ static void sort_by_stride(Inliner *inliner) {
     for (int k = i; k > 0; k--) {
       long strides[2];
       bool constant[2];
-      for (int j = 0; j < 2; j++) constant[j] = expr_as_long(stride_of(inliner, loops[k - 1 + j]), &strides[j]);
+      for (int j = 0; j < 2; j++)
+        constant[j] = expr_as_long(stride_of(inliner, loops[k - 1 + j]), &strides[j]);
       if (!constant[0] || (constant[1] && labs(strides[0]) >= labs(strides[1]))) break;
       void *wider = loops[k];
       loops[k] = loops[k - 1];
@@ -62,11 +72,13 @@ static const char *find_producer(Inliner *inliner, const Stmt *read) {
     if (stmt_parent(at)->kind == STMT_FOR) list_add(nest_arena(nest), &inner_first, stmt_parent(at));
   inliner->producer = at;
   while (at && !stmt_contains(at, read)) at = at->next;
-  if (!at || at == inliner->producer || !inner_first.count) return "it is not filled by a loop that ends before the reads";
+  if (!at || at == inliner->producer || !inner_first.count)
+    return "it is not filled by a loop that ends before the reads";
   inliner->loops = (List){0};
   while (inner_first.count) {
     Stmt *loop = inner_first.items[--inner_first.count];
-    if (!loop_is_counted(loop) || !operands_are_invariant(loop, inliner->producer) || !stride_of(inliner, loop) || region_has_exit(loop_body(loop)))
+    if (!loop_is_counted(loop) || !operands_are_invariant(loop, inliner->producer) ||
+        !stride_of(inliner, loop) || region_has_exit(loop_body(loop)))
       return "its producer does not fill a rectangle of elements, one per iteration";
     list_add(nest_arena(nest), &inliner->loops, loop);
   }
@@ -76,15 +88,18 @@ static const char *find_producer(Inliner *inliner, const Stmt *read) {
 
 static const char *check_purity(const Inliner *inliner) {
   List parts = stmt_subtree(inliner->guards.nest, inliner->producer);
-  EACH_ITEM(Stmt, part, parts) {
-    if (part->kind == STMT_OPAQUE && (part->region_count || part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES | FLAG_ERRNO)))
+  EACH_ITEM (Stmt, part, parts) {
+    if (part->kind == STMT_OPAQUE &&
+        (part->region_count || part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES | FLAG_ERRNO)))
       return "its producer calls a function with effects (a math function needs -fno-math-errno)";
     if (part->kind == STMT_LOAD && touches(inliner, part)) return "its producer reads it";
     if (part->kind == STMT_EXIT || part->kind == STMT_VERSION) return "its producer can stop early";
     if (part->kind != STMT_GET) continue;
-    EACH_ITEM(Stmt, loop, inliner->loops)
-      if (stmt_contains(loop, part) && !stmt_contains(loop, part->target->definition)) return "its producer carries a value between iterations";
-    if (!stmt_contains(inliner->producer, part->target->definition)) return "its producer reads a variable that may change";
+    EACH_ITEM (Stmt, loop, inliner->loops)
+      if (stmt_contains(loop, part) && !stmt_contains(loop, part->target->definition))
+        return "its producer carries a value between iterations";
+    if (!stmt_contains(inliner->producer, part->target->definition))
+      return "its producer reads a variable that may change";
   }
   return NULL;
 }
@@ -97,7 +112,9 @@ static bool need_stored(Inliner *inliner, const Stmt *read) {
       if (stmt_may_leave(earlier)) return false;
     if (parent->kind != STMT_IF) continue;
     const Expr *taken = at->region == parent->regions ? parent->operands[0] : expr_not(parent->operands[0]);
-    if (!expr_is_invariant(taken, inliner->producer) || !need_condition(&inliner->guards, read, expr_speculate(taken), "the producer runs")) return false;
+    if (!expr_is_invariant(taken, inliner->producer) ||
+        !need_condition(&inliner->guards, read, expr_speculate(taken), "the producer runs"))
+      return false;
   }
   return true;
 }
@@ -106,8 +123,9 @@ static bool need_stored(Inliner *inliner, const Stmt *read) {
 static bool solve_indices(Inliner *inliner, const Stmt *read, Map *indices) {
   static const char why[] = "reads stay in the produced range";
   const Expr *origin = inliner->store->operands[0];
-  EACH_ITEM(Stmt, loop, inliner->loops) origin = expr_at(origin, loop, expr_long(origin->pool, 0));
-  if (!expr_is_invariant(origin, inliner->producer) || !type_equal(access_type(read), inliner->store->type)) return false;
+  EACH_ITEM (Stmt, loop, inliner->loops) origin = expr_at(origin, loop, expr_long(origin->pool, 0));
+  if (!expr_is_invariant(origin, inliner->producer) || !type_equal(access_type(read), inliner->store->type))
+    return false;
   const Expr *rest = expr_sub(read->operands[0], origin);
   for (int i = 0; i < inliner->loops.count; i++) {
     const Stmt *loop = inliner->loops.items[i];
@@ -118,7 +136,8 @@ static bool solve_indices(Inliner *inliner, const Stmt *read, Map *indices) {
     if (expr_as_long(stride, &size) && !below) {
       /* The nearest row, as in t[y + 1][x - 1], unless the constant is a column of its own. */
       bool has_column = rest != expr_constant_term(rest);
-      const Expr *rows = expr_binary(OP_FLOORDIV, expr_plus(expr_constant_term(rest), has_column ? size / 2 : 0), stride);
+      const Expr *rows =
+          expr_binary(OP_FLOORDIV, expr_plus(expr_constant_term(rest), has_column ? size / 2 : 0), stride);
       index = expr_add(index, rows);
       rest = expr_sub(rest, expr_mul(rows, stride));
     }
@@ -141,15 +160,21 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
   List inputs = accesses_in(nest, inliner->producer);
   for (Stmt *stmt = inliner->producer;; stmt = stmt->next) {
     List parts = stmt_subtree(nest, stmt);
-    EACH_ITEM(Stmt, part, parts)
-      EACH_ITEM(Stmt, input, inputs) {
+    EACH_ITEM (Stmt, part, parts)
+      EACH_ITEM (Stmt, input, inputs) {
         if (input->kind != STMT_LOAD) continue;
-        if (part->kind == STMT_OPAQUE && (part->flags & FLAG_WRITES || part->flags & input->flags & FLAG_ERRNO)) return false;
+        if (part->kind == STMT_OPAQUE &&
+            (part->flags & FLAG_WRITES || part->flags & input->flags & FLAG_ERRNO))
+          return false;
         if (part->kind != STMT_STORE || part == inliner->store) continue;
         const Stmt *apart = find_apart(facts_at(inliner->producer), input, part);
         if (apart && expr_is(apart->operands[0], 1) && !(apart->flags & FLAG_TYPED)) continue;
-        if (access_base(input) == access_base(part) ||
-            !need_apart(&inliner->guards, inliner->producer, &(List){(void *[]){input}, 1, 1}, &(List){(void *[]){part}, 1, 1}, NULL))
+        if (access_base(input) == access_base(part)) return false;
+        if (is_confined(nest, access_base(input)) || is_confined(nest, access_base(part))) continue;
+        need_quotients_bounded(&inliner->guards, inliner->producer);
+        need_quotients_bounded(&inliner->guards, stmt);
+        if (!need_apart(&inliner->guards, inliner->producer, &(List){(void *[]){input}, 1, 1},
+                        &(List){(void *[]){part}, 1, 1}, NULL))
           return false;
       }
     if (stmt_contains(stmt, read)) return true;
@@ -173,7 +198,7 @@ static void copy_path(const Inliner *inliner, const Stmt *stmt, Stmt *read, Map 
     }
     Stmt *copy = insert_before(read, stmt_clone(nest, part, values));
     List inner = stmt_subtree(nest, copy);
-    EACH_ITEM(Stmt, effect, inner)
+    EACH_ITEM (Stmt, effect, inner)
       if (effect->kind == STMT_STORE || effect->kind == STMT_CUT ||
           (effect->kind == STMT_SET && !region_contains(read->region, effect->target->definition)))
         stmt_remove(effect);
@@ -183,7 +208,7 @@ static void copy_path(const Inliner *inliner, const Stmt *stmt, Stmt *read, Map 
 static const char *inline_reads(Inliner *inliner, const List *reads) {
   Nest *nest = inliner->guards.nest;
   List solutions = {0};
-  EACH_ITEM(Stmt, read, *reads) {
+  EACH_ITEM (Stmt, read, *reads) {
     const char *why = find_producer(inliner, read);
     if (why || (why = check_purity(inliner))) return why;
     Map *indices = arena_take(nest_arena(nest), sizeof *indices);
@@ -191,9 +216,11 @@ static const char *inline_reads(Inliner *inliner, const List *reads) {
     list_add(nest_arena(nest), &solutions, indices);
     if (!need_stored(inliner, read)) return "its producer stores only under a condition";
     if (!solve_indices(inliner, read, indices)) return "a read may lie outside the produced range";
-    if (!need_inputs_intact(inliner, read)) return "the producer's inputs may be overwritten before the last read";
+    if (!need_inputs_intact(inliner, read))
+      return "the producer's inputs may be overwritten before the last read";
   }
-  if (nest_size(nest) + reads->count * stmt_size(inliner->producer) > MAX_SCHEDULED_STATEMENTS) return "the copies would be too large";
+  if (nest_size(nest) + reads->count * stmt_size(inliner->producer) > MAX_SCHEDULED_STATEMENTS)
+    return "the copies would be too large";
   for (int i = 0; i < reads->count; i++) {
     find_producer(inliner, reads->items[i]);
     copy_path(inliner, inliner->producer, reads->items[i], solutions.items[i]);
@@ -204,8 +231,9 @@ static const char *inline_reads(Inliner *inliner, const List *reads) {
 
 static List find_reads(const Inliner *inliner, int site) {
   List reads = {0};
-  EACH_NESTED(stmt, &inliner->guards.nest->body) {
-    if (stmt->kind != STMT_LOAD || !touches(inliner, stmt) || (site != NO_SITE && stmt_is_frozen(stmt))) continue;
+  EACH_NESTED (stmt, &inliner->guards.nest->body) {
+    if (stmt->kind != STMT_LOAD || !touches(inliner, stmt) || (site != NO_SITE && stmt_is_frozen(stmt)))
+      continue;
     const Stmt *loop = enclosing_loop(stmt);
     while (loop && loop->site != site) loop = enclosing_loop(loop);
     if (loop || site == NO_SITE) list_add(nest_arena(inliner->guards.nest), &reads, stmt);
@@ -218,7 +246,7 @@ static void drop_producer(const Inliner *inliner) {
   List reads = find_reads(inliner, NO_SITE);
   if (!(inliner->array->flags & FLAG_PRIVATE)) return;
   /* Reads in a fallback have a producer there, unless the fallback starts after this one. */
-  EACH_ITEM(Stmt, read, reads) {
+  EACH_ITEM (Stmt, read, reads) {
     const Stmt *at = read;
     while (at && !region_is_fallback(at->region)) at = stmt_parent(at);
     if (!at || !stmt_contains(stmt_parent(at), inliner->store)) return;
@@ -234,7 +262,7 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
   if (!reads.count) return NULL;
   const char *why = find_store(&inliner);
   Stmt *first = NULL;
-  EACH_ITEM(Stmt, read, reads) {
+  EACH_ITEM (Stmt, read, reads) {
     if (why || (why = find_producer(&inliner, read))) return why;
     if (!first || stmt_contains(inliner.producer, first)) first = inliner.producer;
   }
@@ -255,17 +283,20 @@ static bool run(Nest *nest) {
   bool changed = false;
   for (int round = 0; round <= MAX_ARRAYS; round++) {
     bool progress = false;
-    EACH_ITEM(ArrayRequest, request, requests) inline_array(nest, request->array, request->site, &progress);
+    EACH_ITEM (ArrayRequest, request, requests) inline_array(nest, request->array, request->site, &progress);
     if (!progress) break;
     simplify_nest(nest);
     changed = true;
   }
-  EACH_ITEM(ArrayRequest, request, requests) {
+  EACH_ITEM (ArrayRequest, request, requests) {
     const char *why = inline_array(nest, request->array, request->site, &changed);
-    if (why) nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s", request->array->label, why);
+    if (why)
+      nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s",
+                  request->array->label, why);
   }
   return changed;
 }
 
-const Pass inline_pass = {"inline", "apply the `inline` clause", run, .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED,
+const Pass inline_pass = {"inline", "apply the `inline` clause", run,
+                          .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED,
                           .invalidates = PROPERTY_VERSIONED | PROPERTIES_OF_EXPRESSIONS};

@@ -12,7 +12,11 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
   if (!atom || atom->op != original->op) return rebuilt;
   int width = operation_type(atom).bits;
   int count = operator_floors(atom->op) ? 1 : operator_arity(atom->op);
-  static const Type narrower[] = {{TYPE_UNSIGNED, 32, 0}, {TYPE_SIGNED, 32, 0}, {TYPE_SIGNED, 64, 0}, {TYPE_UNSIGNED, 64, 0}, {TYPE_SIGNED, 128, 0}};
+  static const Type narrower[] = {{TYPE_UNSIGNED, 32, 0},
+                                  {TYPE_SIGNED, 32, 0},
+                                  {TYPE_SIGNED, 64, 0},
+                                  {TYPE_UNSIGNED, 64, 0},
+                                  {TYPE_SIGNED, 128, 0}};
   for (size_t k = 0; k < sizeof narrower / sizeof *narrower && narrower[k].bits < width; k++) {
     const Expr *promised[3] = {atom->args[0], atom->args[1]};
     int fitting = 0;
@@ -21,7 +25,9 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
     for (int i = 0; i < count; i++) promised[i] = expr_unary(OP_EXACT, narrower[k], promised[i]);
     /* A divisor that cannot be -1 spares a signed division its wider type. */
     if (operator_divides(atom->op) && count == 2 && prove_nonnegative(facts, promised[1]))
-      promised[1] = expr_unary(OP_EXACT, type_of(TYPE_UNSIGNED, narrower[k].bits - (narrower[k].kind == TYPE_SIGNED)), promised[1]);
+      promised[1] =
+          expr_unary(OP_EXACT, type_of(TYPE_UNSIGNED, narrower[k].bits - (narrower[k].kind == TYPE_SIGNED)),
+                     promised[1]);
     return atom_rebuild(atom, promised);
   }
   return rebuilt;
@@ -30,7 +36,7 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
 static bool fits_machine(const Nest *nest, const Expr *e) {
   List atoms = {0};
   expr_collect_atoms(e, &atoms);
-  EACH_ITEM(const Atom, atom, atoms)
+  EACH_ITEM (const Atom, atom, atoms)
     if (operation_type(atom).bits > nest->settings.widest_bits) return false;
   return true;
 }
@@ -39,10 +45,12 @@ static bool fits_machine(const Nest *nest, const Expr *e) {
 static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   Map values = map_new(nest_arena(nest));
   Region added = {0};
-  EACH_ITEM(Symbol, symbol, guard->operands[0]->symbols) {
+  EACH_ITEM (Symbol, symbol, guard->operands[0]->symbols) {
     if (symbol->type.kind == TYPE_POINTER || symbol->type.bits <= bits) continue;
     Type narrow = type_of(symbol->type.kind, bits);
-    region_append(&added, make_unary(nest, STMT_GUARD, expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)));
+    region_append(&added,
+                  make_unary(nest, STMT_GUARD,
+                             expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)));
     Stmt *let = region_append(&added, make_let(nest, symbol->name, narrow, symbol->expr));
     let->flags = FLAG_KEPT;
     map_put(&values, symbol, let->result->expr);
@@ -57,12 +65,14 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
 static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   static const int symbol_bits[] = {56, 40, 32, 28, 24, 18, 12, 0};
   Type word = type_of(TYPE_SIGNED, 32);
-  if (stmt->kind == STMT_FOR && loop_is_counted(stmt) && prove_fits(facts, loop_low(stmt), word) && prove_fits(facts, loop_high(stmt), word))
+  if (stmt->kind == STMT_FOR && loop_is_counted(stmt) && prove_fits(facts, loop_low(stmt), word) &&
+      prove_fits(facts, loop_high(stmt), word))
     stmt->flags |= FLAG_NARROW;
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt->operands[i] = expr_rewrite(stmt->operands[i], narrow_atom, &facts);
     bool fits = fits_machine(nest, stmt->operands[i]);
-    for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++) fits = bound_symbols(nest, stmt, *bits);
+    for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++)
+      fits = bound_symbols(nest, stmt, *bits);
     if (!fits) pool_give_up(&nest->pool);
   }
 }
@@ -72,4 +82,5 @@ static bool run(Nest *nest) {
   return true;
 }
 
-const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths", run, .needs = PROPERTY_TRUNCATING, .provides = PROPERTY_MACHINE};
+const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths", run,
+                            .needs = PROPERTY_TRUNCATING, .provides = PROPERTY_MACHINE};

@@ -9,17 +9,18 @@
 
 enum { DEFAULT_SAMPLES = 300, USAGE_ERROR = 2 };
 
-static const char USAGE[] = "Usage: loopsplit-opt [OPTION]... [FILE]\n"
-                            "Reads a nest from FILE, or from standard input if FILE is - or absent, and prints it.\n\n"
-                            "  --passes=A,B,C      run these passes first; 'default' is the plugin's pipeline\n"
-                            "  --print-after-each  print the nest after every pass\n"
-                            "  --remarks           print the passes' remarks on standard error\n"
-                            "  --check[=N]         verify each pass, and compare it with the input in the\n"
-                            "                      interpreter on N sampled inputs (300)\n"
-                            "  --exhaustive        check on all values of the params of up to 8 bits too\n"
-                            "  --seed=N            choose other samples\n"
-                            "  --help, --version\n\n"
-                            "Passes:\n";
+static const char USAGE[] =
+    "Usage: loopsplit-opt [OPTION]... [FILE]\n"
+    "Reads a nest from FILE, or from standard input if FILE is - or absent, and prints it.\n\n"
+    "  --passes=A,B,C      run these passes first; 'default' is the plugin's pipeline\n"
+    "  --print-after-each  print the nest after every pass\n"
+    "  --remarks           print the passes' remarks on standard error\n"
+    "  --check[=N]         verify each pass, and compare it with the input in the\n"
+    "                      interpreter on N sampled inputs (300)\n"
+    "  --exhaustive        check on all values of the params of up to 8 bits too\n"
+    "  --seed=N            choose other samples\n"
+    "  --help, --version\n\n"
+    "Passes:\n";
 
 typedef struct {
   const char *passes;
@@ -31,7 +32,8 @@ typedef struct {
 
 static void print_help(void) {
   fputs(USAGE, stdout);
-  for (const Pass *const *pass = all_passes; *pass; pass++) printf("  %-12s%s\n", (*pass)->name, (*pass)->summary);
+  for (const Pass *const *pass = all_passes; *pass; pass++)
+    printf("  %-12s%s\n", (*pass)->name, (*pass)->summary);
   printf("\nThe default pipeline:\n  %s\n", default_pipeline);
 }
 
@@ -45,7 +47,8 @@ static const char *check_pass(Session *session, Nest *nest) {
   session->checked_text = (char *)body;
   session->checking.compared = 0;
   error = find_difference(session->input, nest, &session->checking);
-  return error || session->checking.compared ? error : "no input that was tried lets the original run to its end";
+  return error || session->checking.compared ? error
+                                             : "no input that was tried lets the original run to its end";
 }
 
 static const char *observe(void *context, Nest *nest, const Pass *pass) {
@@ -55,7 +58,8 @@ static const char *observe(void *context, Nest *nest, const Pass *pass) {
     nest_print(nest, stdout);
   }
   const char *error = session->check ? check_pass(session, nest) : NULL;
-  return error ? arena_format(nest_arena(nest), "the check of pass '%s' failed: %s", pass->name, error) : NULL;
+  return error ? arena_format(nest_arena(nest), "the check of pass '%s' failed: %s", pass->name, error)
+               : NULL;
 }
 
 static long read_count(const char *option, const char *text) {
@@ -67,10 +71,15 @@ static long read_count(const char *option, const char *text) {
 }
 
 static void read_options(int argc, char **argv, Session *session) {
-  static const struct option options[] = {
-      {"passes", required_argument, NULL, 'p'}, {"print-after-each", no_argument, NULL, 'a'}, {"remarks", no_argument, NULL, 'r'},
-      {"check", optional_argument, NULL, 'c'},  {"exhaustive", no_argument, NULL, 'x'},       {"seed", required_argument, NULL, 's'},
-      {"help", no_argument, NULL, 'h'},         {"version", no_argument, NULL, 'v'},          {0}};
+  static const struct option options[] = {{"passes", required_argument, NULL, 'p'},
+                                          {"print-after-each", no_argument, NULL, 'a'},
+                                          {"remarks", no_argument, NULL, 'r'},
+                                          {"check", optional_argument, NULL, 'c'},
+                                          {"exhaustive", no_argument, NULL, 'x'},
+                                          {"seed", required_argument, NULL, 's'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {0}};
   argv[0] = "loopsplit"; /* getopt's messages start with it. */
   for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
     switch (option) {
@@ -99,7 +108,9 @@ static const char *read_text(Nest *nest, const char *path, const char **text) {
   if (!file) return strerror(errno);
   char *buffer = arena_take(nest_arena(nest), MAX_TEXT_BYTES + 2);
   size_t size = fread(buffer, 1, MAX_TEXT_BYTES + 1, file);
-  const char *error = ferror(file) ? strerror(errno) : strlen(buffer) < size ? "the text has a NUL byte; it must be UTF-8" : NULL;
+  const char *error = ferror(file)            ? strerror(errno)
+                      : strlen(buffer) < size ? "the text has a NUL byte; it must be UTF-8"
+                                              : NULL;
   fclose(file);
   *text = buffer;
   return error;
@@ -115,7 +126,7 @@ static bool process(Session *session, Nest *nest, const char *path) {
   if (!error && session->check) nest_parse(session->input, text);
   if (!error && session->passes) error = run_pipeline(nest, session->passes, observe, session);
   if (error) return !fprintf(stderr, "loopsplit: %s: %s\n", name, error);
-  EACH_ITEM(Remark, remark, nest->remarks)
+  EACH_ITEM (Remark, remark, nest->remarks)
     if (session->remarks) fprintf(stderr, "loopsplit: %s: %s\n", kinds[remark->kind], remark->text);
   if (!session->print_each || !session->passes) nest_print(nest, stdout);
   return fflush(stdout) == 0;
@@ -126,7 +137,8 @@ int main(int argc, char **argv) {
   read_options(argc, argv, &session);
   Nest *nest = nest_new();
   session.input = nest_new();
-  bool succeeded = process(&session, nest, optind < argc && strcmp(argv[optind], "-") != 0 ? argv[optind] : NULL);
+  bool succeeded =
+      process(&session, nest, optind < argc && strcmp(argv[optind], "-") != 0 ? argv[optind] : NULL);
   nest_free(nest);
   nest_free(session.input);
   return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -7,17 +7,18 @@
 #include <string.h>
 
 const Pass *const all_passes[] = {
-    &simplify_pass,   &induction_pass, &inline_pass,     &version_pass,    &pin_pass,       &hoist_pass,
-    &promote_pass,    &unwrap_pass,    &floor_pass,      &expect_pass,     &separate_pass,  &registers_pass,
-    &wraparound_pass, &split_pass,     &peel_pass,       &specialize_pass, &count_pass,     &reciprocal_pass,
-    &tile_pass,       &rotate_pass,    &unroll_pass,     &vectorize_pass,  &audit_pass,     &unversion_pass,
+    &simplify_pass,   &induction_pass, &inline_pass, &version_pass,    &pin_pass,      &hoist_pass,
+    &promote_pass,    &unwrap_pass,    &floor_pass,  &expect_pass,     &separate_pass, &registers_pass,
+    &wraparound_pass, &split_pass,     &peel_pass,   &specialize_pass, &count_pass,    &reciprocal_pass,
+    &tile_pass,       &rotate_pass,    &unroll_pass, &vectorize_pass,  &audit_pass,    &unversion_pass,
     &decompose_pass,  &legalize_pass,  NULL};
 
 /* A split can expose another, so the middle repeats. */
-const char default_pipeline[] = "simplify,induction,inline,version,pin,hoist,induction,unwrap,floor,unwrap,expect,hoist,separate,"
-                                "registers,wraparound,split,peel,hoist,promote,induction,unwrap,specialize,"
-                                "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
-                                "tile,rotate,unroll,vectorize,audit,unversion,decompose,legalize";
+const char default_pipeline[] =
+    "simplify,induction,inline,version,pin,hoist,induction,unwrap,floor,unwrap,expect,hoist,separate,"
+    "registers,wraparound,split,peel,hoist,promote,induction,unwrap,specialize,"
+    "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
+    "tile,rotate,unroll,vectorize,audit,unversion,decompose,legalize";
 
 enum { MAX_PASSES = sizeof all_passes / sizeof *all_passes };
 
@@ -40,7 +41,8 @@ static const char *read_names(Nest *nest, const char *names, List *pipeline) {
 }
 
 static const char *explain_lack(Nest *nest, const Pass *pass, int property, const Pass *spoiler) {
-  const char *text = arena_format(nest_arena(nest), "pass '%s' requires the property '%s'", pass->name, property_names[property]);
+  const char *text = arena_format(nest_arena(nest), "pass '%s' requires the property '%s'", pass->name,
+                                  property_names[property]);
   if (spoiler) return arena_format(nest_arena(nest), "%s, which '%s' invalidates", text, spoiler->name);
   for (const Pass *const *provider = all_passes; *provider; provider++)
     if ((*provider)->provides >> property & 1)
@@ -51,7 +53,7 @@ static const char *explain_lack(Nest *nest, const Pass *pass, int property, cons
 static const char *check_order(Nest *nest, const List *pipeline) {
   unsigned held = nest->properties;
   const Pass *spoilers[PROPERTY_COUNT] = {0};
-  EACH_ITEM(const Pass, pass, *pipeline) {
+  EACH_ITEM (const Pass, pass, *pipeline) {
     for (int i = 0; i < PROPERTY_COUNT; i++) {
       if ((pass->needs & ~held) >> i & 1) return explain_lack(nest, pass, i, spoilers[i]);
       if ((pass->invalidates & held) >> i & 1) spoilers[i] = pass;
@@ -70,9 +72,10 @@ static void infer_properties(Nest *nest) {
 }
 
 static const char *run_passes(Nest *nest, const List *pipeline, PassObserver *observer, void *context) {
-  EACH_ITEM(const Pass, pass, *pipeline) {
+  EACH_ITEM (const Pass, pass, *pipeline) {
     bool changed = pass->run(nest);
-    if (changed && pass != &simplify_pass && !(pass->provides & (PROPERTY_TRUNCATING | PROPERTY_MACHINE))) simplify_nest(nest);
+    if (changed && pass != &simplify_pass && !(pass->provides & (PROPERTY_TRUNCATING | PROPERTY_MACHINE)))
+      simplify_nest(nest);
     nest->properties = (nest->properties & ~pass->invalidates) | pass->provides;
     const char *error = observer ? observer(context, nest, pass) : NULL;
     if (error) return error;

@@ -25,7 +25,8 @@ static void note_test(Cuts *cuts, const Stmt *loop, const Atom *test) {
   const Expr *slope;
   const Expr *offset;
   const Expr *gap = expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0);
-  if (!expr_is_affine(gap, loop, &slope, &offset) || (!expr_is(slope, 1) && !expr_is(slope, -1)) || !expr_is_total(facts_at(loop), offset))
+  if (!expr_is_affine(gap, loop, &slope, &offset) || (!expr_is(slope, 1) && !expr_is(slope, -1)) ||
+      !expr_is_total(facts_at(loop), offset))
     return;
   const Expr *root = expr_speculate(expr_times(expr_mul(offset, slope), -1));
   bool is_point = test->op == OP_EQ || test->op == OP_NE;
@@ -35,10 +36,11 @@ static void note_test(Cuts *cuts, const Stmt *loop, const Atom *test) {
 
 static Cuts find_cuts(const Stmt *loop) {
   List atoms = {0};
-  EACH_NESTED(stmt, loop_body(loop))
-    for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++) expr_collect_atoms(stmt->operands[i], &atoms);
+  EACH_NESTED (stmt, loop_body(loop))
+    for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
+      expr_collect_atoms(stmt->operands[i], &atoms);
   Cuts cuts = {0};
-  EACH_ITEM(const Atom, atom, atoms)
+  EACH_ITEM (const Atom, atom, atoms)
     if (operator_compares(atom->op)) note_test(&cuts, loop, atom);
   return cuts;
 }
@@ -61,7 +63,8 @@ static bool peel_loop(Nest *nest, Stmt *loop) {
   if (cuts.lead) insert_part(nest, loop, low, expr_binary(OP_MIN, steady, high), ROLE_SHORT);
   if (cuts.turn) {
     insert_part(nest, loop, steady, expr_binary(OP_MIN, cuts.turn, steady_end), role);
-    insert_part(nest, loop, expr_binary(OP_MAX, steady, expr_binary(OP_MIN, cuts.turn, steady_end)), steady_end, role);
+    insert_part(nest, loop, expr_binary(OP_MAX, steady, expr_binary(OP_MIN, cuts.turn, steady_end)),
+                steady_end, role);
   } else {
     insert_part(nest, loop, steady, steady_end, role);
   }
@@ -73,11 +76,13 @@ static bool peel_loop(Nest *nest, Stmt *loop) {
 static bool run(Nest *nest) {
   bool changed = false;
   List loops = active_loops(nest);
-  EACH_ITEM(Stmt, loop, loops)
-    if (loop->flags & FLAG_REWRITTEN && loop->role != ROLE_SHORT && loop_is_counted(loop) && loop_is_innermost(loop))
+  EACH_ITEM (Stmt, loop, loops)
+    if (loop->flags & FLAG_REWRITTEN && loop->role != ROLE_SHORT && loop_is_counted(loop) &&
+        loop_is_innermost(loop))
       changed |= peel_loop(nest, loop);
   return changed;
 }
 
-const Pass peel_pass = {"peel", "cut rewritten loops where tests of the index change", run, .needs = PROPERTY_COUNTED,
+const Pass peel_pass = {"peel", "cut rewritten loops where tests of the index change", run,
+                        .needs = PROPERTY_COUNTED,
                         .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

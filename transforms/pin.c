@@ -16,15 +16,17 @@ static bool guard_location(Guards *guards, Stmt *fixed) {
   for (Stmt *stmt = is_load ? fixed->next : fixed->region->first; stmt; stmt = stmt->next) {
     List accesses = accesses_in(nest, stmt);
     if (!is_load && stmt_is_access(stmt) && stmt->operands[0] == fixed->operands[0]) continue;
-    EACH_ITEM(Stmt, other, accesses)
-      if ((other->kind == STMT_STORE || !is_load) && !location_is_spared(facts_at(fixed), fixed, other, is_load))
+    EACH_ITEM (Stmt, other, accesses)
+      if ((other->kind == STMT_STORE || !is_load) &&
+          !location_is_spared(facts_at(fixed), fixed, other, is_load))
         list_add(arena, &threats, other);
   }
   List alone = {0};
   list_add(arena, &alone, fixed);
-  EACH_ITEM(Stmt, threat, threats) {
+  EACH_ITEM (Stmt, threat, threats) {
     List alike = accesses_of_class(nest, &threats, threat->classes[0]);
-    if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL)) return false;
+    if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL))
+      return false;
   }
   return guards->added.count <= MAX_OVERLAP_TESTS;
 }
@@ -32,10 +34,10 @@ static bool guard_location(Guards *guards, Stmt *fixed) {
 static bool could_pin(Nest *nest, Stmt *loop) {
   if (!loop_has_work(loop) || region_effects(loop_body(loop)) & FLAG_WRITES) return false;
   List accesses = accesses_in(nest, loop);
-  EACH_ITEM(Stmt, fixed, accesses) {
+  EACH_ITEM (Stmt, fixed, accesses) {
     if (!expr_is_invariant(fixed->operands[0], loop)) continue;
     Facts facts = facts_at(loop);
-    EACH_ITEM(Stmt, other, accesses)
+    EACH_ITEM (Stmt, other, accesses)
       if (other->kind == STMT_STORE && !location_is_spared(facts, fixed, other, true)) return true;
   }
   return false;
@@ -62,7 +64,7 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
     rewrite_inductions(&guards);
   }
   if (unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop)) simplify_nest(nest);
-  EACH_ITEM(Stmt, fixed, pinned)
+  EACH_ITEM (Stmt, fixed, pinned)
     if (region_contains(&nest->body, fixed) && !guard_location(&guards, fixed)) return false;
   return pinned.count > 0;
 }
@@ -90,6 +92,6 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass pin_pass = {"pin", "hold memory that stores might overwrite in registers, under an overlap test", run,
-                       .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+const Pass pin_pass = {"pin", "hold memory that stores might overwrite in registers, under an overlap test",
+                       run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
                        .invalidates = PROPERTIES_OF_EXPRESSIONS};

@@ -16,28 +16,33 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, const List *ac
   written->operands[1] = last->result->expr;
   if (pinned) list_add(nest_arena(nest), pinned, written);
   bool loaded = false;
-  EACH_ITEM(Stmt, access, *accesses) {
+  EACH_ITEM (Stmt, access, *accesses) {
     if (!same_location(access, written)) continue;
     if (access->kind == STMT_LOAD && !loaded) {
-      insert_before(loop, make_set(nest, variable, insert_before(loop, stmt_copy(nest, access))->result->expr));
+      insert_before(loop,
+                    make_set(nest, variable, insert_before(loop, stmt_copy(nest, access))->result->expr));
       loaded = true;
     }
-    insert_before(access, access->kind == STMT_LOAD ? stmt_define(make_get(nest, variable), access->result)
-                                                    : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
+    insert_before(access,
+                  access->kind == STMT_LOAD
+                      ? stmt_define(make_get(nest, variable), access->result)
+                      : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
     stmt_remove(access);
   }
 }
 
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
-  if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO)
-    return false;
+  if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO) return false;
   List accesses = accesses_in(nest, loop);
-  EACH_ITEM(Stmt, store, accesses) {
-    if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop) || !runs_every_iteration(store, loop)) continue;
+  EACH_ITEM (Stmt, store, accesses) {
+    if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop) ||
+        !runs_every_iteration(store, loop))
+      continue;
     bool alone = true;
-    EACH_ITEM(Stmt, other, accesses)
-      alone = alone && (same_location(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
-                        (pinned && access_base(other) != access_base(store)));
+    EACH_ITEM (Stmt, other, accesses)
+      alone =
+          alone && (same_location(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
+                    (pinned && access_base(other) != access_base(store)));
     if (!alone) continue;
     keep_in_variable(nest, loop, store, &accesses, pinned);
     promote_loop(nest, loop, pinned);
@@ -49,7 +54,7 @@ bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
 static bool run(Nest *nest) {
   bool changed = false;
   List loops = active_loops(nest);
-  EACH_ITEM(Stmt, loop, loops) changed |= promote_loop(nest, loop, NULL);
+  EACH_ITEM (Stmt, loop, loops) changed |= promote_loop(nest, loop, NULL);
   return changed;
 }
 

@@ -19,9 +19,10 @@ static void mark_needs(Pruner *pruner, const Stmt *stmt) {
   mark(pruner, stmt_parent(stmt));
   if (stmt->target) mark(pruner, stmt->target->definition);
   for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM(Symbol, symbol, stmt->operands[i]->symbols) mark(pruner, symbol->definition);
+    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) mark(pruner, symbol->definition);
   const List *users = stmt->result ? map_get(&pruner->users, stmt->result) : NULL;
-  if (users) EACH_ITEM(Stmt, user, *users) mark(pruner, user);
+  if (users)
+    EACH_ITEM (Stmt, user, *users) mark(pruner, user);
 }
 
 static bool is_root(const Pruner *pruner, const Stmt *stmt) {
@@ -43,13 +44,13 @@ static bool is_root(const Pruner *pruner, const Stmt *stmt) {
 static bool survives(const Pruner *pruner, const Stmt *stmt) {
   if (map_get(&pruner->live, stmt)) return true;
   if (!stmt_is_annotation(stmt) || stmt->kind == STMT_VAR) return false;
-  EACH_ITEM(Symbol, symbol, stmt->operands[0]->symbols)
+  EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols)
     if (!map_get(&pruner->live, symbol->definition) && map_get2(&pruner->live, symbol, pruner)) return false;
   return true;
 }
 
 static void sweep(const Pruner *pruner, Region *region) {
-  EACH_STMT(stmt, region) {
+  EACH_STMT (stmt, region) {
     if (!survives(pruner, stmt)) stmt_remove(stmt);
     for (int i = 0; i < stmt->region_count && stmt->region; i++) sweep(pruner, &stmt->regions[i]);
   }
@@ -58,11 +59,12 @@ static void sweep(const Pruner *pruner, Region *region) {
 void prune_region(Nest *nest, Region *region) {
   Arena *arena = nest_arena(nest);
   Pruner pruner = {.nest = nest, .region = region, .live = map_new(arena), .users = map_new(arena)};
-  EACH_NESTED(stmt, region) {
+  EACH_NESTED (stmt, region) {
     if (is_root(&pruner, stmt)) mark(&pruner, stmt);
     if (stmt->result) map_put2(&pruner.live, stmt->result, &pruner, stmt); /* It is defined in the region. */
     if (stmt->kind != STMT_SET && stmt->kind != STMT_BREAK) continue;
-    if (!map_get(&pruner.users, stmt->target)) map_put(&pruner.users, stmt->target, arena_take(arena, sizeof(List)));
+    if (!map_get(&pruner.users, stmt->target))
+      map_put(&pruner.users, stmt->target, arena_take(arena, sizeof(List)));
     list_add(arena, map_get(&pruner.users, stmt->target), stmt);
   }
   while (pruner.pending.count) mark_needs(&pruner, pruner.pending.items[--pruner.pending.count]);

@@ -1,11 +1,12 @@
 /* The `rotate` clause. Effects keep their order.
 
      for %i = 0 to %n { a(%i); cut; b(%i) }    =>    a(0)
-                                                     for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } } */
+                                                     for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } }
+ */
 #include "transforms/edit.h"
 
 static Stmt *find_cut(const Stmt *loop) {
-  EACH_NESTED(stmt, loop_body(loop))
+  EACH_NESTED (stmt, loop_body(loop))
     if (stmt->kind == STMT_CUT && enclosing_loop(stmt) == loop) return stmt;
   return NULL;
 }
@@ -26,15 +27,18 @@ static bool raise_cut(Stmt *loop, Stmt *cut) {
 static void carry_across(Nest *nest, Stmt *loop, Stmt *cut, Region *front) {
   Map values = map_new(nest_arena(nest));
   Region *body = loop_body(loop);
-  EACH_STMT(stmt, front) {
+  EACH_STMT (stmt, front) {
     if (stmt->kind == STMT_VAR) insert_before(loop, stmt);
-    if (!stmt->result || stmt->kind == STMT_VAR || stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK || map_get(&values, stmt->result)) continue;
+    if (!stmt->result || stmt->kind == STMT_VAR || stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK ||
+        map_get(&values, stmt->result))
+      continue;
     Symbol *variable = insert_before(loop, make_var(nest, stmt->result->name, stmt->result->type))->result;
     region_append(front, make_set(nest, variable, stmt->result->expr));
     map_put(&values, stmt->result, insert_before(cut, make_get(nest, variable))->result->expr);
   }
-  EACH_NESTED(stmt, body)
-    for (int i = 0; i < stmt->operand_count; i++) stmt->operands[i] = expr_substitute(stmt->operands[i], &values);
+  EACH_NESTED (stmt, body)
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt->operands[i] = expr_substitute(stmt->operands[i], &values);
 }
 
 static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {
@@ -46,7 +50,8 @@ static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {
   stmt_remove(cut);
   append_iteration(nest, front, insert_before(loop, make_block(nest))->regions, loop_low(loop));
   const Expr *next = expr_plus(loop->result->expr, 1);
-  const Expr *more = loop_is_counted(loop) ? expr_binary(OP_LT, next, loop_high(loop)) : expr_long(&nest->pool, 1);
+  const Expr *more =
+      loop_is_counted(loop) ? expr_binary(OP_LT, next, loop_high(loop)) : expr_long(&nest->pool, 1);
   Stmt *guard = region_append(loop_body(loop), make_if(nest, more));
   guard->trips = 95;
   append_iteration(nest, front, guard->regions, next);
@@ -63,7 +68,8 @@ static bool run(Nest *nest) {
     if (!loop->clauses.rotate || !clause_fits(nest, loop, "rotate", 1)) continue;
     Stmt *cut = find_cut(loop);
     if (!cut || !raise_cut(loop, cut) || !region_falls_through(loop_body(loop))) {
-      nest_remark(nest, REMARK_DROPPED, loop->site, "'rotate' needs a '#pragma loopsplit cut' that every iteration reaches");
+      nest_remark(nest, REMARK_DROPPED, loop->site,
+                  "'rotate' needs a '#pragma loopsplit cut' that every iteration reaches");
       continue;
     }
     nest_remark(nest, REMARK_REWRITE, loop->site, "rotated at the cut");

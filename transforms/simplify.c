@@ -24,7 +24,8 @@ static void replace_result(Simplifier *simplifier, Stmt *stmt, const Expr *value
 /* An assumption keeps its comparison even where that is provable, which shortens later proofs. */
 static const Expr *fold_assumption(Facts facts, const Expr *condition) {
   const Atom *test = expr_as_atom(condition);
-  if (test && test->op == OP_AND) return expr_and(fold_assumption(facts, test->args[0]), fold_assumption(facts, test->args[1]));
+  if (test && test->op == OP_AND)
+    return expr_and(fold_assumption(facts, test->args[0]), fold_assumption(facts, test->args[1]));
   if (!test || !operator_compares(test->op)) return expr_fold(facts, condition);
   return expr_binary(test->op, expr_fold(facts, test->args[0]), expr_fold(facts, test->args[1]));
 }
@@ -86,9 +87,11 @@ static Stmt *dissolve(Stmt *stmt, Region *kept) {
 
 /* A loop of at most one iteration is an `if`. */
 static Stmt *simplify_loop(Simplifier *simplifier, Stmt *loop, Facts facts) {
-  if (!loop_is_counted(loop) || !prove_nonnegative(facts, expr_sub(expr_long(&simplifier->nest->pool, 1), loop_trips(loop))))
+  if (!loop_is_counted(loop) ||
+      !prove_nonnegative(facts, expr_sub(expr_long(&simplifier->nest->pool, 1), loop_trips(loop))))
     return loop;
-  Stmt *branch = insert_before(loop, make_if(simplifier->nest, expr_binary(OP_LT, loop_low(loop), loop_high(loop))));
+  Stmt *branch =
+      insert_before(loop, make_if(simplifier->nest, expr_binary(OP_LT, loop_low(loop), loop_high(loop))));
   region_splice(branch->regions, NULL, loop_body(loop)->first);
   replace_result(simplifier, loop, loop_low(loop));
   return branch;
@@ -126,8 +129,9 @@ static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
 }
 
 static void substitute_only(Simplifier *simplifier, Region *region) {
-  EACH_NESTED(stmt, region)
-    for (int i = 0; i < stmt->operand_count; i++) stmt->operands[i] = expr_substitute(stmt->operands[i], &simplifier->values);
+  EACH_NESTED (stmt, region)
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt->operands[i] = expr_substitute(stmt->operands[i], &simplifier->values);
 }
 
 /* Each region starts from what the variables held before, and ends what is known of those it sets. */
@@ -137,7 +141,7 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   Map before = map_new(arena);
   Map changed = map_new(arena);
   for (int i = 0; i < stmt->region_count; i++)
-    EACH_NESTED(inner, &stmt->regions[i]) {
+    EACH_NESTED (inner, &stmt->regions[i]) {
       if (inner->kind != STMT_GET && inner->kind != STMT_SET) continue;
       list_add(arena, &variables, inner->target);
       map_put(&before, inner->target, map_get(&simplifier->contents, inner->target));
@@ -145,8 +149,9 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
     }
   for (int i = 0; i <= stmt->region_count; i++) {
     bool stale = i == stmt->region_count || stmt->kind == STMT_FOR;
-    EACH_ITEM(Symbol, variable, variables)
-      map_put(&simplifier->contents, variable, stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
+    EACH_ITEM (Symbol, variable, variables)
+      map_put(&simplifier->contents, variable,
+              stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
     if (i == 1 && stmt->flags & FLAG_ORIGINAL)
       substitute_only(simplifier, &stmt->regions[i]);
     else if (i < stmt->region_count)
@@ -157,12 +162,13 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
 /* After its regions are simplified. Returns the statement itself, or else where to go on. */
 static Stmt *tidy(Nest *nest, Stmt *stmt) {
   Region *regions = stmt->regions;
-  if (stmt->kind == STMT_BLOCK && !region_uses(regions, STMT_BREAK, stmt->result)) return dissolve(stmt, regions);
+  if (stmt->kind == STMT_BLOCK && !region_uses(regions, STMT_BREAK, stmt->result))
+    return dissolve(stmt, regions);
   if (stmt->kind != STMT_IF) return stmt;
   if (regions_match(nest, &regions[0], &regions[1])) {
     /* What one arm assumes or notes need not hold in the other. */
     List parts = stmt_subtree(nest, stmt);
-    EACH_ITEM(Stmt, part, parts)
+    EACH_ITEM (Stmt, part, parts)
       if (part->kind == STMT_ASSUME || part->kind == STMT_NOTE) stmt_remove(part);
     return dissolve(stmt, regions);
   }
@@ -220,5 +226,5 @@ static bool run(Nest *nest) {
   return true;
 }
 
-const Pass simplify_pass = {"simplify", "fold expressions and branches, forward variables, drop dead code", run,
-                            .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass simplify_pass = {"simplify", "fold expressions and branches, forward variables, drop dead code",
+                            run, .invalidates = PROPERTIES_OF_EXPRESSIONS};

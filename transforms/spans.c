@@ -31,7 +31,8 @@ void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *in
   region_clone(nest, loop_body(loop), scope->regions, NULL, &values);
 }
 
-Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high, Role role) {
+Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high,
+                       Role role) {
   bool outer = role == ROLE_GROUPS || role == ROLE_TILES;
   Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
   part->site = loop->site;
@@ -44,7 +45,8 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
   return part;
 }
 
-Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count, Role role) {
+Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count,
+                  Role role) {
   Stmt *span = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, role);
   append_iteration(nest, loop, loop_body(span), expr_add(start, span->result->expr));
   return span;
@@ -60,15 +62,17 @@ Stmt *fork_loop(Nest *nest, Stmt *loop, const Expr *condition, Role role) {
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high) {
   for (long value = low; value < high; value++) {
     const Expr *index = expr_long(&nest->pool, value);
-    const Expr *inside = expr_and(expr_binary(OP_LE, loop_low(loop), index), expr_binary(OP_LT, index, loop_high(loop)));
+    const Expr *inside =
+        expr_and(expr_binary(OP_LE, loop_low(loop), index), expr_binary(OP_LT, index, loop_high(loop)));
     append_iteration(nest, loop, insert_before(loop, make_if(nest, inside))->regions, index);
   }
   stmt_remove(loop);
 }
 
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
-  EACH_NESTED(stmt, region)
-    for (int i = 0; i < stmt->operand_count; i++) stmt->operands[i] = expr_rewrite(stmt->operands[i], rewriter, context);
+  EACH_NESTED (stmt, region)
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt->operands[i] = expr_rewrite(stmt->operands[i], rewriter, context);
 }
 
 /* k * e + rest becomes k * value + rest. */
@@ -88,13 +92,14 @@ static const Expr *put_constant_in_atom(void *context, const Atom *atom, const E
 void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value) {
   const Expr *known[] = {expr_bare(e), expr_long(&nest->pool, value)};
   List all = stmt_subtree(nest, stmt);
-  EACH_ITEM(Stmt, inner, all)
+  EACH_ITEM (Stmt, inner, all)
     for (int i = 0; i < inner->operand_count; i++)
-      inner->operands[i] = put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]);
+      inner->operands[i] =
+          put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]);
 }
 
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts)) {
-  EACH_STMT(stmt, region) {
+  EACH_STMT (stmt, region) {
     Facts after = facts_after(facts, stmt);
     Facts inside[stmt->region_count + 1];
     int count = stmt->region_count - (stmt->kind == STMT_VERSION && stmt->flags & FLAG_ORIGINAL);

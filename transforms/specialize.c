@@ -8,7 +8,7 @@
 static const long short_periods[] = {2, 1, 4, 3, 8};
 
 static Stmt *find_run(const Stmt *groups) {
-  EACH_NESTED(stmt, loop_body(groups))
+  EACH_NESTED (stmt, loop_body(groups))
     if (stmt->kind == STMT_FOR && stmt->role == ROLE_RUN) return stmt;
   return NULL;
 }
@@ -19,7 +19,8 @@ static void unroll_period(Nest *nest, Stmt *groups, long period) {
     Stmt *run = all.items[i];
     if (run->kind != STMT_FOR) continue;
     if (run->role == ROLE_RUN) groups->clauses = run->clauses;
-    if (prove_nonnegative(facts_at(run), loop_low(run)) && prove_le(facts_at(run), loop_high(run), expr_long(&nest->pool, period)))
+    if (prove_nonnegative(facts_at(run), loop_low(run)) &&
+        prove_le(facts_at(run), loop_high(run), expr_long(&nest->pool, period)))
       unroll_fully(nest, run, 0, period);
   }
   groups->role = ROLE_PERIODS;
@@ -27,14 +28,16 @@ static void unroll_period(Nest *nest, Stmt *groups, long period) {
 }
 
 static bool suits(Nest *nest, const Stmt *groups, Stmt *run, long period) {
-  return period_is_short(nest, run, period) && loop_looks_vectorizable(run) && !run->clauses.tile && !run->clauses.unroll &&
-         !run->clauses.rotate && budget_allows(nest, period * stmt_size(groups));
+  return period_is_short(nest, run, period) && loop_looks_vectorizable(run) && !run->clauses.tile &&
+         !run->clauses.unroll && !run->clauses.rotate && budget_allows(nest, period * stmt_size(groups));
 }
 
 static void add_version(Nest *nest, Stmt *groups, long length) {
   const Expr *period = groups->operands[2];
   const Expr *matches = expr_binary(OP_EQ, period, expr_long(&nest->pool, length));
-  if (decide(facts_at(groups), matches) == ANSWER_NO || (expr_is_power_of_two(period) && length & (length - 1))) return;
+  if (decide(facts_at(groups), matches) == ANSWER_NO ||
+      (expr_is_power_of_two(period) && length & (length - 1)))
+    return;
   Stmt *branch = insert_before(groups, make_if(nest, matches));
   branch->trips = 20;
   Stmt *copy = region_append(branch->regions, stmt_copy(nest, groups));
@@ -64,12 +67,14 @@ static bool run(Nest *nest) {
   bool changed = false;
   for (int constant = 1; constant >= 0; constant--) {
     List loops = active_loops(nest);
-    EACH_ITEM(Stmt, loop, loops)
-      if (loop->operand_count == 3 && (expr_as_number(loop->operands[2]) != NULL) == constant && region_contains(&nest->body, loop))
+    EACH_ITEM (Stmt, loop, loops)
+      if (loop->operand_count == 3 && (expr_as_number(loop->operands[2]) != NULL) == constant &&
+          region_contains(&nest->body, loop))
         changed |= specialize_groups(nest, loop);
   }
   return changed;
 }
 
-const Pass specialize_pass = {"specialize", "unroll groups shorter than a vector", run, .needs = PROPERTY_COUNTED,
+const Pass specialize_pass = {"specialize", "unroll groups shorter than a vector", run,
+                              .needs = PROPERTY_COUNTED,
                               .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

@@ -23,7 +23,8 @@ typedef struct {
 } Split;
 
 static bool has_usable_step(const Division *division, long *slope) {
-  return division->slope && expr_as_long(division->slope, slope) && *slope && labs(*slope) <= LARGEST_SPLIT_STEP;
+  return division->slope && expr_as_long(division->slope, slope) && *slope &&
+         labs(*slope) <= LARGEST_SPLIT_STEP;
 }
 
 static bool is_multiple(const Expr *e, const Expr *of) {
@@ -39,8 +40,10 @@ static bool need_power_of_two(Guards *guards, const Stmt *loop, const Expr *divi
 
 static bool need_preconditions(Guards *guards, const Split *split) {
   const Division *by = &split->by;
-  return (need_floor(guards, by) && (by->op != OP_AND || need_power_of_two(guards, split->loop, by->divisor)) &&
-          need_moderate(guards, split->loop, by->divisor) && need_moderate(guards, loop_body(split->loop)->first, by->dividend)) ||
+  return (need_floor(guards, by) &&
+          (by->op != OP_AND || need_power_of_two(guards, split->loop, by->divisor)) &&
+          need_moderate(guards, split->loop, by->divisor) &&
+          need_moderate(guards, loop_body(split->loop)->first, by->dividend)) ||
          guards_undo(guards, 0);
 }
 
@@ -50,19 +53,21 @@ static void restate_divisions(const Split *split, const List *related, const Exp
   const Expr *within = expr_add(expr_times(split->r->expr, split->step), phase);
   const Expr *quotient = split->falls ? expr_plus(expr_times(split->q->expr, -1), -1) : split->q->expr;
   const Expr *remainder = split->falls ? expr_sub(expr_plus(d, -1), within) : within;
-  EACH_ITEM(Division, other, *related) {
+  EACH_ITEM (Division, other, *related) {
     const Expr *excess = expr_sub(other->offset, split->by.offset);
     bool wants_quotient = operator_is_quotient(other->op);
     const Expr *x = expr_add(expr_add(expr_mul(quotient, d), remainder), excess);
-    other->let->operands[0] = other->divisor == d && !excess->count ? (wants_quotient ? quotient : remainder)
-                                                                    : expr_binary(wants_quotient ? OP_FLOORDIV : OP_FLOORMOD, x, other->divisor);
+    other->let->operands[0] =
+        other->divisor == d && !excess->count
+            ? (wants_quotient ? quotient : remainder)
+            : expr_binary(wants_quotient ? OP_FLOORDIV : OP_FLOORMOD, x, other->divisor);
   }
 }
 
 static List related_divisions(Guards *guards, const Split *split) {
   List related = {0};
   List all = loop_divisions(split->nest, split->loop);
-  EACH_ITEM(Division, other, all) {
+  EACH_ITEM (Division, other, all) {
     if (other->slope != split->by.slope || !is_multiple(other->divisor, split->by.divisor)) continue;
     if (other->op == OP_AND ? divisions_agree(other, &split->by) : need_floor(guards, other))
       list_add(nest_arena(split->nest), &related, other);
@@ -70,7 +75,8 @@ static List related_divisions(Guards *guards, const Split *split) {
   return related;
 }
 
-static Stmt *append_run(const Split *split, Region *into, const Expr *q, const Expr *low, const Expr *high, Role role) {
+static Stmt *append_run(const Split *split, Region *into, const Expr *q, const Expr *low, const Expr *high,
+                        Role role) {
   Nest *nest = split->nest;
   Stmt *run = append_loop_like(nest, split->loop, into, low, high, role);
   const Expr *position = expr_add(expr_mul(q, split->period), run->result->expr);
@@ -86,7 +92,8 @@ static Stmt *append_run(const Split *split, Region *into, const Expr *q, const E
 
 static const Expr *keep_group(const Split *split, const Expr *position) {
   position = expr_unary(OP_EXACT, nest_index_type(), position);
-  return keep_before(split->nest, split->loop, "group", nest_index_type(), expr_binary(OP_FLOORDIV, position, split->period));
+  return keep_before(split->nest, split->loop, "group", nest_index_type(),
+                     expr_binary(OP_FLOORDIV, position, split->period));
 }
 
 static const Expr *within_group(const Split *split, const Expr *position, const Expr *q) {
@@ -98,7 +105,8 @@ static void append_clamped(const Split *split, Region *into) {
   const Expr *last = keep_group(split, expr_plus(split->end, -1));
   Stmt *groups = append_loop_like(split->nest, split->loop, into, first, expr_plus(last, 1), ROLE_GROUPS);
   const Expr *q = groups->result->expr;
-  append_run(split, loop_body(groups), q, expr_binary(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
+  append_run(split, loop_body(groups), q,
+             expr_binary(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
              expr_binary(OP_MIN, within_group(split, split->end, q), split->period), ROLE_RUN);
 }
 
@@ -110,14 +118,16 @@ static void append_peeled(const Split *split, Region *into) {
   const Expr *before = expr_plus(first_full, -1);
   const Expr *start = within_group(split, split->first, before);
   Stmt *head = region_append(into, make_if(nest, expr_binary(OP_LT, start, split->period)));
-  append_run(split, head->regions, before, start, expr_binary(OP_MIN, within_group(split, split->end, before), split->period), ROLE_EDGE);
+  append_run(split, head->regions, before, start,
+             expr_binary(OP_MIN, within_group(split, split->end, before), split->period), ROLE_EDGE);
 
   Stmt *groups = append_loop_like(nest, split->loop, into, first_full, last, ROLE_GROUPS);
   groups->operands[groups->operand_count++] = split->period;
   append_run(split, loop_body(groups), groups->result->expr, zero, split->period, ROLE_RUN);
 
   const Expr *rest = within_group(split, split->end, last);
-  Stmt *tail = region_append(into, make_if(nest, expr_and(expr_binary(OP_LE, first_full, last), at_least(rest, 1))));
+  Stmt *tail =
+      region_append(into, make_if(nest, expr_and(expr_binary(OP_LE, first_full, last), at_least(rest, 1))));
   append_run(split, tail->regions, last, zero, rest, ROLE_EDGE);
 }
 
@@ -137,15 +147,19 @@ bool split_loop(Nest *nest, Stmt *loop, const Division *division, bool always) {
   if (!loop_is_counted(loop) || !has_usable_step(division, &slope)) return false;
   Split split = {.nest = nest, .loop = loop, .by = *division, .step = labs(slope), .falls = slope < 0};
   Guards guards = {.nest = nest};
-  if (!expr_is_total(facts_at(loop), expr_add(division->offset, division->divisor)) || !need_preconditions(&guards, &split)) return false;
+  if (!expr_is_total(facts_at(loop), expr_add(division->offset, division->divisor)) ||
+      !need_preconditions(&guards, &split))
+    return false;
   if (!fork_unserved(&split, always)) return guards_undo(&guards, 0);
   List related = related_divisions(&guards, &split);
   ensure_entered(nest, loop);
 
   const Expr *step = expr_long(&nest->pool, split.step);
-  const Expr *offset = expr_speculate(split.falls ? expr_plus(expr_times(division->offset, -1), -1) : division->offset);
+  const Expr *offset =
+      expr_speculate(split.falls ? expr_plus(expr_times(division->offset, -1), -1) : division->offset);
   split.period = split.step == 1 ? division->divisor
-                                 : keep_before(nest, loop, "period", nest_index_type(), expr_binary(OP_FLOORDIV, division->divisor, step));
+                                 : keep_before(nest, loop, "period", nest_index_type(),
+                                               expr_binary(OP_FLOORDIV, division->divisor, step));
   if (split.step > 1) insert_before(loop, make_unary(nest, STMT_ASSUME, at_least(split.period, 1)));
   split.shift = expr_fold(facts_at(loop), expr_binary(OP_FLOORDIV, offset, step));
   split.first = expr_add(loop_low(loop), split.shift);
@@ -166,17 +180,20 @@ bool split_loop(Nest *nest, Stmt *loop, const Division *division, bool always) {
 static long merit(const Division *division, const List *all) {
   long resolved = 0;
   long constant = 0;
-  EACH_ITEM(Division, other, *all)
-    resolved += other->slope == division->slope && other->divisor != division->divisor && is_multiple(other->divisor, division->divisor) &&
-                !expr_as_number(division->divisor);
-  return (resolved << 32) + (expr_as_long(division->divisor, &constant) ? constant : (1L << 31) + division_is_slow(division));
+  EACH_ITEM (Division, other, *all)
+    resolved += other->slope == division->slope && other->divisor != division->divisor &&
+                is_multiple(other->divisor, division->divisor) && !expr_as_number(division->divisor);
+  return (resolved << 32) +
+         (expr_as_long(division->divisor, &constant) ? constant : (1L << 31) + division_is_slow(division));
 }
 
 /* A loop that holds others gains only where one split saves a chain of divisions. Else counting does. */
 static bool has_chain(const Stmt *loop, const Division *division, const List *all) {
-  EACH_ITEM(Division, other, *all)
-    if (division_is_slow(other) && other->divisor != division->divisor && is_multiple(other->divisor, division->divisor)) return true;
-  EACH_NESTED(stmt, loop_body(loop))
+  EACH_ITEM (Division, other, *all)
+    if (division_is_slow(other) && other->divisor != division->divisor &&
+        is_multiple(other->divisor, division->divisor))
+      return true;
+  EACH_NESTED (stmt, loop_body(loop))
     if (let_uses_divider(stmt) && expr_mentions(stmt->operands[0], division->let->result)) return true;
   return false;
 }
@@ -195,9 +212,10 @@ static bool split_best(Nest *nest, Stmt *loop) {
   if (loop->role != ROLE_SOURCE && loop->role != ROLE_RUN && loop->role != ROLE_PERIODS) return false;
   List all = loop_divisions(nest, loop);
   List candidates = {0};
-  EACH_ITEM(Division, division, all)
+  EACH_ITEM (Division, division, all)
     if (is_candidate(nest, loop, division, &all)) list_add(nest_arena(nest), &candidates, division);
-  if (!candidates.count || (loop_is_innermost(loop) && !budget_allows(nest, 4 * stmt_size(loop)))) return false;
+  if (!candidates.count || (loop_is_innermost(loop) && !budget_allows(nest, 4 * stmt_size(loop))))
+    return false;
   while (candidates.count) {
     int best = 0;
     for (int i = 1; i < candidates.count; i++)

@@ -7,13 +7,15 @@
 bool clause_fits(Nest *nest, const Stmt *loop, const char *clause, long copies) {
   bool fits = nest_size(nest) + copies * stmt_size(loop) <= MAX_SCHEDULED_STATEMENTS;
   if (!fits)
-    nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' would make the nest larger than %d statements", clause, MAX_SCHEDULED_STATEMENTS);
+    nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' would make the nest larger than %d statements",
+                clause, MAX_SCHEDULED_STATEMENTS);
   return fits;
 }
 
 bool clause_has_trips(Nest *nest, const Stmt *loop, const char *clause) {
   if (!loop_is_counted(loop))
-    nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' needs a loop whose trip count is known when it starts", clause);
+    nest_remark(nest, REMARK_DROPPED, loop->site,
+                "'%s' needs a loop whose trip count is known when it starts", clause);
   return loop_is_counted(loop);
 }
 
@@ -26,7 +28,8 @@ static Stmt *append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const
 
 void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size) {
   const Expr *length = expr_long(&nest->pool, size);
-  append_full_tiles(nest, loop, into, expr_binary(OP_FLOORDIV, expr_plus(loop_trips(loop), -1), length), size);
+  append_full_tiles(nest, loop, into, expr_binary(OP_FLOORDIV, expr_plus(loop_trips(loop), -1), length),
+                    size);
   append_span(nest, loop, into, expr_sub(loop_high(loop), length), length, ROLE_TILE);
 }
 
@@ -51,16 +54,19 @@ void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
       return;
     }
     nest_remark(nest, REMARK_DROPPED, loop->site,
-                "'tail(overlap)' needs an innermost loop that can repeat iterations, but this one carries a value, has "
+                "'tail(overlap)' needs an innermost loop that can repeat iterations, but this one carries a "
+                "value, has "
                 "other effects, or may read what it stores; using 'tail(loop)'");
   }
-  const Expr *count = keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
+  const Expr *count =
+      keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
   const Expr *start = expr_add(loop_low(loop), expr_times(count, size));
   Stmt *scope = insert_after(loop, make_block(nest));
   append_full_tiles(nest, loop, scope->regions, count, size);
   if (!expr_is(rest, 0)) {
     rest = expr_sub(loop_high(loop), start);
-    Stmt *last = append_span(nest, loop, scope->regions, start, tail == TAIL_GUARD ? length : rest, ROLE_EDGE);
+    Stmt *last =
+        append_span(nest, loop, scope->regions, start, tail == TAIL_GUARD ? length : rest, ROLE_EDGE);
     if (tail == TAIL_GUARD) {
       wrap_in_if(nest, loop_body(last)->first, expr_binary(OP_LT, last->result->expr, rest));
       wrap_in_if(nest, last, at_least(rest, 1));

@@ -11,7 +11,7 @@ typedef struct {
 } Unwrapper;
 
 static bool has_index(const Expr *e) {
-  EACH_ITEM(Symbol, symbol, e->symbols)
+  EACH_ITEM (Symbol, symbol, e->symbols)
     if (symbol->definition->kind == STMT_FOR ||
         (symbol->definition->kind == STMT_LET && has_index(symbol->definition->operands[0])))
       return true;
@@ -39,7 +39,7 @@ static const Expr *unwrap_atom(void *context, const Atom *original, const Expr *
 bool unwrap_indices(Guards *guards, Stmt *loop) {
   bool changed = false;
   List all = stmt_subtree(guards->nest, loop);
-  EACH_ITEM(Stmt, stmt, all) {
+  EACH_ITEM (Stmt, stmt, all) {
     if ((!stmt_is_access(stmt) && !source_division(stmt)) || stmt_is_frozen(stmt)) continue;
     const Expr *e = expr_rewrite(stmt->operands[0], unwrap_atom, &(Unwrapper){guards, stmt});
     changed |= e != stmt->operands[0];
@@ -51,10 +51,12 @@ bool unwrap_indices(Guards *guards, Stmt *loop) {
 static bool run(Nest *nest) {
   bool changed = false;
   List loops = active_loops(nest);
-  EACH_ITEM(Stmt, loop, loops)
-    if (!enclosing_loop(loop) || enclosing_loop(loop)->flags & FLAG_HOST) changed |= unwrap_indices(&(Guards){.nest = nest}, loop);
+  EACH_ITEM (Stmt, loop, loops)
+    if (!enclosing_loop(loop) || enclosing_loop(loop)->flags & FLAG_HOST)
+      changed |= unwrap_indices(&(Guards){.nest = nest}, loop);
   return changed;
 }
 
-const Pass unwrap_pass = {"unwrap", "guard that indices do not wrap around", run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+const Pass unwrap_pass = {"unwrap", "guard that indices do not wrap around", run,
+                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                           .invalidates = PROPERTIES_OF_EXPRESSIONS};

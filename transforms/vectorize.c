@@ -13,8 +13,10 @@
 /* The loop over groups where it can take the choice of blocks out of every group, or else the loop. */
 static Stmt *choice_point(Stmt *loop, const Expr *condition) {
   Stmt *outer = enclosing_loop(loop);
-  if (!outer || outer->role != ROLE_GROUPS || !expr_is_invariant(condition, outer) || !expr_is_total(facts_at(outer), condition)) return loop;
-  EACH_NESTED(stmt, loop_body(outer))
+  if (!outer || outer->role != ROLE_GROUPS || !expr_is_invariant(condition, outer) ||
+      !expr_is_total(facts_at(outer), condition))
+    return loop;
+  EACH_NESTED (stmt, loop_body(outer))
     if (stmt->kind == STMT_FOR && stmt != loop) return loop;
   return outer;
 }
@@ -41,7 +43,8 @@ static void append_block_pair(Nest *nest, const Stmt *loop, Region *into, long w
 static void make_blocks(Nest *nest, Stmt *loop, const Expr *repeatable) {
   long lanes = loop_lanes(nest, loop);
   long narrowest = loop->role == ROLE_RUN ? lanes / 4 : lanes / 2;
-  for (long width = lanes; width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK); width /= 2) {
+  for (long width = lanes; width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK);
+       width /= 2) {
     const Expr *suits = expr_and(repeatable, at_least(loop_trips(loop), width));
     suits = expr_fold(facts_at(loop), suits);
     if (expr_is(suits, 0)) continue;
@@ -65,7 +68,7 @@ static bool run(Nest *nest) {
   List loops = active_loops(nest);
   List candidates = {0};
   Map repeatable = map_new(nest_arena(nest));
-  EACH_ITEM(Stmt, loop, loops) {
+  EACH_ITEM (Stmt, loop, loops) {
     if (!loop_is_innermost(loop)) {
       if (loop->role != ROLE_SOURCE) loop->flags |= FLAG_SCALAR;
       continue;
@@ -79,10 +82,12 @@ static bool run(Nest *nest) {
   }
   static const Role by_priority[] = {ROLE_RUN, ROLE_PERIODS};
   for (int i = 0; i < 2; i++)
-    EACH_ITEM(Stmt, loop, candidates)
+    EACH_ITEM (Stmt, loop, candidates)
       if (loop->role == by_priority[i]) make_blocks(nest, loop, map_get(&repeatable, loop));
   return candidates.count > 0;
 }
 
-const Pass vectorize_pass = {"vectorize", "mark independent loops, and cut runs into overlapping vector blocks", run, .needs = PROPERTY_COUNTED,
-                             .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass vectorize_pass = {
+    "vectorize", "mark independent loops, and cut runs into overlapping vector blocks", run,
+    .needs = PROPERTY_COUNTED,
+    .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

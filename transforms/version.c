@@ -25,7 +25,7 @@ static bool add_versions(Nest *nest) {
   List loops = active_loops(nest);
   /* Restarting would also undo what an earlier pass gained. */
   bool untouched = !nest_was_rewritten(nest);
-  EACH_ITEM(Stmt, loop, loops) {
+  EACH_ITEM (Stmt, loop, loops) {
     const Stmt *parent = stmt_parent(loop);
     if (parent && parent->kind == STMT_VERSION && nest->properties & PROPERTY_VERSIONED) continue;
     Stmt *version = make_version(nest, loop, loop);
@@ -36,17 +36,18 @@ static bool add_versions(Nest *nest) {
 
 static bool remove_unused_versions(Nest *nest) {
   List versions = {0};
-  EACH_NESTED(stmt, &nest->body)
+  EACH_NESTED (stmt, &nest->body)
     if (stmt->kind == STMT_VERSION && !version_has_guards(stmt)) list_add(nest_arena(nest), &versions, stmt);
-  EACH_ITEM(Stmt, version, versions) {
+  EACH_ITEM (Stmt, version, versions) {
     /* An `apart` ends with its region. */
-    EACH_STMT(stmt, version->regions)
+    EACH_STMT (stmt, version->regions)
       if (stmt->kind == STMT_APART) stmt_remove(stmt);
     stmt_dissolve(version, version->regions);
   }
   return versions.count > 0;
 }
 
-const Pass version_pass = {"version", "give every loop a fallback for run-time guards", add_versions, .provides = PROPERTY_VERSIONED};
+const Pass version_pass = {"version", "give every loop a fallback for run-time guards", add_versions,
+                           .provides = PROPERTY_VERSIONED};
 const Pass unversion_pass = {"unversion", "drop the fallbacks that no guard leads to", remove_unused_versions,
                              .invalidates = PROPERTY_VERSIONED | PROPERTIES_OF_EXPRESSIONS};

@@ -31,7 +31,8 @@ class Bench:
 
     def builds(self, source: Path, *flags: str, **others: list[str]) -> dict[str, Build]:
         commands = {"gcc": self.gcc, "plugin": [*self.gcc, f"-fplugin={self.args.plugin.resolve()}"], **others}
-        return {name: build([*command, *flags], source, self.folder / f"{source.stem}.{name}") for name, command in commands.items()}
+        return {name: build([*command, *flags], source, self.folder / f"{source.stem}.{name}")
+                for name, command in commands.items()}
 
     def kernels(self) -> None:
         table("Kernels", "Kernel", "GCC", "Clang", "By hand", "Plugin", "vs GCC", "vs hand", "Added bytes", "Compile s")
@@ -46,8 +47,8 @@ class Bench:
             gains = {peer: ns[peer] / ns["plugin"] for peer in ratios if peer in ns}
             for peer, gain in gains.items():
                 ratios[peer].append(gain)
-            row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "plugin")), gains["gcc"], gains.get("hand", ""),
-                builds["plugin"].text_bytes - builds["gcc"].text_bytes, builds["plugin"].seconds)
+            row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "plugin")), gains["gcc"],
+                gains.get("hand", ""), builds["plugin"].text_bytes - builds["gcc"].text_bytes, builds["plugin"].seconds)
         row("**geometric mean**", "", "", "", "", *map(geometric_mean, ratios.values()), "", "")
 
     def sweep(self) -> None:
@@ -73,7 +74,8 @@ class Bench:
 
     def reciprocal(self) -> None:
         table("Data dividends", "Type", "GCC", "libdivide", "Plugin", "vs GCC")
-        has_peer = not subprocess.run([self.args.gcc, "-E", "-include", "libdivide.h", "-xc", "/dev/null"], capture_output=True).returncode
+        has_peer = not subprocess.run([self.args.gcc, "-E", "-include", "libdivide.h",
+                                      "-xc", "/dev/null"], capture_output=True).returncode
         for word, short in {"uint32_t": "u32", "int32_t": "s32", "uint64_t": "u64", "int64_t": "s64"}.items():
             peer = {"peer": [*self.gcc, f"-DLIBDIVIDE={short}"]} if has_peer else {}
             ns = time_all(self.builds(HERE / "reciprocal.c", f"-DWORD={word}", **peer))

@@ -4,7 +4,8 @@
 
 enum { ELEMENTS = 20000, TABLE = 2048 };
 
-KERNEL weigh(const float *x, const float *by_group, const float *by_place, float *y, int rows, int row, int d) {
+KERNEL weigh(const float *x, const float *by_group, const float *by_place, float *y, int rows, int row,
+             int d) {
 #pragma loopsplit
   for (int p = 0; p < rows; p++)
     for (int c = 0; c < row; c++)
@@ -18,6 +19,7 @@ KERNEL weigh(const float *x, const float *by_group, const float *by_place, float
 int main(int argc, char **argv) {
   if (argc != 3) return 2;
   int row = (int)strtol(argv[1], NULL, 10), d = (int)strtol(argv[2], NULL, 10);
-  float *x = random_floats(ELEMENTS), *y = random_floats(ELEMENTS), *by_group = random_floats(TABLE), *by_place = random_floats(TABLE);
+  float *x = random_floats(ELEMENTS), *y = random_floats(ELEMENTS), *by_group = random_floats(TABLE),
+        *by_place = random_floats(TABLE);
   MEASURE(weigh(x, by_group, by_place, y, ELEMENTS / row, row, d), y, ELEMENTS * sizeof *y);
 }

@@ -5,7 +5,8 @@
 #include <loopsplit.h>
 #include <math.h>
 
-void groupnorm(const float *x, const float *mean, const float *variance, float *y, long batch, long side, long d) {
+void groupnorm(const float *x, const float *mean, const float *variance, float *y, long batch, long side,
+               long d) {
 #pragma loopsplit require
 #pragma omp parallel for collapse(2)
   for (long n = 0; n < batch; n++)

@@ -65,7 +65,8 @@ int too_long(const int *x, int n) {
   return acc[0] * acc[199];
 }
 
-#define CONSUME for (int i = 0; i < n; i++) o[i] = t[i] + 1
+#define CONSUME                                                                                              \
+  for (int i = 0; i < n; i++) o[i] = t[i] + 1
 
 void escapes(int *o, int n) {
   int t[64];

@@ -5,7 +5,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct layout { int block; const float *scales; };
+struct layout {
+  int block;
+  const float *scales;
+};
 int width;
 
 void field(float *y, const float *x, const struct layout *l, int n) {

@@ -64,11 +64,16 @@ static void generate(Sample *sample, int depth, int op) {
   for (int k = 0; k < 3; k++) generate(&parts[k], k < 2 ? depth - 1 : 0, op == OP_SELECT && !k ? OP_LT : -1);
   const Expr *args[] = {parts[0].expr, parts[1].expr, parts[2].expr};
   bool is_signed = pick(2);
-  sample->expr = op < OP_EXACT ? expr_apply((Operator)op, type_of(is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, 4), args)
-                               : (op == OP_EXACT ? expr_add : op == OP_EXACT + 1 ? expr_sub : expr_mul)(args[0], args[1]);
+  sample->expr = op < OP_EXACT
+                     ? expr_apply((Operator)op, type_of(is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, 4), args)
+                     : (op == OP_EXACT       ? expr_add
+                        : op == OP_EXACT + 1 ? expr_sub
+                                             : expr_mul)(args[0], args[1]);
   for (int i = 0; i < POINTS; i++) {
     sample->traps[i] = parts[0].traps[i] || parts[1].traps[i] || (op <= OP_FLOORMOD && !parts[1].value[i]);
-    sample->value[i] = sample->traps[i] ? 0 : apply(op, parts[0].value[i], parts[1].value[i], op == OP_WRAP ? is_signed : parts[2].value[i]);
+    sample->value[i] = sample->traps[i] ? 0
+                                        : apply(op, parts[0].value[i], parts[1].value[i],
+                                                op == OP_WRAP ? is_signed : parts[2].value[i]);
   }
 }
 
@@ -81,7 +86,9 @@ static long evaluate(const Expr *e, int point) {
       long args[3] = {0, 0, atom->type.kind == TYPE_SIGNED};
       for (int k = 0; k < operator_arity(atom->op); k++) args[k] = evaluate(atom->args[k], point);
       if (operator_divides(atom->op) && !args[1]) return -999999;
-      product *= atom->symbol ? symbol_at(atom->symbol->name[0] - 'a', point) : atom->op == OP_EXACT ? args[0] : apply(atom->op, args[0], args[1], args[2]);
+      product *= atom->symbol           ? symbol_at(atom->symbol->name[0] - 'a', point)
+                 : atom->op == OP_EXACT ? args[0]
+                                        : apply(atom->op, args[0], args[1], args[2]);
     }
     sum += product;
   }
@@ -94,7 +101,10 @@ static void verdict(const char *name, const char *problem) {
 }
 
 static const char *check_round_trip(const Expr *e) {
-  const char *text = arena_format(nest_arena(nest), "loopsplit-ir 1\nnest {\n%%a: u3 = param\n%%b: i3 = param\n%%c: i3 = param\nexit(%s)\n}\n", expr_text(e));
+  const char *text =
+      arena_format(nest_arena(nest),
+                   "loopsplit-ir 1\nnest {\n%%a: u3 = param\n%%b: i3 = param\n%%c: i3 = param\nexit(%s)\n}\n",
+                   expr_text(e));
   Nest *copy = nest_new();
   bool same = !nest_parse(copy, text) && !strcmp(expr_text(copy->body.last->operands[0]), expr_text(e));
   nest_free(copy);
@@ -120,13 +130,17 @@ static const char *check_expression(long *proofs) {
     long value = sample.value[i];
     if (sample.traps[i]) continue;
     if (evaluate(sample.expr, i) != value) problem = "its normal form has another value";
-    if (mpz_cmp_si(range.low, value) > 0 || mpz_cmp_si(range.high, value) < 0) problem = "it leaves its range";
+    if (mpz_cmp_si(range.low, value) > 0 || mpz_cmp_si(range.high, value) < 0)
+      problem = "it leaves its range";
     if (condition.traps[i] || !condition.value[i]) continue;
     if (evaluate(folded, i) != value) problem = "it folds to another value";
     if (proved && value < 0) problem = "it is proved not to be negative";
-    if ((low && evaluate(low, i) > value) || (high && evaluate(high, i) < value)) problem = "it leaves its bounds";
+    if ((low && evaluate(low, i) > value) || (high && evaluate(high, i) < value))
+      problem = "it leaves its bounds";
   }
-  return problem ? arena_format(nest_arena(nest), "%s given %s: %s", expr_text(sample.expr), expr_text(condition.expr), problem) : NULL;
+  return problem ? arena_format(nest_arena(nest), "%s given %s: %s", expr_text(sample.expr),
+                                expr_text(condition.expr), problem)
+                 : NULL;
 }
 
 static const char *check_within_limits(long *proofs) {
@@ -141,7 +155,8 @@ static void test_expressions(long rounds) {
   long proofs = 0;
   for (long round = 0; round < rounds && !problem; round++) {
     nest_free(nest);
-    nest_parse(nest = nest_new(), "loopsplit-ir 1\nnest {\n%b: i3 = param\n%c: i3 = param\nfor %a = 0 to 8 {\n}\n}\n");
+    nest_parse(nest = nest_new(),
+               "loopsplit-ir 1\nnest {\n%b: i3 = param\n%c: i3 = param\nfor %a = 0 to 8 {\n}\n}\n");
     symbols[1] = nest->body.first->result;
     symbols[2] = nest->body.first->next->result;
     symbols[0] = nest->body.last->result = symbol_new(&nest->pool, "a", type_of(TYPE_UNSIGNED, BITS));
@@ -149,15 +164,19 @@ static void test_expressions(long rounds) {
     problem = check_within_limits(&proofs);
   }
   verdict("expressions, ranges, proofs and bounds agree with evaluation", problem);
-  verdict("the prover proves more than ranges do", problem || proofs > rounds / 100 ? NULL : "too few proofs");
+  verdict("the prover proves more than ranges do",
+          problem || proofs > rounds / 100 ? NULL : "too few proofs");
 }
 
 static void test_oracle(const char *before, const char *after, const char *complaint) {
   Nest *nests[] = {nest_new(), nest_new()};
   for (int i = 0; i < 2; i++)
-    nest_parse(nests[i], arena_format(nest_arena(nest), "loopsplit-ir 1\nnest {\n%%p: ptr64 = param\n%%n: i8 = param\n%s\n}\n", i ? after : before));
+    nest_parse(nests[i], arena_format(nest_arena(nest),
+                                      "loopsplit-ir 1\nnest {\n%%p: ptr64 = param\n%%n: i8 = param\n%s\n}\n",
+                                      i ? after : before));
   const char *difference = find_difference(nests[0], nests[1], &(Checking){.samples = 200});
-  verdict(arena_format(nest_arena(nest), "the oracle sees %s", complaint), difference && strstr(difference, complaint) ? NULL : "it does not");
+  verdict(arena_format(nest_arena(nest), "the oracle sees %s", complaint),
+          difference && strstr(difference, complaint) ? NULL : "it does not");
   nest_free(nests[0]);
   nest_free(nests[1]);
 }
@@ -168,14 +187,16 @@ int main(int argc, char **argv) {
   test_oracle("store @0[%p]: u8 = 1", "store @0[%p]: u8 = 2", "memory ends up different");
   test_oracle("", "%v: u8 = load @0[%p]", "touches a location");
   test_oracle("%v: u8 = load @0[%p]", "%v: u8 = load @0[%p]\nstore @0[%p]: u8 = %v", "stores where");
-  test_oracle("opaque() #1 writes\nopaque() #2 writes", "opaque() #2 writes\nopaque() #1 writes", "calls differ");
+  test_oracle("opaque() #1 writes\nopaque() #2 writes", "opaque() #2 writes\nopaque() #1 writes",
+              "calls differ");
   test_oracle("opaque(%n) errno", "", "errno differs");
   test_oracle("", "%v: i16 = let 1 div %n", "division by zero");
   test_oracle("", "%v: i16 = let exact:u8(%n)", "overflow");
   test_oracle("", "%v: u8 = let %n", "does not fit");
   test_oracle("", "assume %n > 0", "false assumption");
   test_oracle("", "for %i = 0 {\n}", "too many steps");
-  test_oracle("store @0[%p]: u8 = 1", "apart @0, @1\nstore @0[%p]: u8 = 1\nstore @1[%p]: u8 = 1", "not apart");
+  test_oracle("store @0[%p]: u8 = 1", "apart @0, @1\nstore @0[%p]: u8 = 1\nstore @1[%p]: u8 = 1",
+              "not apart");
   test_oracle("store @0[%p]: u8 = 1", "for %i = 0 to 2 safelen=2 {\nstore @0[%p]: u8 = 1\n}", "safelen");
   nest_free(nest);
   return failures != 0;

@@ -54,7 +54,7 @@ class Kernel:
         if "rotate" in pragma and not self.parallel:
             body.insert(self.rng.randrange(len(body) + 1), "\n#pragma loopsplit cut\n")
         header = pick([f"{t} i = 0; i < ({t}){n}; i++"] * 4 + [f"{t} i = k; i < ({t}){n}; i += {pick([1, 2, 3])}",
-                                                              f"long i = (long){n} - 1; i >= 0; i--"])
+                                                               f"long i = (long){n} - 1; i >= 0; i--"])
         openmp = ["#pragma omp parallel for num_threads(2)"] * self.parallel
         rows = f"for (int y = 0; y < {self.rows}; y++) {{"
         inner = [f"for ({header}) {{", *body, "}"]

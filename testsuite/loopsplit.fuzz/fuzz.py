@@ -54,10 +54,10 @@ def program(seed: int) -> tuple[str, list[str]]:
     """Returns the source, and the flags for the plugin's build."""
     rng = random.Random(seed)
     automatic = rng.random() < 0.15
-    family = rng.choice([arithmetic, arrays])
-    lines = [PRELUDE, *family.generate(rng, "kernel", "" if automatic else random_pragma(rng)),
+    generate = arithmetic.generate if rng.random() < 0.5 else arrays.generate
+    lines = [PRELUDE, *generate(rng, "kernel", "" if automatic else random_pragma(rng)),
              'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
-    flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), *rng.choice([[], [], ["-g"]])]
+    flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
     return "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic
 
 

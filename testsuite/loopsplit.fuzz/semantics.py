@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 Env = dict[str, int]
 
+
 class Rejected(Exception):
     """The arguments cause undefined behaviour or too many iterations."""
+
 
 class Type(NamedTuple):
     name: str
@@ -23,17 +25,21 @@ class Type(NamedTuple):
         low = f"{v % (1 << 64):#x}u"
         return low if self.bits <= 64 else f"(uint128_t){(v >> 64) % (1 << 64):#x}u << 64 | {low}"
 
+
 class Expr(NamedTuple):
     text: str
     type: Type
     value: Callable[[Env], int]
 
+
 def integer(bits: int, signed: bool) -> Type:
     low = -(1 << bits - 1) if signed else 0
     return Type(f"{'' if signed else 'u'}int{bits}_t", bits, low, low + (1 << bits) - 1)
 
+
 def truncate(a: int, b: int) -> int:
     return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
 
 INT, LONG = integer(32, True), integer(64, True)
 TYPES = [INT] * 6 + [integer(b, s) for b in (8, 16, 32, 32, 64, 64, 64, 128) for s in (True, False)]
@@ -43,14 +49,19 @@ OPS: dict[str, Callable[[int, int], int]] = {
     "floor_mod": operator.mod, "<": operator.lt, "<=": operator.le, ">": operator.gt,
     ">=": operator.ge, "!=": operator.ne, "==": operator.eq,
 }
+
+
 def var(name: str, t: Type) -> Expr:
     return Expr(name, t, operator.itemgetter(name))
+
 
 def const(v: int) -> Expr:
     return Expr(str(v), INT, lambda env: v)
 
+
 def cast(e: Expr, t: Type) -> Expr:
     return Expr(f"({t.name}){e.text}", t, lambda env: t.wrap(e.value(env)))
+
 
 def binary(a: Expr, op: str, b: Expr) -> Expr:
     t = max(INT, a.type, b.type, key=lambda c: c.max)  # The usual arithmetic conversions.
@@ -68,4 +79,3 @@ def binary(a: Expr, op: str, b: Expr) -> Expr:
     if op.startswith("floor"):  # The macros test signs, so convert the operands first.
         return Expr(f"{op}({cast(a, t).text}, {cast(b, t).text})", t, value)
     return Expr(f"({a.text} {op} {b.text})", t, value)
-

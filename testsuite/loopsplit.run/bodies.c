@@ -13,7 +13,8 @@ NOIPA void choose(unsigned *o, int n, int d) {
     case 2: o[i] += 3; continue;
     case 3: put(o[i / d]); break;
     case 5: o[i] *= i % d; break;
-    case 7: if (i / d == 9) return;
+    case 7:
+      if (i / d == 9) return;
     }
 }
 
@@ -23,8 +24,13 @@ NOIPA void in_order(unsigned *o, int n, int d) {
   for (int i = 0; i < n; i++) v[0] = v[0] * 3 + v[i / d];
 }
 
-struct packed { unsigned low : 5, high : 11; short rest; };
-struct triple { unsigned char a, b, c; };
+struct packed {
+  unsigned low : 5, high : 11;
+  short rest;
+};
+struct triple {
+  unsigned char a, b, c;
+};
 
 NOIPA void fields(unsigned *o, int n, int d) {
   struct packed p[256] = {{0}};
@@ -57,26 +63,33 @@ NOIPA void briefly_restrict(unsigned *o, int n, int d) {
   for (int i = 0; i < n; i++) add(o + i + 1, behind + i / d * d);
 }
 
-struct cursor { unsigned char key[4], position; };
+struct cursor {
+  unsigned char key[4], position;
+};
 
 NOIPA void mask(struct cursor *c, unsigned char *bytes, int n) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) bytes[i] ^= c->key[c->position++ & 3];
 }
 
-NOIPA void counter_in_memory(unsigned *o, int n, int d) { mask((struct cursor *)(o + d), (unsigned char *)o, n); }
+NOIPA void counter_in_memory(unsigned *o, int n, int d) {
+  mask((struct cursor *)(o + d), (unsigned char *)o, n);
+}
 
 NOIPA void neighbours(unsigned *o, int n, int d) {
   unsigned from[256];
   memcpy(from, o, sizeof from);
 #pragma loopsplit require
-  for (int i = 0; i < n; i++) o[i] = from[(i + 2) % n] - from[(i + n - 1) % n] + (i % d == 0) + 4 * (i % d < 3) + 9 * (i % d == d - 1);
+  for (int i = 0; i < n; i++)
+    o[i] = from[(i + 2) % n] - from[(i + n - 1) % n] + (i % d == 0) + 4 * (i % d < 3) + 9 * (i % d == d - 1);
 }
 
 int main(void) {
-  void (*const kernels[])(unsigned *, int, int) = {choose, in_order, fields, retype, briefly_restrict, counter_in_memory, neighbours};
+  void (*const kernels[])(unsigned *, int, int) = {choose,           in_order,          fields,    retype,
+                                                   briefly_restrict, counter_in_memory, neighbours};
   for (int k = 0; k < 7; k++) {
-    EACH(int, d, 1, 2, 3, 5, 12, 30, 100) EACH(int, n, 0, 1, 2, 3, 17, 64, 250) flush(), kernels[k](out, n, d), flush();
+    EACH (int, d, 1, 2, 3, 5, 12, 30, 100)
+      EACH (int, n, 0, 1, 2, 3, 17, 64, 250) flush(), kernels[k](out, n, d), flush();
     report("kernel", k);
   }
 }

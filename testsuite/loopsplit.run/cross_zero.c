@@ -24,13 +24,14 @@ NOIPA void shifted(unsigned *o, unsigned char n, long k, long d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 3, 8, 17, 64, 500, -1, -2, -17, -64) {
-    for (int lo = -130; lo < 20; lo++) EACH(int, n, -1, 0, 1, 16, 17, 200) {
-      plain(out, lo, lo + n, d), flush();
-      constant(out, lo, lo + n), flush();
-      mirrored(out, n, -lo, d), flush();
-      shifted(out, n, lo, d), flush();
-    }
+  EACH (int, d, 1, 2, 3, 8, 17, 64, 500, -1, -2, -17, -64) {
+    for (int lo = -130; lo < 20; lo++)
+      EACH (int, n, -1, 0, 1, 16, 17, 200) {
+        plain(out, lo, lo + n, d), flush();
+        constant(out, lo, lo + n), flush();
+        mirrored(out, n, -lo, d), flush();
+        shifted(out, n, lo, d), flush();
+      }
     report("d", d);
   }
   return 0;

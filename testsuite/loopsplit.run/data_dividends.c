@@ -6,7 +6,8 @@
 
 #define KERNEL(T)                                                                                            \
   NOIPA void divide_##T(uint64_t *o, const uint64_t *x, int n, T d) {                                        \
-    _Pragma("loopsplit require") for (int i = 0; i < n; i++) o[i] = (uint64_t)((T)x[i] / d) * 31 + (uint64_t)((T)x[i] % d); \
+    _Pragma("loopsplit require") for (int i = 0; i < n; i++) o[i] =                                          \
+        (uint64_t)((T)x[i] / d) * 31 + (uint64_t)((T)x[i] % d);                                              \
   }
 #define SWEEP(T)                                                                                             \
   for (int k = 0; k < COUNT; k++)                                                                            \
@@ -30,9 +31,16 @@ static void on_trap(int signal) { siglongjmp(trapped, signal); }
 int main(void) {
   for (int i = 0; i < COUNT; i++) {
     uint64_t power = 1ull << i / 8;
-    edges[i] = i % 8 < 3 ? power + i % 8 - 1 : i % 8 < 6 ? -power + i % 8 - 4 : i * 0x9e3779b97f4a7c15u >> i / 8;
+    edges[i] = i % 8 < 3   ? power + i % 8 - 1
+               : i % 8 < 6 ? -power + i % 8 - 4
+                           : i * 0x9e3779b97f4a7c15u >> i / 8;
   }
-  SWEEP(uint8_t) SWEEP(int16_t) SWEEP(int32_t) SWEEP(uint32_t) SWEEP(int64_t) SWEEP(uint64_t)
+  SWEEP(uint8_t)
+  SWEEP(int16_t)
+  SWEEP(int32_t)
+  SWEEP(uint32_t)
+  SWEEP(int64_t)
+  SWEEP(uint64_t)
   signal(SIGFPE, on_trap);
   if (sigsetjmp(trapped, 1))
     puts("zero traps");

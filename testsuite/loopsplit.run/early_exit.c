@@ -51,13 +51,14 @@ NOIPA int two_bounds(unsigned *o, int n, int d, int stop) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 7, 32, 300) {
-    EACH(int, n, 0, 1, 32, 33, 64, 250) for (int stop = -1; stop < 70; stop++) {
-      put(breaks(out, n, d, stop)), flush();
-      put(continues(out, n, d, stop)), flush();
-      put(many_exits(out, n, d, stop)), flush();
-      put(two_bounds(out, n, d, stop)), flush();
-    }
+  EACH (int, d, 1, 2, 7, 32, 300) {
+    EACH (int, n, 0, 1, 32, 33, 64, 250)
+      for (int stop = -1; stop < 70; stop++) {
+        put(breaks(out, n, d, stop)), flush();
+        put(continues(out, n, d, stop)), flush();
+        put(many_exits(out, n, d, stop)), flush();
+        put(two_bounds(out, n, d, stop)), flush();
+      }
     report("d", d);
   }
   return 0;

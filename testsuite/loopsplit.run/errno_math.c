@@ -1,9 +1,9 @@
 // sqrtf and logf of a per-group value set errno, but only on iterations that call them; the
 // last error wins, and the body may clear it.
 // rewrites: 3
+#include "harness.h"
 #include <errno.h>
 #include <math.h>
-#include "harness.h"
 
 static float table[256];
 NOIPA void always(unsigned *o, int n, int d) {
@@ -36,12 +36,13 @@ NOIPA void cleared(unsigned *o, int n, int d) {
 
 #define RUN(call) (errno = 0, call, put(errno), flush())
 int main(void) {
-  EACH(int, d, 1, 4, 32, 50) {
-    EACH(int, bad, 0, 1, 2, 4, 200) EACH(int, n, 0, 1, 32, 33, 64, 100, 200) {
-      for (int i = 0; i < 255; i++) table[i] = i == bad ? -1.0f : i + 1.0f;
-      RUN(always(out, n, d)), RUN(cleared(out, n, d));
-      EACH(int, from, 0, 1, 31, 99) RUN(sometimes(out, n, d, from)), RUN(last_wins(out, n, d, from));
-    }
+  EACH (int, d, 1, 4, 32, 50) {
+    EACH (int, bad, 0, 1, 2, 4, 200)
+      EACH (int, n, 0, 1, 32, 33, 64, 100, 200) {
+        for (int i = 0; i < 255; i++) table[i] = i == bad ? -1.0f : i + 1.0f;
+        RUN(always(out, n, d)), RUN(cleared(out, n, d));
+        EACH (int, from, 0, 1, 31, 99) RUN(sometimes(out, n, d, from)), RUN(last_wins(out, n, d, from));
+      }
     report("d", d);
   }
   return 0;

@@ -1,6 +1,6 @@
 // flags: -fnon-call-exceptions
-// The body throws in mid-group; destructors and handlers see that iteration's values. Divisions and loads have exception edges too.
-// rewrites: 0
+// The body throws in mid-group; destructors and handlers see that iteration's values. Divisions and loads
+// have exception edges too. rewrites: 0
 #include "harness.h"
 
 struct Trace {
@@ -13,7 +13,9 @@ struct Watch {
   ~Watch() { put(v); }
 };
 
-NOIPA void throw_if(bool c, int v) { if (c) throw v; }
+NOIPA void throw_if(bool c, int v) {
+  if (c) throw v;
+}
 NOIPA void escapes(unsigned *o, int n, int d, int at) {
   int i = -1, q = -1;
   Watch wi{i}, wq{q};
@@ -44,7 +46,9 @@ NOIPA int no_calls(unsigned *o, int n, int d) {
   try {
 #pragma loopsplit
     for (; i < n; i++) o[i] = i / d * 100 + i % d;
-  } catch (...) { return -i; }
+  } catch (...) {
+    return -i;
+  }
   return i;
 }
 
@@ -54,12 +58,21 @@ NOIPA void throws_first(unsigned *o, int n, int d) {
 }
 
 int main() {
-  EACH(int, d, 1, 3, 16, 50) {
-    EACH(int, n, 0, 1, 33, 200) EACH(int, at, 0, 1, 15, 16, 17, 199, 300) {
-      try { escapes(out, n, d, at); } catch (int q) { put(q); }
-      flush(), caught_inside(out, n, d, at), flush(), put(no_calls(out, n, d)), flush();
-    }
+  EACH (int, d, 1, 3, 16, 50) {
+    EACH (int, n, 0, 1, 33, 200)
+      EACH (int, at, 0, 1, 15, 16, 17, 199, 300) {
+        try {
+          escapes(out, n, d, at);
+        } catch (int q) {
+          put(q);
+        }
+        flush(), caught_inside(out, n, d, at), flush(), put(no_calls(out, n, d)), flush();
+      }
     report("d", d);
   }
-  try { throws_first(out, 100, 0); } catch (int i) { report("thrown", i); }
+  try {
+    throws_first(out, 100, 0);
+  } catch (int i) {
+    report("thrown", i);
+  }
 }

@@ -24,13 +24,14 @@ NOIPA void times(unsigned *o, int n, int a, long d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 3, 32, 37, -37, INT_MAX, INT_MIN) {
-    EACH(int, n, 0, 1, 100, 250) EACH(int, back, 0, 1, 36, 99, 100, 249, 500) {
-      plus(out, n, INT_MAX - back, d), flush();
-      counter(out, INT_MAX - back, INT_MAX - back + n, d), flush();
-      until_negative(out, INT_MAX - back, d), flush();
-      EACH(int, a, 1, 1 << 24, INT_MAX, INT_MIN, -123456789) times(out, n, a, d), flush();
-    }
+  EACH (int, d, 1, 3, 32, 37, -37, INT_MAX, INT_MIN) {
+    EACH (int, n, 0, 1, 100, 250)
+      EACH (int, back, 0, 1, 36, 99, 100, 249, 500) {
+        plus(out, n, INT_MAX - back, d), flush();
+        counter(out, INT_MAX - back, INT_MAX - back + n, d), flush();
+        until_negative(out, INT_MAX - back, d), flush();
+        EACH (int, a, 1, 1 << 24, INT_MAX, INT_MIN, -123456789) times(out, n, a, d), flush();
+      }
     report("d", d);
   }
   return 0;

@@ -2,10 +2,10 @@
 // a load under a false condition and a write-back to read-only memory all fault.
 #define _DEFAULT_SOURCE
 // rewrites: 4
+#include "harness.h"
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include "harness.h"
 
 static size_t page;
 static unsigned *fenced(int protection) {
@@ -17,7 +17,8 @@ static unsigned *fenced(int protection) {
   return a;
 }
 
-NOIPA void up(unsigned *restrict o, const unsigned *x, const unsigned *by_q, const unsigned *by_r, int n, int d) {
+NOIPA void up(unsigned *restrict o, const unsigned *x, const unsigned *by_q, const unsigned *by_r, int n,
+              int d) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) o[i] = x[i] + by_q[i / d] * by_r[i % d];
 }
@@ -54,7 +55,7 @@ int main(void) {
   page = sysconf(_SC_PAGESIZE);
   unsigned *ro = fenced(PROT_READ), *rw = fenced(PROT_READ | PROT_WRITE);
   unsigned *ro_end = ro + page / 4, *rw_end = rw + page / 4;
-  EACH(int, d, 1, 2, 3, 8, 17, 32, 64, 1000) {
+  EACH (int, d, 1, 2, 3, 8, 17, 32, 64, 1000) {
     for (int n = 0; n < 140; n++) {
       int groups = (n + d - 1) / d;
       up(rw_end - n, ro_end - n, ro_end - groups, ro_end - (n < d ? n : d), n, d);

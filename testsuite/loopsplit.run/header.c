@@ -4,9 +4,10 @@
 #include <loopsplit.h>
 
 #define PAIR(kind)                                                                                           \
-  NOIPA void by_##kind(unsigned *o, int lo, int hi, int d) {                                                      \
+  NOIPA void by_##kind(unsigned *o, int lo, int hi, int d) {                                                 \
     LOOPSPLIT(require)                                                                                       \
-    for (int i = lo; i < hi; i++) o[i - lo] = loopsplit_##kind##_div(i, d) * 1000 + loopsplit_##kind##_mod(i, d); \
+    for (int i = lo; i < hi; i++)                                                                            \
+      o[i - lo] = loopsplit_##kind##_div(i, d) * 1000 + loopsplit_##kind##_mod(i, d);                        \
   }
 PAIR(floor)
 PAIR(ceil)
@@ -18,13 +19,15 @@ NOIPA void expected(unsigned *o, int lo, int hi, int d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 6, 7, 33, -1, -7) {
-    EACH(int, lo, -100, -33, -1, 0, 5) EACH(int, n, 0, 1, 13, 200) {
-      by_floor(out, lo, lo + n, d), flush(), by_ceil(out, lo, lo + n, d), flush();
-      by_euclid(out, lo, lo + n, d), flush(), expected(out, lo, lo + n, d), flush();
-    }
+  EACH (int, d, 1, 2, 6, 7, 33, -1, -7) {
+    EACH (int, lo, -100, -33, -1, 0, 5)
+      EACH (int, n, 0, 1, 13, 200) {
+        by_floor(out, lo, lo + n, d), flush(), by_ceil(out, lo, lo + n, d), flush();
+        by_euclid(out, lo, lo + n, d), flush(), expected(out, lo, lo + n, d), flush();
+      }
     for (int a = -9; a < 9; a++) {
-      long long floor_rest = loopsplit_floor_mod(a, d), ceil_rest = loopsplit_ceil_mod(a, d), rest = loopsplit_euclid_mod(a, d);
+      long long floor_rest = loopsplit_floor_mod(a, d), ceil_rest = loopsplit_ceil_mod(a, d),
+                rest = loopsplit_euclid_mod(a, d);
       if (loopsplit_floor_div(a, d) * d + floor_rest != a || floor_rest * d < 0 || floor_rest / d) return 1;
       if (loopsplit_ceil_div(a, d) * d + ceil_rest != a || ceil_rest * d > 0 || ceil_rest / d) return 1;
       if (loopsplit_euclid_div(a, d) * d + rest != a || rest < 0 || rest / d) return 1;

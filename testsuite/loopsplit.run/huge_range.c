@@ -42,11 +42,13 @@ NOIPA unsigned endless(unsigned i, unsigned d, unsigned left) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 3, 37, 1000, INT_MAX) {
-    EACH(unsigned, limit, 100, 300, 1024) {
-      EACH(uint64_t, lo, 0, 1, UINT64_MAX - 50) put(unsigned64(lo, UINT64_MAX, d, limit)), put(unsigned64(lo, UINT64_MAX - 1, d, limit));
-      EACH(int64_t, lo, INT64_MIN, -50, 0) put(signed64(lo, INT64_MAX, d, limit));
-      EACH(int, lo, INT_MIN, -50, 0) put(signed32(lo, INT_MAX, d, limit)), put(signed32(lo, INT_MAX - 1, d, limit));
+  EACH (int, d, 1, 3, 37, 1000, INT_MAX) {
+    EACH (unsigned, limit, 100, 300, 1024) {
+      EACH (uint64_t, lo, 0, 1, UINT64_MAX - 50)
+        put(unsigned64(lo, UINT64_MAX, d, limit)), put(unsigned64(lo, UINT64_MAX - 1, d, limit));
+      EACH (int64_t, lo, INT64_MIN, -50, 0) put(signed64(lo, INT64_MAX, d, limit));
+      EACH (int, lo, INT_MIN, -50, 0)
+        put(signed32(lo, INT_MAX, d, limit)), put(signed32(lo, INT_MAX - 1, d, limit));
       put(endless(0, d, limit)), put(endless(-50u, d, limit));
     }
     report("d", d);

@@ -27,13 +27,14 @@ NOIPA void big_constant(unsigned *o, i128 lo, int n) {
 
 int main(void) {
   const i128 max = ~(u128)0 >> 1, two64 = (i128)1 << 64;
-  EACH(i128, d, 1, 3, 37, -37, two64 - 1, two64, two64 + 3, max, -max - 1) {
-    EACH(i128, lo, -max - 1, -two64 - 50, -50, 0, two64 - 50, max - 120) EACH(int, n, 0, 1, 120) {
-      is_signed(out, lo, lo + n, d), flush();
-      is_unsigned(out, lo, (u128)lo + n, d), flush();
-      if ((uint64_t)d) product(out, n, lo, d), flush();
-      big_constant(out, lo, n), flush();
-    }
+  EACH (i128, d, 1, 3, 37, -37, two64 - 1, two64, two64 + 3, max, -max - 1) {
+    EACH (i128, lo, -max - 1, -two64 - 50, -50, 0, two64 - 50, max - 120)
+      EACH (int, n, 0, 1, 120) {
+        is_signed(out, lo, lo + n, d), flush();
+        is_unsigned(out, lo, (u128)lo + n, d), flush();
+        if ((uint64_t)d) product(out, n, lo, d), flush();
+        big_constant(out, lo, n), flush();
+      }
     report("d", fold(d));
   }
   return 0;

@@ -3,7 +3,9 @@
 // rewrites: 2
 #include "harness.h"
 
-struct shape { int d, n, k; };
+struct shape {
+  int d, n, k;
+};
 struct shape global;
 NOIPA void through_pointer(int *o, const int *d, const int *n, const int *k) {
 #pragma loopsplit
@@ -38,7 +40,7 @@ NOIPA void assigned(unsigned *o, int n, int d, int when) {
 
 int main(void) {
   int *cells = (int *)out;
-  EACH(int, d, 1, 5, 32, 60) {
+  EACH (int, d, 1, 5, 32, 60) {
     for (int at = 0; at < 100; at++) {
       int n = 120, k = 2;
       cells[at] = d, through_pointer(cells, cells + at, &n, &k), flush();

@@ -45,7 +45,7 @@ NOIPA void not_affine(unsigned *o, int n, int d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 7, 21, 32, 300) {
+  EACH (int, d, 1, 2, 7, 21, 32, 300) {
     for (int n = 0; n < 250; n += 7) {
       skips(out, n, d), flush(), next_group(out, n, d), flush(), rewinds(out, n, d), flush();
       by_address(out, n, d), flush(), not_affine(out, n, d), flush();

@@ -55,14 +55,17 @@ NOIPA void still_read(unsigned *o, const unsigned *x, int lo, int n) {
 }
 
 int main(void) {
-  void (*const kernels[])(unsigned *, const unsigned *, int, int) = {lanes, block, blur, chain, planar, still_read};
+  void (*const kernels[])(unsigned *, const unsigned *, int, int) = {lanes, block,  blur,
+                                                                     chain, planar, still_read};
   static unsigned in[256];
   for (unsigned i = 0; i < 256; i++) in[i] = i * 2654435761u;
   for (int k = 0; k < 6; k++) {
-    for (int n = 0; n < 40; n++) EACH(int, lo, 0, 1, 2, 7) {
-      kernels[k](out, in, lo, n), flush();
-      if (kernels[k] != chain) EACH(int, gap, 0, 2) kernels[k](out, out + gap, lo, n), flush();
-    }
+    for (int n = 0; n < 40; n++)
+      EACH (int, lo, 0, 1, 2, 7) {
+        kernels[k](out, in, lo, n), flush();
+        if (kernels[k] != chain)
+          EACH (int, gap, 0, 2) kernels[k](out, out + gap, lo, n), flush();
+      }
     report("kernel", k);
   }
 }

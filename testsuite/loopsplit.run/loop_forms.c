@@ -45,22 +45,24 @@ NOIPA void lagging(unsigned *o, int lo, int hi, int d) {
 
 NOIPA void no_loop(unsigned *o, int i, int d) {
 #pragma loopsplit
-  do *o = i / d; while (0);
+  do *o = i / d;
+  while (0);
 #pragma loopsplit
   for (; 0; i++) *o = i % d;
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 7, 32, 50) {
-    EACH(int, lo, -100, -50, -1, 0, 49) EACH(int, n, -5, 0, 1, 2, 50, 199) {
-      do_while(out, lo, lo + n, d), flush();
-      between(out, lo, lo + n, d), flush();
-      converging(out, lo, lo + n, d), flush();
-      lagging(out, lo, lo + n, d), flush();
-      in_condition(out, lo, n % 4, d), flush();
-      no_loop(out, lo, d), flush();
-      if (n >= 0) post_decrement(out, n, d), flush(), pointer(out, out + n, out + (lo + 100), d), flush();
-    }
+  EACH (int, d, 1, 2, 7, 32, 50) {
+    EACH (int, lo, -100, -50, -1, 0, 49)
+      EACH (int, n, -5, 0, 1, 2, 50, 199) {
+        do_while(out, lo, lo + n, d), flush();
+        between(out, lo, lo + n, d), flush();
+        converging(out, lo, lo + n, d), flush();
+        lagging(out, lo, lo + n, d), flush();
+        in_condition(out, lo, n % 4, d), flush();
+        no_loop(out, lo, d), flush();
+        if (n >= 0) post_decrement(out, n, d), flush(), pointer(out, out + n, out + (lo + 100), d), flush();
+      }
     report("d", d);
   }
   return 0;

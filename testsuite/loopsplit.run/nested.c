@@ -37,9 +37,9 @@ done:
 
 NOIPA void deep(unsigned *o, int n, int m, int d) {
 #pragma loopsplit
-  for (int a = 0; a < 3; a++)
+  for (int a = 0; a < 3; a++) {
 #pragma loopsplit
-    for (int b = 0; b < 3; b++)
+    for (int b = 0; b < 3; b++) {
 #pragma loopsplit
       for (int c = 0; c < n; c++) {
 #pragma loopsplit
@@ -47,14 +47,17 @@ NOIPA void deep(unsigned *o, int n, int m, int d) {
 #pragma loopsplit
         for (int e = m; e-- > 0;) o[e] ^= e / d;
       }
+    }
+  }
 }
 
 int main(void) {
-  EACH(int, d, 1, 2, 3, 16, 33) {
-    EACH(int, n, 0, 1, 5, 34) EACH(int, m, 0, 1, 16, 100) {
-      both(out, n, m, d), flush(), varying(out, n, m, d), flush();
-      put(running(out, n, m, d)), flush(), deep(out, n, m, d), flush();
-    }
+  EACH (int, d, 1, 2, 3, 16, 33) {
+    EACH (int, n, 0, 1, 5, 34)
+      EACH (int, m, 0, 1, 16, 100) {
+        both(out, n, m, d), flush(), varying(out, n, m, d), flush();
+        put(running(out, n, m, d)), flush(), deep(out, n, m, d), flush();
+      }
     report("d", d);
   }
   return 0;

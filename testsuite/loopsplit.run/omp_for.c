@@ -1,13 +1,14 @@
 // flags: -fopenmp
-// Threads get chunks that start in mid-group; the schedule, reduction, lastprivate and ordered clauses refer to the original iterations.
-// rewrites: 3
-#include <omp.h>
+// Threads get chunks that start in mid-group; the schedule, reduction, lastprivate and ordered clauses refer
+// to the original iterations. rewrites: 3
 #include "harness.h"
+#include <omp.h>
 
 NOIPA void static_owner(unsigned *o, int lo, int hi, int d) {
 #pragma loopsplit
 #pragma omp parallel for schedule(static, 37) num_threads(3)
-  for (int i = lo; i < hi; i++) o[i - lo] = i / d * 1000u + i % d * 4u + (omp_get_thread_num() == (i - lo) / 37 % omp_get_num_threads());
+  for (int i = lo; i < hi; i++)
+    o[i - lo] = i / d * 1000u + i % d * 4u + (omp_get_thread_num() == (i - lo) / 37 % omp_get_num_threads());
 }
 
 NOIPA void dynamic(unsigned *o, int lo, int hi, int d) {
@@ -36,14 +37,15 @@ NOIPA void ordered(int lo, int hi, int d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 7, 32, -50) {
-    EACH(int, lo, -100, 5) EACH(int, n, 0, 2, 250) {
-      static_owner(out, lo, lo + n, d), flush();
-      dynamic(out, lo, lo + n, d);
+  EACH (int, d, 1, 7, 32, -50) {
+    EACH (int, lo, -100, 5)
+      EACH (int, n, 0, 2, 250) {
+        static_owner(out, lo, lo + n, d), flush();
+        dynamic(out, lo, lo + n, d);
 #pragma omp parallel num_threads(3)
-      orphan(out, lo, lo + n, d);
-      flush(), ordered(lo, lo + n, d);
-    }
+        orphan(out, lo, lo + n, d);
+        flush(), ordered(lo, lo + n, d);
+      }
     report("d", d);
   }
   static_owner(out, 5, 5, 0), dynamic(out, 5, 5, 0), report("d", 0);

@@ -1,6 +1,6 @@
 // flags: -fopenmp
-// Collapsed loops must stay perfectly nested; simd loops have per-lane privates, and safelen allows only so much reordering.
-// rewrites: 2
+// Collapsed loops must stay perfectly nested; simd loops have per-lane privates, and safelen allows only so
+// much reordering. rewrites: 2
 #include "harness.h"
 
 NOIPA void collapsed(unsigned *o, int n, int m, int d) {
@@ -49,9 +49,10 @@ NOIPA void scan(unsigned *o, int n, int d) {
 }
 
 int main(void) {
-  EACH(int, d, 1, 3, 16, 50) {
-    EACH(int, n, 0, 1, 7) EACH(int, m, 0, 5, 36) collapsed(out, n, m, d), flush();
-    EACH(int, n, 0, 1, 33, 250) {
+  EACH (int, d, 1, 3, 16, 50) {
+    EACH (int, n, 0, 1, 7)
+      EACH (int, m, 0, 5, 36) collapsed(out, n, m, d), flush();
+    EACH (int, n, 0, 1, 33, 250) {
       simd(out, n, d), flush(), safelen(out, n, d, 4), flush();
       private_array(out, n, d), flush(), scan(out, n, d), flush();
     }

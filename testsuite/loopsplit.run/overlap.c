@@ -40,14 +40,15 @@ NOIPA void unpack(unsigned char *o, const unsigned char *bits, int n) {
 
 int main(void) {
   unsigned *base = out + 64;
-  EACH(int, d, 1, 2, 3, 8, 32, 50) {
-    EACH(int, n, 0, 7, 64, 120) EACH(int, a, -64, -9, -8, -1, 0, 1, 2, 7, 8, 31, 70) {
-      EACH(int, b, -64, -1, 0, 1, 5, 33, 70) subtract(base, base + a, base + b, n, d), flush();
-      tile(base, base + a, n, d), flush(), pool(base, base + a, n, d), flush();
-      fold(base, base + a, n, d), flush(), transpose(base, base + a, n / d, d), flush();
-      own_leader(base, n, d), flush();
-      unpack((unsigned char *)base, (unsigned char *)base + a, n), flush();
-    }
+  EACH (int, d, 1, 2, 3, 8, 32, 50) {
+    EACH (int, n, 0, 7, 64, 120)
+      EACH (int, a, -64, -9, -8, -1, 0, 1, 2, 7, 8, 31, 70) {
+        EACH (int, b, -64, -1, 0, 1, 5, 33, 70) subtract(base, base + a, base + b, n, d), flush();
+        tile(base, base + a, n, d), flush(), pool(base, base + a, n, d), flush();
+        fold(base, base + a, n, d), flush(), transpose(base, base + a, n / d, d), flush();
+        own_leader(base, n, d), flush();
+        unpack((unsigned char *)base, (unsigned char *)base + a, n), flush();
+      }
     report("d", d);
   }
   return 0;

@@ -5,7 +5,7 @@
 #include "harness.h"
 
 #define SPLIT _Pragma("loopsplit")
-#define FILL(o, n, d) SPLIT for (int i = 0; i < (n); i++) (o)[i] += i / (d) * 100 + i % (d)
+#define FILL(o, n, d) SPLIT for (int i = 0; i < (n); i++)(o)[i] += i / (d)*100 + i % (d)
 NOIPA void if_else(unsigned *o, int n, int d, int c) {
   if (c)
 #pragma loopsplit
@@ -27,8 +27,10 @@ NOIPA void dangling(unsigned *o, int n, int d, int c) {
   if (c)
 #pragma loopsplit
     for (int i = 0; i < n; i++)
-      if (i % d) o[i] = 1;
-      else o[i] = i / d;
+      if (i % d)
+        o[i] = 1;
+      else
+        o[i] = i / d;
 }
 
 NOIPA void loop_bodies(unsigned *o, int n, int d, int c) {
@@ -45,7 +47,14 @@ NOIPA void macros(unsigned *o, int n, int d, int c) {
   switch (c) {
   case 0: FILL(o, n, d); break;
   case 1: FILL(o, n, d + 1); FILL(o, n / 2, 3);
-  default: if (c == 2) FILL(o, n, 16); else o[2] = ({ FILL(o, n, d); o[n / 2]; });
+  default:
+    if (c == 2)
+      FILL(o, n, 16);
+    else
+      o[2] = ({
+        FILL(o, n, d);
+        o[n / 2];
+      });
   }
 }
 
@@ -61,9 +70,12 @@ NOIPA void stacked(unsigned *o, int n, int d, int c) {
 }
 
 int main(void) {
-  void (*const kernels[])(unsigned *, int, int, int) = {if_else, if_only, dangling, loop_bodies, macros, stacked};
+  void (*const kernels[])(unsigned *, int, int, int) = {if_else,     if_only, dangling,
+                                                        loop_bodies, macros,  stacked};
   for (int k = 0; k < 6; k++) {
-    EACH(int, d, 1, 3, 32) EACH(int, n, 0, 1, 33, 200) for (int c = 0; c < 4; c++) kernels[k](out, n, d, c), flush();
+    EACH (int, d, 1, 3, 32)
+      EACH (int, n, 0, 1, 33, 200)
+        for (int c = 0; c < 4; c++) kernels[k](out, n, d, c), flush();
     report("kernel", k);
   }
   return 0;

@@ -1,9 +1,9 @@
 // Range-for and iterator loops: the counter is hidden in an iterator, the range is a temporary,
 // or the container grows and moves while the loop runs.
 // rewrites: 4
+#include "harness.h"
 #include <cstdlib>
 #include <vector>
-#include "harness.h"
 
 struct Iota {
   struct It {
@@ -54,15 +54,16 @@ NOIPA void library_div(std::vector<bool> &bits, int d) {
 }
 
 int main() {
-  EACH(int, d, 1, 3, 16, 50) {
-    EACH(int, lo, -70, 0, 15) EACH(int, n, 0, 1, 33, 200) {
-      Vec v(out, out + n);
-      std::vector<bool> bits(n);
-      temporary(out, lo, lo + n, d), flush();
-      side_counter(v, lo, d), iterators(v, d), elements(v, d), grows(v, d), library_div(bits, d);
-      for (unsigned x : v) put(x);
-      for (bool b : bits) put(b);
-    }
+  EACH (int, d, 1, 3, 16, 50) {
+    EACH (int, lo, -70, 0, 15)
+      EACH (int, n, 0, 1, 33, 200) {
+        Vec v(out, out + n);
+        std::vector<bool> bits(n);
+        temporary(out, lo, lo + n, d), flush();
+        side_counter(v, lo, d), iterators(v, d), elements(v, d), grows(v, d), library_div(bits, d);
+        for (unsigned x : v) put(x);
+        for (bool b : bits) put(b);
+      }
     report("d", d);
   }
 }

@@ -25,10 +25,11 @@ NOIPA void guarded(unsigned *o, int n, int a, int b, int valid) {
 }
 
 int main(void) {
-  EACH(int, b, 1, 2, 7, 160, 1000, -7, INT_MAX - 1, INT_MAX) {
-    EACH(int, a, 0, 1, -1, 2, 7, 14, 147, -147, 1001) EACH(int, k, -5000, -1, 0, 3) EACH(int, n, 0, 1, 250)
-      resample(out, n, a, k, b), flush();
-    EACH(int, n, 2, 3, 100, 250) {
+  EACH (int, b, 1, 2, 7, 160, 1000, -7, INT_MAX - 1, INT_MAX) {
+    EACH (int, a, 0, 1, -1, 2, 7, 14, 147, -147, 1001)
+      EACH (int, k, -5000, -1, 0, 3)
+        EACH (int, n, 0, 1, 250) resample(out, n, a, k, b), flush();
+    EACH (int, n, 2, 3, 100, 250) {
       int a = INT_MAX / (n - 1);
       resample(out, n, a, 0, b), flush(), resample(out, n, -a, 0, b), flush();
       resample(out, n, a, INT_MIN, b), flush();

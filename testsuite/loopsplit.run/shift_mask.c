@@ -28,17 +28,19 @@ NOIPA void holes(unsigned *o, int lo, int hi) {
 
 NOIPA void wide(unsigned *o, uint64_t lo, unsigned n, int s) {
 #pragma loopsplit
-  for (uint64_t i = lo; i != lo + n; i++) o[i - lo] = (i >> s) * 3 + (i & ((1ull << s) - 1)) + ((int64_t)i >> s >> 32);
+  for (uint64_t i = lo; i != lo + n; i++)
+    o[i - lo] = (i >> s) * 3 + (i & ((1ull << s) - 1)) + ((int64_t)i >> s >> 32);
 }
 
 int main(void) {
-  EACH(int, lo, INT_MIN, INT_MIN + 5, -100, -33, -32, -1, 0, 7, (1 << 30) - 50, INT_MAX - 200) {
-    EACH(int, n, 0, 1, 33, 200) {
+  EACH (int, lo, INT_MIN, INT_MIN + 5, -100, -33, -32, -1, 0, 7, (1 << 30) - 50, INT_MAX - 200) {
+    EACH (int, n, 0, 1, 33, 200) {
       for (int s = 0; s < 32; s++) shift(out, lo, lo + n, s), flush();
-      EACH(int, m, 0, 1, 5, 6, 31, 32, 62, -1, -32, INT_MAX, INT_MIN) any_mask(out, lo, lo + n, m), flush();
+      EACH (int, m, 0, 1, 5, 6, 31, 32, 62, -1, -32, INT_MAX, INT_MIN) any_mask(out, lo, lo + n, m), flush();
       mixed(out, lo, lo + n), flush();
       holes(out, lo, lo + n), flush();
-      EACH(int, s, 0, 5, 31, 32, 33, 62, 63) wide(out, lo, n, s), flush(), wide(out, lo + (1ull << 63), n, s), flush();
+      EACH (int, s, 0, 5, 31, 32, 33, 62, 63)
+        wide(out, lo, n, s), flush(), wide(out, lo + (1ull << 63), n, s), flush();
     }
     report("lo", lo);
   }

@@ -3,32 +3,41 @@
 // rewrites: 2
 #include "harness.h"
 
-#define KERNEL(name, STEP, D)                                                 \
-  NOIPA void up_##name(unsigned *o, int lo, int hi, int s, int d) {           \
-    _Pragma("loopsplit")                                                      \
-    for (int i = lo; i < hi; i += STEP) *o++ = i / D * 1000u + i % D;         \
-  }                                                                           \
-  NOIPA void down_##name(unsigned *o, int lo, int hi, int s, int d) {         \
-    _Pragma("loopsplit")                                                      \
-    for (int i = hi; i >= lo; i -= STEP) *o++ = i / D * 1000u + i % D;        \
+#define KERNEL(name, STEP, D)                                                                                \
+  NOIPA void up_##name(unsigned *o, int lo, int hi, int s, int d) {                                          \
+    _Pragma("loopsplit") for (int i = lo; i < hi; i += STEP) *o++ = i / D * 1000u + i % D;                   \
+  }                                                                                                          \
+  NOIPA void down_##name(unsigned *o, int lo, int hi, int s, int d) {                                        \
+    _Pragma("loopsplit") for (int i = hi; i >= lo; i -= STEP) *o++ = i / D * 1000u + i % D;                  \
   }
-#define SWEEP(name)                                                           \
-  EACH(int, s, 1, 2, 3, 7, 48, 49, 500) EACH(int, d, 1, 2, 6, 7, 48, 100, -48) \
-    EACH(int, lo, -241, -96, 0, 5) EACH(int, n, -1, 0, 1, 95, 96, 250) {      \
-      up_##name(out, lo, lo + n, s, d), flush();                              \
-      down_##name(out, lo, lo + n, s, d), flush();                            \
-    }                                                                         \
+#define SWEEP(name)                                                                                          \
+  EACH (int, s, 1, 2, 3, 7, 48, 49, 500)                                                                     \
+    EACH (int, d, 1, 2, 6, 7, 48, 100, -48)                                                                  \
+      EACH (int, lo, -241, -96, 0, 5)                                                                        \
+        EACH (int, n, -1, 0, 1, 95, 96, 250) {                                                               \
+          up_##name(out, lo, lo + n, s, d), flush();                                                         \
+          down_##name(out, lo, lo + n, s, d), flush();                                                       \
+        }                                                                                                    \
   report(#name, 0);
-KERNEL(run_time, s, d) KERNEL(three, 3, d) KERNEL(by_48, s, 48) KERNEL(five_48, 5, 48)
-KERNEL(four_48, 4, 48) KERNEL(seven_3, 7, 3) KERNEL(same, s, s)
-NOIPA void any_sign(unsigned *o, int x, int n, int s, int d) {
+KERNEL(run_time, s, d)
+KERNEL(three, 3, d)
+KERNEL(by_48, s, 48) KERNEL(five_48, 5, 48) KERNEL(four_48, 4, 48) KERNEL(seven_3, 7, 3)
+    KERNEL(same, s, s) NOIPA void any_sign(unsigned *o, int x, int n, int s, int d) {
 #pragma loopsplit
   for (int i = 0; i < n; i++, x += s) o[i] = x / d * 1000u + x % d;
 }
 
 int main(void) {
-  SWEEP(run_time) SWEEP(three) SWEEP(by_48) SWEEP(five_48) SWEEP(four_48) SWEEP(seven_3) SWEEP(same)
-  for (int s = -9; s <= 9; s++) EACH(int, d, 1, 4, 64, -7) EACH(int, x, -300, 0, 63, 300) any_sign(out, x, 250, s, d), flush();
+  SWEEP(run_time)
+  SWEEP(three)
+  SWEEP(by_48)
+  SWEEP(five_48)
+  SWEEP(four_48)
+  SWEEP(seven_3)
+  SWEEP(same)
+  for (int s = -9; s <= 9; s++)
+    EACH (int, d, 1, 4, 64, -7)
+      EACH (int, x, -300, 0, 63, 300) any_sign(out, x, 250, s, d), flush();
   report("zero or negative step", 0);
   return 0;
 }

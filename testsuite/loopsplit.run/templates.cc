@@ -1,8 +1,8 @@
 // One annotated loop is instantiated with different widths, signs and divisors, and with types
 // whose / is not an integer division.
 // rewrites: 2
-#include <limits>
 #include "harness.h"
+#include <limits>
 
 struct Counted {
   int v;
@@ -19,8 +19,10 @@ template <class T, int D> struct Fixed {
   NOIPA static void run(unsigned *o, T lo, T hi) {
 #pragma loopsplit
     for (T i = lo; i < hi; ++i) {
-      if constexpr (D != 0) *o++ = unsigned(i / D) * 31 + unsigned(i % D);
-      else *o++ = unsigned(i);
+      if constexpr (D != 0)
+        *o++ = unsigned(i / D) * 31 + unsigned(i % D);
+      else
+        *o++ = unsigned(i);
     }
   }
 };
@@ -37,9 +39,9 @@ template <class T> void never_instantiated(T *o, T n) {
 
 template <class T> void sweep() {
   using L = std::numeric_limits<T>;
-  EACH(T, lo, L::min(), T(L::is_signed ? -50 : 5), T(L::max() - 100)) {
+  EACH (T, lo, L::min(), T(L::is_signed ? -50 : 5), T(L::max() - 100)) {
     T hi = lo + 100;
-    EACH(int, d, 1, 3, 32, -7, 300) {
+    EACH (int, d, 1, 3, 32, -7, 300) {
       run_time(out, lo, hi, d), flush(), run_time(out, lo, hi, unsigned(d)), flush();
       run_time(out, lo, hi, T(d)), flush();
     }
@@ -50,7 +52,8 @@ template <class T> void sweep() {
 }
 
 int main() {
-  sweep<int8_t>(), sweep<uint8_t>(), sweep<int16_t>(), sweep<int>(), sweep<unsigned>(), sweep<long>(), sweep<size_t>();
+  sweep<int8_t>(), sweep<uint8_t>(), sweep<int16_t>(), sweep<int>(), sweep<unsigned>(), sweep<long>(),
+      sweep<size_t>();
   run_time(out, -9, 99, Counted{7}), flush(), pack<>(out, 99), flush(), pack<2, 3, 32>(out, 250), flush();
   report("other", 0);
 }

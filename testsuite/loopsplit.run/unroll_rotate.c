@@ -53,9 +53,12 @@ NOIPA void rotated_unrolled(unsigned *o, const unsigned *x, int n, int k) {
 }
 
 int main(void) {
-  void (*const kernels[])(unsigned *, const unsigned *, int, int) = {edges, not_monotone, tiled, rotated, rotated_unrolled};
+  void (*const kernels[])(unsigned *, const unsigned *, int, int) = {edges, not_monotone, tiled, rotated,
+                                                                     rotated_unrolled};
   for (int k = 0; k < 5; k++) {
-    for (int n = 0; n < 35; n++) EACH(int, limit, 0, 3, 8, 13, 40) EACH(int, gap, 0, 100) flush(), kernels[k](out, out + gap, n, limit), flush();
+    for (int n = 0; n < 35; n++)
+      EACH (int, limit, 0, 3, 8, 13, 40)
+        EACH (int, gap, 0, 100) flush(), kernels[k](out, out + gap, n, limit), flush();
     report("kernel", k);
   }
 }

@@ -29,14 +29,14 @@ NOIPA void widened(unsigned *o, unsigned n, unsigned k, uint64_t d) {
 }
 
 int main(void) {
-  EACH(unsigned, d, 1, 3, 16, 37, 100, 0x80000000u, 0x80000001u, UINT_MAX) {
-    EACH(unsigned, n, 0, 1, 2, 100, 101, 250) {
+  EACH (unsigned, d, 1, 3, 16, 37, 100, 0x80000000u, 0x80000001u, UINT_MAX) {
+    EACH (unsigned, n, 0, 1, 2, 100, 101, 250) {
       ring(out, n, d), flush(), ring(out, n, -(size_t)d), flush();
-      EACH(unsigned, k, 0, -1u, -2u, -37u, -99u, -100u, -101u, -249u, -250u, INT_MAX - 9) {
+      EACH (unsigned, k, 0, -1u, -2u, -37u, -99u, -100u, -101u, -249u, -250u, INT_MAX - 9) {
         plus(out, n, k, d), flush();
         counter(out, k, k + n, d), flush();
         widened(out, n, k, d), flush();
-        EACH(unsigned, a, 0, 1, 3, -1u, 1u << 25, 1u << 31, 2654435761u) times(out, n, a, k, d), flush();
+        EACH (unsigned, a, 0, 1, 3, -1u, 1u << 25, 1u << 31, 2654435761u) times(out, n, a, k, d), flush();
       }
     }
     report("d", d);

@@ -1,8 +1,8 @@
 // The divisor is zero, but the division never executes: the loop is empty, the division is
 // under a condition, or an exit or a call that does not return comes first.
 // rewrites: 7
-#include <stdlib.h>
 #include "harness.h"
+#include <stdlib.h>
 
 NOIPA void empty(unsigned *o, int lo, int hi, int d) {
 #pragma loopsplit
@@ -64,17 +64,18 @@ NOIPA void call_first(unsigned *o, int lo, int hi, int d) {
 
 int main(void) {
   static char on[256];
-  EACH(int, d, 40, 3, 0) {
+  EACH (int, d, 40, 3, 0) {
     for (int i = 0; i < 256; i++) on[i] = d && i % 3;
-    EACH(int, lo, 0, 1, 50) EACH(int, hi, 0, 1, 50, 250) {
-      if (d || hi <= lo) empty(out, lo, hi, d), flush();
-      tested(out, lo, hi, d), flush();
-      masked(out, on, lo, hi, d), flush();
-      exit_first(out, lo, hi, d, d ? 77 : lo), flush();
-      second(out, hi, 20, d, d), flush();
-      derived(out, hi, 99, d, d ? &d : NULL), flush();
-      inner_empty(out, hi, d), flush();
-    }
+    EACH (int, lo, 0, 1, 50)
+      EACH (int, hi, 0, 1, 50, 250) {
+        if (d || hi <= lo) empty(out, lo, hi, d), flush();
+        tested(out, lo, hi, d), flush();
+        masked(out, on, lo, hi, d), flush();
+        exit_first(out, lo, hi, d, d ? 77 : lo), flush();
+        second(out, hi, 20, d, d), flush();
+        derived(out, hi, 99, d, d ? &d : NULL), flush();
+        inner_empty(out, hi, d), flush();
+      }
     report("d", d);
     call_first(out, 3, 200, d), flush();
   }

@@ -1,7 +1,8 @@
 /* Rows of 23 floats, in tiles of one vector with the last one shifted back. */
 #include "../kernels/harness.h"
 
-KERNEL scale_rows(const float *restrict x, const float *restrict gain, float *restrict y, int rows, int width) {
+KERNEL scale_rows(const float *restrict x, const float *restrict gain, float *restrict y, int rows,
+                  int width) {
   for (int row = 0; row < rows; row++) {
 #pragma loopsplit tile(8) tail(overlap)
     for (int i = 0; i < width; i++) y[row * width + i] = x[row * width + i] * gain[row];

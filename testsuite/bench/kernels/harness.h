@@ -26,14 +26,18 @@ static inline void *fill_bytes(void *p, size_t count) {
   return p;
 }
 
-static inline void *random_bytes(size_t count) { return fill_bytes(aligned_alloc(64, (count + 63) / 64 * 64), count); }
+static inline void *random_bytes(size_t count) {
+  return fill_bytes(aligned_alloc(64, (count + 63) / 64 * 64), count);
+}
 
 static inline float *fill_floats(float *p, size_t count) {
   for (size_t i = 0; i < count; i++) p[i] = 0.5f + (float)(next_random() % 1024) / 512;
   return p;
 }
 
-static inline float *random_floats(size_t count) { return fill_floats(random_bytes(count * sizeof(float)), count); }
+static inline float *random_floats(size_t count) {
+  return fill_floats(random_bytes(count * sizeof(float)), count);
+}
 
 static inline uint64_t checksum(const void *data, size_t size) {
   uint64_t hash = 0xcbf29ce484222325u;
@@ -48,15 +52,15 @@ static inline int64_t now_ns(void) {
 }
 
 /* Checksums `out` after one call, then times further calls for 25 ms. */
-#define MEASURE(call, out, size)                                            \
-  do {                                                                      \
-    call;                                                                   \
-    uint64_t sum = checksum(out, size);                                     \
-    int64_t best = INT64_MAX, end = now_ns() + 25000000;                    \
-    for (int64_t start; (start = now_ns()) < end;) {                        \
-      call;                                                                 \
-      int64_t took = now_ns() - start;                                      \
-      if (took < best) best = took;                                         \
-    }                                                                       \
-    printf("%016llx %lld\n", (unsigned long long)sum, (long long)best);     \
+#define MEASURE(call, out, size)                                                                             \
+  do {                                                                                                       \
+    call;                                                                                                    \
+    uint64_t sum = checksum(out, size);                                                                      \
+    int64_t best = INT64_MAX, end = now_ns() + 25000000;                                                     \
+    for (int64_t start; (start = now_ns()) < end;) {                                                         \
+      call;                                                                                                  \
+      int64_t took = now_ns() - start;                                                                       \
+      if (took < best) best = took;                                                                          \
+    }                                                                                                        \
+    printf("%016llx %lld\n", (unsigned long long)sum, (long long)best);                                      \
   } while (0)
