@@ -11,6 +11,7 @@ enum {
   LONGEST_UNROLLED_PERIOD = 8,
   LONGEST_PEEL = 8,
   LARGEST_SPLIT_STEP = 16,
+  LARGEST_COPIED_OUTER_LOOP = 40,
   NARROWEST_BLOCK = 4,
   TYPICAL_RUN = 32,
   MAX_AUTOMATIC_STATEMENTS = 700, /* What strategies may add, whatever the growth factor. */

@@ -147,6 +147,8 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
   mpz_ptr high = take(machine);
   evaluate_as(machine, loop_low(loop), loop_counter_type(loop), index);
   if (loop_is_counted(loop)) evaluate_as(machine, loop_high(loop), loop_counter_type(loop), high);
+  if (loop->flags & FLAG_ENTERED && mpz_cmp(index, high) >= 0)
+    trap(machine, "an empty loop that was to be entered");
   List starts = {0};
   Flow flow = FLOW_ON;
   for (; flow == FLOW_ON && (!loop_is_counted(loop) || mpz_cmp(index, high) < 0);

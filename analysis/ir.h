@@ -47,7 +47,8 @@ typedef enum {
   FLAG_ORIGINAL = 1 << 13,  /* Version: its second region is the untouched nest. */
   FLAG_REWRITTEN = 1 << 14, /* Loop: lost a division. */
   FLAG_NARROW = 1 << 15,    /* Loop: its bounds fit 32 bits. */
-  FLAG_COUNT = 16
+  FLAG_ENTERED = 1 << 16,   /* Loop: it runs at least once. */
+  FLAG_COUNT = 17
 } Flag;
 
 /* Where a loop comes from. */

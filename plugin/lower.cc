@@ -148,8 +148,8 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   tree low = lower_expr(lowerer, loop_low(stmt), type);
   tree high = loop_is_counted(stmt) ? lower_expr(lowerer, loop_high(stmt), type) : NULL_TREE;
   long trips = stmt->trips ? stmt->trips : static_cast<long>(USUAL_TRIPS);
-  if (high) {
-    expr_as_long(loop_trips(stmt), &trips);
+  if (high) expr_as_long(loop_trips(stmt), &trips);
+  if (high && !(stmt->flags & FLAG_ENTERED)) {
     auto ways = branch(lowerer, {LT_EXPR, low, high, false}, percent(GUARD_PERCENT));
     lowerer.arrivals[stmt].push_back(ways.second);
     lowerer.block = ways.first;

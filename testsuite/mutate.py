@@ -1,6 +1,6 @@
 """Shows that the tests bite: breaks one guard or bound at a time, and expects the suite to fail.
 
-Run it in a build folder. It works on a copy of the source, and tries the quick parts of the suite first.
+Run it in a build folder where `make check` passes. It works on a copy of the source, and tries the quick parts of the suite first.
 """
 import re
 import shutil
@@ -55,7 +55,8 @@ def verdict(folder: Path) -> str:
         return "DOES NOT BUILD"
     for part in PARTS:
         if not succeeds(folder, "env", "STOP_AT_FAILURE=1", "make", "check", f"RUNTESTFLAGS={part}"):
-            return f"caught by {part}"
+            first = re.search(r"FAIL: (.*)", (folder / "loopsplit.sum").read_text())
+            return f"caught by {first[1] if first else part}"
     return "SURVIVES"
 
 

@@ -1,7 +1,7 @@
 /* Removes the division of any affine dividend by stepping its quotient and remainder.
 
    With dividend x0 + a * n, each iteration adds a div d to q and a mod d to r, and carries when r
-   reaches d. That chain of compares is slow and scalar, so an innermost loop prefers a 32.32
+   reaches d. That chain of compares is slow and scalar, so a small loop prefers a 32.32
    fixed-point fraction. Rounded up, its error after n steps is below (n + 1) / 2^32, which cannot
    reach the next multiple of 1 / d while trips * d <= 2^32. The whole part must fit 32 bits too. */
 #include "transforms/edit.h"
@@ -145,7 +145,8 @@ static bool count_loop(Nest *nest, Stmt *loop) {
   List chosen = countable_divisions(nest, loop);
   if (!chosen.count) return false;
   bool long_running = loop->role == ROLE_SOURCE || loop->role == ROLE_PERIODS;
-  if (long_running && loop_is_counted(loop) && loop_is_innermost(loop) &&
+  if (long_running && loop_is_counted(loop) &&
+      (loop_is_innermost(loop) || stmt_size(loop) <= LARGEST_COPIED_OUTER_LOOP) &&
       budget_allows(nest, stmt_size(loop))) {
     Stmt *other = fork_loop(nest, loop, fraction_is_exact(loop, &chosen), loop->role);
     replace_all(nest, loop, &chosen, accumulate);

@@ -5,12 +5,20 @@
    with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
 #include "transforms/edit.h"
 
+/* A 64-bit variable is better compared as it is than computed in two widths. */
+static bool reads_wide_variable(const Atom *atom) {
+  EACH_ITEM (Symbol, symbol, atom->alone->symbols)
+    if (symbol->definition->kind == STMT_GET && symbol->type.bits == 64) return true;
+  return false;
+}
+
 static const Expr *narrow_atom(void *context, const Atom *original, const Expr *const *args) {
   Facts facts = *(const Facts *)context;
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *atom = expr_as_atom(rebuilt);
   if (!atom || atom->op != original->op) return rebuilt;
   int width = operation_type(atom).bits;
+  if (width <= 64 && operator_compares(atom->op) && reads_wide_variable(atom)) return rebuilt;
   int count = operator_floors(atom->op) ? 1 : operator_arity(atom->op);
   static const Type narrower[] = {{TYPE_UNSIGNED, 32, 0},
                                   {TYPE_SIGNED, 32, 0},
@@ -62,12 +70,16 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   return true;
 }
 
+static void describe_bounds(Stmt *loop, Facts facts) {
+  Type word = type_of(TYPE_SIGNED, 32);
+  if (prove_fits(facts, loop_low(loop), word) && prove_fits(facts, loop_high(loop), word))
+    loop->flags |= FLAG_NARROW;
+  if (prove_positive(facts, loop_trips(loop))) loop->flags |= FLAG_ENTERED;
+}
+
 static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   static const int symbol_bits[] = {56, 40, 32, 28, 24, 18, 12, 0};
-  Type word = type_of(TYPE_SIGNED, 32);
-  if (stmt->kind == STMT_FOR && loop_is_counted(stmt) && prove_fits(facts, loop_low(stmt), word) &&
-      prove_fits(facts, loop_high(stmt), word))
-    stmt->flags |= FLAG_NARROW;
+  if (stmt->kind == STMT_FOR && loop_is_counted(stmt)) describe_bounds(stmt, facts);
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt->operands[i] = expr_rewrite(stmt->operands[i], narrow_atom, &facts);
     bool fits = fits_machine(nest, stmt->operands[i]);

@@ -97,6 +97,13 @@ static Stmt *simplify_loop(Simplifier *simplifier, Stmt *loop, Facts facts) {
   return branch;
 }
 
+static void remove_overwritten(const Stmt *set) {
+  Stmt *earlier = set->prev;
+  while (earlier && earlier->target != set->target && !earlier->region_count && earlier->kind != STMT_GUARD)
+    earlier = earlier->prev;
+  if (earlier && earlier->kind == STMT_SET) stmt_remove(earlier);
+}
+
 static bool breaks_in_vain(const Stmt *jump) {
   for (const Stmt *at = jump; !at->next && (at = stmt_parent(at)) && at->kind != STMT_FOR;)
     if (at == jump->target->definition) return true;
@@ -118,7 +125,11 @@ static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
     if (content) replace_result(simplifier, stmt, content);
     return content ? next : stmt;
   }
-  case STMT_SET: map_put(&simplifier->contents, stmt->target, first); return stmt;
+  case STMT_SET:
+    if (map_get(&simplifier->contents, stmt->target) == first) return dissolve(stmt, NULL);
+    map_put(&simplifier->contents, stmt->target, first);
+    remove_overwritten(stmt);
+    return stmt;
   case STMT_IF: return expr_as_number(first) ? dissolve(stmt, &stmt->regions[expr_is(first, 0)]) : stmt;
   case STMT_FOR: return simplify_loop(simplifier, stmt, facts);
   case STMT_GUARD:

@@ -37,7 +37,7 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
   Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
   part->site = loop->site;
   part->role = role;
-  part->flags = loop->flags & ~(unsigned)FLAG_NARROW;
+  part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED);
   part->safelen = outer ? 0 : loop->safelen;
   part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
   part->clauses.require = loop->clauses.require;
