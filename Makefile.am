@@ -13,13 +13,14 @@ libcore_a_SOURCES = \
   analysis/parse.c analysis/parse_expr.c analysis/parser.h analysis/polynomial.c analysis/print.c \
   analysis/prove.c analysis/range.c analysis/rewrite.c analysis/spelling.c analysis/syntax.c \
   analysis/text.h analysis/tokens.c analysis/verify.c transforms/arrays.c transforms/audit.c \
-  transforms/count.c transforms/decompose.c transforms/edit.h transforms/expect.c transforms/floor.c \
-  transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c transforms/legalize.c \
-  transforms/manager.c transforms/passes.h transforms/peel.c transforms/pin.c transforms/promote.c \
-  transforms/properties.c transforms/prune.c transforms/reciprocal.c transforms/registers.c \
-  transforms/rotate.c transforms/separate.c transforms/simplify.c transforms/spans.c \
-  transforms/specialize.c transforms/split.c transforms/tile.c transforms/trips.c transforms/unroll.c \
-  transforms/unwrap.c transforms/vectorize.c transforms/version.c transforms/wraparound.c
+  transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
+  transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
+  transforms/legalize.c transforms/manager.c transforms/passes.h transforms/peel.c transforms/pin.c \
+  transforms/promote.c transforms/properties.c transforms/prune.c transforms/reciprocal.c \
+  transforms/registers.c transforms/rotate.c transforms/separate.c transforms/simplify.c \
+  transforms/spans.c transforms/specialize.c transforms/split.c transforms/tile.c transforms/trips.c \
+  transforms/unroll.c transforms/unwrap.c transforms/vectorize.c transforms/version.c \
+  transforms/wraparound.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c

@@ -77,10 +77,24 @@ bool period_is_short(Nest *nest, Stmt *run, long period) {
   return period <= LONGEST_UNROLLED_PERIOD && period < loop_lanes(nest, run) && loop_is_innermost(run);
 }
 
+/* Beside an inner loop of unknown length, one division is nothing. */
+static bool inner_loops_dominate(const Stmt *loop) {
+  int divisions = 0;
+  bool long_inner = false;
+  EACH_NESTED (stmt, loop_body(loop)) {
+    long trips;
+    divisions += enclosing_loop(stmt) == loop && let_uses_divider(stmt);
+    long_inner |= stmt->kind == STMT_FOR &&
+                  (!loop_is_counted(stmt) || !expr_as_long(loop_trips(stmt), &trips) || trips > TYPICAL_RUN);
+  }
+  return long_inner && divisions < 2 && !(loop->flags & FLAG_REWRITTEN);
+}
+
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
-  if (nest->settings.cautious && (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
-                                  stmt_size(loop) > STATEMENTS_PER_DIVISION ||
-                                  !runs_every_iteration(division->let, loop) || !loop_is_counted(loop)))
+  if (nest->settings.cautious &&
+      (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
+       stmt_size(loop) > STATEMENTS_PER_DIVISION || !runs_every_iteration(division->let, loop) ||
+       !loop_is_counted(loop) || inner_loops_dominate(loop)))
     return false;
   if (division_is_slow(division)) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */

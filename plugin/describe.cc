@@ -29,7 +29,11 @@ std::string element_text(tree reference, int depth) {
 
 std::string user_name(tree identifier) {
   std::string name = identifier ? IDENTIFIER_POINTER(identifier) : "";
-  return name.substr(0, name.find('.'));
+  name = name.substr(0, std::min(name.find('.'), name.find("_lsm")));
+  /* GCC names the register that stands for `p->field` p__field_lsm. */
+  size_t arrow =
+      identifier && strstr(IDENTIFIER_POINTER(identifier), "_lsm") ? name.find("__") : std::string::npos;
+  return arrow == std::string::npos ? name : name.replace(arrow, 2, "->");
 }
 
 std::string operand_text(tree operand, int depth, bool bracketed) {

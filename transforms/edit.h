@@ -51,7 +51,8 @@ typedef struct {
 bool find_induction(Stmt *get, Induction *induction);
 bool count_trips(Guards *guards, Stmt *loop);
 bool rewrite_inductions(Guards *guards);
-/* unwrap.c */
+/* cyclic.c and unwrap.c */
+bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
 bool unwrap_indices(Guards *guards, Stmt *loop);
 
 /* hoist.c and promote.c. With `pinned`, memory is taken to be apart; the accesses that this moves out

@@ -52,17 +52,31 @@ static bool hoist_all(Guards *guards, Stmt *outer, bool (*hoist)(Guards *, Stmt 
   return changed;
 }
 
+/* Promoting such a store would read through a stale pointer before its guard has run. */
+static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int first_stale) {
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses)
+    for (int i = first_stale; i < pinned->count && access->kind == STMT_STORE; i++)
+      if (expr_is_invariant(access->operands[0], loop) &&
+          expr_mentions(access->operands[0], ((const Stmt *)pinned->items[i])->result))
+        return true;
+  return false;
+}
+
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest};
   List pinned = {0};
   while (hoist_all(&guards, loop, hoist_loop, &pinned)) continue;
-  bool stale = hoist_all(&guards, loop, hoist_stale_loads, &pinned);
+  int fresh = pinned.count;
+  hoist_all(&guards, loop, hoist_stale_loads, &pinned);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
-  if (!stale && promote_loop(nest, loop, &pinned)) {
+  if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {
     simplify_nest(nest);
     rewrite_inductions(&guards);
   }
+  if (region_contains(&nest->body, loop) && rewrite_cyclic_counters(nest, loop)) simplify_nest(nest);
+  if (!region_contains(&nest->body, loop)) return false;
   if (unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop)) simplify_nest(nest);
   EACH_ITEM (Stmt, fixed, pinned)
     if (region_contains(&nest->body, fixed) && !guard_location(&guards, fixed)) return false;

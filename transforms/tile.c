@@ -19,11 +19,11 @@ bool clause_has_trips(Nest *nest, const Stmt *loop, const char *clause) {
   return loop_is_counted(loop);
 }
 
-static Stmt *append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size) {
+static void append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size) {
   Stmt *tiles = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, ROLE_TILES);
   const Expr *start = expr_add(loop_low(loop), expr_times(tiles->result->expr, size));
   append_span(nest, loop, loop_body(tiles), start, expr_long(&nest->pool, size), ROLE_TILE);
-  return tiles;
+  if (size > 1) tiles->flags |= FLAG_SCALAR; /* The vectors lie along a tile. */
 }
 
 void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size) {

@@ -21,3 +21,8 @@ int digits(unsigned value, unsigned base) {
   for (; value; value /= base) count++;
   return count;
 }
+
+void once_a_row(float *y, int rows, int n, int d) {
+  for (int row = 0; row < rows; row++)
+    for (int i = 0; i < n; i++) y[row % d * n + i] *= 2;
+}

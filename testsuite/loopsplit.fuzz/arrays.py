@@ -41,6 +41,7 @@ class Kernel:
             f"total += {value};", f"if (i % {self.d} == 0) o[i] = {value};", f"if (i > k) o[{at()}] = {value};",
             f"if (i % {self.d} < e) o[i] = 1; else o[i] = {value};", f"o[i] = b[s->at++ & 3] + {value};",
             f"if (a[i] > 100) o[used++ & 511] = {value};", "if (a[i] == 77) break;",
+            f"o[i] = b[used & 511]; used = (used + e) % {self.d};",
         ])
 
     def loops(self) -> list[str]:

@@ -84,10 +84,28 @@ NOIPA void neighbours(unsigned *o, int n, int d) {
     o[i] = from[(i + 2) % n] - from[(i + n - 1) % n] + (i % d == 0) + 4 * (i % d < 3) + 9 * (i % d == d - 1);
 }
 
+struct ring {
+  unsigned at, size;
+};
+
+NOIPA void push(struct ring *r, unsigned *o, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) o[r->at] += i, r->at = (r->at + 1) % r->size;
+}
+
+NOIPA void wrapping_counter(unsigned *o, int n, int d) {
+  struct ring r = {n % 7, d};
+  push(&r, o, n), put(r.at);
+  int j = 0;
+#pragma loopsplit require
+  for (int i = 0; i < n; i++, j = (j + 3) % d) o[i] ^= j;
+  put(j);
+}
+
 int main(void) {
-  void (*const kernels[])(unsigned *, int, int) = {choose,           in_order,          fields,    retype,
-                                                   briefly_restrict, counter_in_memory, neighbours};
-  for (int k = 0; k < 7; k++) {
+  void (*const kernels[])(unsigned *, int, int) = {
+      choose, in_order, fields, retype, briefly_restrict, counter_in_memory, neighbours, wrapping_counter};
+  for (int k = 0; k < 8; k++) {
     EACH (int, d, 1, 2, 3, 5, 12, 30, 100)
       EACH (int, n, 0, 1, 2, 3, 17, 64, 250) flush(), kernels[k](out, n, d), flush();
     report("kernel", k);

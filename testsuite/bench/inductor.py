@@ -1,0 +1,65 @@
+"""Times a GroupNorm apply step under torch.compile: Inductor's own split, its scalar kernel, and that
+kernel through the plugin in automatic mode. Needs PyTorch, and the plugin built for --cxx."""
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+BATCH, PIXELS, CHANNELS, GROUPS, ROUNDS = 2, 256, 960, 32, 3
+
+
+def apply_step(x: Any, mean: Any, rstd: Any, gamma: Any, beta: Any) -> Any:
+    def spread(statistic: Any) -> Any:
+        return statistic.repeat_interleave(CHANNELS // GROUPS, dim=1).unsqueeze(1)
+    return (x - spread(mean)) * spread(rstd) * gamma + beta
+
+
+def measure(scalar: bool) -> None:
+    """Prints nanoseconds per element."""
+    torch: Any = import_module("torch")
+    torch.set_num_threads(1)
+    if scalar:
+        config: Any = import_module("torch._inductor.config")
+        config.cpp.simdlen = 1
+        import_module("torch._inductor.codegen.cpp").CppScheduling.try_loop_split = lambda self, nodes: nodes
+    shapes = [(BATCH, PIXELS, CHANNELS), (BATCH, GROUPS), (BATCH, GROUPS), (CHANNELS,), (CHANNELS,)]
+    inputs = [torch.rand(shape) for shape in shapes]
+    compiled = torch.compile(apply_step)
+    if not torch.equal(compiled(*inputs), apply_step(*inputs)):
+        sys.exit("the compiled result differs from the eager one")
+    times = []
+    for _ in range(2000):
+        start = time.perf_counter_ns()
+        compiled(*inputs)
+        times.append(time.perf_counter_ns() - start)
+    print(min(times) / (BATCH * PIXELS * CHANNELS))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cxx", default="g++")
+    parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
+    parser.add_argument("--measure", choices=["own", "scalar", "plugin"], help=argparse.SUPPRESS)
+    args = parser.parse_args()
+    if args.measure:
+        return measure(args.measure != "own")
+    with tempfile.TemporaryDirectory() as folder:
+        wrapper = Path(folder, "g++")
+        flags = f"-fplugin={args.plugin.resolve()} -fplugin-arg-loopsplit-auto -ftree-loop-vectorize"
+        wrapper.write_text(f'#!/bin/sh\ncase " $* " in *" -O"*) set -- "$@" {flags} ;; esac\nexec {args.cxx} "$@"\n')
+        wrapper.chmod(0o755)
+        best: dict[str, float] = {}
+        for mode in ["own", "scalar", "plugin"] * ROUNDS:
+            env = os.environ | {"CXX": str(wrapper) if mode == "plugin" else args.cxx, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
+            ns = float(subprocess.check_output([sys.executable, __file__, "--measure", mode], env=env))
+            best[mode] = min(ns, best.get(mode, ns))
+    print(", ".join(f"{mode}: {ns:.2f} ns" for mode, ns in best.items()), f"= {best['own'] / best['plugin']:.2f} times Inductor")
+
+
+if __name__ == "__main__":
+    main()
