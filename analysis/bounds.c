@@ -48,6 +48,18 @@ static const Expr *bound_symbol(Bounder *bounder, const Symbol *symbol, Side sid
   return loop_is_counted(definition) ? bound(bounder, expr_plus(loop_high(definition), -1), side) : NULL;
 }
 
+/* A dividend that moves in steps which divide d never comes within a step of d. */
+static const Expr *largest_remainder(const Expr *x, const Expr *d) {
+  Pool *pool = x->pool;
+  Number common = number_long(pool, 0);
+  for (int i = 0; i < x->count && x->terms[i].degree; i++)
+    common = number_apply(pool, mpz_gcd, common, x->terms[i].coefficient);
+  if (mpz_cmp_ui(common, 1) <= 0) return expr_plus(d, -1);
+  const Expr *step = expr_number(pool, common);
+  const Expr *stepped = expr_add(expr_sub(d, step), expr_binary(OP_FLOORMOD, expr_constant_term(x), step));
+  return expr_select(expr_not(expr_binary(OP_FLOORMOD, d, step)), stepped, expr_plus(d, -1));
+}
+
 static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side) {
   const Expr *x = atom->args[0];
   const Expr *d = expr_bare(atom->args[1]);
@@ -55,7 +67,8 @@ static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side)
   if (operator_is_quotient(atom->op))
     return expr_is_visible(d, bounder->outside) ? combine(atom->op, bound(bounder, x, side), d) : NULL;
   bool nonnegative = prove_nonnegative(bounder->facts, x);
-  const Expr *most = bound(bounder, expr_plus(d, -1), UPPER);
+  const Expr *most =
+      bound(bounder, side == UPPER ? largest_remainder(expr_bare(x), d) : expr_plus(d, -1), UPPER);
   if (side == LOWER && (nonnegative || atom->op == OP_FLOORMOD)) return expr_long(x->pool, 0);
   if (side == LOWER) return most ? expr_times(most, -1) : NULL;
   const Expr *tighter =

@@ -184,6 +184,14 @@ tree modulo(Lowerer &lowerer, const Expr *e, tree type) {
                    : operate(lowerer, PLUS_EXPR, type, term, earlier);
 }
 
+/* The constant is added last, so that the vectorizer sees neighbouring accesses share the rest. */
+tree offset_value(Lowerer &lowerer, const Expr *e) {
+  const Expr *fixed = expr_constant_term(e);
+  if (fixed == e || !fixed->count) return modulo(lowerer, e, sizetype);
+  tree varying = modulo(lowerer, expr_sub(e, fixed), sizetype);
+  return operate(lowerer, PLUS_EXPR, sizetype, varying, modulo(lowerer, fixed, sizetype));
+}
+
 /* An offset from a pointer keeps what GCC knows of that pointer. */
 tree pointer_value(Lowerer &lowerer, const Expr *e, tree type) {
   const Atom *outer = expr_as_atom(e);
@@ -194,7 +202,7 @@ tree pointer_value(Lowerer &lowerer, const Expr *e, tree type) {
   tree pointer = symbol_value(lowerer, base);
   if (e != base->expr)
     pointer = operate(lowerer, POINTER_PLUS_EXPR, TREE_TYPE(pointer), pointer,
-                      modulo(lowerer, expr_sub(e, base->expr), sizetype));
+                      offset_value(lowerer, expr_sub(e, base->expr)));
   return converted(lowerer, pointer, type);
 }
 

@@ -23,8 +23,8 @@ KERNEL(run_time, s, d)
 KERNEL(three, 3, d)
 KERNEL(by_48, s, 48)
 KERNEL(five_48, 5, 48)
-KERNEL(four_48, 4, 48) KERNEL(seven_3, 7, 3) KERNEL(same, s, s) NOIPA
-    void any_sign(unsigned *o, int x, int n, int s, int d) {
+KERNEL(four_48, 4, 48)
+KERNEL(seven_3, 7, 3) KERNEL(same, s, s) NOIPA void any_sign(unsigned *o, int x, int n, int s, int d) {
 #pragma loopsplit
   for (int i = 0; i < n; i++, x += s) o[i] = x / d * 1000u + x % d;
 }
