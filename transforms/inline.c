@@ -155,6 +155,16 @@ static bool solve_indices(Inliner *inliner, const Stmt *read, Map *indices) {
   return !rest->count;
 }
 
+/* True if the store is over for good before the load first runs. Both are within the producer. */
+static bool ends_before(const Inliner *inliner, const Stmt *store, const Stmt *load) {
+  while (store != inliner->producer && !region_contains(store->region, load)) store = stmt_parent(store);
+  const Stmt *shared = enclosing_loop(store);
+  if (store == inliner->producer || (shared && stmt_contains(inliner->producer, shared))) return false;
+  for (store = store->next; store; store = store->next)
+    if (stmt_contains(store, load)) return true;
+  return false;
+}
+
 static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
   Nest *nest = inliner->guards.nest;
   List inputs = accesses_in(nest, inliner->producer);
@@ -167,6 +177,7 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
             (part->flags & FLAG_WRITES || part->flags & input->flags & FLAG_ERRNO))
           return false;
         if (part->kind != STMT_STORE || part == inliner->store) continue;
+        if (stmt == inliner->producer && ends_before(inliner, part, input)) continue;
         const Stmt *apart = find_apart(facts_at(inliner->producer), input, part);
         if (apart && expr_is(apart->operands[0], 1) && !(apart->flags & FLAG_TYPED)) continue;
         if (access_base(input) == access_base(part)) return false;
