@@ -2,7 +2,7 @@
 // clang-format off
 #include <loopsplit.h>
 #define WIDTH (1 << 3)
-#ifndef __LOOPSPLIT__
+#if !defined __LOOPSPLIT__ && !defined __clang__
 #error the plugin defines this
 #endif
 
