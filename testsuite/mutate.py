@@ -1,6 +1,7 @@
 """Shows that the tests bite: breaks one guard or bound at a time, and expects the suite to fail.
 
-Run it in a build folder where `make check` passes. It works on a copy of the source, and tries the quick parts of the suite first.
+Run it in a build folder where `make check` passes.
+It works on a copy of the source, and tries the quick parts of the suite first.
 """
 import re
 import shutil

@@ -55,7 +55,8 @@ def main() -> None:
         wrapper.chmod(0o755)
         best: dict[str, float] = {}
         for mode in ["own", "scalar", "plugin"] * ROUNDS:
-            env = os.environ | {"CXX": str(wrapper) if mode == "plugin" else args.cxx, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
+            compiler = str(wrapper) if mode == "plugin" else args.cxx
+            env = os.environ | {"CXX": compiler, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
             ns = float(subprocess.check_output([sys.executable, __file__, "--measure", mode], env=env))
             best[mode] = min(ns, best.get(mode, ns))
     print(", ".join(f"{mode}: {ns:.2f} ns" for mode, ns in best.items()), f"= {best['own'] / best['plugin']:.2f} times Inductor")
