@@ -83,6 +83,7 @@ void lower_version(Lowerer &lowerer, const Stmt *version) {
 void lower_switch(Lowerer &lowerer, const Stmt *choice, gswitch *copy) {
   basic_block original = gimple_bb(lowerer.site(choice).stmt);
   std::vector<basic_block> starts;
+  starts.reserve(choice->region_count);
   std::map<basic_block, basic_block> copies;
   for (int i = 0; i < choice->region_count; i++)
     starts.push_back(copies[EDGE_SUCC(original, i)->dest] =

@@ -42,8 +42,8 @@ def main() -> None:
         if args.part == "overhead":
             source.write_text(STB)
             base = instructions(plain, source)
-            for name, flags in {"no pragma": [], "automatic": ["-fplugin-arg-loopsplit-auto"]}.items():
-                print(f"{name}: {100 * (instructions([*split, *flags], source) / base - 1):+.2f}% of {base} instructions")
+            for name, command in {"no pragma": split, "automatic": [*split, "-fplugin-arg-loopsplit-auto"]}.items():
+                print(f"{name}: {100 * (instructions(command, source) / base - 1):+.2f}% of {base} instructions")
             return
         print("| Input | Plugin s | Compiler s | Peak MB |\n| --- | --: | --: | --: |")
         for count in (100, 1000):
