@@ -7,7 +7,8 @@ import tempfile
 from pathlib import Path
 
 LOOP = "#pragma loopsplit\nfor (int i = 0; i < n; i++)"
-STB = "".join(f"#define STB_{name.upper()}_IMPLEMENTATION\n#include <stb/stb_{name}.h>\n" for name in ("ds", "rect_pack", "perlin"))
+STB = "".join(f"#define STB_{name.upper()}_IMPLEMENTATION\n#include <stb/stb_{name}.h>\n"
+              for name in ("ds", "rect_pack", "perlin"))
 
 
 def function(body: str) -> str:
