@@ -16,22 +16,23 @@ libcore_a_SOURCES = \
   transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
   transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
   transforms/legalize.c transforms/manager.c transforms/passes.h transforms/peel.c transforms/pin.c \
-  transforms/promote.c transforms/properties.c transforms/prune.c transforms/reciprocal.c \
-  transforms/registers.c transforms/rotate.c transforms/separate.c transforms/simplify.c \
-  transforms/spans.c transforms/specialize.c transforms/split.c transforms/tile.c transforms/trips.c \
-  transforms/unroll.c transforms/unwrap.c transforms/vectorize.c transforms/version.c \
-  transforms/wraparound.c
+  transforms/producers.c transforms/producers.h transforms/promote.c transforms/properties.c \
+  transforms/prune.c transforms/reciprocal.c transforms/registers.c transforms/rotate.c \
+  transforms/separate.c transforms/simplify.c transforms/spans.c transforms/specialize.c \
+  transforms/split.c transforms/tile.c transforms/trips.c transforms/unroll.c transforms/unwrap.c \
+  transforms/vectorize.c transforms/version.c transforms/walk.c transforms/wraparound.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
 loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
-  plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/lift.cc plugin/lift_aliases.cc \
-  plugin/lift_statements.cc plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc \
-  plugin/lower_statements.cc plugin/lower_values.cc plugin/markers.cc plugin/plugin.cc plugin/pragma.cc \
-  plugin/requests.cc plugin/slice.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h \
-  plugin/lifter.h plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h
+  plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/lift.cc plugin/lift_addresses.cc \
+  plugin/lift_aliases.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
+  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_statements.cc \
+  plugin/lower_values.cc plugin/markers.cc plugin/plugin.cc plugin/pragma.cc plugin/requests.cc \
+  plugin/slice.cc plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \
+  plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
 ## in lto1 and f951, which have no C front end.

@@ -31,6 +31,7 @@ bool operator_evaluate(mpz_ptr result, Operator op, Type type, const mpz_srcptr 
   case OP_OR: mpz_ior(result, args[0], args[1]); break;
   case OP_XOR: mpz_xor(result, args[0], args[1]); break;
   case OP_BITLENGTH: mpz_set_ui(result, mpz_sgn(args[0]) ? mpz_sizeinbase(args[0], 2) : 0); break;
+  case OP_ADDRESS: mpz_set(result, args[0]); break;
   case OP_POW2: mpz_ui_pow_ui(result, 2, mpz_fdiv_ui(args[0], (unsigned long)type.bits)); break;
   default: type_wrap(result, args[0], type); return op == OP_WRAP || mpz_cmp(result, args[0]) == 0;
   }
@@ -139,6 +140,19 @@ static const Expr *fold_bitwise(Operator op, const Expr *a, const Expr *b) {
   return is_true ? expr_not(a) : expr_sub(b, a);
 }
 
+static const Expr *as_number(void *context, const Atom *atom, const Expr *const *args) {
+  (void)context;
+  if (atom->op == OP_ADDRESS) return atom->alone;
+  return atom->type.kind == TYPE_POINTER ? expr_unary(OP_ADDRESS, atom->type, atom->alone)
+                                         : atom_rebuild(atom, args);
+}
+
+/* address(p + n) = address(p) + n */
+static const Expr *fold_address(const Expr *e) {
+  const Atom *atom = expr_as_atom(e);
+  return atom && atom->type.kind == TYPE_POINTER ? NULL : expr_rewrite(e, as_number, NULL);
+}
+
 static const Expr *fold(Operator op, Type type, const Expr *const *args) {
   const Expr *a = args[0];
   if (operator_divides(op)) return fold_division(op, a, args[1]);
@@ -154,6 +168,7 @@ static const Expr *fold(Operator op, Type type, const Expr *const *args) {
   case OP_AND:
   case OP_OR:
   case OP_XOR: return fold_bitwise(op, a, args[1]);
+  case OP_ADDRESS: return fold_address(a);
   case OP_WRAP: return fold_wrap(type, a);
   case OP_EXACT:
     if (expr_fits(a, type)) return a;

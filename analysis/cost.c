@@ -5,8 +5,15 @@
 
 #include <stdlib.h>
 
-/* Without a pragma, a loop may be this large for its division to matter. */
-enum { STATEMENTS_PER_DIVISION = 100 };
+bool loop_looks_promising(LoopSurvey survey) {
+  bool brief = survey.profiled_trips >= 0 && survey.profiled_trips < LEAST_PROFILED_TRIPS;
+  return !survey.cold && !brief && !survey.calls &&
+         (survey.uses_divider || (survey.innermost && survey.divides_index));
+}
+
+bool loop_is_lifted_whole(LoopSurvey survey) {
+  return survey.innermost || survey.statements <= LARGEST_AUTOMATIC_NEST;
+}
 
 /* GCC's own time grows faster than a function's size, so nests get less room as they pile up. */
 long default_growth(bool cautious, long earlier_nests) {
@@ -75,6 +82,12 @@ bool loop_is_dense(Nest *nest, Stmt *loop) {
 
 bool period_is_short(Nest *nest, Stmt *run, long period) {
   return period <= LONGEST_UNROLLED_PERIOD && period < loop_lanes(nest, run) && loop_is_innermost(run);
+}
+
+bool set_up_is_shared(const Stmt *loop, const Division *division) {
+  const Stmt *outer = enclosing_loop(loop);
+  return outer && division->slope && operands_are_invariant(loop, outer) &&
+         expr_is_invariant(division->offset, outer) && expr_is_invariant(division->divisor, outer);
 }
 
 /* Beside an inner loop of unknown length, one division is nothing. */

@@ -55,6 +55,7 @@ typedef enum {
   OP_OR,
   OP_XOR,
   OP_BITLENGTH, /* Of the magnitude. */
+  OP_ADDRESS,   /* A pointer as a plain number, which cannot stand in for another pointer. */
   OP_POW2,      /* 2 to the power of (argument floormod type.bits). */
   OP_WRAP,      /* Reduces its argument into the type's range. */
   OP_EXACT      /* Promises that its argument lies in that range. Never part of a sum or product. */

@@ -4,13 +4,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-Nest *nest_new(void) {
-  Nest *nest = calloc(1, sizeof *nest);
-  if (!nest) abort();
+static Nest *initialize(Nest *nest) {
+  *nest = (Nest){
+      .settings = {.vector_bits = 256, .pointer_bits = 64, .widest_bits = 128, .growth = DEFAULT_GROWTH}};
   pool_init(&nest->pool);
-  nest->settings =
-      (Settings){.vector_bits = 256, .pointer_bits = 64, .widest_bits = 128, .growth = DEFAULT_GROWTH};
   return nest;
+}
+
+Nest *nest_new(void) {
+  Nest *nest = malloc(sizeof *nest);
+  if (!nest) abort();
+  return initialize(nest);
+}
+
+void nest_clear(Nest *nest) {
+  pool_release(&nest->pool);
+  initialize(nest);
 }
 
 void nest_free(Nest *nest) {

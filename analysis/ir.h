@@ -130,6 +130,8 @@ typedef struct Nest {
 
 /* ir.c */
 Nest *nest_new(void);
+/* Also frees all that was taken from its arena. */
+void nest_clear(Nest *nest);
 void nest_free(Nest *nest);
 static inline Arena *nest_arena(Nest *nest) { return &nest->pool.arena; }
 /* The name is `stem` and a fresh number. */

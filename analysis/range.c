@@ -78,6 +78,7 @@ Range atom_range(Pool *pool, const Atom *atom) {
   case OP_OR:
   case OP_XOR: return bitwise_range(pool, atom->op, a, b);
   case OP_BITLENGTH: return small_range(pool, 0, magnitude_bits(pool, a) + 1);
+  case OP_ADDRESS: return a;
   case OP_POW2: return (Range){number_long(pool, 1), number_pow2(pool, atom->type.bits - 1)};
   case OP_EXACT: return b;
   default: return small_range(pool, 0, 1);

@@ -9,9 +9,9 @@ const char *const flag_names[] = {"reads",     "writes",   "leaves",    "traps",
                                   "vectorize", "original", "rewritten", "narrow",  "entered", NULL};
 const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                   "periods", "tiles", "tile",   NULL};
-const char *const operator_names[] = {"",       "div",       "mod",  "floordiv", "floormod", "min", "max",
-                                      "select", "<",         "<=",   "==",       "!=",       "and", "or",
-                                      "xor",    "bitlength", "pow2", "wrap",     "exact",    NULL};
+const char *const operator_names[] = {
+    "",   "div", "mod", "floordiv", "floormod",  "min",     "max",  "select", "<",     "<=", "==",
+    "!=", "and", "or",  "xor",      "bitlength", "address", "pow2", "wrap",   "exact", NULL};
 const char *const property_names[] = {"versioned",  "counted", "unsplit", "unscheduled",
                                       "truncating", "machine", NULL};
 const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};

@@ -3,8 +3,6 @@
 
 namespace {
 
-enum { LARGEST_AUTOMATIC_NEST = 250 };
-
 struct Plan {
   std::unique_ptr<Origin> origin;
   std::string text;
@@ -99,15 +97,15 @@ bool holds_pragma(const Driver &driver, class loop *loop) {
 bool holds_promise(class loop *loop) {
   for (class loop *inner = loop->inner; inner; inner = inner->next)
     if (holds_promise(inner)) return true;
-  return looks_promising(loop);
+  return loop_looks_promising(survey_loop(loop));
 }
 
 /* Without `auto`, the report says what a pragma would do, and nothing changes. */
 void consider(Driver &driver, class loop *loop) {
   bool annotated = driver.pragmas.count(loop->num) != 0;
-  bool whole = annotated || (loop_outer(loop) && (options.automatic || options.report) &&
-                             !holds_pragma(driver, loop) && holds_promise(loop) &&
-                             (!loop->inner || statements_in(loop).size() <= LARGEST_AUTOMATIC_NEST));
+  bool whole = annotated ||
+               (loop_outer(loop) && (options.automatic || options.report) && !holds_pragma(driver, loop) &&
+                holds_promise(loop) && loop_is_lifted_whole(survey_loop(loop)));
   if (!whole) {
     for (class loop *inner : inner_loops(loop)) consider(driver, inner);
     return;
@@ -139,6 +137,8 @@ bool optimize_function_body(Driver &driver) {
 unsigned commit(const Driver &driver) {
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
+  /* One nest's exit may be the next one's entry, which must then catch the copies of that exit too. */
+  for (const Plan &plan : driver.plans) plan.origin->entry = single_succ_edge(split_edge(plan.origin->entry));
   for (const Plan &plan : driver.plans) {
     OwnedNest nest = make_nest();
     nest_parse(nest.get(), plan.text.c_str());

@@ -22,10 +22,17 @@ unsigned call_effects(gcall *call) {
   return effects;
 }
 
+/* GCC reasons from the absence of overflow in whatever runs. */
+bool may_overflow(gimple *stmt) {
+  tree type = is_gimple_assign(stmt) ? TREE_TYPE(gimple_assign_lhs(stmt)) : void_type_node;
+  return ANY_INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_UNDEFINED(type) &&
+         arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(stmt));
+}
+
 unsigned effects_of(gimple *stmt) {
-  unsigned effects = is_gimple_call(stmt)        ? call_effects(as_a<gcall *>(stmt))
-                     : gimple_could_trap_p(stmt) ? FLAG_TRAPS
-                                                 : 0;
+  unsigned effects = is_gimple_call(stmt)                              ? call_effects(as_a<gcall *>(stmt))
+                     : gimple_could_trap_p(stmt) || may_overflow(stmt) ? FLAG_TRAPS
+                                                                       : 0;
   if (gimple_vuse(stmt) && !(effects & FLAG_ERRNO))
     effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
   if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
@@ -36,10 +43,11 @@ unsigned effects_of(gimple *stmt) {
 void check_copyable(Lifter &lifter, gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
     lifter.refuse("it has an 'asm' with several outputs");
-  if (!is_gimple_call(stmt) || !gimple_call_internal_p(stmt)) return;
-  if (!strncmp(internal_fn_name(gimple_call_internal_fn(stmt)), "GO", 2))
-    lifter.refuse("it is an OpenMP SIMD loop with a copy of some variable for each lane; drop 'simd', which "
-                  "the rewrite does not need");
+  if (gimple_code(stmt) == GIMPLE_ASM && gimple_asm_nlabels(as_a<gasm *>(stmt)))
+    lifter.refuse("it has an 'asm goto'");
+  if (is_gimple_call(stmt) && gimple_call_internal_p(stmt) &&
+      !strncmp(internal_fn_name(gimple_call_internal_fn(stmt)), "GO", 2))
+    lifter.refuse(HAS_SIMD_LANES);
 }
 
 tree collect_array(tree *node, int *descend, void *data) {

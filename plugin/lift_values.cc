@@ -1,57 +1,10 @@
-/* Turns GIMPLE operands, arithmetic and references into index expressions. */
+/* Turns GIMPLE operands and arithmetic into index expressions. */
 #include "plugin/lifter.h"
 
 namespace {
 
-/* How far to look at what feeds the nest, and how large one value may get before it stays opaque. */
-enum { OUTSIDE_DEPTH = 6, ENTRY_TESTS = 12, LARGEST_VALUE = 60, HIGHEST_DEGREE = 4 };
-
-const Expr *number(Lifter &lifter, const wide_int &value, signop sign) {
-  wi::to_mpz(value, lifter.pool()->scratch, sign);
-  return expr_number(lifter.pool(), number_of(lifter.pool(), lifter.pool()->scratch));
-}
-
-const Expr *number(Lifter &lifter, tree constant) {
-  return number(lifter, wi::to_wide(constant), TYPE_SIGN(TREE_TYPE(constant)));
-}
-
-void assume(Lifter &lifter, const Expr *condition) {
-  if (condition && !expr_as_number(condition))
-    insert_before(lifter.first_code, make_unary(lifter.nest, STMT_ASSUME, condition));
-}
-
-Stmt *new_param(Lifter &lifter, tree value) {
-  Symbol *symbol = new_symbol(lifter, value);
-  Stmt *param =
-      insert_before(lifter.first_code, stmt_define(stmt_new(lifter.nest, STMT_PARAM, 0, 0), symbol));
-  param->site = lifter.add_site(nullptr, value);
-  return param;
-}
-
-const Expr *operand_value(Lifter &lifter, tree operand, int depth);
-
-/* Arithmetic just before the nest is looked into: `width * height` there relates to `width` here. */
-const Expr *outside_value(Lifter &lifter, tree value, int depth) {
-  auto known = lifter.params.find(value);
-  if (known != lifter.params.end()) return known->second;
-  bool is_name = TREE_CODE(value) == SSA_NAME;
-  if (is_name && SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value))
-    lifter.refuse("it uses a value that lives across 'setjmp' or a computed 'goto'");
-  gimple *definition = is_name ? SSA_NAME_DEF_STMT(value) : nullptr;
-  const Expr *e = nullptr;
-  if (definition && depth < OUTSIDE_DEPTH && is_index_operation(definition) && !stmt_divides(definition) &&
-      gimple_assign_rhs_code(definition) != EXACT_DIV_EXPR)
-    e = operation_value(lifter, as_a<gassign *>(definition), depth + 1);
-  if (!e) e = new_param(lifter, value)->result->expr;
-  wide_int low;
-  wide_int high;
-  if (is_name && INTEGRAL_TYPE_P(TREE_TYPE(value)) && is_index_type(TREE_TYPE(value)) &&
-      recorded_bounds(value, &low, &high)) {
-    assume(lifter, expr_binary(OP_LE, number(lifter, low, TYPE_SIGN(TREE_TYPE(value))), e));
-    assume(lifter, expr_binary(OP_LE, e, number(lifter, high, TYPE_SIGN(TREE_TYPE(value)))));
-  }
-  return lifter.params[value] = e;
-}
+/* How large one value may get before it stays opaque. */
+enum { LARGEST_VALUE = 60, HIGHEST_DEGREE = 4 };
 
 const Expr *operand_value(Lifter &lifter, tree operand, int depth) {
   if (is_index_type(TREE_TYPE(operand))) {
@@ -76,12 +29,6 @@ int degree_of(const Expr *e) {
   return e->count ? e->terms->degree : 0;
 }
 
-const Expr *product(const Expr *a, const Expr *b) {
-  return b && degree_of(a) + degree_of(b) <= HIGHEST_DEGREE && a->weight * b->weight <= 4 * LARGEST_VALUE
-             ? expr_mul(a, b)
-             : nullptr;
-}
-
 const Expr *shift_factor(const Expr *count, Type type) {
   long constant;
   if (expr_as_long(count, &constant))
@@ -102,12 +49,15 @@ const Expr *mask_value(const Expr *a, const Expr *b, Type type) {
   return expr_binary(OP_AND, a, b);
 }
 
+/* GCC tells objects apart by the pointer that an address starts from, so `p + (end - p)` is not `end`. */
+const Expr *as_number(const Expr *e) { return expr_unary(OP_ADDRESS, {}, e); }
+
 const Expr *integer_value(tree_code code, const Expr *a, const Expr *b, Type type) {
   switch (code) {
   case PLUS_EXPR:
   case POINTER_PLUS_EXPR: return expr_add(a, b);
-  case MINUS_EXPR:
-  case POINTER_DIFF_EXPR: return expr_sub(a, b);
+  case MINUS_EXPR: return expr_sub(a, b);
+  case POINTER_DIFF_EXPR: return expr_sub(as_number(a), as_number(b));
   case MULT_EXPR: return product(a, b);
   case NEGATE_EXPR: return expr_times(a, -1);
   case ABS_EXPR: return expr_binary(OP_MAX, a, expr_times(a, -1));
@@ -136,51 +86,25 @@ const Expr *compare(tree_code code, const Expr *a, const Expr *b) {
                      : code == NE_EXPR                    ? OP_NE
                      : code == LT_EXPR || code == GT_EXPR ? OP_LT
                                                           : OP_LE,
-                     a, b);
-}
-
-const Expr *element_offset(Lifter &lifter, tree reference) {
-  tree low = array_ref_low_bound(reference);
-  tree type = TREE_TYPE(reference);
-  tree size = TREE_OPERAND(reference, 3) ? TREE_OPERAND(reference, 3) : TYPE_SIZE_UNIT(type);
-  if (!size || (TREE_CODE(size) != INTEGER_CST && TREE_CODE(size) != SSA_NAME) || !is_gimple_val(low) ||
-      !is_index_type(TREE_TYPE(TREE_OPERAND(reference, 1))))
-    return nullptr;
-  const Expr *index = value_of(lifter, TREE_OPERAND(reference, 1));
-  index = expr_sub(index, value_of(lifter, low));
-  return product(index,
-                 expr_times(value_of(lifter, size), TREE_OPERAND(reference, 3) ? TYPE_ALIGN_UNIT(type) : 1));
-}
-
-const Expr *component_offset(Lifter &lifter, tree reference) {
-  switch (TREE_CODE(reference)) {
-  case ARRAY_REF: return element_offset(lifter, reference);
-  case COMPONENT_REF: {
-    tree field = TREE_OPERAND(reference, 1);
-    bool plain = !DECL_BIT_FIELD_TYPE(field) && !DECL_BIT_FIELD(field) &&
-                 TREE_CODE(DECL_FIELD_OFFSET(field)) == INTEGER_CST;
-    return plain ? number(lifter, byte_position(field)) : nullptr;
-  }
-  case IMAGPART_EXPR: return number(lifter, TYPE_SIZE_UNIT(TREE_TYPE(reference)));
-  case REALPART_EXPR:
-  case VIEW_CONVERT_EXPR: return expr_long(lifter.pool(), 0);
-  default: return nullptr;
-  }
-}
-
-tree find_mention(tree *node, int *, void *object) { return *node == object ? *node : NULL_TREE; }
-
-bool is_used_after(const Lifter &lifter, tree object) {
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block);
-         !lifter.origin.contains(block) && !gsi_end_p(at); gsi_next_nondebug(&at))
-      for (unsigned i = 0; i < gimple_num_ops(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)); i++)
-        if (walk_tree(gimple_op_ptr(gsi_stmt(at), i), find_mention, object, nullptr)) return true;
-  return false;
+                     as_number(a), as_number(b));
 }
 
 } // namespace
+
+const Expr *number(Lifter &lifter, const wide_int &value, signop sign) {
+  wi::to_mpz(value, lifter.pool()->scratch, sign);
+  return expr_number(lifter.pool(), number_of(lifter.pool(), lifter.pool()->scratch));
+}
+
+const Expr *number(Lifter &lifter, tree constant) {
+  return number(lifter, wi::to_wide(constant), TYPE_SIGN(TREE_TYPE(constant)));
+}
+
+const Expr *product(const Expr *a, const Expr *b) {
+  return b && degree_of(a) + degree_of(b) <= HIGHEST_DEGREE && a->weight * b->weight <= 4 * LARGEST_VALUE
+             ? expr_mul(a, b)
+             : nullptr;
+}
 
 Type ir_type(Lifter &lifter, tree type) {
   if (is_index_type(type))
@@ -231,59 +155,4 @@ const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree rig
   if (!is_index_type(TREE_TYPE(left)) || !is_index_type(TREE_TYPE(right))) return nullptr;
   const Expr *a = value_of(lifter, left);
   return compare(code, a, value_of(lifter, right));
-}
-
-const Expr *base_param(Lifter &lifter, tree object) {
-  if (lifter.params.count(object)) return lifter.params[object];
-  Stmt *param = new_param(lifter, object);
-  if (VAR_P(object) && DECL_NAME(object) && !is_global_var(object) &&
-      TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE) {
-    param->label = IDENTIFIER_POINTER(DECL_NAME(object));
-    param->bytes =
-        std::min<HOST_WIDE_INT>(std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(object)), 0), INT_MAX);
-    if (!loop_outer(lifter.origin.root))
-      param->flags = is_used_after(lifter, object) ? FLAG_LOCAL : FLAG_LOCAL | FLAG_PRIVATE;
-  }
-  return lifter.params[object] = param->result->expr;
-}
-
-const Expr *address_of(Lifter &lifter, tree reference) {
-  if (reverse_storage_order_for_component_p(reference) ||
-      !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference))))
-    return nullptr;
-  if (handled_component_p(reference)) {
-    const Expr *base =
-        storage_order_barrier_p(reference) ? nullptr : address_of(lifter, TREE_OPERAND(reference, 0));
-    const Expr *offset = base ? component_offset(lifter, reference) : nullptr;
-    return offset ? expr_add(base, offset) : nullptr;
-  }
-  if (TREE_CODE(reference) == MEM_REF) {
-    tree offset = TREE_OPERAND(reference, 1);
-    if (!is_index_type(TREE_TYPE(TREE_OPERAND(reference, 0))) || TREE_CODE(offset) != INTEGER_CST)
-      return nullptr;
-    return expr_add(value_of(lifter, TREE_OPERAND(reference, 0)),
-                    number(lifter, wi::to_wide(offset), SIGNED));
-  }
-  bool in_memory = (VAR_P(reference) && !DECL_HARD_REGISTER(reference)) ||
-                   TREE_CODE(reference) == PARM_DECL || TREE_CODE(reference) == STRING_CST;
-  return in_memory ? base_param(lifter, reference) : nullptr;
-}
-
-void assume_entry_conditions(Lifter &lifter) {
-  edge way = lifter.origin.entry;
-  std::vector<edge> &tests = lifter.entry_tests;
-  for (int steps = 0; way && steps < 4 * ENTRY_TESTS && tests.size() < ENTRY_TESTS; steps++) {
-    if (way->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) tests.push_back(way);
-    basic_block block = way->src;
-    while (block && !single_pred_p(block) && steps++ < 4 * ENTRY_TESTS)
-      block = get_immediate_dominator(CDI_DOMINATORS, block);
-    way = block && single_pred_p(block) ? single_pred_edge(block) : nullptr;
-  }
-  for (size_t i = tests.size(); i--;) {
-    gcond *test = as_a<gcond *>(last_real_stmt(tests[i]->src));
-    if (!INTEGRAL_TYPE_P(TREE_TYPE(gimple_cond_lhs(test)))) continue;
-    const Expr *holds =
-        comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
-    if (holds) assume(lifter, tests[i]->flags & EDGE_TRUE_VALUE ? holds : expr_not(holds));
-  }
 }

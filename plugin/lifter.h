@@ -5,6 +5,9 @@
 
 #include "plugin/origin.h"
 
+constexpr char HAS_SIMD_LANES[] = "it is an OpenMP SIMD loop with a copy of some variable for each lane; "
+                                  "drop 'simd', which the rewrite does not need";
+
 struct AliasClass {
   tree root, reference;
   bool stored;
@@ -44,8 +47,12 @@ struct Lifter {
   int add_site(gimple *stmt, tree value);
 };
 
+/* lift_graph.cc */
+bool is_header(basic_block block);
+bool is_back_edge(edge way);
+void study_graph(Lifter &lifter);
+
 /* slice.cc */
-bool is_index_type(tree type);
 bool is_index_operation(gimple *stmt);
 void find_arithmetic(Lifter &lifter);
 
@@ -53,10 +60,18 @@ void find_arithmetic(Lifter &lifter);
 Type ir_type(Lifter &lifter, tree type);
 Symbol *new_symbol(Lifter &lifter, tree name);
 const Expr *value_of(Lifter &lifter, tree operand);
-/* These three return null for what is not index arithmetic. */
+const Expr *number(Lifter &lifter, const wide_int &value, signop sign);
+const Expr *number(Lifter &lifter, tree constant);
+/* These three return null for what is not index arithmetic, or is too large. */
+const Expr *product(const Expr *a, const Expr *b);
 const Expr *operation_value(Lifter &lifter, gassign *assign, int depth);
 const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree right);
+
+/* lift_addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);
+
+/* lift_params.cc */
+const Expr *outside_value(Lifter &lifter, tree value, int depth);
 const Expr *base_param(Lifter &lifter, tree object);
 void assume_entry_conditions(Lifter &lifter);
 

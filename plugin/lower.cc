@@ -191,7 +191,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
 
 void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   switch (stmt->kind) {
-  case STMT_PARAM: return lowerer.define(stmt->result, lowerer.site(stmt).value);
+  case STMT_PARAM: return lower_param(lowerer, stmt);
   case STMT_LET: return lowerer.define(stmt->result, lower_let(lowerer, stmt));
   case STMT_VAR:
     return lowerer.define(stmt->result, create_tmp_reg(gimple_type(lowerer, stmt->result->type)));

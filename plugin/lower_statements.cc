@@ -1,4 +1,4 @@
-/* Emits loads, stores and copies of opaque statements. */
+/* Emits params, loads, stores and copies of opaque statements. */
 #include "plugin/lowerer.h"
 
 namespace {
@@ -42,6 +42,23 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
 }
 
 } // namespace
+
+/* GCC may give an unset value another meaning at each use, so a guard would not protect the division
+   behind it. An empty `asm` fixes one value. */
+void lower_param(Lowerer &lowerer, const Stmt *param) {
+  tree value = lowerer.site(param).value;
+  if (!lowerer.site(param).may_be_unset) return lowerer.define(param->result, value);
+  tree type = TREE_TYPE(value);
+  tree whole =
+      POINTER_TYPE_P(type) ? type : build_nonstandard_integer_type(tree_to_shwi(TYPE_SIZE(type)), true);
+  tree fixed = make_ssa_name(whole);
+  gasm *barrier =
+      gimple_build_asm_vec("", asm_operand("0", value), asm_operand("=r", fixed), nullptr, nullptr);
+  SSA_NAME_DEF_STMT(fixed) = barrier;
+  lowerer.emit(barrier);
+  silence_warnings(barrier);
+  lowerer.define(param->result, as_name(lowerer, fold_convert(type, fixed), type));
+}
 
 void lower_access(Lowerer &lowerer, const Stmt *access) {
   const Site &site = lowerer.site(access);

@@ -43,9 +43,15 @@ tree constant(Number number, tree type) {
   return value;
 }
 
+tree bits_of(Lowerer &lowerer, tree data, int bits) {
+  tree type = word_type(bits, true);
+  return as_name(lowerer, build1(VIEW_CONVERT_EXPR, type, as_name(lowerer, data, TREE_TYPE(data))), type);
+}
+
 /* A param may stand for an object, whose address it is. */
 tree symbol_value(Lowerer &lowerer, const Symbol *symbol) {
   tree value = lowerer.values.at(symbol);
+  if (symbol->type.kind == TYPE_DATA) return bits_of(lowerer, value, symbol->type.bits);
   if (!DECL_P(value) && TREE_CODE(value) != STRING_CST) return unshare_expr(value);
   if (!lowerer.for_debugger) mark_addressable(value);
   return build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(value)), value);
@@ -162,6 +168,7 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
     if (atom->type.bits < TYPE_PRECISION(type))
       return lower_expr(lowerer, args[0], gimple_type(lowerer, atom->type));
     return modulo(lowerer, args[0], type);
+  case OP_ADDRESS:
   case OP_EXACT: return modulo(lowerer, args[0], type);
   default: return truth(lowerer, atom->alone);
   }
@@ -216,7 +223,8 @@ tree gimple_type(const Lowerer &lowerer, Type type) {
 
 tree lower_expr(Lowerer &lowerer, const Expr *e, tree type) {
   const Atom *symbol = expr_as_op(e, OP_SYMBOL);
-  if (symbol && symbol->type.kind == TYPE_DATA) return unshare_expr(lowerer.values.at(symbol->symbol));
+  if (symbol && symbol->type.kind == TYPE_DATA && !is_index_type(type))
+    return unshare_expr(lowerer.values.at(symbol->symbol));
   if (symbol && !lowerer.counters.count(symbol->symbol))
     return converted(lowerer, symbol_value(lowerer, symbol->symbol), type);
   if (POINTER_TYPE_P(type)) return pointer_value(lowerer, e, type);

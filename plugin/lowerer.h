@@ -44,6 +44,7 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
 tree as_name(Lowerer &lowerer, tree value, tree type);
 
 /* lower_statements.cc */
+void lower_param(Lowerer &lowerer, const Stmt *param);
 void lower_access(Lowerer &lowerer, const Stmt *access);
 /* Returns the copy. */
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);

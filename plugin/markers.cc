@@ -19,7 +19,14 @@ std::vector<gimple *> find_markers() {
   FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
       if (marker_kind(gsi_stmt(at)) != MarkerKind::none) found.push_back(gsi_stmt(at));
-  return found;
+  /* Under -fnon-call-exceptions GCC takes a volatile asm to throw. */
+  auto_bitmap throwing;
+  for (gimple *marker : found)
+    if (remove_stmt_from_eh_lp(marker)) bitmap_set_bit(throwing, gimple_bb(marker)->index);
+  if (bitmap_empty_p(throwing)) return found;
+  gimple_purge_all_dead_eh_edges(throwing);
+  cleanup_tree_cfg();
+  return find_markers();
 }
 
 void remove_marker(gimple *marker) {
@@ -55,9 +62,8 @@ tree add_counter(class loop *loop) {
 void anchor(gimple *marker, class loop *loop) {
   std::string text = gimple_asm_string(as_a<gasm *>(marker));
   text[PREFIX_LENGTH] = static_cast<char>(divides_or_calls(loop) ? MarkerKind::dividing : MarkerKind::idle);
-  vec<tree, va_gc> *inputs = nullptr;
-  vec_safe_push(inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(2, "X")), add_counter(loop)));
-  gasm *anchored = gimple_build_asm_vec(text.c_str(), inputs, nullptr, nullptr, nullptr);
+  gasm *anchored =
+      gimple_build_asm_vec(text.c_str(), asm_operand("X", add_counter(loop)), nullptr, nullptr, nullptr);
   gimple_asm_set_volatile(anchored, true);
   gimple_asm_set_inline(anchored, true);
   gimple_set_location(anchored, gimple_location(marker));
@@ -86,6 +92,13 @@ bool stmt_divides(const gimple *stmt) {
   tree_code code = gimple_assign_rhs_code(stmt);
   return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == FLOOR_DIV_EXPR ||
          code == FLOOR_MOD_EXPR || code == RSHIFT_EXPR || code == BIT_AND_EXPR;
+}
+
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
+  vec<tree, va_gc> *operands = nullptr;
+  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
+  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  return operands;
 }
 
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location) {

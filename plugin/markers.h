@@ -24,6 +24,8 @@ using Pragmas = std::map<int, Pragma>; /* By loop number. */
 
 /* The front end's statement for a marker. `id` pairs `before` with `inside`. */
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location);
+/* A list of one input or output, for an `asm`. */
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
 MarkerKind marker_kind(const gimple *stmt);
 bool markers_may_exist();
 unsigned anchor_markers();

@@ -11,6 +11,7 @@ struct Site {
   location_t location; /* Of the loop. */
   edge exit;
   std::vector<tree> names; /* The SSA names that the operands replace. */
+  bool may_be_unset;       /* A param that has no value on some paths. */
 };
 
 struct Origin {
@@ -42,17 +43,20 @@ Clauses clauses_for(Arena *arena, const Requests &requests, class loop *loop);
 bool is_requested(const Requests &requests, class loop *loop);
 /* Gives the `registers` clause to the other loops that subscript its array. */
 void extend_registers(Pragmas *pragmas);
-/* A quick test that spares automatic mode the lifting of most loops. */
-bool looks_promising(class loop *loop);
 std::vector<gimple *> statements_in(class loop *loop);
 /* In the order of the source. */
 std::vector<class loop *> inner_loops(class loop *loop);
+
+/* survey.cc */
+LoopSurvey survey_loop(class loop *loop);
 
 /* lift.cc: returns the nest's text, or an empty string and why not. */
 std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal);
 /* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards. */
 void lower(Nest *nest, const Origin &origin);
 
+/* slice.cc */
+bool is_index_type(tree type);
 /* The SSA names that a statement reads, each once. */
 std::vector<tree> names_read_by(gimple *stmt);
 

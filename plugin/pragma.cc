@@ -227,10 +227,21 @@ tree finish_in(tree *node, int *, void *function) {
   return NULL_TREE;
 }
 
+tree collect_helper(tree *node, int *, void *helpers) {
+  if (TREE_CODE(*node) == FUNCTION_DECL && DECL_ARTIFICIAL(*node) && DECL_SAVED_TREE(*node))
+    static_cast<std::vector<tree> *>(helpers)->push_back(*node);
+  return NULL_TREE;
+}
+
+/* A coroutine's body has moved into a helper, for which GCC may make no callback. */
 void visit_function(void *data, walk_tree_fn visit) {
   tree function = static_cast<tree>(data);
-  if ((any_pragma || any_precompiled) && TREE_CODE(function) == FUNCTION_DECL && DECL_SAVED_TREE(function))
-    walk_function(function, visit, function);
+  if ((!any_pragma && !any_precompiled) || TREE_CODE(function) != FUNCTION_DECL || !DECL_SAVED_TREE(function))
+    return;
+  std::vector<tree> bodies = {function};
+  if (DECL_STRUCT_FUNCTION(function) && DECL_STRUCT_FUNCTION(function)->coroutine_component)
+    walk_function(function, collect_helper, &bodies);
+  for (tree body : bodies) walk_function(body, visit, body);
 }
 
 void note_precompiled_header() {

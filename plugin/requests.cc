@@ -3,8 +3,6 @@
 
 namespace {
 
-enum { TRACE_DEPTH = 6, LEAST_PROFILED_TRIPS = 6 };
-
 Clauses own_clauses(Arena *arena, const Pragmas &pragmas, class loop *loop) {
   Clauses clauses = {};
   auto pragma = pragmas.find(loop->num);
@@ -39,52 +37,6 @@ void add_registers(Pragmas *pragmas, class loop *loop, const std::set<std::strin
   for (const std::string &name : used)
     if (arrays.count(name)) clauses += " registers(" + name + ")";
   if (!clauses.empty()) (*pragmas)[loop->num] = {clauses, UNKNOWN_LOCATION, true, true};
-}
-
-gimple *definition_in(tree operand, class loop *loop) {
-  gimple *definition = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
-  return definition && gimple_bb(definition) && flow_bb_inside_loop_p(loop, gimple_bb(definition))
-             ? definition
-             : nullptr;
-}
-
-/* Invariant, or so if stores spare it. With `counters`, steps by constants are allowed too. */
-bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
-  gimple *definition = definition_in(operand, loop);
-  if (!definition) return true;
-  if (gimple_code(definition) == GIMPLE_PHI) {
-    if (!counters || gimple_bb(definition) != loop->header || !loop->latch) return false;
-    gimple *step = definition_in(PHI_ARG_DEF_FROM_EDGE(definition, loop_latch_edge(loop)), loop);
-    return step && is_gimple_assign(step) && gimple_assign_rhs_code(step) == PLUS_EXPR &&
-           TREE_CODE(gimple_assign_rhs2(step)) == INTEGER_CST;
-  }
-  if (!depth || !is_gimple_assign(definition)) return false;
-  for (tree input : names_read_by(definition))
-    if (!is_regular(input, loop, counters && !gimple_vuse(definition), depth - 1)) return false;
-  return true;
-}
-
-bool reaches_address(tree name, int depth) {
-  use_operand_p use;
-  imm_use_iterator uses;
-  bool reaches = false;
-  FOR_EACH_IMM_USE_FAST (use, uses, name) {
-    gimple *user = USE_STMT(use);
-    if (reaches || !is_gimple_assign(user)) continue;
-    reaches = gimple_vuse(user) ? gimple_assign_rhs1(user) != name
-                                : depth && reaches_address(gimple_assign_lhs(user), depth - 1);
-  }
-  return reaches;
-}
-
-bool is_promising(gimple *division, class loop *loop) {
-  tree_code code = gimple_assign_rhs_code(division);
-  tree divisor = gimple_assign_rhs2(division);
-  bool shifts = code == RSHIFT_EXPR || code == BIT_AND_EXPR;
-  if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return false;
-  if (!shifts && TREE_CODE(divisor) == SSA_NAME) return true;
-  return !loop->inner && is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
-         reaches_address(gimple_assign_lhs(division), TRACE_DEPTH);
 }
 
 } // namespace
@@ -133,17 +85,4 @@ void extend_registers(Pragmas *pragmas) {
     EACH_ITEM (const char, name, clauses.registers) arrays.insert(name);
   }
   if (!arrays.empty()) add_registers(pragmas, current_loops->tree_root, arrays);
-}
-
-bool looks_promising(class loop *loop) {
-  if (!optimize_loop_for_speed_p(loop)) return false;
-  if (loop->header->count.reliable_p() && expected_loop_iterations(loop) < LEAST_PROFILED_TRIPS) return false;
-  bool promising = false;
-  for (gimple *stmt : statements_in(loop)) {
-    if (is_gimple_call(stmt) && gimple_vdef(stmt) && !gimple_call_builtin_p(stmt, BUILT_IN_NORMAL))
-      return false;
-    promising =
-        promising || (gimple_bb(stmt)->loop_father == loop && stmt_divides(stmt) && is_promising(stmt, loop));
-  }
-  return promising;
 }

@@ -1,7 +1,7 @@
 """Shows that the tests bite: breaks one guard or bound at a time, and expects the suite to fail.
 
-Run it in a build folder where `make check` passes.
-It works on a copy of the source, and tries the quick parts of the suite first.
+Run it in a build folder; arguments pick mutations by number. It works on a copy of the source, and tries
+the quick parts of the suite first.
 """
 import re
 import shutil
@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PARTS = ["ir.exp", "core.exp", "exhaustive.exp", "compile.exp", "run.exp"]
+CORE_PARTS = ["core.exp", "ir.exp", "exhaustive.exp"]
+PLUGIN_PARTS = ["run.exp", "compile.exp"]
 MUTATIONS = [
     ("transforms/guards.c", "at, expr_plus(divisor, -1),", "at, divisor,"),
     ("transforms/guards.c", "(!division_truncates(division) ||", "(true ||"),
@@ -28,7 +29,8 @@ MUTATIONS = [
     ("transforms/hoist.c", "certain && enters && i == 0", "certain || enters"),
     ("transforms/hoist.c", "ensure_entered(nest, hoister->loop);", ""),
     ("transforms/hoist.c", "hoister->pinned || !errno_is_unseen(", "hoister->pinned && !errno_is_unseen("),
-    ("transforms/promote.c", "|| !runs_every_iteration(store, loop)", ""),
+    ("transforms/promote.c", "&& runs_every_iteration(load, loop)", ""),
+    ("transforms/promote.c", "if (model->kind == STMT_LOAD)", "if (!model)"),
     ("transforms/count.c", "expr_binary(OP_LE, d, sum)", "expr_binary(OP_LT, d, sum)"),
     ("transforms/count.c", "expr_plus(d, -1));", "expr_long(d->pool, 0));"),
     ("transforms/count.c", "expr_mul(trips, d), expr_pow2", "trips, expr_pow2"),
@@ -40,10 +42,16 @@ MUTATIONS = [
     ("transforms/tile.c", "at_least(loop_trips(loop), size)", "at_least(loop_trips(loop), size - 1)"),
     ("transforms/unroll.c", "end * (factor - 1)", "end * (factor - 2)"),
     ("transforms/rotate.c", "expr_binary(OP_LT, next, loop_high(loop))", "expr_binary(OP_LE, next, loop_high(loop))"),
-    ("transforms/inline.c", "expr_sub(index, loop_low(loop))", "expr_plus(expr_sub(index, loop_low(loop)), 1)"),
+    ("transforms/producers.c", "expr_sub(index, loop_low(loop))", "expr_plus(expr_sub(index, loop_low(loop)), 1)"),
     ("transforms/floor.c", "for (int i = 0; i < 4; i++)", "for (int i = 0; i < 4; i += 2)"),
     ("analysis/accesses.c", "if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;", ""),
     ("analysis/prove.c", "search(facts, expr_plus(scale, -1), effort) &&", ""),
+    ("plugin/lift_values.cc", "expr_sub(as_number(a), as_number(b))", "expr_sub(a, b)"),
+    ("plugin/lift_values.cc", "as_number(a), as_number(b));\n}", "a, b); }"),
+    ("plugin/lift_params.cc", "bool unset = may_be_unset(value);", "bool unset = false;"),
+    ("plugin/lift_params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
+    ("plugin/lift_params.cc", "&& stays_in_place(lifter, way->src)", ""),
+    ("plugin/lower_values.cc", "&& !is_index_type(type)", ""),
 ]
 
 
@@ -51,10 +59,10 @@ def succeeds(folder: Path, *command: str) -> bool:
     return not subprocess.run(command, cwd=folder, capture_output=True).returncode
 
 
-def verdict(folder: Path) -> str:
+def verdict(folder: Path, parts: list[str]) -> str:
     if not succeeds(folder, "make", "all", "loopsplit-properties"):
         return "DOES NOT BUILD"
-    for part in PARTS:
+    for part in parts:
         if not succeeds(folder, "env", "STOP_AT_FAILURE=1", "make", "check", f"RUNTESTFLAGS={part}"):
             first = re.search(r"FAIL: (.*)", (folder / "loopsplit.sum").read_text())
             return f"caught by {first[1] if first else part}"
@@ -64,8 +72,10 @@ def verdict(folder: Path) -> str:
 def main() -> int:
     folder = Path("test-output/mutants").resolve()
     shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", "build-*_*", "build-aarch64-*", ".git", "test-output"))
+    shutil.copytree(ROOT, folder, ignore=shutil.ignore_patterns("build", "build-[!a]*", "build-aarch64-*", ".git", "test-output"))
     subprocess.run(["./configure", "--quiet"], cwd=folder, check=True)
+    if (baseline := verdict(folder, CORE_PARTS + PLUGIN_PARTS)) != "SURVIVES":
+        sys.exit(f"the suite fails without any mutation: {baseline}")
     chosen = [int(number) for number in sys.argv[1:]] or range(len(MUTATIONS))
     missed = 0
     for number in chosen:
@@ -73,7 +83,8 @@ def main() -> int:
         original = (folder / name).read_text()
         broken, found = re.subn(r"\s*".join(map(re.escape, re.findall(r"\w+|\S", old))), new, original, count=1)
         (folder / name).write_text(broken)
-        result = verdict(folder) if found else "DOES NOT APPLY"
+        parts = PLUGIN_PARTS if name.startswith("plugin") else CORE_PARTS + PLUGIN_PARTS
+        result = verdict(folder, parts) if found else "DOES NOT APPLY"
         (folder / name).write_text(original)
         missed += not result.startswith("caught")
         print(f"{number} {name}: {old}: {result}", flush=True)

@@ -109,7 +109,8 @@ static List countable_divisions(Nest *nest, Stmt *loop) {
   EACH_ITEM (Division, division, all) {
     bool known = false;
     EACH_ITEM (Division, other, chosen) known |= divisions_agree(division, other);
-    if (!known && can_count(&guards, loop, division)) list_add(nest_arena(nest), &chosen, division);
+    if (!known && chosen.count < MOST_COUNTERS && can_count(&guards, loop, division))
+      list_add(nest_arena(nest), &chosen, division);
   }
   return chosen;
 }
@@ -156,12 +157,7 @@ static bool count_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) changed |= count_loop(nest, loop);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, count_loop); }
 
 const Pass count_pass = {"count", "step the quotient and remainder of an affine dividend", run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,

@@ -76,12 +76,7 @@ bool rewrite_cyclic_counters(Nest *nest, Stmt *loop) {
   return changed;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) changed |= rewrite_cyclic_counters(nest, loop);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_cyclic_counters); }
 
 const Pass cyclic_pass = {"cyclic", "express a counter that wraps by a remainder in the loop index", run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,

@@ -81,14 +81,19 @@ Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start,
 Stmt *fork_loop(Nest *nest, Stmt *loop, const Expr *condition, Role role);
 /* Replaces a loop whose index stays in [low, high) with a guarded copy for each value. */
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
+const Expr *expr_and(const Expr *a, const Expr *b);
+const Expr *at_least(const Expr *e, long least);
+
+/* walk.c */
+typedef enum { OUTER_FIRST, INNER_FIRST } LoopOrder;
+/* Visits the loops that are active now. True if any visit changed the nest. */
+bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *));
 /* Applies the rewriter to every operand in the region. */
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context);
 /* Visits all that lowering will emit, with the facts that held before any visit. */
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts));
 /* Uses that `e` equals the constant throughout the statement. */
 void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value);
-const Expr *expr_and(const Expr *a, const Expr *b);
-const Expr *at_least(const Expr *e, long least);
 
 /* arrays.c */
 typedef struct {

@@ -36,12 +36,7 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) changed |= expect_divisors(nest, loops.items[i]);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, expect_divisors); }
 
 const Pass expect_pass = {"expect", "add versions for the divisors that an `expect` clause lists", run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT,

@@ -72,13 +72,25 @@ bool need_floor(Guards *guards, const Division *division) {
           need_nonnegative(guards, division->let, division->dividend, "no dividend is negative"));
 }
 
+/* True if `e` reads the index, or the divisions of it, and nothing else that varies. */
+static bool follows_index(const Expr *e, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *let = symbol->definition;
+    if (let != loop && stmt_contains(loop, let) &&
+        (!source_division(let) || !follows_index(let->operands[0], loop)))
+      return false;
+  }
+  return true;
+}
+
 bool need_quotients_bounded(Guards *guards, Stmt *outer) {
   List all = stmt_subtree(guards->nest, outer);
   int before = guards->added.count;
   EACH_ITEM (Stmt, loop, all) {
     List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
     EACH_ITEM (Division, division, divisions)
-      if (division->slope && division->op != OP_AND && division_steers(guards->nest, division, loop))
+      if (follows_index(division->dividend, loop) && division->op != OP_AND &&
+          division_steers(guards->nest, division, loop))
         need_floor(guards, division);
   }
   return guards->added.count > before;

@@ -237,12 +237,9 @@ bool hoist_stale_loads(Guards *guards, Stmt *loop, List *pinned) {
   return hoist_with((Hoister){.guards = guards, .loop = loop, .pinned = pinned, .stale_too = true});
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) changed |= hoist_loop(&(Guards){.nest = nest}, loops.items[i], NULL);
-  return changed;
-}
+static bool hoist_proved(Nest *nest, Stmt *loop) { return hoist_loop(&(Guards){.nest = nest}, loop, NULL); }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, hoist_proved); }
 
 const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops", run,
                          .invalidates = PROPERTIES_OF_EXPRESSIONS};

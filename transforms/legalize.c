@@ -20,11 +20,8 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
   int width = operation_type(atom).bits;
   if (width <= 64 && operator_compares(atom->op) && reads_wide_variable(atom)) return rebuilt;
   int count = operator_floors(atom->op) ? 1 : operator_arity(atom->op);
-  static const Type narrower[] = {{TYPE_UNSIGNED, 32, 0},
-                                  {TYPE_SIGNED, 32, 0},
-                                  {TYPE_SIGNED, 64, 0},
-                                  {TYPE_UNSIGNED, 64, 0},
-                                  {TYPE_SIGNED, 128, 0}};
+  static const Type narrower[] = {{TYPE_UNSIGNED, 32, 0}, {TYPE_SIGNED, 32, 0},  {TYPE_SIGNED, 64, 0},
+                                  {TYPE_UNSIGNED, 64, 0}, {TYPE_SIGNED, 128, 0}, {TYPE_UNSIGNED, 128, 0}};
   for (size_t k = 0; k < sizeof narrower / sizeof *narrower && narrower[k].bits < width; k++) {
     const Expr *promised[3] = {atom->args[0], atom->args[1]};
     int fitting = 0;
@@ -39,6 +36,21 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
     return atom_rebuild(atom, promised);
   }
   return rebuilt;
+}
+
+/* `0 <= a - b` needs a sign, and so may need a wider type than `b <= a`. */
+static const Expr *balance_atom(void *context, const Atom *original, const Expr *const *args) {
+  (void)context;
+  const Expr *rebuilt = atom_rebuild(original, args);
+  const Atom *test = expr_as_atom(rebuilt);
+  if (!test || !operator_compares(test->op)) return rebuilt;
+  const Expr *gap = expr_sub(test->args[1], test->args[0]);
+  const Expr *right = expr_long(gap->pool, 0);
+  for (const Term *term = gap->terms; term < gap->terms + gap->count; term++)
+    if (mpz_sgn(term->coefficient) > 0) right = expr_add(right, expr_from_terms(gap->pool, term, 1));
+  const Expr *balanced = expr_binary(test->op, expr_sub(right, gap), right);
+  const Atom *other = expr_as_atom(balanced);
+  return other && operation_type(other).bits < operation_type(test).bits ? balanced : rebuilt;
 }
 
 static bool fits_machine(const Nest *nest, const Expr *e) {
@@ -82,6 +94,8 @@ static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   if (stmt->kind == STMT_FOR && loop_is_counted(stmt)) describe_bounds(stmt, facts);
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt->operands[i] = expr_rewrite(stmt->operands[i], narrow_atom, &facts);
+    if (fits_machine(nest, stmt->operands[i])) continue;
+    stmt->operands[i] = expr_rewrite(stmt->operands[i], balance_atom, NULL);
     bool fits = fits_machine(nest, stmt->operands[i]);
     for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++)
       fits = bound_symbols(nest, stmt, *bits);

@@ -44,7 +44,7 @@ static const char *check_pass(Session *session, Nest *nest) {
   if (property) error = arena_format(nest_arena(nest), "the property '%s' does not hold", property);
   const char *body = strchr(nest_text(nest), '{');
   if (error || (session->checked_text && !strcmp(body, session->checked_text))) return error;
-  session->checked_text = (char *)body;
+  session->checked_text = arena_format(nest_arena(session->input), "%s", body);
   session->checking.compared = 0;
   error = find_difference(session->input, nest, &session->checking);
   return error || session->checking.compared ? error

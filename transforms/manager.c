@@ -20,6 +20,14 @@ const char default_pipeline[] =
     "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
     "tile,rotate,unroll,vectorize,audit,unversion,decompose,legalize";
 
+/* For a nest that takes the default past the limits. It needs few proofs. */
+static const char modest_pipeline[] =
+    "simplify,induction,inline,version,hoist,induction,expect,registers,reciprocal,hoist,"
+    "tile,rotate,unroll,vectorize,audit,unversion,decompose,legalize";
+
+static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
+                              "of the arithmetic out of the loop";
+
 enum { MAX_PASSES = sizeof all_passes / sizeof *all_passes };
 
 static const char *read_names(Nest *nest, const char *names, List *pipeline) {
@@ -96,14 +104,34 @@ static const char *run_checked(Nest *nest, const char *names, PassObserver *obse
   return error ? error : run_passes(nest, &pipeline, observer, context);
 }
 
-const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context) {
+static const char *run_within_limits(Nest *nest, const char *names, PassObserver *observer, void *context) {
   jmp_buf too_big;
   nest->pool.too_big = &too_big;
   if (setjmp(too_big)) {
     nest->pool.too_big = NULL;
-    return "its index expressions grow past the limits; move part of the arithmetic out of the loop";
+    return TOO_BIG;
   }
   const char *error = run_checked(nest, names, observer, context);
   nest->pool.too_big = NULL;
+  return error;
+}
+
+static const char *start_over(Nest *nest, const char *text, PassObserver *observer, void *context) {
+  nest_clear(nest);
+  const char *error = nest_parse(nest, text);
+  List loops = error ? (List){0} : active_loops(nest);
+  if (!loops.count) return TOO_BIG;
+  nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,
+              "the nest's index expressions are too complex for a split");
+  return run_within_limits(nest, modest_pipeline, observer, context);
+}
+
+const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context) {
+  if (strcmp(names, "default") != 0) return run_within_limits(nest, names, observer, context);
+  Arena kept = {0};
+  const char *text = arena_format(&kept, "%s", nest_text(nest));
+  const char *error = run_within_limits(nest, names, observer, context);
+  if (error == TOO_BIG) error = start_over(nest, text, observer, context);
+  arena_release(&kept);
   return error;
 }

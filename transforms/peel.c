@@ -51,6 +51,9 @@ static void insert_part(Nest *nest, Stmt *loop, const Expr *low, const Expr *hig
 }
 
 static bool peel_loop(Nest *nest, Stmt *loop) {
+  if (!(loop->flags & FLAG_REWRITTEN) || loop->role == ROLE_SHORT || !loop_is_counted(loop) ||
+      !loop_is_innermost(loop))
+    return false;
   Cuts cuts = find_cuts(loop);
   if (loop->role == ROLE_EDGE && !cuts.lead && !cuts.trail) return false;
   int copies = (cuts.lead > 0) + (cuts.trail > 0) + (cuts.turn != NULL);
@@ -73,15 +76,7 @@ static bool peel_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops)
-    if (loop->flags & FLAG_REWRITTEN && loop->role != ROLE_SHORT && loop_is_counted(loop) &&
-        loop_is_innermost(loop))
-      changed |= peel_loop(nest, loop);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, peel_loop); }
 
 const Pass peel_pass = {"peel", "cut rewritten loops where tests of the index change", run,
                         .needs = PROPERTY_COUNTED,

@@ -1,27 +1,31 @@
-/* Keeps a location that every iteration stores in a variable, such as `sums[i / d]` within a group.
+/* Keeps a location that a loop updates in a variable, such as `sums[i / d]` within a group.
 
      for ... { %s = load @0[%p] ... store @0[%p] = %t }
-       =>    set $v = load @0[%p]; for ... { %s = get $v ... set $v = %t }; store @0[%p] = get $v */
+       =>    set $v = load @0[%p]; for ... { %s = get $v ... set $v = %t }; store @0[%p] = get $v
+
+   A location that every iteration loads and some store, such as a running maximum, is stored only if its
+   bits have changed. The source then stored it too. */
 #include "transforms/edit.h"
 
 static bool same_location(const Stmt *a, const Stmt *b) {
   return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b));
 }
 
-static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, const List *accesses, List *pinned) {
+/* `model` is an access that every iteration runs. */
+static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, Stmt *model, const List *accesses,
+                             List *pinned) {
   ensure_entered(nest, loop);
   Symbol *variable = insert_before(loop, make_var(nest, "kept", store->type))->result;
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
   written->operands[1] = last->result->expr;
   if (pinned) list_add(nest_arena(nest), pinned, written);
-  bool loaded = false;
+  const Expr *first = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
     if (!same_location(access, written)) continue;
-    if (access->kind == STMT_LOAD && !loaded) {
-      insert_before(loop,
-                    make_set(nest, variable, insert_before(loop, stmt_copy(nest, access))->result->expr));
-      loaded = true;
+    if (access->kind == STMT_LOAD && !first) {
+      first = insert_before(loop, stmt_copy(nest, access))->result->expr;
+      insert_before(loop, make_set(nest, variable, first));
     }
     insert_before(access,
                   access->kind == STMT_LOAD
@@ -29,34 +33,42 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, const List *ac
                       : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
     stmt_remove(access);
   }
+  if (model->kind == STMT_LOAD) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
+}
+
+/* The store itself if every iteration runs it, or else such a load of its location. */
+static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses) {
+  if (runs_every_iteration(store, loop)) return store;
+  int bits = store->type.bits;
+  EACH_ITEM (Stmt, load, *accesses)
+    if (load->kind == STMT_LOAD && same_location(load, store) && runs_every_iteration(load, loop) &&
+        bits <= 64 && !(bits & (bits - 1)))
+      return load;
+  return NULL;
 }
 
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
   if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO) return false;
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, store, accesses) {
-    if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop) ||
-        !runs_every_iteration(store, loop))
-      continue;
-    bool alone = true;
+    if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;
+    Stmt *model = certain_access(loop, store, &accesses);
+    bool alone = model && (model == store || !pinned);
     EACH_ITEM (Stmt, other, accesses)
       alone =
           alone && (same_location(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
                     (pinned && access_base(other) != access_base(store)));
     if (!alone) continue;
-    keep_in_variable(nest, loop, store, &accesses, pinned);
+    keep_in_variable(nest, loop, store, model, &accesses, pinned);
     promote_loop(nest, loop, pinned);
     return true;
   }
   return false;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) changed |= promote_loop(nest, loop, NULL);
-  return changed;
-}
+static bool promote_proved(Nest *nest, Stmt *loop) { return promote_loop(nest, loop, NULL); }
 
-const Pass promote_pass = {"promote", "keep a location that every iteration stores in a variable", run,
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, promote_proved); }
+
+const Pass promote_pass = {"promote", "keep a location that a loop updates in a variable", run,
                            .invalidates = PROPERTIES_OF_EXPRESSIONS};

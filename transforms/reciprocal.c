@@ -29,6 +29,13 @@ static const Expr *apply_sign(const Expr *e, const Expr *sign) {
   return expr_sub(expr_binary(OP_XOR, e, sign), sign);
 }
 
+/* A symbol of the word's own type, whatever later replaces those in `e`: products must fit two words. */
+static const Expr *keep_word(Nest *nest, Stmt *at, const Reciprocal *r, const Expr *e) {
+  Stmt *let = insert_before(at, make_let(nest, "part", r->word, word_of(r, e)));
+  let->flags = FLAG_KEPT;
+  return let->result->expr;
+}
+
 static Reciprocal prepare(Nest *nest, Stmt *loop, const Expr *divisor, int bits) {
   Pool *pool = &nest->pool;
   Reciprocal r = {.word = type_of(TYPE_UNSIGNED, bits), .divisor = divisor};
@@ -36,20 +43,16 @@ static Reciprocal prepare(Nest *nest, Stmt *loop, const Expr *divisor, int bits)
   r.sign =
       keep_before(nest, loop, "sign", type_of(TYPE_SIGNED, bits), sign_of(facts_at(loop), divisor, bits));
   /* The maximum changes nothing past the guard, and lets the set-up leave outer loops. */
-  const Expr *d = keep_before(nest, loop, "size", r.word,
-                              expr_binary(OP_MAX, word_of(&r, apply_sign(divisor, r.sign)), one));
+  const Expr *d =
+      keep_word(nest, loop, &r, expr_binary(OP_MAX, word_of(&r, apply_sign(divisor, r.sign)), one));
   const Expr *log = expr_unary(OP_BITLENGTH, r.word, word_of(&r, expr_plus(d, -1)));
   r.first_shift = keep_before(nest, loop, "shift", r.word, expr_binary(OP_MIN, log, one));
   r.second_shift = keep_before(nest, loop, "shift", r.word, expr_plus(expr_binary(OP_MAX, log, one), -1));
   const Expr *excess =
       word_of(&r, expr_sub(expr_mul(power(&r, r.first_shift), power(&r, r.second_shift)), d));
   const Expr *scaled = expr_binary(OP_DIV, expr_mul(excess, expr_pow2(pool, bits)), d);
-  r.multiplier = keep_before(nest, loop, "multiplier", r.word, word_of(&r, expr_plus(scaled, 1)));
+  r.multiplier = keep_word(nest, loop, &r, expr_plus(scaled, 1));
   return r;
-}
-
-static const Expr *keep_word(Nest *nest, Stmt *at, const Reciprocal *r, const Expr *e) {
-  return keep_before(nest, at, "part", r->word, word_of(r, e));
 }
 
 static const Expr *quotient(Nest *nest, const Division *division, const Reciprocal *r) {
@@ -106,7 +109,7 @@ static List suitable_divisions(Nest *nest, Stmt *loop) {
 }
 
 /* True if an outer loop will share the set-up. */
-static bool set_up_is_shared(const Stmt *loop, const List *divisions) {
+static bool shares_set_up(const Stmt *loop, const List *divisions) {
   const Stmt *outer = enclosing_loop(loop);
   EACH_ITEM (Division, division, *divisions)
     if (!outer || !expr_is_invariant(division->divisor, outer)) return false;
@@ -117,7 +120,7 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
   List divisions = suitable_divisions(nest, loop);
   if (!divisions.count) return false;
   if (loop_is_counted(loop) && loop_is_innermost(loop) && loop->role == ROLE_SOURCE &&
-      !set_up_is_shared(loop, &divisions) && !clauses_schedule(&loop->clauses) &&
+      !shares_set_up(loop, &divisions) && !clauses_schedule(&loop->clauses) &&
       budget_allows(nest, stmt_size(loop)))
     fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT);
   Map prepared = map_new(nest_arena(nest));
@@ -142,12 +145,7 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) changed |= rewrite_loop(nest, loop);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_loop); }
 
 const Pass reciprocal_pass = {"reciprocal", "divide data by an invariant with a multiplication", run,
                               .needs = PROPERTY_VERSIONED | PROPERTY_UNSCHEDULED,

@@ -60,24 +60,20 @@ static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {
   loop->role = ROLE_TILE;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) {
-    Stmt *loop = loops.items[i];
-    if (!loop->clauses.rotate || !clause_fits(nest, loop, "rotate", 1)) continue;
-    Stmt *cut = find_cut(loop);
-    if (!cut || !raise_cut(loop, cut) || !region_falls_through(loop_body(loop))) {
-      nest_remark(nest, REMARK_DROPPED, loop->site,
-                  "'rotate' needs a '#pragma loopsplit cut' that every iteration reaches");
-      continue;
-    }
-    nest_remark(nest, REMARK_REWRITE, loop->site, "rotated at the cut");
-    rotate_loop(nest, loop, cut);
-    changed = true;
+static bool apply_clause(Nest *nest, Stmt *loop) {
+  if (!loop->clauses.rotate || !clause_fits(nest, loop, "rotate", 1)) return false;
+  Stmt *cut = find_cut(loop);
+  if (!cut || !raise_cut(loop, cut) || !region_falls_through(loop_body(loop))) {
+    nest_remark(nest, REMARK_DROPPED, loop->site,
+                "'rotate' needs a '#pragma loopsplit cut' that every iteration reaches");
+    return false;
   }
-  return changed;
+  nest_remark(nest, REMARK_REWRITE, loop->site, "rotated at the cut");
+  rotate_loop(nest, loop, cut);
+  return true;
 }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
 
 const Pass rotate_pass = {"rotate", "apply the `rotate` clause", run, .needs = PROPERTY_COUNTED,
                           .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

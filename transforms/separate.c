@@ -66,6 +66,7 @@ static bool gains_from_separation(Nest *nest, Stmt *loop) {
 }
 
 static bool separate_loop(Nest *nest, Stmt *loop) {
+  if (!gains_from_separation(nest, loop)) return false;
   /* `apart` holds to the end of the region. */
   List accesses = {0};
   for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
@@ -86,15 +87,14 @@ static bool separate_loop(Nest *nest, Stmt *loop) {
   return pairs > 0;
 }
 
+static bool bound_quotients(Nest *nest, Stmt *loop) {
+  return gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
+}
+
 static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops)
-    changed |= gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
-  if (changed) simplify_nest(nest);
-  loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) changed |= gains_from_separation(nest, loop) && separate_loop(nest, loop);
-  return changed;
+  bool bounded = rewrite_loops(nest, OUTER_FIRST, bound_quotients);
+  if (bounded) simplify_nest(nest);
+  return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded;
 }
 
 const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", run,

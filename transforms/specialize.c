@@ -47,6 +47,14 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   nest_remark(nest, REMARK_REWRITE, groups->site, "specialized for divisors smaller than a vector");
 }
 
+/* A run that is to be cut into groups of its own is seldom short, and those groups need the budget. */
+static bool splits_further(Nest *nest, const Stmt *run) {
+  List divisions = loop_divisions(nest, run);
+  EACH_ITEM (Division, division, divisions)
+    if (division_is_slow(division) && set_up_is_shared(run, division)) return true;
+  return false;
+}
+
 static bool specialize_groups(Nest *nest, Stmt *groups) {
   Stmt *run = find_run(groups);
   long period;
@@ -56,6 +64,7 @@ static bool specialize_groups(Nest *nest, Stmt *groups) {
     unroll_period(nest, groups, period);
     return true;
   }
+  if (splits_further(nest, run)) return false;
   for (size_t i = 0; i < sizeof short_periods / sizeof *short_periods; i++)
     if (suits(nest, groups, run, short_periods[i])) add_version(nest, groups, short_periods[i]);
   groups->operand_count = 2;

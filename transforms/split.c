@@ -5,8 +5,8 @@
      }                               }
                                      for %r = 0 to %n mod %d { ... %n div %d ... }
 
-   A partial first group gets a loop like the last one's. A loop that holds others keeps one body,
-   with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. */
+   A partial first group gets a loop like the last one's. A loop that is large, or holds others, keeps one
+   body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. */
 #include "transforms/edit.h"
 
 #include <stdlib.h>
@@ -131,12 +131,25 @@ static void append_peeled(const Split *split, Region *into) {
   append_run(split, tail->regions, last, zero, rest, ROLE_EDGE);
 }
 
+/* A run-time split of a run, which must find its first and last group anew each time. */
+static bool repeats_set_up(const Stmt *loop, const Division *division) {
+  return loop->role == ROLE_RUN && !expr_as_number(division->divisor) && !set_up_is_shared(loop, division);
+}
+
+static bool affords_copies(const Stmt *loop) {
+  return loop_is_innermost(loop) && stmt_size(loop) <= LARGEST_PEELED_LOOP;
+}
+
 /* Leaves a copy for the cases that the split does not serve. False if those are all. */
 static bool fork_unserved(const Split *split, bool always) {
   const Expr *step = expr_long(&split->nest->pool, split->step);
   const Expr *served = expr_not(expr_binary(OP_FLOORMOD, split->by.divisor, step));
-  if (!always && !clauses_schedule(&split->loop->clauses) && loop_is_innermost(split->loop))
+  if (!always && !clauses_schedule(&split->loop->clauses) && affords_copies(split->loop))
     served = expr_and(served, at_least(loop_trips(split->loop), LEAST_TRIPS_TO_SPLIT));
+  if (repeats_set_up(split->loop, &split->by))
+    served =
+        expr_and(served, expr_and(at_least(loop_trips(split->loop), LEAST_TRIPS_TO_SPLIT_AGAIN),
+                                  at_least(split->by.divisor, LEAST_DIVISOR_TO_SPLIT_AGAIN * split->step)));
   served = expr_fold(facts_at(split->loop), served);
   if (!expr_as_number(served)) fork_loop(split->nest, split->loop, served, ROLE_SHORT);
   return !expr_is(served, 0);
@@ -170,7 +183,8 @@ bool split_loop(Nest *nest, Stmt *loop, const Division *division, bool always) {
 
   loop->flags |= FLAG_REWRITTEN;
   Stmt *scope = insert_after(loop, make_block(nest));
-  (always || loop_is_innermost(loop) ? append_peeled : append_clamped)(&split, scope->regions);
+  bool peels = always || (affords_copies(loop) && !repeats_set_up(loop, division));
+  (peels ? append_peeled : append_clamped)(&split, scope->regions);
   stmt_remove(loop);
   nest_remark(nest, REMARK_REWRITE, loop->site, "split on '%s'", division->let->label);
   return true;
@@ -203,9 +217,17 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
   long divisor;
   if (!has_usable_step(division, &slope) || !division_matters(nest, division, loop)) return false;
   if (expr_as_long(division->divisor, &divisor) && (divisor <= labs(slope) || divisor % slope)) return false;
-  /* A second run-time split would pay its set-up in every group. */
-  if (loop->role != ROLE_SOURCE && !expr_as_number(division->divisor)) return false;
+  bool splits_again =
+      loop->role == ROLE_RUN && loop_looks_vectorizable(loop) && !clauses_schedule(&loop->clauses);
+  if (loop->role != ROLE_SOURCE && !splits_again && !expr_as_number(division->divisor)) return false;
   return loop_is_innermost(loop) || has_chain(loop, division, all);
+}
+
+static int moving_accesses(Nest *nest, Stmt *loop) {
+  int count = 0;
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses) count += expr_mentions(access->operands[0], loop->result);
+  return count;
 }
 
 static bool split_best(Nest *nest, Stmt *loop) {
@@ -214,7 +236,8 @@ static bool split_best(Nest *nest, Stmt *loop) {
   List candidates = {0};
   EACH_ITEM (Division, division, all)
     if (is_candidate(nest, loop, division, &all)) list_add(nest_arena(nest), &candidates, division);
-  if (!candidates.count || (loop_is_innermost(loop) && !budget_allows(nest, 4 * stmt_size(loop))))
+  if (!candidates.count || (loop_is_innermost(loop) && moving_accesses(nest, loop) > MOST_SPLIT_ACCESSES) ||
+      (affords_copies(loop) && !budget_allows(nest, 4 * stmt_size(loop))))
     return false;
   while (candidates.count) {
     int best = 0;
@@ -226,12 +249,7 @@ static bool split_best(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) changed |= split_best(nest, loops.items[i]);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, split_best); }
 
 const Pass split_pass = {"split", "split loops into groups of equal quotient", run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,

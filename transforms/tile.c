@@ -55,8 +55,7 @@ void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
     }
     nest_remark(nest, REMARK_DROPPED, loop->site,
                 "'tail(overlap)' needs an innermost loop that can repeat iterations, but this one carries a "
-                "value, has "
-                "other effects, or may read what it stores; using 'tail(loop)'");
+                "value, has other effects, or may read what it stores; using 'tail(loop)'");
   }
   const Expr *count =
       keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
@@ -86,12 +85,7 @@ static bool apply_clauses(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) changed |= apply_clauses(nest, loops.items[i]);
-  return changed;
-}
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clauses); }
 
 const Pass tile_pass = {"tile", "apply the `tile` and `tail` clauses", run, .needs = PROPERTY_COUNTED,
                         .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

@@ -90,20 +90,16 @@ static void unroll_loop(Nest *nest, Stmt *loop, long factor) {
   stmt_remove(loop);
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  for (int i = loops.count; i--;) {
-    Stmt *loop = loops.items[i];
-    long factor = loop->clauses.unroll;
-    if (!factor || !clause_has_trips(nest, loop, "unroll") || !clause_fits(nest, loop, "unroll", factor + 1))
-      continue;
-    nest_remark(nest, REMARK_REWRITE, loop->site, "unrolled by %ld", factor);
-    unroll_loop(nest, loop, factor);
-    changed = true;
-  }
-  return changed;
+static bool apply_clause(Nest *nest, Stmt *loop) {
+  long factor = loop->clauses.unroll;
+  if (!factor || !clause_has_trips(nest, loop, "unroll") || !clause_fits(nest, loop, "unroll", factor + 1))
+    return false;
+  nest_remark(nest, REMARK_REWRITE, loop->site, "unrolled by %ld", factor);
+  unroll_loop(nest, loop, factor);
+  return true;
 }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
 
 const Pass unroll_pass = {"unroll", "apply the `unroll` clause", run, .needs = PROPERTY_COUNTED,
                           .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

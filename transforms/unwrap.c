@@ -48,14 +48,12 @@ bool unwrap_indices(Guards *guards, Stmt *loop) {
   return changed;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops)
-    if (!enclosing_loop(loop) || enclosing_loop(loop)->flags & FLAG_HOST)
-      changed |= unwrap_indices(&(Guards){.nest = nest}, loop);
-  return changed;
+static bool unwrap_outermost(Nest *nest, Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  return (!outer || outer->flags & FLAG_HOST) && unwrap_indices(&(Guards){.nest = nest}, loop);
 }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_outermost); }
 
 const Pass unwrap_pass = {"unwrap", "guard that indices do not wrap around", run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,

@@ -45,15 +45,14 @@ static bool rewrite(Nest *nest, Stmt *loop, const Division *division) {
   return false;
 }
 
-static bool run(Nest *nest) {
+static bool rewrite_divisions(Nest *nest, Stmt *loop) {
   bool changed = false;
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) {
-    List divisions = loop_is_counted(loop) ? loop_divisions(nest, loop) : (List){0};
-    EACH_ITEM (Division, division, divisions) changed |= division->slope && rewrite(nest, loop, division);
-  }
+  List divisions = loop_is_counted(loop) ? loop_divisions(nest, loop) : (List){0};
+  EACH_ITEM (Division, division, divisions) changed |= division->slope && rewrite(nest, loop, division);
   return changed;
 }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_divisions); }
 
 const Pass wraparound_pass = {"wraparound", "turn a division with two possible quotients into a comparison",
                               run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,

@@ -42,6 +42,7 @@ static long apply(int op, long a, long b, long c) {
   case OP_OR: return a | b;
   case OP_XOR: return a ^ b;
   case OP_BITLENGTH: return a ? 64 - __builtin_clzl((unsigned long)labs(a)) : 0;
+  case OP_ADDRESS: return a;
   case OP_POW2: return 1L << (a & 3);
   case OP_WRAP: return c ? ((a + 8) & 15) - 8 : a & 15;
   default: return op == OP_EXACT ? a + b : op == OP_EXACT + 1 ? a - b : a * b;

@@ -18,12 +18,16 @@ import arrays
 
 STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined"]
+OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
+           "-fno-trapping-math", "-fno-tree-vectorize"]
 PRELUDE = """#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #define restrict __restrict
+#ifdef __SIZEOF_INT128__
 typedef __int128 int128_t;
 typedef unsigned __int128 uint128_t;
+#endif
 #define floor_div(a, b) ((a) / (b) - ((a) % (b) != 0 && ((a) < 0) != ((b) < 0)))
 #define floor_mod(a, b) ((a) % (b) + ((a) % (b) != 0 && ((a) < 0) != ((b) < 0) ? (b) : 0))
 struct sizes { int n, d; unsigned char at; };
@@ -58,6 +62,7 @@ def program(seed: int) -> tuple[str, list[str]]:
     lines = [PRELUDE, *generate(rng, "kernel", "" if automatic else random_pragma(rng)),
              'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
     flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
+    flags += rng.sample(OPTIONS, rng.choice([0, 0, 0, 1, 2]))
     return "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic
 
 
@@ -86,6 +91,7 @@ def check(seed: int, args: argparse.Namespace) -> tuple[str, set[str]]:
         said, actual = build_and_run(split)
         remarks = [line for line in said.splitlines() if re.search(r"optimized: +loopsplit:", line)]
         fired = {name for name in STRATEGIES if any(name in line for line in remarks)}
+        fired |= {limit for limit in ("too complex", "past the limits") if limit in said}
         if not expected.startswith("(0,"):
             problem = f"the program is broken without the plugin: {expected}"
         elif broken := re.search(r"left alone because (\d+:\d+|'|pass ).*", said):

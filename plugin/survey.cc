@@ -1,0 +1,67 @@
+/* Collects what is quick to see of a loop, from which the core decides whether automatic mode lifts it. */
+#include "plugin/origin.h"
+
+namespace {
+
+enum { TRACE_DEPTH = 6 };
+
+gimple *definition_in(tree operand, class loop *loop) {
+  gimple *definition = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
+  return definition && gimple_bb(definition) && flow_bb_inside_loop_p(loop, gimple_bb(definition))
+             ? definition
+             : nullptr;
+}
+
+/* Invariant, or so if stores spare it. With `counters`, steps by constants are allowed too. */
+bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
+  gimple *definition = definition_in(operand, loop);
+  if (!definition) return true;
+  if (gimple_code(definition) == GIMPLE_PHI) {
+    if (!counters || gimple_bb(definition) != loop->header || !loop->latch) return false;
+    gimple *step = definition_in(PHI_ARG_DEF_FROM_EDGE(definition, loop_latch_edge(loop)), loop);
+    return step && is_gimple_assign(step) && gimple_assign_rhs_code(step) == PLUS_EXPR &&
+           TREE_CODE(gimple_assign_rhs2(step)) == INTEGER_CST;
+  }
+  if (!depth || !is_gimple_assign(definition)) return false;
+  for (tree input : names_read_by(definition))
+    if (!is_regular(input, loop, counters && !gimple_vuse(definition), depth - 1)) return false;
+  return true;
+}
+
+bool reaches_address(tree name, int depth) {
+  use_operand_p use;
+  imm_use_iterator uses;
+  bool reaches = false;
+  FOR_EACH_IMM_USE_FAST (use, uses, name) {
+    gimple *user = USE_STMT(use);
+    if (reaches || !is_gimple_assign(user)) continue;
+    reaches = gimple_vuse(user) ? gimple_assign_rhs1(user) != name
+                                : depth && reaches_address(gimple_assign_lhs(user), depth - 1);
+  }
+  return reaches;
+}
+
+void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
+  tree_code code = gimple_assign_rhs_code(division);
+  tree divisor = gimple_assign_rhs2(division);
+  if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return;
+  survey->uses_divider |= code != RSHIFT_EXPR && code != BIT_AND_EXPR && TREE_CODE(divisor) == SSA_NAME;
+  survey->divides_index |= is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
+                           reaches_address(gimple_assign_lhs(division), TRACE_DEPTH);
+}
+
+} // namespace
+
+LoopSurvey survey_loop(class loop *loop) {
+  LoopSurvey survey = {};
+  survey.cold = !optimize_loop_for_speed_p(loop);
+  survey.innermost = !loop->inner;
+  survey.profiled_trips = loop->header->count.reliable_p() ? expected_loop_iterations(loop) : -1L;
+  for (gimple *stmt : statements_in(loop)) {
+    survey.statements++;
+    survey.calls |=
+        is_gimple_call(stmt) && gimple_vdef(stmt) && !gimple_call_builtin_p(stmt, BUILT_IN_NORMAL);
+    if (gimple_bb(stmt)->loop_father == loop && stmt_divides(stmt)) survey_division(stmt, loop, &survey);
+  }
+  return survey;
+}
