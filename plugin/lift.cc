@@ -43,8 +43,9 @@ void lift_exit(Lifter &lifter, edge way) {
 void lift_edge(Lifter &lifter, edge way) {
   lifter.block = way->src;
   if (!lifter.origin.contains(way->dest)) return lift_exit(lifter, way);
-  if (way != lifter.origin.entry && loop_exit_edge_p(way->src->loop_father, way))
-    for (tree name : lifter.escaping[way->src->loop_father])
+  for (class loop *left = way->src->loop_father; !flow_bb_inside_loop_p(left, way->dest);
+       left = loop_outer(left))
+    for (tree name : lifter.escaping[left])
       if (is_defined_on(name, way))
         lifter.emit(make_set(lifter.nest, lifter.escape_variables.at(name), value_of(lifter, name)));
   bool jumps = is_back_edge(way) || lifter.labelled.count(way->dest);

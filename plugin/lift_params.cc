@@ -21,13 +21,20 @@ Stmt *new_param(Lifter &lifter, tree value) {
 
 tree find_mention(tree *node, int *, void *object) { return *node == object ? *node : NULL_TREE; }
 
+bool is_mentioned_in(basic_block block, tree object) {
+  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+    for (unsigned i = 0; i < gimple_phi_num_args(at.phi()); i++)
+      if (walk_tree(gimple_phi_arg_def_ptr(at.phi(), i), find_mention, object, nullptr)) return true;
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+    for (unsigned i = 0; i < gimple_num_ops(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)); i++)
+      if (walk_tree(gimple_op_ptr(gsi_stmt(at), i), find_mention, object, nullptr)) return true;
+  return false;
+}
+
 bool is_used_after(const Lifter &lifter, tree object) {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block);
-         !lifter.origin.contains(block) && !gsi_end_p(at); gsi_next_nondebug(&at))
-      for (unsigned i = 0; i < gimple_num_ops(gsi_stmt(at)) && !gimple_clobber_p(gsi_stmt(at)); i++)
-        if (walk_tree(gimple_op_ptr(gsi_stmt(at), i), find_mention, object, nullptr)) return true;
+    if (!lifter.origin.contains(block) && is_mentioned_in(block, object)) return true;
   return false;
 }
 

@@ -103,7 +103,8 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   bool loads = gimple_assign_load_p(stmt);
   bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
   Type type = moved_type(lifter, TREE_TYPE(to));
-  if (!type.bits || (!loads && !clears && !is_gimple_val(from)) ||
+  bool is_value = is_gimple_val(from) && is_gimple_reg_type(TREE_TYPE(from));
+  if (!type.bits || (!loads && !clears && !is_value) ||
       (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt))))
     return false;
   const Expr *source = loads ? address_of(lifter, from) : nullptr;

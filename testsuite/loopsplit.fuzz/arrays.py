@@ -31,7 +31,7 @@ class Kernel:
             "i", "i", "i + 1", f"i / {d}", f"i / {d}", f"i % {d}", f"(i + k) % {d}", f"(i + k) / {d}", f"(i + 1) % {n}",
             f"(i + {n} - 1) % {n}", f"i / {d} % e", f"i / ({d} * e)", "i >> (e & 3)", f"i & ({d} - 1)", f"i * e / {d}",
             f"({n} - 1 - i) / {d}", f"i / {d} * {d}", f"y * {n} + i", f"(y * {n} + i) / {d}", f"y / {d}", "i % 2",
-            f"floor_div((long)i - k, (long){d}) + k", f"floor_mod((long)i - k, (long){d})",
+            f"floor_div((long)i - (long)k, (long){d}) + k", f"floor_mod((long)i - (long)k, (long){d})",
             f"i % {d} / e", "i / e", "i % e", f"i / {d} % e / (k + 1)", f"(k + y) / {d}", "after + i",
         ])
 

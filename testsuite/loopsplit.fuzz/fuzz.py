@@ -15,6 +15,7 @@ from pathlib import Path
 
 import arithmetic
 import arrays
+import control
 
 STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined"]
@@ -58,7 +59,7 @@ def program(seed: int) -> tuple[str, list[str]]:
     """Returns the source, and the flags for the plugin's build."""
     rng = random.Random(seed)
     automatic = rng.random() < 0.15
-    generate = arithmetic.generate if rng.random() < 0.5 else arrays.generate
+    generate = rng.choice([arithmetic.generate, arrays.generate, control.generate])
     lines = [PRELUDE, *generate(rng, "kernel", "" if automatic else random_pragma(rng)),
              'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
     flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
