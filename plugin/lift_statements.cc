@@ -93,6 +93,12 @@ Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, co
   return lifter.emit(access);
 }
 
+/* C++ may put another member into a member's tail padding. */
+bool is_short_member(tree reference) {
+  return TREE_CODE(reference) == COMPONENT_REF &&
+         !tree_int_cst_equal(DECL_SIZE(TREE_OPERAND(reference, 1)), TYPE_SIZE(TREE_TYPE(reference)));
+}
+
 bool lift_access(Lifter &lifter, gimple *stmt) {
   if (!gimple_assign_single_p(stmt) || !gimple_vuse(stmt) || gimple_has_volatile_ops(stmt) ||
       stmt_could_throw_p(cfun, stmt))
@@ -104,7 +110,7 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
   Type type = moved_type(lifter, TREE_TYPE(to));
   bool is_value = is_gimple_val(from) && is_gimple_reg_type(TREE_TYPE(from));
-  if (!type.bits || (!loads && !clears && !is_value) ||
+  if (!type.bits || (!loads && !clears && !is_value) || is_short_member(to) || is_short_member(from) ||
       (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt))))
     return false;
   const Expr *source = loads ? address_of(lifter, from) : nullptr;

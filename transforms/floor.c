@@ -19,9 +19,9 @@ static const Expr *recombined(const Trial *trial, const Expr *r) {
 }
 
 static const Expr *without_promise(void *as_wrap, const Atom *atom, const Expr *const *args) {
-  return atom->op != OP_EXACT ? atom_rebuild(atom, args)
-         : as_wrap            ? expr_unary(OP_WRAP, atom->type, args[0])
-                              : args[0];
+  if (atom->op != OP_EXACT) return atom_rebuild(atom, args);
+  bool is_condition = atom->type.bits == 1;
+  return as_wrap || is_condition ? expr_unary(OP_WRAP, atom->type, args[0]) : args[0];
 }
 
 /* The case goes at the start of the body, where it sees all that the body sees. */

@@ -99,24 +99,48 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
   return NULL;
 }
 
+/* Counts the loops from the array's first use on, and bounds their indices, where that takes guards. */
+static bool guard_loops(Nest *nest, const Stmt *array) {
+  Inliner inliner = {.guards = {.nest = nest}, .array = array};
+  if (find_store(&inliner)) return false;
+  Stmt *first = inliner.store;
+  while (first->region != array->region) first = stmt_parent(first);
+  Stmt *version = make_version(nest, first, first->region->last);
+  rewrite_inductions(&inliner.guards);
+  unwrap_indices(&inliner.guards, version);
+  need_quotients_bounded(&inliner.guards, version);
+  simplify_nest(nest);
+  return true;
+}
+
 /* Inlining one array can bring in reads of another, so the clauses may come in any order. */
-static bool run(Nest *nest) {
-  List requests = requested_arrays(nest, true);
+static bool inline_all(Nest *nest, const List *requests) {
   bool changed = false;
   for (int round = 0; round <= MAX_ARRAYS; round++) {
     bool progress = false;
-    EACH_ITEM (ArrayRequest, request, requests) inline_array(nest, request->array, request->site, &progress);
+    EACH_ITEM (ArrayRequest, request, *requests) inline_array(nest, request->array, request->site, &progress);
     if (!progress) break;
     simplify_nest(nest);
     changed = true;
   }
+  return changed;
+}
+
+static bool run(Nest *nest) {
+  List requests = requested_arrays(nest, true);
+  bool changed = inline_all(nest, &requests);
+  bool guarded = false;
+  EACH_ITEM (ArrayRequest, request, requests)
+    guarded = guarded || (inline_array(nest, request->array, request->site, &changed) &&
+                          guard_loops(nest, request->array));
+  if (guarded) changed |= inline_all(nest, &requests);
   EACH_ITEM (ArrayRequest, request, requests) {
     const char *why = inline_array(nest, request->array, request->site, &changed);
     if (why)
       nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s",
                   request->array->label, why);
   }
-  return changed;
+  return changed || guarded;
 }
 
 const Pass inline_pass = {"inline", "apply the `inline` clause", run,

@@ -65,9 +65,11 @@ static bool peel_loop(Nest *nest, Stmt *loop) {
   Role role = loop->role == ROLE_SOURCE ? ROLE_RUN : loop->role;
   if (cuts.lead) insert_part(nest, loop, low, expr_binary(OP_MIN, steady, high), ROLE_SHORT);
   if (cuts.turn) {
-    insert_part(nest, loop, steady, expr_binary(OP_MIN, cuts.turn, steady_end), role);
-    insert_part(nest, loop, expr_binary(OP_MAX, steady, expr_binary(OP_MIN, cuts.turn, steady_end)),
-                steady_end, role);
+    const Expr *turn = expr_binary(OP_MIN, cuts.turn, steady_end);
+    const Expr *clamped = expr_binary(OP_MAX, steady, turn);
+    insert_part(nest, loop, steady, prove_fits(facts_at(loop), turn, nest_index_type()) ? turn : clamped,
+                role);
+    insert_part(nest, loop, clamped, steady_end, role);
   } else {
     insert_part(nest, loop, steady, steady_end, role);
   }

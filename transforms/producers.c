@@ -79,7 +79,7 @@ static const char *check_purity(const Inliner *inliner) {
         (part->region_count || part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES | FLAG_ERRNO)))
       return "its producer calls a function with effects (a math function needs -fno-math-errno)";
     if (part->kind == STMT_LOAD && touches_array(inliner, part)) return "its producer reads it";
-    if (part->kind == STMT_EXIT || part->kind == STMT_VERSION) return "its producer can stop early";
+    if (part->kind == STMT_VERSION) return "its producer has guards of its own";
     if (part->kind != STMT_GET) continue;
     EACH_ITEM (Stmt, loop, inliner->loops)
       if (stmt_contains(loop, part) && !stmt_contains(loop, part->target->definition))
