@@ -15,13 +15,24 @@ def function(body: str) -> str:
     return f"void f(float *restrict y, const float *x, const float *w, int n, int d) {{\n{body}\n}}\n"
 
 
-def plugin_cost(command: list[str], source: Path) -> str:
+def large_bodies() -> dict[str, str]:
+    bodies = {}
+    for count in (100, 1000):
+        bodies[f"{count} nests"] = "\n".join(f"{LOOP} y[i] += w[i / d + {k}];" for k in range(count))
+    for count in (100, 1000):
+        steps = "\n".join(f"v = v * w[i / d] + {k};" for k in range(count))
+        bodies[f"{count} statements"] = f"{LOOP} {{\nfloat v = x[i];\n{steps}\ny[i] = v;\n}}"
+    return bodies
+
+
+def cost(command: list[str], source: Path) -> tuple[float, float, int]:
+    """Seconds in the plugin, seconds in all, and peak megabytes."""
     command = command + ["-ftime-report", str(source)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as compiler:
         report = compiler.stderr.read() if compiler.stderr else ""
         usage = os.wait4(compiler.pid, 0)[2]
     own = re.search(r"plugin execution +: +([\d.]+)", report)
-    return f"{own[1] if own else 0} | {usage.ru_utime + usage.ru_stime:.2f} | {usage.ru_maxrss // 1024}"
+    return float(own[1]) if own else 0, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
 
 
 def instructions(command: list[str], source: Path) -> int:
@@ -46,14 +57,11 @@ def main() -> None:
             for name, command in {"no pragma": split, "automatic": [*split, "-fplugin-arg-loopsplit-auto"]}.items():
                 print(f"{name}: {100 * (instructions(command, source) / base - 1):+.2f}% of {base} instructions")
             return
-        print("| Input | Plugin s | Compiler s | Peak MB |\n| --- | --: | --: | --: |")
-        for count in (100, 1000):
-            source.write_text(function("\n".join(f"{LOOP} y[i] += w[i / d + {k}];" for k in range(count))))
-            print(f"| {count} nests | {plugin_cost(split, source)} |", flush=True)
-        for count in (100, 1000):
-            body = "\n".join(f"v = v * w[i / d] + {k};" for k in range(count))
-            source.write_text(function(f"{LOOP} {{\nfloat v = x[i];\n{body}\ny[i] = v;\n}}"))
-            print(f"| {count} statements | {plugin_cost(split, source)} |", flush=True)
+        print("| Input | In the plugin, s | In all, s | Peak MB | Plain GCC, s | Its peak MB |\n| --- |" + " --: |" * 5)
+        for name, body in large_bodies().items():
+            source.write_text(function(body))
+            (own, total, peak), (_, plain_total, plain_peak) = cost(split, source), cost(plain, source)
+            print(f"| {name} | {own:.2f} | {total:.1f} | {peak} | {plain_total:.1f} | {plain_peak} |", flush=True)
 
 
 if __name__ == "__main__":
