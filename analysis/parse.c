@@ -164,6 +164,8 @@ static void parse_region(Parser *parser, Region *region) {
 static void parse_header(Parser *parser) {
   Nest *nest = parser->nest;
   parse_accept(parser, "\xef\xbb\xbf");
+  if (strchr(parser->text, '\r') && !strchr(parser->text, '\n'))
+    parse_error(parser, "lines end in CR alone; save the file with LF or CRLF");
   skip_lines(parser);
   parse_expect(parser, "loopsplit-ir");
   long version = parse_count(parser, INT_MAX);
