@@ -29,6 +29,8 @@ MUTATIONS = [
     ("transforms/hoist.c", "certain && enters && i == 0", "certain || enters"),
     ("transforms/hoist.c", "ensure_entered(nest, hoister->loop);", ""),
     ("transforms/hoist.c", "hoister->pinned || !errno_is_unseen(", "hoister->pinned && !errno_is_unseen("),
+    ("transforms/trips.c", "!guards->provisional &&", ""),
+    ("transforms/peel.c", "? turn : clamped", "? turn : turn"),
     ("transforms/promote.c", "&& runs_every_iteration(load, loop)", ""),
     ("transforms/promote.c", "if (model->kind == STMT_LOAD)", "if (!model)"),
     ("transforms/count.c", "expr_binary(OP_LE, d, sum)", "expr_binary(OP_LT, d, sum)"),
@@ -51,6 +53,7 @@ MUTATIONS = [
     ("plugin/lift_params.cc", "bool unset = may_be_unset(value);", "bool unset = false;"),
     ("plugin/lift_params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
     ("plugin/lift_params.cc", "&& stays_in_place(lifter, way->src)", ""),
+    ("plugin/lift.cc", "lifter.escaping[left]", "lifter.escaping[way->src->loop_father]"),
     ("plugin/lower_values.cc", "&& !is_index_type(type)", ""),
 ]
 

@@ -20,6 +20,7 @@ void prune_region(Nest *nest, Region *region);
 typedef struct {
   Nest *nest;
   List added;
+  bool provisional; /* The nest is right only if guards that are yet to come will pass. */
 } Guards;
 
 /* Each is true once a proof or a guard ensures its claim wherever `at` runs. */

@@ -64,7 +64,7 @@ static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int
 }
 
 static bool pin_loop(Nest *nest, Stmt *loop) {
-  Guards guards = {.nest = nest};
+  Guards guards = {.nest = nest, .provisional = true};
   List pinned = {0};
   while (hoist_all(&guards, loop, hoist_loop, &pinned)) continue;
   int fresh = pinned.count;

@@ -47,7 +47,7 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   nest_remark(nest, REMARK_REWRITE, groups->site, "specialized for divisors smaller than a vector");
 }
 
-/* A run that is to be cut into groups of its own is seldom short, and those groups need the budget. */
+/* A run that is to be cut into groups of its own waits, since those have the better claim to the budget. */
 static bool splits_further(Nest *nest, const Stmt *run) {
   List divisions = loop_divisions(nest, run);
   EACH_ITEM (Division, division, divisions)

@@ -154,7 +154,7 @@ bool count_trips(Guards *guards, Stmt *loop) {
     const Expr *trips = implied_trips(guards, loop, expr_not(test->operands[0]), &complete);
     if (!trips) continue;
     trips = expr_fold(facts_at(loop), trips);
-    if (complete && is_bounded_by_memory(nest, loop, test)) {
+    if (complete && !guards->provisional && is_bounded_by_memory(nest, loop, test)) {
       insert_before(loop, make_unary(nest, STMT_ASSUME,
                                      expr_binary(OP_LT, trips, expr_pow2(&nest->pool, SAFE_BITS - 1))));
     } else if (!need_moderate(guards, loop, trips)) {
