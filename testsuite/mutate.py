@@ -49,7 +49,7 @@ MUTATIONS = [
     ("analysis/accesses.c", "if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;", ""),
     ("analysis/prove.c", "search(facts, expr_plus(scale, -1), effort) &&", ""),
     ("plugin/lift_values.cc", "expr_sub(as_number(a), as_number(b))", "expr_sub(a, b)"),
-    ("plugin/lift_values.cc", "as_number(a), as_number(b));\n}", "a, b); }"),
+    ("plugin/lift_values.cc", "OP_LE, as_number(a), as_number(b)", "OP_LE, a, b"),
     ("plugin/lift_params.cc", "bool unset = may_be_unset(value);", "bool unset = false;"),
     ("plugin/lift_params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
     ("plugin/lift_params.cc", "&& stays_in_place(lifter, way->src)", ""),

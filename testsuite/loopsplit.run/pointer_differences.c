@@ -27,12 +27,13 @@ NOIPA unsigned restricted(char *restrict z, const char *restrict base, const cha
 }
 
 /* The last tile starts a fixed distance before `end`, but in the output. */
-NOIPA unsigned up_to_end(const char *restrict a, const char *end) {
-  char z[256] = {0};
-  char *to = z;
+NOIPA void up_to_end(char *to, int seed) {
+  char from[128];
+  for (int i = 0; i < 128; i++) from[i] = (char)(i ^ seed);
+  const char *end = from + 53;
+  if (seed & 1) put(1), end = from + 93;
 #pragma loopsplit tile(16) tail(overlap)
-  for (; a < end; a++) *to++ = (char)(*a + 1);
-  return z[9] + z[90] * 256u;
+  for (const char *at = from; at != end; at++) *to++ = (char)(*at + 1);
 }
 
 int main(void) {
@@ -42,7 +43,7 @@ int main(void) {
     put(into_local(text, text + 5, text + 100, d));
     put(into_heap(text, text + 5, 100, d));
     put(restricted((char *)out, text, text + 5, 100, d)), flush();
-    put(up_to_end(text + d, text + d + 93));
+    up_to_end((char *)out, d), flush();
     report("d", d);
   }
   return 0;
