@@ -53,7 +53,8 @@ bool may_be_unset(tree value) {
   return false;
 }
 
-/* Another loop may be replaced too, and then keeps only the values that were already used after it. */
+/* Another loop may be replaced too, and then keeps only the values that were already used after it.
+   Assumptions may name others, since they are never computed. */
 bool stays_in_place(const Lifter &lifter, basic_block block) {
   return block && flow_loop_nested_p(block->loop_father, lifter.origin.root);
 }
@@ -122,8 +123,7 @@ void assume_entry_conditions(Lifter &lifter) {
   edge way = lifter.origin.entry;
   std::vector<edge> &tests = lifter.entry_tests;
   for (int steps = 0; way && steps < 4 * ENTRY_TESTS && tests.size() < ENTRY_TESTS; steps++) {
-    if (way->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE) && stays_in_place(lifter, way->src))
-      tests.push_back(way);
+    if (way->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)) tests.push_back(way);
     basic_block block = way->src;
     while (block && !single_pred_p(block) && steps++ < 4 * ENTRY_TESTS)
       block = get_immediate_dominator(CDI_DOMINATORS, block);

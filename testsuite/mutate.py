@@ -52,7 +52,6 @@ MUTATIONS = [
     ("plugin/lift_values.cc", "OP_LE, as_number(a), as_number(b)", "OP_LE, a, b"),
     ("plugin/lift_params.cc", "bool unset = may_be_unset(value);", "bool unset = false;"),
     ("plugin/lift_params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
-    ("plugin/lift_params.cc", "&& stays_in_place(lifter, way->src)", ""),
     ("plugin/lift.cc", "lifter.escaping[left]", "lifter.escaping[way->src->loop_father]"),
     ("plugin/lower_values.cc", "&& !is_index_type(type)", ""),
 ]
