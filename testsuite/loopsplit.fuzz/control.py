@@ -42,7 +42,8 @@ class Kernel:
                      f"({a} < {b} ? {a} : v)", f"(unsigned)(unsigned char){a}", f"o[{a} & 63]"])
 
     def condition(self) -> str:
-        return self.rng.choice([f"{self.value(1)} % 5 == 1", f"{self.value(1)} < {self.value(1)}", "n & 1", f"{self.value(0)} == d"])
+        value = self.value
+        return self.rng.choice([f"{value(1)} % 5 == 1", f"{value(1)} < {value(1)}", "n & 1", f"{value(0)} == d"])
 
     def loop(self, annotate: bool) -> str:
         pick, i = self.rng.choice, f"i{len(self.indices)}"
