@@ -39,6 +39,11 @@ List accesses_in(Nest *nest, Stmt *stmt) {
   return found;
 }
 
+bool accesses_agree(const Stmt *a, const Stmt *b) {
+  return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b)) &&
+         a->classes[0] == b->classes[0] && a->alias_type == b->alias_type;
+}
+
 const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b) {
   const Stmt *best = NULL;
   for (const Fact *fact = facts.list; fact; fact = fact->older)
@@ -108,8 +113,8 @@ static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const St
   const Expr *when = apart ? apart->operands[0] : NULL;
   if (!when || (!expr_is(when, 1) && meeting_when_equal(loop, store, other, when) == MEET_ANYWHERE))
     *result = (Dependence){0};
-  else if (apart->flags & FLAG_TYPED) /* The memory may change its type in place. */
-    *result = (Dependence){.independent = result->independent && other->kind == STMT_LOAD};
+  else if (apart->flags & FLAG_TYPED) /* A store may give another type to what an earlier iteration read. */
+    *result = (Dependence){.independent = other->kind == STMT_LOAD && stmt_precedes(other, store)};
   else if (result->repeatable)
     result->repeatable = expr_binary(OP_AND, result->repeatable, when);
 }

@@ -12,6 +12,9 @@ static inline const Symbol *access_base(const Stmt *access) { return pointer_in(
 bool version_has_guards(const Stmt *version);
 /* The accesses in the statement, leaving out fallbacks that nothing leads to. */
 List accesses_in(Nest *nest, Stmt *stmt);
+/* True if both move the same bytes in the same way, and all that is known of one holds for the other.
+   Their alignments may differ. */
+bool accesses_agree(const Stmt *a, const Stmt *b);
 /* The `apart` statement that covers the two accesses best, or null. */
 const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b);
 /* True if `other` never touches the fixed location. Types tell only whether a load sees a store. */

@@ -65,14 +65,47 @@ static void pick_inputs(Trial *trial, bool exhaustive, long combination) {
   }
 }
 
-static const char *compare_memory(Memory *before, Memory *after) {
+/* An access may claim only a type and an alignment that the original claimed at that address. */
+static const char *compare_claims(Memory *before, Memory *after) {
+  Map types = map_new(&before->arena);
+  Map alignments = types;
+  EACH_ITEM (Touch, touch, before->touches) {
+    const void *at = as_key(touch->address);
+    map_put2(&types, at, as_key((size_t)touch->access->alias_type), touch);
+    if ((long)map_get(&alignments, at) < touch->access->alignment)
+      map_put(&alignments, at, as_key((size_t)touch->access->alignment));
+  }
+  EACH_ITEM (Touch, touch, after->touches) {
+    const Stmt *access = touch->access;
+    if (access->alignment > 1 && access->alignment > (long)map_get(&alignments, as_key(touch->address)))
+      return "an access claims more alignment than any that the original ran";
+    if (access->alias_type && !map_get2(&types, as_key(touch->address), as_key((size_t)access->alias_type)))
+      return "an access claims a type that none claimed which the original ran";
+  }
+  return NULL;
+}
+
+static const char *compare_cells(Memory *before, Memory *after) {
   EACH_ITEM (Cell, cell, after->all_cells) {
     const Cell *original = map_get(&before->cells, as_key(cell->address));
-    if (memory_is_scratch(before, cell->address)) continue;
+    if (memory_is_scratch(before, cell->address)) {
+      if (cell->read_unwritten && original && !original->read_unwritten)
+        return "it reads a local that only the original wrote";
+      continue;
+    }
     if (!original) return "it touches a location that the original does not";
     if (cell->written && !original->written) return "it stores where the original does not";
+    if (cell->alias_type && cell->alias_type != original->alias_type)
+      return "memory ends up with another type";
   }
-  return memory_digest(before) == memory_digest(after) ? NULL : "memory ends up different";
+  return NULL;
+}
+
+static const char *compare_memory(Memory *before, Memory *after) {
+  const char *difference = compare_cells(before, after);
+  if (!difference) difference = compare_claims(before, after);
+  return difference || memory_digest(before) == memory_digest(after) ? difference
+                                                                     : "memory ends up different";
 }
 
 static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after) {
@@ -82,10 +115,11 @@ static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after)
                         at ? stmt_names[at->kind] : "",
                         at && at->operand_count ? expr_text(at->operands[0]) : "");
   }
-  if (before->result != after->result) return "it leaves by another exit or with other values";
   if (before->events != after->events) return "its calls differ";
-  if (before->errno_value != after->errno_value) return "errno differs";
-  return compare_memory(&before->memory, &after->memory);
+  const char *in_memory = compare_memory(&before->memory, &after->memory);
+  if (in_memory) return in_memory;
+  if (before->result != after->result) return "it leaves by another exit or with other values";
+  return before->errno_value == after->errno_value ? NULL : "errno differs";
 }
 
 static const char *try_inputs(Trial *trial, Checking *checking) {

@@ -118,8 +118,7 @@ static void run_access(Machine *machine, const Stmt *access) {
   check_bounds(machine, access, address);
   mpz_ptr value = take(machine);
   if (!access->result) evaluate(machine, access->operands[1], value);
-  memory_move(machine->memory, (Touch){address, access_bytes(access), access->classes[0], !access->result},
-              value);
+  memory_move(machine->memory, (Touch){address, access_bytes(access), access}, value);
   if (access->result) type_wrap(slot(machine, access->result), value, access->result->type);
   give(machine, value);
 }
@@ -222,7 +221,7 @@ static Flow run_from(Machine *machine, const Stmt *stmt) {
   }
   for (int i = 0; i < claims.count; i += 2) {
     machine->stmt = claims.items[i];
-    if (classes_meet(machine->memory, (int)(size_t)claims.items[i + 1] - 1, machine->stmt->classes))
+    if (classes_meet(machine->memory, (int)(size_t)claims.items[i + 1] - 1, machine->stmt))
       trap(machine, "classes that are not apart");
   }
   return machine->outcome->trap ? FLOW_STOP : flow;

@@ -8,13 +8,14 @@
 typedef struct {
   size_t address, epoch;
   unsigned char value;
-  bool read, written;
+  bool written, read_unwritten;
+  long alias_type; /* Of the last store. */
 } Cell;
 
 typedef struct {
   size_t address;
-  long bytes, class_id;
-  bool stores;
+  long bytes;
+  const Stmt *access;
 } Touch;
 
 typedef struct {
@@ -31,9 +32,10 @@ bool memory_is_scratch(const Memory *memory, size_t address);
 void memory_move(Memory *memory, Touch touch, mpz_ptr value);
 /* Covers all that a call could see. */
 size_t memory_digest(Memory *memory);
-/* True if, from touch number `first` on, one class stores where the other is touched. */
-bool classes_meet(Memory *memory, int first, const long *classes);
-/* True if iterations less than `distance` apart conflict. `starts` has each one's first touch, plus one. */
+/* True if the claim of `apart` fails from touch number `first` on. */
+bool classes_meet(Memory *memory, int first, const Stmt *apart);
+/* True if iterations less than `distance` apart cannot run side by side, a statement at a time.
+   `starts` has each one's first touch, plus one. */
 bool iterations_meet(Memory *memory, const List *starts, long distance);
 
 /* interpret.c */

@@ -173,6 +173,18 @@ bool region_contains(const Region *region, const Stmt *inner) {
   return inner != NULL;
 }
 
+bool stmt_precedes(const Stmt *a, const Stmt *b) {
+  if (stmt_contains(a, b)) return a != b;
+  for (; stmt_parent(a) && !region_contains(a->region, b); a = stmt_parent(a)) {
+    const Stmt *parent = stmt_parent(a);
+    for (const Region *arm = parent->regions; arm < parent->regions + parent->region_count; arm++)
+      if (region_contains(arm, b)) return a->region < arm;
+  }
+  while ((a = a->next))
+    if (stmt_contains(a, b)) return true;
+  return false;
+}
+
 List stmt_subtree(Nest *nest, Stmt *stmt) {
   List all = {0};
   list_add(nest_arena(nest), &all, stmt);

@@ -5,7 +5,7 @@
 #include "analysis/clauses.h"
 #include "analysis/expr.h"
 
-enum { IR_FORMAT_VERSION = 1, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
+enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
 
 typedef enum {
   STMT_PARAM,   /* A value from outside the nest. */
@@ -82,6 +82,8 @@ struct Stmt {
   int site;          /* Names the source construct. Copies share it. */
   const char *label; /* A division's source text, or an array's name. */
   long classes[2];   /* The alias class of an access; both classes of `apart`. */
+  long alias_type;   /* The type that an access says its memory has. Zero says nothing. */
+  long alignment;    /* The bytes that an access says its address is a multiple of. Zero says nothing. */
   long bytes;        /* A local array's size, if constant. */
   Role role;
   long safelen; /* So many consecutive iterations may run side by side. */
@@ -171,6 +173,8 @@ Stmt *stmt_following(const Stmt *stmt, const Region *within);
 /* True also for `outer` itself. */
 bool stmt_contains(const Stmt *outer, const Stmt *inner);
 bool region_contains(const Region *region, const Stmt *inner);
+/* True if `a` starts before `b` in the text. */
+bool stmt_precedes(const Stmt *a, const Stmt *b);
 /* The statement and all in it, in text order. */
 List stmt_subtree(Nest *nest, Stmt *stmt);
 

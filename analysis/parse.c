@@ -97,6 +97,8 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
     long *number = accept_key(parser, "bytes")     ? &stmt->bytes
                    : accept_key(parser, "safelen") ? &stmt->safelen
                    : accept_key(parser, "trips")   ? &stmt->trips
+                   : accept_key(parser, "alias")   ? &stmt->alias_type
+                   : accept_key(parser, "align")   ? &stmt->alignment
                                                    : NULL;
     if (!number) return false;
     *number = parse_count(parser, INT_MAX);
@@ -169,8 +171,9 @@ static void parse_header(Parser *parser) {
   skip_lines(parser);
   parse_expect(parser, "loopsplit-ir");
   long version = parse_count(parser, INT_MAX);
-  if (version != IR_FORMAT_VERSION)
-    parse_error(parser, "format version %ld is unknown; this release reads version %d", version,
+  /* Each version only adds to the one before. */
+  if (version < 1 || version > IR_FORMAT_VERSION)
+    parse_error(parser, "format version %ld is unknown; this release reads versions 1 to %d", version,
                 IR_FORMAT_VERSION);
   skip_lines(parser);
   parse_expect(parser, "nest");

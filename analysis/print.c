@@ -113,6 +113,8 @@ static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   for (int i = 0; i < FLAG_COUNT; i++)
     if (stmt->flags >> i & 1) fprintf(out, " %s", flag_names[i]);
   if (stmt->role) fprintf(out, " role=%s", role_names[stmt->role]);
+  if (stmt->alias_type) fprintf(out, " alias=%ld", stmt->alias_type);
+  if (stmt->alignment) fprintf(out, " align=%ld", stmt->alignment);
   if (stmt->bytes) fprintf(out, " bytes=%ld", stmt->bytes);
   if (stmt->safelen) fprintf(out, " safelen=%ld", stmt->safelen);
   if (stmt->trips) fprintf(out, " trips=%ld", stmt->trips);

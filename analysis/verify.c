@@ -19,6 +19,7 @@ static const char *check_shape(const Stmt *stmt) {
   if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type))
     return "must have its variable's type";
   if (stmt_is_access(stmt) && access_type(stmt).bits % 8) return "must move whole bytes";
+  if (stmt->alignment & (stmt->alignment - 1)) return "needs an alignment that is a power of two";
   if ((kind == STMT_BREAK || kind == STMT_EXIT) && stmt->next) return "must end its region";
   bool tests = kind == STMT_IF || kind == STMT_GUARD || kind == STMT_ASSUME || kind == STMT_APART;
   if (tests && stmt->operand_count && !expr_is_boolean(stmt->operands[0]))

@@ -49,6 +49,17 @@ ao_ref whole_object(const Lifter &lifter, tree reference) {
 
 } // namespace
 
+long alias_type(Lifter &lifter, tree reference) {
+  tree pointer = reference_alias_ptr_type(reference);
+  alias_set_type set = get_deref_alias_set(pointer);
+  if (!set) return 0;
+  std::vector<tree> &known = lifter.origin.alias_types;
+  size_t number = 0;
+  while (number < known.size() && get_deref_alias_set(known[number]) != set) number++;
+  if (number == known.size()) known.push_back(pointer);
+  return static_cast<long>(number) + 1;
+}
+
 long alias_class(Lifter &lifter, tree reference, bool stored) {
   tree root = root_of(reference);
   for (AliasClass &known : lifter.classes)

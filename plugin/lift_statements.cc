@@ -89,6 +89,10 @@ Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, co
   access->operands[0] = address_reduce(lifter.nest, address);
   access->site = lifter.add_site(stmt, reference);
   access->classes[0] = alias_class(lifter, reference, access->kind == STMT_STORE);
+  access->alias_type = alias_type(lifter, reference);
+  access->alignment =
+      std::min(get_object_alignment(reference), TYPE_ALIGN(TYPE_MAIN_VARIANT(TREE_TYPE(reference)))) /
+      BITS_PER_UNIT;
   if (flag_errno_math && targetm.ref_may_alias_errno(&description)) access->flags = FLAG_ERRNO;
   return lifter.emit(access);
 }

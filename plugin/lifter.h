@@ -81,6 +81,7 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);
 void add_note(Lifter &lifter, tree name);
 
 /* lift_aliases.cc */
+long alias_type(Lifter &lifter, tree reference);
 long alias_class(Lifter &lifter, tree reference, bool stored);
 void declare_aliases(Lifter &lifter);
 

@@ -22,7 +22,8 @@ tree rename(tree *node, int *descend, void *data) {
    Any other offset is added in full: GCC takes a reference's own pointer to lie within its object. */
 tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   tree original = lowerer.site(access).value;
-  tree alias_type = reference_alias_ptr_type(original);
+  tree alias_type = access->alias_type ? lowerer.origin.alias_types[access->alias_type - 1]
+                                       : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
   const Symbol *base = access_base(access);
   tree object = base ? lowerer.values.at(base) : NULL_TREE;
   long offset = 0;
@@ -30,8 +31,8 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   tree pointer = direct ? build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)), object)
                         : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node),
                                   build_pointer_type(type));
-  if (get_object_alignment(original) < TYPE_ALIGN(type))
-    type = build_aligned_type(type, get_object_alignment(original));
+  auto alignment = static_cast<unsigned>(std::max(access->alignment, 1L) * BITS_PER_UNIT);
+  if (alignment < TYPE_ALIGN(type)) type = build_aligned_type(type, alignment);
   tree reference = build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
   while (handled_component_p(original)) original = TREE_OPERAND(original, 0);
   if (TREE_CODE(original) == MEM_REF && lowerer.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(original))) {

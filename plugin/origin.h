@@ -21,6 +21,7 @@ struct Origin {
   std::map<basic_block, int> order;
   std::vector<Site> sites;
   std::vector<tree> data_types;
+  std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
 
   bool contains(basic_block block) const { return order.count(block) != 0; }

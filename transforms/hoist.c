@@ -19,16 +19,9 @@ typedef struct {
   List moved;
 } Hoister;
 
-static bool precedes(const Hoister *hoister, const Stmt *a, const Stmt *b) {
-  EACH_NESTED (stmt, loop_body(hoister->loop))
-    if (stmt == a || stmt == b) return stmt == a;
-  return false;
-}
-
 static const Stmt *pinned_twin(const Hoister *hoister, const Stmt *load) {
   EACH_ITEM (Stmt, known, *hoister->pinned)
-    if (known->kind == STMT_LOAD && known->region && known->operands[0] == load->operands[0] &&
-        type_equal(access_type(known), access_type(load)) &&
+    if (known->kind == STMT_LOAD && known->region && accesses_agree(known, load) &&
         expr_is_visible(known->result->expr, hoister->loop))
       return known;
   return NULL;
@@ -44,8 +37,7 @@ static LoadKind classify_load(const Hoister *hoister, const Stmt *load) {
     if (store->kind != STMT_STORE || location_is_spared(facts, load, store, true)) continue;
     bool same_array = store->classes[0] == load->classes[0] && access_base(store) == access_base(load);
     if (!hoister->pinned || same_array || store->operands[0] == load->operands[0]) return LOAD_VARIES;
-    if (!hoister->stale_too && precedes(hoister, store, load) && !pinned_twin(hoister, load))
-      return LOAD_VARIES;
+    if (!hoister->stale_too && stmt_precedes(store, load) && !pinned_twin(hoister, load)) return LOAD_VARIES;
     kind = LOAD_NEEDS_PIN;
   }
   return kind;
@@ -66,7 +58,7 @@ static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const cha
       return false;
     bool several = loop_is_counted(loop) && !region_has_exit(loop_body(loop)) &&
                    prove_positive(facts_at(loop), expr_plus(loop_trips(loop), -1));
-    if (!several && precedes(hoister, stmt, moved)) return false;
+    if (!several && stmt_precedes(stmt, moved)) return false;
   }
   return true;
 }

@@ -7,25 +7,30 @@
    bits have changed. The source then stored it too. */
 #include "transforms/edit.h"
 
-static bool same_location(const Stmt *a, const Stmt *b) {
-  return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b));
+/* An alignment holds only where its access runs. The least of them holds if any does. */
+static long least_alignment(const Stmt *store, const List *accesses) {
+  long least = store->alignment;
+  EACH_ITEM (Stmt, access, *accesses)
+    if (accesses_agree(access, store) && access->alignment < least) least = access->alignment;
+  return least;
 }
 
-/* `model` is an access that every iteration runs. */
-static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, Stmt *model, const List *accesses,
+static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
                              List *pinned) {
   ensure_entered(nest, loop);
   Symbol *variable = insert_before(loop, make_var(nest, "kept", store->type))->result;
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
   written->operands[1] = last->result->expr;
+  written->alignment = least_alignment(store, accesses);
   if (pinned) list_add(nest_arena(nest), pinned, written);
   const Expr *first = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
-    if (!same_location(access, written)) continue;
+    if (!accesses_agree(access, written)) continue;
     if (access->kind == STMT_LOAD && !first) {
-      first = insert_before(loop, stmt_copy(nest, access))->result->expr;
-      insert_before(loop, make_set(nest, variable, first));
+      Stmt *load = insert_before(loop, stmt_copy(nest, access));
+      load->alignment = written->alignment;
+      insert_before(loop, make_set(nest, variable, first = load->result->expr));
     }
     insert_before(access,
                   access->kind == STMT_LOAD
@@ -33,7 +38,7 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, Stmt *model, c
                       : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
     stmt_remove(access);
   }
-  if (model->kind == STMT_LOAD) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
+  if (conditional) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
 }
 
 /* The store itself if every iteration runs it, or else such a load of its location. */
@@ -41,7 +46,7 @@ static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses)
   if (runs_every_iteration(store, loop)) return store;
   int bits = store->type.bits;
   EACH_ITEM (Stmt, load, *accesses)
-    if (load->kind == STMT_LOAD && same_location(load, store) && runs_every_iteration(load, loop) &&
+    if (load->kind == STMT_LOAD && accesses_agree(load, store) && runs_every_iteration(load, loop) &&
         bits <= 64 && !(bits & (bits - 1)))
       return load;
   return NULL;
@@ -56,10 +61,10 @@ bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
     bool alone = model && (model == store || !pinned);
     EACH_ITEM (Stmt, other, accesses)
       alone =
-          alone && (same_location(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
+          alone && (accesses_agree(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
                     (pinned && access_base(other) != access_base(store)));
     if (!alone) continue;
-    keep_in_variable(nest, loop, store, model, &accesses, pinned);
+    keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
     promote_loop(nest, loop, pinned);
     return true;
   }

@@ -44,9 +44,11 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
   if ((known && !(known->flags & FLAG_TYPED)) || !access_base(store) || !access_base(other) ||
       access_base(store) == access_base(other))
     return false;
-  /* Types suffice for what is loaded once per group. */
+  /* Types suffice for what is loaded once per group. They do not let a store pass a later load. */
   long stride;
-  if (known && !has_store(others) && !access_stride(other, loop, &stride)) return false;
+  if (known && !has_store(others) && !access_stride(other, loop, &stride) &&
+      stmt_precedes(others->items[others->count - 1], store))
+    return false;
   const Expr *same = in_place_condition(loop, accesses, stores, others);
   if (!need_apart(guards, loop, stores, others, same)) return false;
   Stmt *apart = insert_before(

@@ -199,6 +199,15 @@ int main(int argc, char **argv) {
   test_oracle("store @0[%p]: u8 = 1", "apart @0, @1\nstore @0[%p]: u8 = 1\nstore @1[%p]: u8 = 1",
               "not apart");
   test_oracle("store @0[%p]: u8 = 1", "for %i = 0 to 2 safelen=2 {\nstore @0[%p]: u8 = 1\n}", "safelen");
+  test_oracle("%v: u8 = load @0[%p] align=2", "%v: u8 = load @0[%p] align=4", "more alignment");
+  test_oracle("%v: u8 = load @0[%p]", "%v: u8 = load @0[%p] alias=1", "claims a type");
+  test_oracle("store @0[%p]: u8 = 1 alias=1\nstore @0[%p]: u8 = 1 alias=2", "store @0[%p]: u8 = 1 alias=1",
+              "ends up with another type");
+  test_oracle("store @0[%p]: u8 = 1\n%v: u8 = load @1[%p]",
+              "apart @0, @1 typed\nstore @0[%p]: u8 = 1\n%v: u8 = load @1[%p]", "are not apart");
+  test_oracle("%t: ptr64 = param \"t\" local private bytes=4\nstore @0[%t]: u8 = 1\n%v: u8 = load @0[%t]",
+              "%t: ptr64 = param \"t\" local private bytes=4\n%v: u8 = load @0[%t]",
+              "only the original wrote");
   nest_free(nest);
   return failures != 0;
 }
