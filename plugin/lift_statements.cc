@@ -1,4 +1,4 @@
-/* Lifts the statements within a block: arithmetic, loads and stores, and all else as opaque. */
+/* Lifts the statements within a block: arithmetic, and as opaque all that is no access. */
 #include "plugin/lifter.h"
 
 namespace {
@@ -68,74 +68,6 @@ void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)));
   opaque->label = arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
   if (!loop_outer(lifter.origin.root)) opaque->flags |= FLAG_LOCAL | FLAG_PRIVATE;
-}
-
-/* A small aggregate moves as one integer. Returns no bits for what cannot be a load or store. */
-Type moved_type(Lifter &lifter, tree type) {
-  HOST_WIDE_INT bits = int_size_in_bytes(type) * BITS_PER_UNIT;
-  if (bits <= 0 || bits > MAX_TYPE_BITS) return {};
-  if (!is_gimple_reg_type(type))
-    return pow2p_hwi(bits) && bits <= MAX_FIXED_MODE_SIZE && !TREE_ADDRESSABLE(type)
-               ? type_of(TYPE_UNSIGNED, static_cast<int>(bits))
-               : Type{};
-  Type moved = ir_type(lifter, type);
-  moved.bits = static_cast<int>(bits);
-  return moved;
-}
-
-Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, const Expr *address) {
-  ao_ref description;
-  ao_ref_init(&description, reference);
-  access->operands[0] = address_reduce(lifter.nest, address);
-  access->site = lifter.add_site(stmt, reference);
-  access->classes[0] = alias_class(lifter, reference, access->kind == STMT_STORE);
-  access->alias_type = alias_type(lifter, reference);
-  access->alignment =
-      std::min(get_object_alignment(reference), TYPE_ALIGN(TYPE_MAIN_VARIANT(TREE_TYPE(reference)))) /
-      BITS_PER_UNIT;
-  if (flag_errno_math && targetm.ref_may_alias_errno(&description)) access->flags = FLAG_ERRNO;
-  return lifter.emit(access);
-}
-
-/* C++ may put another member into a member's tail padding. */
-bool is_short_member(tree reference) {
-  return TREE_CODE(reference) == COMPONENT_REF &&
-         !tree_int_cst_equal(DECL_SIZE(TREE_OPERAND(reference, 1)), TYPE_SIZE(TREE_TYPE(reference)));
-}
-
-bool lift_access(Lifter &lifter, gimple *stmt) {
-  if (!gimple_assign_single_p(stmt) || !gimple_vuse(stmt) || gimple_has_volatile_ops(stmt) ||
-      stmt_could_throw_p(cfun, stmt))
-    return false;
-  tree to = gimple_assign_lhs(stmt);
-  tree from = gimple_assign_rhs1(stmt);
-  bool stores = gimple_store_p(stmt);
-  bool loads = gimple_assign_load_p(stmt);
-  bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
-  Type type = moved_type(lifter, TREE_TYPE(to));
-  bool is_value = is_gimple_val(from) && is_gimple_reg_type(TREE_TYPE(from));
-  if (!type.bits || (!loads && !clears && !is_value) || is_short_member(to) || is_short_member(from) ||
-      (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt))))
-    return false;
-  const Expr *source = loads ? address_of(lifter, from) : nullptr;
-  const Expr *target = stores ? address_of(lifter, to) : nullptr;
-  if (loads != (source != nullptr) || stores != (target != nullptr)) return false;
-  const Expr *value = loads || clears ? expr_long(lifter.pool(), 0) : value_of(lifter, from);
-  if (loads) {
-    Symbol *result = nest_symbol(lifter.nest, stores ? "copy" : new_symbol(lifter, to)->name, type);
-    value =
-        emit_access(lifter, stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), result), stmt, from, source)
-            ->result->expr;
-  }
-  if (stores) {
-    Stmt *store = emit_access(lifter, stmt_new(lifter.nest, STMT_STORE, 2, 0), stmt, to, target);
-    store->type = type;
-    store->operands[1] = value;
-  } else {
-    lifter.values[to] =
-        type.kind == TYPE_DATA ? value : expr_unary(OP_WRAP, ir_type(lifter, TREE_TYPE(to)), value);
-  }
-  return true;
 }
 
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {

@@ -75,6 +75,9 @@ const Expr *outside_value(Lifter &lifter, tree value, int depth);
 const Expr *base_param(Lifter &lifter, tree object);
 void assume_entry_conditions(Lifter &lifter);
 
+/* lift_accesses.cc: returns false for a statement that is no plain load, store or copy. */
+bool lift_access(Lifter &lifter, gimple *stmt);
+
 /* lift_statements.cc */
 void lift_statement(Lifter &lifter, gimple *stmt);
 Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);
