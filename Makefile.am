@@ -11,7 +11,7 @@ libcore_a_SOURCES = \
   analysis/expr.h analysis/facts.c analysis/facts.h analysis/fold.c analysis/interpret.c \
   analysis/interpret.h analysis/ir.c analysis/ir.h analysis/loops.c analysis/memory.c analysis/number.c \
   analysis/parse.c analysis/parse_expr.c analysis/parser.h analysis/polynomial.c analysis/print.c \
-  analysis/prove.c analysis/range.c analysis/rewrite.c analysis/spelling.c analysis/syntax.c \
+  analysis/prove.c analysis/range.c analysis/reasons.c analysis/reasons.h analysis/rewrite.c analysis/spelling.c analysis/syntax.c \
   analysis/text.h analysis/tokens.c analysis/verify.c transforms/arrays.c transforms/audit.c \
   transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
   transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
@@ -29,7 +29,7 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/lift.cc plugin/lift_accesses.cc plugin/lift_addresses.cc \
   plugin/lift_aliases.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
-  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_statements.cc \
+  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_statements.cc plugin/lower_trace.cc \
   plugin/lower_values.cc plugin/markers.cc plugin/plugin.cc plugin/pragma.cc plugin/requests.cc \
   plugin/slice.cc plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \
   plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h

@@ -4,12 +4,16 @@
 
 enum { STEP_LIMIT = 3000, SLOWDOWN = 40, WIDEST_EXHAUSTED = 8, MOST_EXHAUSTED_BITS = 22 };
 
+/* A guard that one input in five passes fails so often in a row less than once in 100,000 checks. */
+enum { HOPELESS_FAILURES = 52 };
+
 typedef struct {
   Nest *before, *after;
   Pool *pool;
   List params;
   Number *inputs;
   size_t noise;
+  Map passes, failures; /* How many inputs each guard let through, and turned away. */
 } Trial;
 
 static long pick(Trial *trial, long choices) {
@@ -122,6 +126,19 @@ static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after)
   return before->errno_value == after->errno_value ? NULL : "errno differs";
 }
 
+static void tally(Map *counts, const List *guards) {
+  EACH_ITEM (Stmt, guard, *guards) map_put(counts, guard, as_key((size_t)map_get(counts, guard) + 1));
+}
+
+/* Behind a guard that always fails, nothing is compared. */
+static const char *find_hopeless_guard(const Trial *trial) {
+  EACH_NESTED (stmt, &trial->after->body)
+    if (!map_get(&trial->passes, stmt) && (size_t)map_get(&trial->failures, stmt) >= HOPELESS_FAILURES)
+      return arena_format(nest_arena(trial->after), "no input that was tried passes 'guard %s'",
+                          expr_text(stmt->operands[0]));
+  return NULL;
+}
+
 static const char *try_inputs(Trial *trial, Checking *checking) {
   Outcome before;
   Outcome after = {0};
@@ -131,6 +148,8 @@ static const char *try_inputs(Trial *trial, Checking *checking) {
     checking->compared++;
     interpret(trial->after, trial->inputs, trial->noise, STEP_LIMIT + SLOWDOWN * before.steps, &after);
     difference = compare_outcomes(trial->after, &before, &after);
+    tally(&trial->passes, &after.passed_guards);
+    if (!before.failed_guards.count) tally(&trial->failures, &after.failed_guards);
   }
   arena_release(&before.memory.arena);
   arena_release(&after.memory.arena);
@@ -144,6 +163,7 @@ static const char *try_inputs(Trial *trial, Checking *checking) {
 const char *find_difference(Nest *before, Nest *after, Checking *checking) {
   Arena *arena = nest_arena(before);
   Trial trial = {.before = before, .after = after, .pool = &before->pool, .noise = checking->seed};
+  trial.passes = trial.failures = map_new(arena);
   int bits = 0;
   int unmatched = 0;
   EACH_STMT (stmt, &after->body) unmatched += stmt->kind == STMT_PARAM;
@@ -162,5 +182,5 @@ const char *find_difference(Nest *before, Nest *after, Checking *checking) {
     const char *difference = try_inputs(&trial, checking);
     if (difference) return difference;
   }
-  return NULL;
+  return find_hopeless_guard(&trial);
 }

@@ -171,6 +171,13 @@ static void run_param(Machine *machine, const Stmt *param) {
              arena_copy(&machine->memory->arena, &array, sizeof array));
 }
 
+static Flow run_guard(Machine *machine, const Stmt *guard) {
+  Outcome *outcome = machine->outcome;
+  bool passes = holds(machine, guard);
+  list_add_once(&machine->memory->arena, passes ? &outcome->passed_guards : &outcome->failed_guards, guard);
+  return passes ? FLOW_ON : FLOW_GUARD;
+}
+
 static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   Flow flow = FLOW_ON;
   switch (stmt->kind) {
@@ -199,7 +206,7 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   case STMT_VERSION:
     flow = run_region(machine, stmt->regions);
     return flow == FLOW_GUARD ? run_region(machine, &stmt->regions[1]) : flow;
-  case STMT_GUARD: return holds(machine, stmt) ? FLOW_ON : FLOW_GUARD;
+  case STMT_GUARD: return run_guard(machine, stmt);
   case STMT_ASSUME:
     if (!holds(machine, stmt)) trap(machine, "a false assumption");
     break;

@@ -11,6 +11,7 @@ extern "C" {
 #include "analysis/accesses.h"
 #include "analysis/cost.h"
 #include "analysis/effects.h"
+#include "analysis/reasons.h"
 #include "transforms/passes.h"
 }
 
@@ -25,7 +26,7 @@ using OwnedNest = std::unique_ptr<Nest, void (*)(Nest *)>;
 inline OwnedNest make_nest() { return {nest_new(), nest_free}; }
 
 struct Options {
-  bool automatic, report, quiet;
+  bool automatic, report, quiet, trace;
   const char *dump_folder;
   long growth; /* Zero if not given. */
 };

@@ -24,6 +24,7 @@
 #include "cfghooks.h"
 #include "cfgloop.h"
 #include "cfgloopmanip.h"
+#include "cgraph.h"
 #include "context.h"
 #include "c-family/c-common.h"
 #include "c-family/c-pragma.h"
@@ -48,6 +49,7 @@
 #include "tree-pass.h"
 #include "tree-pretty-print.h"
 #include "tree-ssa.h"
+#include "varasm.h"
 #include "bversion.h"
 #if BUILDING_GCC_MAJOR >= 12
 #include "value-query.h"

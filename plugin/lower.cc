@@ -37,18 +37,8 @@ void arrive(Lowerer &lowerer, const Stmt *target) {
 }
 
 void gather(Lowerer &lowerer, const Stmt *target) {
-  std::vector<basic_block> sources = std::move(lowerer.arrivals[target]);
+  join(lowerer, lowerer.arrivals[target]);
   lowerer.arrivals.erase(target);
-  lowerer.block = sources.empty() ? nullptr : new_block(lowerer);
-  for (basic_block source : sources)
-    lowerer.block->count += make_single_succ_edge(source, lowerer.block, EDGE_FALLTHRU)->count();
-}
-
-/* Returns the blocks for true and for false. */
-std::pair<basic_block, basic_block> branch(Lowerer &lowerer, Comparison test, profile_probability chance) {
-  lowerer.emit(gimple_build_cond(test.code, test.left, test.right, NULL_TREE, NULL_TREE));
-  basic_block holds = branch_to_new(lowerer, test.inverted ? EDGE_FALSE_VALUE : EDGE_TRUE_VALUE, chance);
-  return {holds, branch_to_new(lowerer, test.inverted ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE, chance.invert())};
 }
 
 void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_block> &starts) {
@@ -62,7 +52,9 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
 
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]), percent(GUARD_PERCENT));
-  lowerer.arrivals[stmt_parent(guard)].push_back(ways.second);
+  lowerer.block = ways.second;
+  trace_fallback(lowerer, stmt_parent(guard), reason_failure(reason_of(guard->label)));
+  arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
 }
 
@@ -155,6 +147,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
     lowerer.arrivals[stmt].push_back(ways.second);
     lowerer.block = ways.first;
   }
+  if (loop_keeps_divider_when_short(stmt)) trace_fallback(lowerer, stmt, "there are too few iterations");
   trips = std::max(trips, 1L);
   class loop *outer = lowerer.loop;
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);
@@ -242,6 +235,18 @@ void lower_region(Lowerer &lowerer, const Region *region) {
 }
 
 } // namespace
+
+std::pair<basic_block, basic_block> branch(Lowerer &lowerer, Comparison test, profile_probability chance) {
+  lowerer.emit(gimple_build_cond(test.code, test.left, test.right, NULL_TREE, NULL_TREE));
+  basic_block holds = branch_to_new(lowerer, test.inverted ? EDGE_FALSE_VALUE : EDGE_TRUE_VALUE, chance);
+  return {holds, branch_to_new(lowerer, test.inverted ? EDGE_TRUE_VALUE : EDGE_FALSE_VALUE, chance.invert())};
+}
+
+void join(Lowerer &lowerer, const std::vector<basic_block> &sources) {
+  lowerer.block = sources.empty() ? nullptr : new_block(lowerer);
+  for (basic_block source : sources)
+    lowerer.block->count += make_single_succ_edge(source, lowerer.block, EDGE_FALLTHRU)->count();
+}
 
 void Lowerer::emit(gimple *stmt) const {
   if (!gimple_has_location(stmt)) gimple_set_location(stmt, location);

@@ -36,6 +36,14 @@ struct Comparison {
   bool inverted;
 };
 
+/* lower.cc: ends the block, and returns the blocks for true and for false. */
+std::pair<basic_block, basic_block> branch(Lowerer &lowerer, Comparison test, profile_probability chance);
+/* Goes on in a block that all of these lead to. */
+void join(Lowerer &lowerer, const std::vector<basic_block> &sources);
+
+/* lower_trace.cc: under `trace`, makes the program say once that the nest around `at` fell back here. */
+void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why);
+
 /* lower_values.cc */
 tree gimple_type(const Lowerer &lowerer, Type type);
 tree lower_expr(Lowerer &lowerer, const Expr *e, tree type);

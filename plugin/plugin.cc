@@ -14,6 +14,7 @@ const char HELP[] =
     "  auto          rewrite loops that have no pragma too\n"
     "  report        say for each nest what was done, or why not, and whether it vectorized\n"
     "  quiet         give no warnings\n"
+    "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
     "  help          print this text";
@@ -27,9 +28,10 @@ bool read_growth(const char *text) {
 }
 
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto", "report", "quiet", "help", "dump-ir", "max-growth", nullptr};
+  static const char *const names[] = {"auto", "report",  "quiet",      "trace",
+                                      "help", "dump-ir", "max-growth", nullptr};
   bool help = false;
-  bool *const flags[] = {&options.automatic, &options.report, &options.quiet, &help};
+  bool *const flags[] = {&options.automatic, &options.report, &options.quiet, &options.trace, &help};
   size_t which = 0;
   while (names[which] && strcmp(names[which], argument.key) != 0) which++;
   bool is_flag = which < ARRAY_SIZE(flags);

@@ -88,7 +88,7 @@ static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
 }
 
 static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
-  return need_fits(guards, at, e, nest_index_type(), "sizes are below 2^63");
+  return need_fits(guards, at, e, nest_index_type(), REASON_WORD_SIZES);
 }
 
 /* A division that few iterations reach is cheaper left to a reciprocal. */

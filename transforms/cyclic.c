@@ -4,8 +4,6 @@
  */
 #include "transforms/edit.h"
 
-static const char WITHIN[] = "a wrapping counter starts within its range";
-
 /* The only other statement of the loop that touches the variable, if it is a later, unconditional set. */
 static Stmt *only_set(const Stmt *loop, const Stmt *get) {
   Stmt *set = get->next;
@@ -37,11 +35,11 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
   const Expr *start = first->result->expr;
   const Expr *trips = expr_binary(OP_MAX, loop_trips(loop), expr_long(&nest->pool, 0));
   Guards guards = {.nest = nest};
-  if (!need_nonnegative(&guards, loop, start, WITHIN) ||
-      !need_nonnegative(&guards, loop, expr_sub(last, start), WITHIN) ||
-      !need_nonnegative(&guards, loop, step, WITHIN) ||
-      !need_fits(&guards, loop, last, variable->type, WITHIN) ||
-      (wrap && !need_fits(&guards, loop, expr_add(last, step), wrap->type, "no index wraps around")) ||
+  if (!need_nonnegative(&guards, loop, start, REASON_COUNTER_IN_RANGE) ||
+      !need_nonnegative(&guards, loop, expr_sub(last, start), REASON_COUNTER_IN_RANGE) ||
+      !need_nonnegative(&guards, loop, step, REASON_COUNTER_IN_RANGE) ||
+      !need_fits(&guards, loop, last, variable->type, REASON_COUNTER_IN_RANGE) ||
+      (wrap && !need_fits(&guards, loop, expr_add(last, step), wrap->type, REASON_NO_WRAP)) ||
       !need_moderate(&guards, loop, expr_add(last, expr_mul(step, trips)))) {
     guards_undo(&guards, 0);
     stmt_remove(first);

@@ -5,6 +5,7 @@
 #include "analysis/accesses.h"
 #include "analysis/cost.h"
 #include "analysis/effects.h"
+#include "analysis/reasons.h"
 #include "transforms/passes.h"
 
 /* What a pass may spoil once it rebuilds expressions, or loops. */
@@ -24,10 +25,10 @@ typedef struct {
 } Guards;
 
 /* Each is true once a proof or a guard ensures its claim wherever `at` runs. */
-bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, const char *why);
-bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, const char *why);
+bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why);
+bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, Reason why);
 bool need_moderate(Guards *guards, const Stmt *at, const Expr *e);
-bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, const char *why);
+bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, Reason why);
 bool need_divisor(Guards *guards, const Stmt *at, const Expr *divisor);
 /* The divisor is positive, and the division floors or its dividend is not negative. */
 bool need_floor(Guards *guards, const Division *division);

@@ -88,7 +88,7 @@ static bool try_floor(Trial *trial, const Division *seed) {
   }
   Guards guards = {.nest = nest};
   floors = floors && need_divisor(&guards, trial->loop, trial->divisor) &&
-           need_fits(&guards, trial->r->definition, trial->dividend, type, "no index wraps around");
+           need_fits(&guards, trial->r->definition, trial->dividend, type, REASON_NO_WRAP);
   stmt_remove(trial->q->definition);
   stmt_remove(trial->r->definition);
   if (!floors) {

@@ -14,11 +14,11 @@ static List guard_places(Nest *nest, const Stmt *at) {
 }
 
 /* False if the guard could never pass. */
-static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, const char *why) {
+static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, Reason why) {
   condition = expr_fold(facts_at(place), condition);
   if (expr_as_number(condition)) return !expr_is(condition, 0);
   Stmt *guard = insert_before(place, make_unary(guards->nest, STMT_GUARD, condition));
-  guard->label = why;
+  guard->label = reason_claim(why);
   list_add(nest_arena(guards->nest), &guards->added, guard);
   return true;
 }
@@ -28,7 +28,7 @@ bool guards_undo(Guards *guards, int kept) {
   return false;
 }
 
-bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, const char *why) {
+bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
   if (prove_nonnegative(facts_at(at), e)) return true;
   List places = guard_places(guards->nest, at);
   EACH_ITEM (Stmt, place, places) {
@@ -38,7 +38,7 @@ bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, const char 
   return false;
 }
 
-bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, const char *why) {
+bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, Reason why) {
   Pool *pool = e->pool;
   Range range = type_range(pool, type);
   int kept = guards->added.count;
@@ -49,10 +49,10 @@ bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, const c
 }
 
 bool need_moderate(Guards *guards, const Stmt *at, const Expr *e) {
-  return need_fits(guards, at, e, type_of(TYPE_SIGNED, SAFE_BITS), "sizes are below 2^61");
+  return need_fits(guards, at, e, type_of(TYPE_SIGNED, SAFE_BITS), REASON_MODERATE_SIZES);
 }
 
-bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, const char *why) {
+bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, Reason why) {
   Answer answer = decide(facts_at(at), condition);
   if (answer != ANSWER_UNKNOWN) return answer == ANSWER_YES;
   List places = guard_places(guards->nest, at);
@@ -63,13 +63,13 @@ bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, const
 }
 
 bool need_divisor(Guards *guards, const Stmt *at, const Expr *divisor) {
-  return need_nonnegative(guards, at, expr_plus(divisor, -1), "the divisor is positive");
+  return need_nonnegative(guards, at, expr_plus(divisor, -1), REASON_DIVISOR_POSITIVE);
 }
 
 bool need_floor(Guards *guards, const Division *division) {
   return need_divisor(guards, enclosing_loop(division->let), division->divisor) &&
          (!division_truncates(division) ||
-          need_nonnegative(guards, division->let, division->dividend, "no dividend is negative"));
+          need_nonnegative(guards, division->let, division->dividend, REASON_DIVIDEND_NONNEGATIVE));
 }
 
 /* True if `e` reads the index, or the divisions of it, and nothing else that varies. */
@@ -133,8 +133,7 @@ bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *s
         !find_extent(second, place, &b))
       continue;
     const Expr *apart = expr_and(ends_before(guards->nest, a, b), ends_before(guards->nest, b, a));
-    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart,
-                  "the arrays do not overlap"))
+    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart, REASON_APART))
       return true;
   }
   return false;

@@ -184,7 +184,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
       (stmt->site == NO_SITE || hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop)))
     return false;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition),
-                      stmt->label ? stmt->label : "no inner loop is empty"))
+                      stmt->kind == STMT_GUARD ? reason_of(stmt->label) : REASON_ENTERED))
     return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
   stmt->operands[0] = expr_long(condition->pool, 1);

@@ -70,7 +70,8 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
     Type narrow = type_of(symbol->type.kind, bits);
     region_append(&added,
                   make_unary(nest, STMT_GUARD,
-                             expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)));
+                             expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)))
+        ->label = reason_claim(REASON_TESTABLE_SIZES);
     Stmt *let = region_append(&added, make_let(nest, symbol->name, narrow, symbol->expr));
     let->flags = FLAG_KEPT;
     map_put(&values, symbol, let->result->expr);

@@ -99,7 +99,7 @@ static bool need_stored(Inliner *inliner, const Stmt *read) {
     if (parent->kind != STMT_IF) continue;
     const Expr *taken = at->region == parent->regions ? parent->operands[0] : expr_not(parent->operands[0]);
     if (!expr_is_invariant(taken, inliner->producer) ||
-        !need_condition(&inliner->guards, read, expr_speculate(taken), "the producer runs"))
+        !need_condition(&inliner->guards, read, expr_speculate(taken), REASON_PRODUCER_RUNS))
       return false;
   }
   return true;
@@ -107,7 +107,7 @@ static bool need_stored(Inliner *inliner, const Stmt *read) {
 
 /* Solves the read's address for the producer's indices. Strides that nest make the solution unique. */
 static bool solve_indices(Inliner *inliner, const Stmt *read, Map *indices) {
-  static const char why[] = "reads stay in the produced range";
+  Reason why = REASON_PRODUCED_RANGE;
   const Expr *origin = inliner->store->operands[0];
   EACH_ITEM (Stmt, loop, inliner->loops) origin = expr_at(origin, loop, expr_long(origin->pool, 0));
   if (!expr_is_invariant(origin, inliner->producer) || !type_equal(access_type(read), inliner->store->type))

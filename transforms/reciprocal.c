@@ -97,9 +97,9 @@ static List suitable_divisions(Nest *nest, Stmt *loop) {
     bool safe = !division_truncates(division)
                     ? need_divisor(&guards, loop, d)
                     : need_condition(&guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
-                                     "the divisor is not zero") &&
+                                     REASON_DIVISOR_NONZERO) &&
                           need_condition(&guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
-                                         "the divisor is not -1");
+                                         REASON_DIVISOR_NOT_MINUS_ONE);
     if (safe && expr_is_total(facts_at(loop), d))
       list_add(nest_arena(nest), &suitable, division);
     else

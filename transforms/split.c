@@ -35,7 +35,7 @@ static bool is_multiple(const Expr *e, const Expr *of) {
 
 static bool need_power_of_two(Guards *guards, const Stmt *loop, const Expr *divisor) {
   const Expr *common_bits = expr_binary(OP_AND, divisor, expr_plus(divisor, -1));
-  return need_condition(guards, loop, expr_not(common_bits), "the mask is one less than a power of two");
+  return need_condition(guards, loop, expr_not(common_bits), REASON_LOW_MASK);
 }
 
 static bool need_preconditions(Guards *guards, const Split *split) {

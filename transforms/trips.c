@@ -6,8 +6,6 @@
      }                                     break ^end */
 #include "transforms/edit.h"
 
-static const char NO_WRAP[] = "no index wraps around";
-
 /* Takes off the wraps that vary in the loop, and lists them. */
 static const Expr *strip_wraps(Nest *nest, const Stmt *loop, const Expr *e, List *wraps) {
   for (const Atom *wrap; (wrap = expr_as_op(expr_bare(e), OP_WRAP)) && !expr_is_invariant(e, loop);
@@ -27,13 +25,12 @@ static const Expr *passes_until_equal(Guards *guards, Stmt *loop, const Atom *te
     if (!expr_is_invariant(limit, loop) || !prove_fits(facts_at(loop), expr_speculate(limit), type))
       return NULL;
     distance = expr_fold(facts_at(loop), expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, type.bits), distance));
-  } else if (wraps->count || !need_nonnegative(guards, loop, distance, NO_WRAP)) {
+  } else if (wraps->count || !need_nonnegative(guards, loop, distance, REASON_NO_WRAP)) {
     return NULL;
   }
   const Expr *lands = expr_binary(OP_EQ, expr_binary(OP_FLOORMOD, distance, step), expr_long(gap->pool, 0));
-  return need_condition(guards, loop, lands, "the step divides the range")
-             ? expr_binary(OP_FLOORDIV, distance, step)
-             : NULL;
+  return need_condition(guards, loop, lands, REASON_STEP_DIVIDES) ? expr_binary(OP_FLOORDIV, distance, step)
+                                                                  : NULL;
 }
 
 /* The same for a loop that stays while gap + slope * i >= 0. */
@@ -41,7 +38,7 @@ static const Expr *passes_until_below(Guards *guards, Stmt *loop, const List *wr
                                       const Expr *slope) {
   const Expr *step = expr_times(slope, -1);
   if (!expr_as_number(step) && !loop_has_work(loop)) return NULL;
-  if (!need_nonnegative(guards, loop, expr_plus(step, -1), "the step moves towards the bound")) return NULL;
+  if (!need_nonnegative(guards, loop, expr_plus(step, -1), REASON_STEP_APPROACHES)) return NULL;
   const Expr *passes = expr_binary(OP_FLOORDIV, expr_add(gap, step), step);
   passes = expr_fold(facts_at(loop), expr_binary(OP_MAX, passes, expr_long(gap->pool, 0)));
   /* A value that fits at both ends fits throughout. */
@@ -49,9 +46,9 @@ static const Expr *passes_until_below(Guards *guards, Stmt *loop, const List *wr
     const Expr *rate;
     const Expr *start;
     if (!expr_is_affine(wrap->args[0], loop, &rate, &start) ||
-        !need_fits(guards, loop, expr_at(wrap->args[0], loop, loop_low(loop)), wrap->type, NO_WRAP) ||
+        !need_fits(guards, loop, expr_at(wrap->args[0], loop, loop_low(loop)), wrap->type, REASON_NO_WRAP) ||
         !need_fits(guards, loop, expr_at(wrap->args[0], loop, expr_add(loop_low(loop), passes)), wrap->type,
-                   NO_WRAP))
+                   REASON_NO_WRAP))
       return NULL;
   }
   return passes;

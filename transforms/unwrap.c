@@ -31,7 +31,7 @@ static const Expr *unwrap_atom(void *context, const Atom *original, const Expr *
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *wrap = expr_as_op(rebuilt, OP_WRAP);
   if (!wrap || wrap->type.bits < NARROWEST_GUARDED || !has_index(rebuilt) || looks_like_hash(wrap) ||
-      !need_fits(unwrapper->guards, unwrapper->at, wrap->args[0], wrap->type, "no index wraps around"))
+      !need_fits(unwrapper->guards, unwrapper->at, wrap->args[0], wrap->type, REASON_NO_WRAP))
     return rebuilt;
   return expr_unary(OP_EXACT, wrap->type, wrap->args[0]);
 }

@@ -11,7 +11,7 @@ static bool need_margin(Guards *guards, const Stmt *loop, const Expr *margin, co
   long shortfall;
   return !expr_as_number(divisor) && expr_as_long(expr_divide(margin, divisor, &rest), &multiple) &&
          multiple > 0 && expr_as_long(rest, &shortfall) && shortfall >= -LONGEST_PEEL &&
-         need_nonnegative(guards, loop, margin, "the divisor exceeds the offsets");
+         need_nonnegative(guards, loop, margin, REASON_DIVISOR_EXCEEDS_OFFSETS);
 }
 
 static bool rewrite(Nest *nest, Stmt *loop, const Division *division) {

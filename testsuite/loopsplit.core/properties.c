@@ -208,6 +208,7 @@ int main(int argc, char **argv) {
   test_oracle("%t: ptr64 = param \"t\" local private bytes=4\nstore @0[%t]: u8 = 1\n%v: u8 = load @0[%t]",
               "%t: ptr64 = param \"t\" local private bytes=4\n%v: u8 = load @0[%t]",
               "only the original wrote");
+  test_oracle("exit(%n)", "version {\nguard %n * %n == 2\nexit(0)\n} else {\nexit(%n)\n}", "passes 'guard");
   nest_free(nest);
   return failures != 0;
 }

@@ -1,0 +1,34 @@
+/* What run-time guards test. In the IR's text, a guard's label is its reason's claim. */
+#ifndef LOOPSPLIT_REASONS_H
+#define LOOPSPLIT_REASONS_H
+
+typedef enum {
+  REASON_UNKNOWN,
+  REASON_DIVISOR_POSITIVE,
+  REASON_DIVISOR_NONZERO,
+  REASON_DIVISOR_NOT_MINUS_ONE,
+  REASON_DIVISOR_EXCEEDS_OFFSETS,
+  REASON_DIVIDEND_NONNEGATIVE,
+  REASON_LOW_MASK,
+  REASON_NO_WRAP,
+  REASON_COUNTER_IN_RANGE,
+  REASON_STEP_DIVIDES,
+  REASON_STEP_APPROACHES,
+  REASON_MODERATE_SIZES,
+  REASON_WORD_SIZES,
+  REASON_TESTABLE_SIZES,
+  REASON_APART,
+  REASON_ENTERED,
+  REASON_PRODUCER_RUNS,
+  REASON_PRODUCED_RANGE,
+  REASON_COUNT
+} Reason;
+
+/* What holds on the fast path. */
+const char *reason_claim(Reason reason);
+/* Why the original loop ran. */
+const char *reason_failure(Reason reason);
+/* The label may be null. */
+Reason reason_of(const char *label);
+
+#endif
