@@ -1,6 +1,9 @@
 // Bodies that are copied whole or moved with care: switches, volatile accesses, bit-fields, aggregates,
 // memory that changes its type in place, a restrict that holds for one call, and counters in memory.
 // rewrites: 6
+// falls-back: the arrays may overlap
+// falls-back: the counter starts outside its range
+// falls-back: the divisor does not exceed the offsets
 #include "harness.h"
 #include <stdlib.h>
 #include <string.h>
@@ -102,12 +105,20 @@ NOIPA void wrapping_counter(unsigned *o, int n, int d) {
   put(j);
 }
 
+static int may_fall_back(void (*kernel)(unsigned *, int, int), int n, int d) {
+  if (kernel == briefly_restrict) return n > 1;
+  if (kernel == neighbours) return n < 3;
+  if (kernel == wrapping_counter) return n % 7 >= d;
+  return kernel == counter_in_memory && 4 * d < n;
+}
+
 int main(void) {
   void (*const kernels[])(unsigned *, int, int) = {
       choose, in_order, fields, retype, briefly_restrict, counter_in_memory, neighbours, wrapping_counter};
   for (int k = 0; k < 8; k++) {
     EACH (int, d, 1, 2, 3, 5, 12, 30, 100)
-      EACH (int, n, 0, 1, 2, 3, 17, 64, 250) flush(), kernels[k](out, n, d), flush();
+      EACH (int, n, 0, 1, 2, 3, 17, 64, 250)
+        flush(), SLOW_IF(may_fall_back(kernels[k], n, d), kernels[k](out, n, d)), flush();
     report("kernel", k);
   }
 }

@@ -1,5 +1,7 @@
 // Reciprocals of every width and sign, at the edges of their types, with a trap on zero kept.
 // rewrites: 5
+// falls-back: the divisor is -1
+// falls-back: the divisor is zero
 #include "harness.h"
 #include <setjmp.h>
 #include <signal.h>
@@ -28,6 +30,16 @@ static uint64_t edges[COUNT], results[COUNT];
 static sigjmp_buf trapped;
 static void on_trap(int signal) { siglongjmp(trapped, signal); }
 
+/* The least value over -1 traps too. */
+static void divide_or_trap(int d) {
+  if (sigsetjmp(trapped, 1)) {
+    printf("%d traps\n", d);
+    return;
+  }
+  SLOW_IF(d == 0, divide_uint32_t(results, edges, COUNT, d));
+  SLOW_IF(d == 0 || d == -1, divide_int32_t(results, edges, COUNT, d));
+}
+
 int main(void) {
   for (int i = 0; i < COUNT; i++) {
     uint64_t power = 1ull << i / 8;
@@ -42,12 +54,5 @@ int main(void) {
   SWEEP(int64_t)
   SWEEP(uint64_t)
   signal(SIGFPE, on_trap);
-  if (sigsetjmp(trapped, 1))
-    puts("zero traps");
-  else
-    divide_uint32_t(results, edges, COUNT, 0);
-  if (sigsetjmp(trapped, 1))
-    puts("the least value over -1 traps");
-  else
-    divide_int32_t(results, edges, COUNT, -1);
+  EACH (int, d, 0, -1, -2) divide_or_trap(d);
 }

@@ -1,6 +1,7 @@
 // flags: -fnon-call-exceptions
 // The body throws in mid-group; destructors and handlers see that iteration's values. Divisions and loads
-// have exception edges too. rewrites: 0
+// have exception edges too.
+// rewrites: 0, since divisions that may throw are left alone
 #include "harness.h"
 
 struct Trace {
@@ -70,9 +71,11 @@ int main() {
       }
     report("d", d);
   }
-  try {
-    throws_first(out, 100, 0);
-  } catch (int i) {
-    report("thrown", i);
+  EACH (int, d, 0, 7) {
+    try {
+      SLOW_IF(d == 0, throws_first(out, 100, d)), flush(), report("not thrown", d);
+    } catch (int i) {
+      report("thrown", i);
+    }
   }
 }

@@ -1,5 +1,6 @@
 // The helpers of loopsplit.h, and `expect`, across zero and for both signs of the divisor.
 // rewrites: 3
+// falls-back: the divisor is not positive
 #include "harness.h"
 #include <loopsplit.h>
 
@@ -22,8 +23,10 @@ int main(void) {
   EACH (int, d, 1, 2, 6, 7, 33, -1, -7) {
     EACH (int, lo, -100, -33, -1, 0, 5)
       EACH (int, n, 0, 1, 13, 200) {
-        by_floor(out, lo, lo + n, d), flush(), by_ceil(out, lo, lo + n, d), flush();
-        by_euclid(out, lo, lo + n, d), flush(), expected(out, lo, lo + n, d), flush();
+        SLOW_IF(d < 0, by_floor(out, lo, lo + n, d)), flush();
+        SLOW_IF(d < 0, by_ceil(out, lo, lo + n, d)), flush();
+        SLOW_IF(d < 0, by_euclid(out, lo, lo + n, d)), flush();
+        SLOW_IF(d < 0, expected(out, lo, lo + n, d)), flush();
       }
     for (int a = -9; a < 9; a++) {
       long long floor_rest = loopsplit_floor_mod(a, d), ceil_rest = loopsplit_ceil_mod(a, d),

@@ -1,5 +1,8 @@
 // The nominal range is astronomically long, or spans its whole type, and the loop leaves early.
 // rewrites: 2
+// falls-back: a dividend may be negative
+// falls-back: a size is 2^61 or more
+// falls-back: an index may wrap around
 #include "harness.h"
 
 NOIPA uint64_t unsigned64(uint64_t lo, uint64_t hi, uint64_t d, uint64_t limit) {
@@ -44,12 +47,14 @@ NOIPA unsigned endless(unsigned i, unsigned d, unsigned left) {
 int main(void) {
   EACH (int, d, 1, 3, 37, 1000, INT_MAX) {
     EACH (unsigned, limit, 100, 300, 1024) {
+      put(unsigned64(1, 1ULL << 60, d, limit)), put(signed64(0, 1LL << 60, d, limit));
       EACH (uint64_t, lo, 0, 1, UINT64_MAX - 50)
-        put(unsigned64(lo, UINT64_MAX, d, limit)), put(unsigned64(lo, UINT64_MAX - 1, d, limit));
-      EACH (int64_t, lo, INT64_MIN, -50, 0) put(signed64(lo, INT64_MAX, d, limit));
+        SLOW(put(unsigned64(lo, UINT64_MAX, d, limit))), SLOW(put(unsigned64(lo, UINT64_MAX - 1, d, limit)));
+      EACH (int64_t, lo, INT64_MIN, -50, 0) SLOW(put(signed64(lo, INT64_MAX, d, limit)));
       EACH (int, lo, INT_MIN, -50, 0)
-        put(signed32(lo, INT_MAX, d, limit)), put(signed32(lo, INT_MAX - 1, d, limit));
-      put(endless(0, d, limit)), put(endless(-50u, d, limit));
+        SLOW_IF(lo < 0, put(signed32(lo, INT_MAX, d, limit))),
+            SLOW_IF(lo < 0, put(signed32(lo, INT_MAX - 1, d, limit)));
+      put(endless(0, d, limit)), SLOW(put(endless(-50u, d, limit)));
     }
     report("d", d);
   }

@@ -1,5 +1,7 @@
 // The trip counts, or the range of the reads, are known only under guards.
 // rewrites: 4
+// falls-back: a read may lie outside the produced range
+// falls-back: the arrays may overlap
 #include "harness.h"
 
 NOIPA void repeated(unsigned *o, const unsigned *x, int n, int d) {
@@ -35,10 +37,10 @@ int main(void) {
   EACH (int, gap, 128, 0, 3) {
     EACH (int, n, 0, 1, 9, 100)
       EACH (int, d, 1, 3, 16) {
-        repeated(out + gap, out, n, d), flush();
-        inclusive(out + gap, out, n, d), flush();
-        wide(out + gap, out, n), flush();
-        stepped(out + gap, out, n, d), flush();
+        SLOW_IF(n == 0 || gap < n, repeated(out + gap, out, n, d)), flush();
+        SLOW_IF(gap <= n, inclusive(out + gap, out, n, d)), flush();
+        SLOW_IF(n == 0 || gap < n + 2, wide(out + gap, out, n)), flush();
+        SLOW_IF(gap < n, stepped(out + gap, out, n, d)), flush();
       }
     report("gap", gap);
   }

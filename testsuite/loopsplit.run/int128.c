@@ -1,5 +1,9 @@
 // 128-bit counters, dividends and divisors: there is no wider type to compute bounds in.
 // rewrites: 2
+// falls-back: a dividend may be negative
+// falls-back: a size is 2^61 or more
+// falls-back: a size is 2^63 or more
+// falls-back: the divisor is not positive
 #include "harness.h"
 
 typedef __int128 i128;
@@ -25,14 +29,18 @@ NOIPA void big_constant(unsigned *o, i128 lo, int n) {
   for (int i = 0; i < n; i++) o[i] = fold((lo + i) % (((i128)1 << 64) + 5)) + fold((lo + i) >> 70);
 }
 
+/* Negative values count too. */
+static int is_huge(u128 v) { return v >> 61 != 0; }
+
 int main(void) {
   const i128 max = ~(u128)0 >> 1, two64 = (i128)1 << 64;
   EACH (i128, d, 1, 3, 37, -37, two64 - 1, two64, two64 + 3, max, -max - 1) {
-    EACH (i128, lo, -max - 1, -two64 - 50, -50, 0, two64 - 50, max - 120)
+    EACH (i128, lo, -max - 1, -two64 - 50, -50, 0, 1000, two64 - 50, max - 120)
       EACH (int, n, 0, 1, 120) {
-        is_signed(out, lo, lo + n, d), flush();
+        SLOW_IF(is_huge(lo) || is_huge(d), is_signed(out, lo, lo + n, d)), flush();
         is_unsigned(out, lo, (u128)lo + n, d), flush();
-        if ((uint64_t)d) product(out, n, lo, d), flush();
+        if ((uint64_t)d)
+          SLOW_IF(is_huge((uint64_t)lo) || is_huge((uint64_t)d), product(out, n, lo, d)), flush();
         big_constant(out, lo, n), flush();
       }
     report("d", fold(d));

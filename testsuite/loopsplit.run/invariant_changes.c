@@ -1,6 +1,7 @@
 // The divisor, offset or bound lives in memory and changes in mid-loop, through an aliasing
 // store, a byte store or a call.
 // rewrites: 2
+// falls-back: the arrays may overlap
 #include "harness.h"
 
 struct shape {
@@ -41,12 +42,12 @@ NOIPA void assigned(unsigned *o, int n, int d, int when) {
 int main(void) {
   int *cells = (int *)out;
   EACH (int, d, 1, 5, 32, 60) {
-    for (int at = 0; at < 100; at++) {
+    for (int at = 0; at < 130; at++) {
       int n = 120, k = 2;
-      cells[at] = d, through_pointer(cells, cells + at, &n, &k), flush();
-      cells[at] = n, through_pointer(cells, &d, cells + at, &k), flush();
-      cells[at] = k, through_pointer(cells, &d, &n, cells + at), flush();
-      cells[at] = d, through_bytes((unsigned char *)cells, cells + at, 500), flush();
+      cells[at] = d, SLOW_IF(at < n, through_pointer(cells, cells + at, &n, &k)), flush();
+      cells[at] = n, SLOW_IF(at < n, through_pointer(cells, &d, cells + at, &k)), flush();
+      cells[at] = k, SLOW_IF(at < n, through_pointer(cells, &d, &n, cells + at)), flush();
+      cells[at] = d, SLOW_IF(4 * at < 500, through_bytes((unsigned char *)cells, cells + at, 500)), flush();
       global = (struct shape){d, 200, 0}, through_call(out, at), flush();
       assigned(out, 200, d, at), flush();
     }

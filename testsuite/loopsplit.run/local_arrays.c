@@ -1,5 +1,8 @@
 // `registers` and `inline`, over all short trip counts.
 // rewrites: 6
+// falls-back: an inner loop is empty
+// falls-back: the arrays may overlap
+// falls-back: the divisor does not exceed the offsets
 #include "harness.h"
 
 NOIPA void lanes(unsigned *o, const unsigned *x, int lo, int n) {
@@ -62,9 +65,13 @@ int main(void) {
   for (int k = 0; k < 6; k++) {
     for (int n = 0; n < 40; n++)
       EACH (int, lo, 0, 1, 2, 7) {
-        kernels[k](out, in, lo, n), flush();
+        int inlines = kernels[k] != lanes && kernels[k] != block;
+        int is_empty = (kernels[k] == planar && (lo == 0 || n < 2)) || (kernels[k] == block && n == 0);
+        // Stricter than the manual: `blur` falls back on a divisor of 1.
+        int is_small = is_empty || (kernels[k] == blur && lo == 0);
+        SLOW_IF(is_small, kernels[k](out, in, lo, n)), flush();
         if (kernels[k] != chain)
-          EACH (int, gap, 0, 2) kernels[k](out, out + gap, lo, n), flush();
+          EACH (int, gap, 0, 2) SLOW_IF(is_small || inlines, kernels[k](out, out + gap, lo, n)), flush();
       }
     report("kernel", k);
   }

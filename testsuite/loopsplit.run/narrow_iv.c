@@ -1,6 +1,10 @@
 // 8- and 16-bit counters wrap, possibly more than once, while the division is done in int by
 // a divisor that need not fit the counter's type.
 // rewrites: 2
+// falls-back: a dividend may be negative
+// falls-back: the divisor is -1
+// falls-back: the divisor is not positive
+// falls-back: there are too few iterations
 #include "harness.h"
 
 #define KERNELS(T)                                                                                           \
@@ -17,9 +21,12 @@
   EACH (int, d, 1, -1, 3, 16, 37, -37, 128, 255, 256, 259, 32768, 65539)                                     \
     EACH (int, back, 0, 1, 50, 127, 200)                                                                     \
       EACH (int, n, 0, 1, 100, 255) {                                                                        \
-        ne_##T(out, MAX - back, MAX - back + n, d), flush();                                                 \
-        EACH (int, step, 1, -1, 3, 128, 255) side_##T(out, MAX - back, n, step, d), flush();                 \
-        if ((T)d) promoted_##T(out, MAX - back, MAX, n, d), flush();                                         \
+        SLOW_IF(d == -1 || n < 8, ne_##T(out, MAX - back, MAX - back + n, d)), flush();                      \
+        EACH (int, step, 1, -1, 3, 128, 255)                                                                 \
+          SLOW_IF(d == -1 || n < 8, side_##T(out, MAX - back, n, step, d)), flush();                         \
+        if ((T)d)                                                                                            \
+          SLOW_IF((T)d < 0 || (T)(MAX - back) + (T)n < 0, promoted_##T(out, MAX - back, MAX, n, d)),         \
+              flush();                                                                                       \
       }                                                                                                      \
   report(#T, 0);
 KERNELS(uint8_t)

@@ -1,13 +1,17 @@
 // Nested annotated loops: a divisor or offset invariant in the inner loop varies in the outer
 // one, and one counter runs on across inner loops.
 // rewrites: 8
+// falls-back: a dividend may be negative
+// falls-back: an inner loop is empty
+// falls-back: the divisor does not exceed the offsets
+// falls-back: there are too few iterations
 #include "harness.h"
 
-NOIPA void both(unsigned *o, int n, int m, int d) {
+NOIPA void both(unsigned *o, int lo, int n, int m, int d) {
 #pragma loopsplit
   for (int y = 0; y < n; y++) {
 #pragma loopsplit
-    for (int x = -3; x < m; x++) o[x + 3] = o[x + 3] * 3 + y / d * 100 + x % d + (y * m + x) / d;
+    for (int x = lo; x < m; x++) o[x + 3] = o[x + 3] * 3 + y / d * 100 + x % d + (y * m + x) / d;
   }
 }
 
@@ -17,8 +21,7 @@ NOIPA void varying(unsigned *o, int n, int m, int d) {
     for (int x = y / d; x < m - y % d; x++) o[x] = o[x] * 3 + x / (y + 1) + x % (y / d + 1) + (x - y) % d;
 }
 
-NOIPA int running(unsigned *o, int n, int m, int d) {
-  int k = -20;
+NOIPA int running(unsigned *o, int k, int n, int m, int d) {
 #pragma loopsplit
   for (int y = 0; y < n; y++) {
 #pragma loopsplit
@@ -55,8 +58,11 @@ int main(void) {
   EACH (int, d, 1, 2, 3, 16, 33) {
     EACH (int, n, 0, 1, 5, 34)
       EACH (int, m, 0, 1, 16, 100) {
-        both(out, n, m, d), flush(), varying(out, n, m, d), flush();
-        put(running(out, n, m, d)), flush(), deep(out, n, m, d), flush();
+        EACH (int, lo, -3, 0) SLOW_IF(lo < 0 || m == 0, both(out, lo, n, m, d)), flush();
+        SLOW_IF((d > 1 && n > 1) || m - n < 8, varying(out, n, m, d)), flush();
+        EACH (int, k, -20, 0) SLOW_IF(k < 0 || m == 0, put(running(out, k, n, m, d))), flush();
+        // Stricter than the manual: `deep` falls back on a divisor of 1 or 2.
+        SLOW_IF(d < 3 || n == 0 || m == 0, deep(out, n, m, d)), flush();
       }
     report("d", d);
   }

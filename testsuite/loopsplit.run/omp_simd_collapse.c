@@ -1,6 +1,8 @@
 // flags: -fopenmp
 // Collapsed loops must stay perfectly nested; simd loops have per-lane privates, and safelen allows only so
-// much reordering. rewrites: 2
+// much reordering.
+// rewrites: 2
+// falls-back: there are too few iterations
 #include "harness.h"
 
 NOIPA void collapsed(unsigned *o, int n, int m, int d) {
@@ -51,7 +53,7 @@ NOIPA void scan(unsigned *o, int n, int d) {
 int main(void) {
   EACH (int, d, 1, 3, 16, 50) {
     EACH (int, n, 0, 1, 7)
-      EACH (int, m, 0, 5, 36) collapsed(out, n, m, d), flush();
+      EACH (int, m, 0, 5, 36) SLOW_IF(n * m < 3 * 8, collapsed(out, n, m, d)), flush();
     EACH (int, n, 0, 1, 33, 250) {
       simd(out, n, d), flush(), safelen(out, n, d, 4), flush();
       private_array(out, n, d), flush(), scan(out, n, d), flush();

@@ -1,6 +1,9 @@
 // Range-for and iterator loops: the counter is hidden in an iterator, the range is a temporary,
 // or the container grows and moves while the loop runs.
 // rewrites: 4
+// falls-back: a dividend may be negative
+// falls-back: the arrays may overlap
+// falls-back: there are too few iterations
 #include "harness.h"
 #include <cstdlib>
 #include <vector>
@@ -59,8 +62,9 @@ int main() {
       EACH (int, n, 0, 1, 33, 200) {
         Vec v(out, out + n);
         std::vector<bool> bits(n);
-        temporary(out, lo, lo + n, d), flush();
-        side_counter(v, lo, d), iterators(v, d), elements(v, d), grows(v, d), library_div(bits, d);
+        SLOW_IF(lo < 0, temporary(out, lo, lo + n, d)), flush();
+        SLOW_IF(lo < 0, side_counter(v, lo, d)), SLOW(iterators(v, d)), SLOW_IF(n < 8, elements(v, d)),
+            grows(v, d), library_div(bits, d);
         for (unsigned x : v) put(x);
         for (bool b : bits) put(b);
       }

@@ -1,6 +1,7 @@
 // On negative values >> and & round down while / and % truncate; a run-time mask need not be
 // 2^k-1, and 1 << 31 is not a positive int.
 // rewrites: 2
+// falls-back: a dividend may be negative
 #include "harness.h"
 
 static const unsigned table[256] = {3, 1, 4, 1, 5, 9, 2, 6, [31] = 7, [255] = 8};
@@ -37,7 +38,7 @@ int main(void) {
     EACH (int, n, 0, 1, 33, 200) {
       for (int s = 0; s < 32; s++) shift(out, lo, lo + n, s), flush();
       EACH (int, m, 0, 1, 5, 6, 31, 32, 62, -1, -32, INT_MAX, INT_MIN) any_mask(out, lo, lo + n, m), flush();
-      mixed(out, lo, lo + n), flush();
+      SLOW_IF(lo < 0, mixed(out, lo, lo + n)), flush();
       holes(out, lo, lo + n), flush();
       EACH (int, s, 0, 5, 31, 32, 33, 62, 63)
         wide(out, lo, n, s), flush(), wide(out, lo + (1ull << 63), n, s), flush();

@@ -1,6 +1,8 @@
 // Steps that exceed the divisor, do not divide it, are negative or are known only at run time:
 // groups differ in length, start at varying remainders, or are skipped.
 // rewrites: 2
+// falls-back: a dividend may be negative
+// falls-back: the divisor is not positive
 #include "harness.h"
 
 #define KERNEL(name, STEP, D)                                                                                \
@@ -15,8 +17,8 @@
     EACH (int, d, 1, 2, 6, 7, 48, 100, -48)                                                                  \
       EACH (int, lo, -241, -96, 0, 5)                                                                        \
         EACH (int, n, -1, 0, 1, 95, 96, 250) {                                                               \
-          up_##name(out, lo, lo + n, s, d), flush();                                                         \
-          down_##name(out, lo, lo + n, s, d), flush();                                                       \
+          SLOW_IF(d < 0 || lo < 0, up_##name(out, lo, lo + n, s, d)), flush();                               \
+          SLOW_IF(d < 0 || lo < 0, down_##name(out, lo, lo + n, s, d)), flush();                             \
         }                                                                                                    \
   report(#name, 0);
 KERNEL(run_time, s, d)
@@ -39,7 +41,8 @@ int main(void) {
   SWEEP(same)
   for (int s = -9; s <= 9; s++)
     EACH (int, d, 1, 4, 64, -7)
-      EACH (int, x, -300, 0, 63, 300) any_sign(out, x, 250, s, d), flush();
+      EACH (int, x, -300, 0, 63, 300)
+        SLOW_IF(d < 0 || x < 0 || x + 249 * s < 0, any_sign(out, x, 250, s, d)), flush();
   report("zero or negative step", 0);
   return 0;
 }

@@ -1,6 +1,10 @@
 // One annotated loop is instantiated with different widths, signs and divisors, and with types
 // whose / is not an integer division.
 // rewrites: 2
+// falls-back: a dividend may be negative
+// falls-back: a size is 2^61 or more
+// falls-back: an index may wrap around
+// falls-back: the divisor is not positive
 #include "harness.h"
 #include <limits>
 
@@ -39,14 +43,17 @@ template <class T> void never_instantiated(T *o, T n) {
 
 template <class T> void sweep() {
   using L = std::numeric_limits<T>;
-  EACH (T, lo, L::min(), T(L::is_signed ? -50 : 5), T(L::max() - 100)) {
+  EACH (T, lo, L::min(), T(L::is_signed ? -50 : 1), T(5), T(L::max() - 100)) {
     T hi = lo + 100;
+    bool outside = uint64_t(lo) >> 61 != 0; // Negative or huge.
     EACH (int, d, 1, 3, 32, -7, 300) {
-      run_time(out, lo, hi, d), flush(), run_time(out, lo, hi, unsigned(d)), flush();
-      run_time(out, lo, hi, T(d)), flush();
+      SLOW_IF(outside || d < 0, run_time(out, lo, hi, d)), flush();
+      SLOW_IF(outside, run_time(out, lo, hi, unsigned(d))), flush();
+      SLOW_IF(outside || uint64_t(T(d)) >> 61, run_time(out, lo, hi, T(d))), flush();
     }
     Fixed<T, 0>::run(out, lo, hi), flush(), Fixed<T, 1>::run(out, lo, hi), flush();
-    Fixed<T, 32>::run(out, lo, hi), flush(), Fixed<T, -7>::run(out, lo, hi), flush();
+    SLOW_IF(outside, Fixed<T, 32>::run(out, lo, hi)), flush();
+    SLOW_IF(outside, Fixed<T, -7>::run(out, lo, hi)), flush();
   }
   report(L::is_signed ? "signed" : "unsigned", sizeof(T));
 }
@@ -54,6 +61,7 @@ template <class T> void sweep() {
 int main() {
   sweep<int8_t>(), sweep<uint8_t>(), sweep<int16_t>(), sweep<int>(), sweep<unsigned>(), sweep<long>(),
       sweep<size_t>();
-  run_time(out, -9, 99, Counted{7}), flush(), pack<>(out, 99), flush(), pack<2, 3, 32>(out, 250), flush();
+  EACH (int, lo, -9, 0) SLOW_IF(lo < 0, run_time(out, lo, 99, Counted{7})), flush();
+  pack<>(out, 99), flush(), pack<2, 3, 32>(out, 250), flush();
   report("other", 0);
 }

@@ -1,5 +1,7 @@
 // Tiles with every tail, over all trip counts from none to past two tiles.
 // rewrites: 10
+// falls-back: an inner loop is empty
+// falls-back: the arrays may overlap
 #include "harness.h"
 
 #define TILED(name, clauses, header, body)                                                                   \
@@ -44,8 +46,12 @@ int main(void) {
     EACH (int, lo, -9, 0, 4)
       EACH (int, step, 1, 2, 5, 11)
         for (int n = -1; n < 55; n++) {
-          kernels[k](out, in, lo, lo + n, step), flush();
-          EACH (int, gap, 0, 1, 9) kernels[k](out, out + gap, lo, lo + n, step), flush();
+          int is_empty = kernels[k] == nested && n <= 0;
+          int tests_overlap =
+              kernels[k] == divided || kernels[k] == divided_guard || kernels[k] == overlapped;
+          SLOW_IF(is_empty, kernels[k](out, in, lo, lo + n, step)), flush();
+          EACH (int, gap, 0, 1, 9)
+            SLOW_IF(is_empty || tests_overlap, kernels[k](out, out + gap, lo, lo + n, step)), flush();
         }
     report("kernel", k);
   }

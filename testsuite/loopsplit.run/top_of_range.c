@@ -1,6 +1,7 @@
 // The range ends at the limit of its type, so the end of the last group, (q+1)*d, and
 // n+d-1 are not representable.
 // rewrites: 1
+// falls-back: a size is 2^61 or more
 #include "harness.h"
 
 #define KERNELS(name, T)                                                                                     \
@@ -20,11 +21,11 @@
   }
 #define SWEEP(name, T, MAX)                                                                                  \
   EACH (T, d, 1, 2, 3, 7, 64, 100, 65537, MAX / 3, MAX / 2, MAX / 2 + 1, MAX - 50, MAX - 1, MAX)             \
-    EACH (T, hi, MAX, MAX - 1, MAX - 47, MAX / 2 + 90)                                                       \
+    EACH (T, hi, MAX, MAX - 1, MAX - 47, MAX / 2 + 90, MAX / 16)                                             \
       EACH (T, n, 0, 1, 63, 250) {                                                                           \
-        lt_##name(out, hi - n, hi, d), flush();                                                              \
-        last_##name(out, hi - n, hi, d), flush();                                                            \
-        const_##name(out, hi - n, hi), flush();                                                              \
+        SLOW_IF((uint64_t)(hi | d) >> 61 != 0, lt_##name(out, hi - n, hi, d)), flush();                      \
+        SLOW_IF((uint64_t)(hi | d) >> 61 != 0, last_##name(out, hi - n, hi, d)), flush();                    \
+        SLOW_IF((uint64_t)hi >> 61 != 0, const_##name(out, hi - n, hi)), flush();                            \
       }                                                                                                      \
   report(#name, 0);
 KERNELS(i32, int32_t)

@@ -1,5 +1,6 @@
 // A divisor has no value on the calls that never divide. What GCC knows of it does not hold there.
 // rewrites: 3
+// falls-back: the divisor is not positive
 #include "harness.h"
 
 NOIPA void ranged(unsigned *o, const char *on, int n, int scaled, int x) {
@@ -27,11 +28,11 @@ NOIPA void of_data(unsigned *o, const char *on, int n, int scaled, unsigned x) {
 int main(void) {
   static char on[256];
   EACH (int, scaled, 0, 1)
-    EACH (int, x, 0, 5, 14) {
+    EACH (int, x, 0, 5, 14, -9) {
       for (int i = 0; i < 256; i++) on[i] = scaled && i % 3;
-      ranged(out, on, 200, scaled, x), flush();
-      flagged(out, 200, scaled, x + scaled), flush();
-      of_data(out, on, 200, scaled, x), flush();
+      SLOW_IF(!scaled, ranged(out, on, 200, scaled, x)), flush();
+      SLOW_IF(!scaled || x < 0, flagged(out, 200, scaled, x + scaled)), flush();
+      SLOW_IF(!scaled, of_data(out, on, 200, scaled, x)), flush();
       report("scaled", scaled);
     }
   return 0;

@@ -1,5 +1,6 @@
 // Chains of 64-bit divisions, and sizes that are products of several 64-bit values.
 // rewrites: 4
+// falls-back: a size is 2^61 or more
 #include "harness.h"
 
 static unsigned table[256];
@@ -31,8 +32,7 @@ int main(void) {
     EACH (long, e, 1, 3, 4) {
       planes(out, 2, e, 2, d), flush();
       planes(out, 0, e, LONG_MAX / d, d), flush();
-      chained(out, 250, d, e), flush();
-      chained(out, 250, d, LONG_MAX - e), flush();
+      EACH (long, size, e, LONG_MAX - e) SLOW_IF(size >> 61 != 0, chained(out, 250, d, size)), flush();
       grouped(out, 250, d, 20, e), flush();
       sometimes(out, 250, d), flush();
     }

@@ -1,6 +1,8 @@
 // The divisor is zero, but the division never executes: the loop is empty, the division is
 // under a condition, or an exit or a call that does not return comes first.
 // rewrites: 7
+// falls-back: an inner loop is empty
+// falls-back: the divisor is not positive
 #include "harness.h"
 #include <stdlib.h>
 
@@ -69,15 +71,15 @@ int main(void) {
     EACH (int, lo, 0, 1, 50)
       EACH (int, hi, 0, 1, 50, 250) {
         if (d || hi <= lo) empty(out, lo, hi, d), flush();
-        tested(out, lo, hi, d), flush();
-        masked(out, on, lo, hi, d), flush();
-        exit_first(out, lo, hi, d, d ? 77 : lo), flush();
-        second(out, hi, 20, d, d), flush();
-        derived(out, hi, 99, d, d ? &d : NULL), flush();
-        inner_empty(out, hi, d), flush();
+        SLOW_IF(d == 0, tested(out, lo, hi, d)), flush();
+        SLOW_IF(d == 0, masked(out, on, lo, hi, d)), flush();
+        SLOW_IF(d == 0, exit_first(out, lo, hi, d, d ? 77 : lo)), flush();
+        SLOW_IF(d == 0, second(out, hi, 20, d, d)), flush();
+        SLOW_IF(d == 0, derived(out, hi, 99, d, d ? &d : NULL)), flush();
+        SLOW_IF(d == 0, inner_empty(out, hi, d)), flush();
       }
     report("d", d);
-    call_first(out, 3, 200, d), flush();
+    SLOW_IF(d == 0, call_first(out, 3, 200, d)), flush();
   }
   return 0;
 }
