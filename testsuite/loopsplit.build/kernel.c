@@ -2,16 +2,10 @@
 #include <stdio.h>
 
 __attribute__((noipa)) void scale(float *y, const float *factors, int n, int d) {
-#ifdef BY_HAND
-  for (int q = 0; q < n / d; q++)
-    for (int r = 0; r < d; r++) {
-      int index = q * d + r;
-#else
   LOOPSPLIT(require)
   for (int index = 0; index < n; index++) {
-#endif
-      y[index] *= factors[index / d];
-    }
+    y[index] *= factors[index / d];
+  }
 }
 
 int main(void) {
