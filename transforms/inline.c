@@ -63,6 +63,17 @@ static List find_reads(const Inliner *inliner, int site) {
   return reads;
 }
 
+static bool repeats(const Stmt *stmt, const Stmt *array) {
+  return enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), array);
+}
+
+/* Where any other guard fails, the reads may reach what an earlier round produced. */
+static bool guards_only_overlap(const Stmt *version) {
+  EACH_STMT (stmt, version->regions)
+    if (stmt->kind == STMT_GUARD && reason_of(stmt->label) != REASON_APART) return false;
+  return true;
+}
+
 static void drop_producer(const Inliner *inliner) {
   Nest *nest = inliner->guards.nest;
   List reads = find_reads(inliner, NO_SITE);
@@ -72,9 +83,20 @@ static void drop_producer(const Inliner *inliner) {
     const Stmt *at = read;
     while (at && !region_is_fallback(at->region)) at = stmt_parent(at);
     if (!at || !stmt_contains(stmt_parent(at), inliner->store)) return;
+    if (repeats(stmt_parent(at), inliner->array) && !guards_only_overlap(stmt_parent(at))) return;
   }
   stmt_remove(inliner->store);
   simplify_nest(nest);
+}
+
+/* From the outermost statement around `inner` that the array outlives. */
+static Stmt *version_rest_of_scope(Nest *nest, const Stmt *array, Stmt *inner) {
+  while (inner->region != array->region) inner = stmt_parent(inner);
+  return make_version(nest, inner, inner->region->last);
+}
+
+static void dissolve_if_unguarded(Stmt *version) {
+  if (version && !version_has_guards(version)) stmt_dissolve(version, version->regions);
 }
 
 /* Returns null, or why the array stays. */
@@ -88,10 +110,12 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
     if (why || (why = find_producer(&inliner, read))) return why;
     if (!first || stmt_contains(inliner.producer, first)) first = inliner.producer;
   }
+  Stmt *all_rounds = repeats(first, array) ? version_rest_of_scope(nest, array, first) : NULL;
   Stmt *version = make_version(nest, first, first->region->last);
   why = inline_reads(&inliner, &reads);
   if (why) guards_undo(&inliner.guards, 0);
-  if (!version_has_guards(version)) stmt_dissolve(version, version->regions);
+  dissolve_if_unguarded(version);
+  dissolve_if_unguarded(all_rounds);
   if (why) return why;
   nest_remark(nest, REMARK_REWRITE, site, "inlined '%s'", array->label);
   drop_producer(&inliner);
@@ -103,9 +127,7 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
 static bool guard_loops(Nest *nest, const Stmt *array) {
   Inliner inliner = {.guards = {.nest = nest}, .array = array};
   if (find_store(&inliner)) return false;
-  Stmt *first = inliner.store;
-  while (first->region != array->region) first = stmt_parent(first);
-  Stmt *version = make_version(nest, first, first->region->last);
+  Stmt *version = version_rest_of_scope(nest, array, inliner.store);
   rewrite_inductions(&inliner.guards);
   unwrap_indices(&inliner.guards, version);
   need_quotients_bounded(&inliner.guards, version);

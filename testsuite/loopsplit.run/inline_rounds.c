@@ -1,0 +1,52 @@
+// A round that falls back may read what an earlier round stored in the inlined array.
+// rewrites: 4
+#include "harness.h"
+
+NOIPA void every_other(unsigned *restrict y, const unsigned *restrict x, int n, int rounds) {
+  unsigned t[64];
+  for (int r = 0; r < rounds; r++) {
+    if (r % 2 == 0)
+      for (int i = 0; i < n; i++) t[i] = x[i] * 4 + r;
+#pragma loopsplit inline(t)
+    for (int i = 0; i < n; i++) y[i] += t[i];
+  }
+}
+
+NOIPA void short_last_block(unsigned *restrict y, const unsigned *restrict x, int n, int width) {
+  unsigned t[64];
+  for (int at = 0; at < n; at += width) {
+    int count = n - at < width ? n - at : width;
+    for (int i = 0; i < count; i++) t[i] = x[at + i] + 1;
+#pragma loopsplit inline(t)
+    for (int i = 0; i < width; i++) y[i] += t[i];
+  }
+}
+
+NOIPA void shrinking(unsigned *y, const unsigned *x, int n, int rounds) {
+  unsigned t[64];
+  for (int r = 0; r < rounds; r++) {
+    for (int i = 0; i < n - r; i++) t[i] = x[i] ^ r;
+#pragma loopsplit inline(t)
+    for (int i = 0; i < n - 1; i++) y[i] += t[i];
+  }
+}
+
+NOIPA void same_range(unsigned *y, const unsigned *x, int n, int m, int rounds) {
+  unsigned t[64];
+  for (int r = 0; r < rounds; r++) {
+    for (int i = 0; i < n; i++) t[i] = x[i] + r;
+#pragma loopsplit inline(t)
+    for (int i = 0; i < m; i++) y[i] += t[i] * 3;
+  }
+}
+
+int main(void) {
+  unsigned x[100];
+  for (unsigned i = 0; i < 100; i++) x[i] = i * i;
+  EACH (int, rounds, 1, 2, 5) {
+    every_other(out, x, 8, rounds), flush(), report("every other", rounds);
+    short_last_block(out, x, 16 * rounds + 5, 16), flush(), report("short", rounds);
+    shrinking(out, x, 20, rounds), flush(), report("shrinking", rounds);
+    same_range(out, x, 20, 18, rounds), flush(), report("same", rounds);
+  }
+}
