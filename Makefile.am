@@ -14,8 +14,8 @@ libcore_a_SOURCES = \
   analysis/prove.c analysis/range.c analysis/reasons.c analysis/reasons.h analysis/rewrite.c analysis/spelling.c analysis/syntax.c \
   analysis/text.h analysis/tokens.c analysis/verify.c transforms/arrays.c transforms/audit.c \
   transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
-  transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
-  transforms/legalize.c transforms/manager.c transforms/passes.h transforms/peel.c transforms/pin.c \
+  transforms/fence.c transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
+  transforms/legalize.c transforms/manager.c transforms/order.c transforms/passes.h transforms/peel.c transforms/pin.c \
   transforms/producers.c transforms/producers.h transforms/promote.c transforms/properties.c \
   transforms/prune.c transforms/reciprocal.c transforms/registers.c transforms/rotate.c \
   transforms/separate.c transforms/simplify.c transforms/spans.c transforms/specialize.c \
@@ -28,7 +28,7 @@ loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
   plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/lift.cc plugin/lift_accesses.cc plugin/lift_addresses.cc \
-  plugin/lift_aliases.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
+  plugin/lift_aliases.cc plugin/lift_floats.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
   plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_statements.cc plugin/lower_trace.cc \
   plugin/lower_values.cc plugin/markers.cc plugin/plugin.cc plugin/pragma.cc plugin/requests.cc \
   plugin/slice.cc plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \

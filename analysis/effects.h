@@ -41,6 +41,10 @@ static inline Type loop_counter_type(const Stmt *loop) {
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
 /* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
 bool loop_is_plain(const Stmt *loop);
+/* True if GCC will not see the loop as the source had it. */
+static inline bool loop_is_touched(const Stmt *loop) {
+  return loop->role != ROLE_SOURCE || loop->flags & FLAG_REWRITTEN;
+}
 /* The nearest loop around the statement, or null. */
 Stmt *enclosing_loop(const Stmt *stmt);
 bool region_is_fallback(const Region *region);

@@ -112,6 +112,14 @@ static const char *compare_memory(Memory *before, Memory *after) {
                                                                      : "memory ends up different";
 }
 
+static bool raises_more(Outcome *before, const Outcome *after) {
+  Map known = map_new(&before->memory.arena);
+  EACH_ITEM (void, digest, before->raised) map_put(&known, digest, before);
+  EACH_ITEM (void, digest, after->raised)
+    if (!map_get(&known, digest)) return true;
+  return false;
+}
+
 static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after) {
   if (after->trap) {
     const Stmt *at = after->trapped_at;
@@ -119,6 +127,8 @@ static const char *compare_outcomes(Nest *nest, Outcome *before, Outcome *after)
                         at ? stmt_names[at->kind] : "",
                         at && at->operand_count ? expr_text(at->operands[0]) : "");
   }
+  if (raises_more(before, after))
+    return "it does floating-point work that the original does not, or in another environment";
   if (before->events != after->events) return "its calls differ";
   const char *in_memory = compare_memory(&before->memory, &after->memory);
   if (in_memory) return in_memory;

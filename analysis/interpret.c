@@ -16,6 +16,7 @@ typedef struct {
   List numbers, spare; /* All that need clearing, and the temporaries not in use. */
   const Stmt *stmt;
   const Symbol *label;
+  size_t environment; /* Of floating point. */
 } Machine;
 
 static Flow run_region(Machine *machine, const Region *region);
@@ -95,7 +96,7 @@ static bool holds(Machine *machine, const Stmt *stmt) { return evaluate_word(mac
 static size_t digest_operands(Machine *machine, const Stmt *stmt) {
   size_t digest = hash_mix(machine->memory->seed, (size_t)stmt->site);
   mpz_ptr value = take(machine);
-  for (int i = 0; i < stmt->operand_count; i++) {
+  for (int i = 0; i < stmt->operand_count - !!(stmt->flags & FLAG_PREDICATED); i++) {
     evaluate(machine, stmt->operands[i], value);
     digest = hash_mix(digest, mpz_fdiv_ui(value, 0xffffffffffffffc5U));
   }
@@ -126,11 +127,19 @@ static void run_access(Machine *machine, const Stmt *access) {
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   Outcome *outcome = machine->outcome;
   size_t digest = digest_operands(machine, opaque);
+  if (opaque->flags & FLAG_PREDICATED &&
+      !evaluate_word(machine, opaque->operands[opaque->operand_count - 1], 1))
+    trap(machine, "a false predicate");
+  if (opaque->flags & FLAG_FENV) {
+    digest = hash_mix(digest, machine->environment);
+    list_add(&machine->memory->arena, &outcome->raised, as_key(digest));
+  }
   if (opaque->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES))
     digest = hash_mix(hash_mix(digest, memory_digest(machine->memory)), outcome->errno_value);
   if (opaque->flags & FLAG_ERRNO && digest % 4 == 0) outcome->errno_value = opaque->label ? 1 : digest;
   if (opaque->flags & FLAG_TRAPS && digest % 4096 == 1) trap(machine, "a trap in an opaque statement");
   if (opaque->flags & (FLAG_WRITES | FLAG_LEAVES)) outcome->events = hash_mix(outcome->events, digest);
+  if (opaque->flags & FLAG_LEAVES) machine->environment = digest;
   if (opaque->flags & FLAG_WRITES) machine->memory->epoch = digest;
   if (opaque->result) {
     mpz_set_ui(slot(machine, opaque->result), digest >> 8);
@@ -242,7 +251,8 @@ static Flow run_region(Machine *machine, const Region *region) {
 void interpret(const Nest *nest, const Number *inputs, size_t seed, long step_limit, Outcome *outcome) {
   *outcome = (Outcome){.memory = {.seed = seed}};
   Map empty = outcome->memory.cells = map_new(&outcome->memory.arena);
-  Machine machine = {nest, outcome, &outcome->memory, inputs, step_limit, empty, empty, {0}, {0}, NULL, NULL};
+  Machine machine = {nest, outcome, &outcome->memory, inputs, step_limit, empty, empty, {0}, {0}, NULL,
+                     NULL, 0};
   run_region(&machine, &nest->body);
   EACH_ITEM (__mpz_struct, number, machine.numbers) mpz_clear(number);
 }

@@ -46,6 +46,7 @@ typedef struct {
   size_t events; /* Of the calls, in order, with their operands and the memory that they saw. */
   size_t errno_value;
   long steps;
+  List raised; /* A digest of each floating-point operation, with the environment that it ran in. */
   List passed_guards, failed_guards; /* Each once. */
   Memory memory;
 } Outcome;

@@ -48,7 +48,16 @@ typedef enum {
   FLAG_REWRITTEN = 1 << 14, /* Loop: lost a division. */
   FLAG_NARROW = 1 << 15,    /* Loop: its bounds fit 32 bits. */
   FLAG_ENTERED = 1 << 16,   /* Loop: it runs at least once. */
-  FLAG_COUNT = 17
+  FLAG_FENV =
+      1
+      << 17, /* Opaque: rounds, or raises floating-point exceptions. What `leaves` may see or change that. */
+  FLAG_SPECULABLE = 1 << 18, /* Opaque: traps, but GCC would run it in vain. */
+  FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form has more precision than its vector form. */
+  FLAG_FENCED = 1 << 20,     /* Opaque: its operands are hidden from GCC, which then leaves it in place. */
+  FLAG_PREDICATED =
+      1 << 21, /* Opaque: its last operand holds just where it runs. Elsewhere it gets harmless operands. */
+  FLAG_DIVIDES = 1 << 22, /* Opaque: an integer division by its last operand. */
+  FLAG_COUNT = 23
 } Flag;
 
 /* Where a loop comes from. */

@@ -63,6 +63,15 @@
 /* GCC 11's C parser takes a pragma for the whole body of a brace-less `if` or loop. */
 constexpr bool PRAGMA_CAN_REPLACE_BODY = BUILDING_GCC_MAJOR == 11;
 
+/* GCC 12's vectorizer fuses products into alternating sums, whatever -ffp-contract says. */
+constexpr bool VECTORIZER_IGNORES_FP_CONTRACT = BUILDING_GCC_MAJOR <= 12;
+
+/* True for x87 arithmetic. */
+inline bool scalars_are_computed_wide() {
+  flt_eval_method method = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);
+  return method == FLT_EVAL_METHOD_PROMOTE_TO_LONG_DOUBLE || method == FLT_EVAL_METHOD_UNPREDICTABLE;
+}
+
 /* The bounds that GCC has recorded for an integer name, wherever it is used. */
 inline bool recorded_bounds(tree name, wide_int *low, wide_int *high) {
 #if BUILDING_GCC_MAJOR >= 12

@@ -122,7 +122,7 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   for (int i = 0; i < pieces.count; i++)
     values[i] = loads    ? emit_load(lifter, stmt, source, pieces.items[i])
                 : clears ? expr_long(lifter.pool(), 0)
-                         : value_of(lifter, from);
+                         : stored_value(lifter, from);
   for (int i = 0; i < pieces.count && stores; i++)
     emit_store(lifter, stmt, target, pieces.items[i], values[i]);
   if (!stores)

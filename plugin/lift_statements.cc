@@ -37,7 +37,7 @@ unsigned effects_of(gimple *stmt) {
     effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
   if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
     effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
-  return effects;
+  return effects & FLAG_LEAVES ? effects : effects | floating_effects(stmt);
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {

@@ -78,6 +78,11 @@ void assume_entry_conditions(Lifter &lifter);
 /* lift_accesses.cc: returns false for a statement that is no plain load, store or copy. */
 bool lift_access(Lifter &lifter, gimple *stmt);
 
+/* lift_floats.cc */
+unsigned floating_effects(gimple *stmt);
+/* The value as memory will hold it, also if the store is optimized away. */
+const Expr *stored_value(Lifter &lifter, tree value);
+
 /* lift_statements.cc */
 void lift_statement(Lifter &lifter, gimple *stmt);
 Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);

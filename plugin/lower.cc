@@ -201,7 +201,7 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   case STMT_STORE: return lower_access(lowerer, stmt);
   case STMT_OPAQUE: {
     gimple *copy = lower_opaque(lowerer, stmt);
-    if (gswitch *choice = dyn_cast<gswitch *>(copy)) return lower_switch(lowerer, stmt, choice);
+    if (gswitch *choice = safe_dyn_cast<gswitch *>(copy)) return lower_switch(lowerer, stmt, choice);
     if (stmt->region_count) lower_handler(lowerer, stmt, copy);
     return;
   }

@@ -42,6 +42,53 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   return reference;
 }
 
+/* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
+tree through_memory(Lowerer &lowerer, tree value) {
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
+  tree cell = create_tmp_var(build_qualified_type(type, TYPE_QUAL_VOLATILE), "fence");
+  TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
+  lowerer.emit(gimple_build_assign(cell, value));
+  return as_name(lowerer, cell, type);
+}
+
+tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
+  tree type = TREE_TYPE(value);
+  tree chosen = make_ssa_name(type);
+  lowerer.emit(gimple_build_assign(chosen, COND_EXPR, runs, value,
+                                   for_call ? build_one_cst(type) : build_zero_cst(type)));
+  return chosen;
+}
+
+std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
+  const Site &site = lowerer.site(opaque);
+  tree runs = opaque->flags & FLAG_PREDICATED
+                  ? lower_truth(lowerer, opaque->operands[opaque->operand_count - 1])
+                  : NULL_TREE;
+  std::map<tree, tree> operands;
+  for (size_t i = 0; i < site.names.size(); i++) {
+    tree type = TREE_TYPE(site.names[i]);
+    tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
+    if (opaque->flags & FLAG_FENCED || (runs && FLOAT_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type)))
+      value = through_memory(lowerer, value);
+    else if (runs && FLOAT_TYPE_P(type))
+      value = harmless_unless(lowerer, runs, value, is_gimple_call(site.stmt));
+    operands[site.names[i]] = value;
+  }
+  return operands;
+}
+
+/* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
+tree unfusable(Lowerer &lowerer, tree value) {
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  if (!VECTORIZER_IGNORES_FP_CONTRACT || flag_fp_contract_mode == FP_CONTRACT_FAST || flag_associative_math ||
+      !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
+      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)) || stmt_could_throw_p(cfun, definition))
+    return value;
+  tree bracketed = make_ssa_name(TREE_TYPE(value));
+  lowerer.emit(gimple_build_assign(bracketed, PAREN_EXPR, value));
+  return bracketed;
+}
+
 } // namespace
 
 /* GCC may give an unset value another meaning at each use, so a guard would not protect the division
@@ -80,11 +127,12 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
 
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   const Site &site = lowerer.site(opaque);
-  std::map<tree, tree> replacements;
-  for (size_t i = 0; i < site.names.size(); i++) {
-    tree type = TREE_TYPE(site.names[i]);
-    replacements[site.names[i]] = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
+  if (!site.stmt) {
+    lowerer.define(opaque->result,
+                   through_memory(lowerer, lower_expr(lowerer, opaque->operands[0], TREE_TYPE(site.value))));
+    return nullptr;
   }
+  std::map<tree, tree> replacements = lower_operands(lowerer, opaque);
   tree defined = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF);
   tree result = defined ? replacements[defined] = copy_ssa_name(defined) : NULL_TREE;
   gimple *copy = gimple_copy(site.stmt);
@@ -102,7 +150,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
-  if (result) lowerer.define(opaque->result, result);
+  if (result) lowerer.define(opaque->result, unfusable(lowerer, result));
   if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);
   return copy;
 }

@@ -269,6 +269,17 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition) {
   return {NE_EXPR, value, build_zero_cst(TREE_TYPE(value)), false};
 }
 
+/* Tests that have a name are used by that name, and not made again. */
+tree lower_truth(Lowerer &lowerer, const Expr *condition) {
+  const Atom *atom = expr_as_atom(condition);
+  if (atom && atom->symbol) return converted(lowerer, symbol_value(lowerer, atom->symbol), boolean_type_node);
+  if (atom && atom->op == OP_EQ && expr_is(atom->args[1], 0) && expr_is_boolean(atom->args[0]))
+    return operate(lowerer, BIT_NOT_EXPR, boolean_type_node, lower_truth(lowerer, atom->args[0]));
+  if (!atom || atom->op != OP_AND) return truth(lowerer, condition);
+  tree left = lower_truth(lowerer, atom->args[0]);
+  return operate(lowerer, BIT_AND_EXPR, boolean_type_node, left, lower_truth(lowerer, atom->args[1]));
+}
+
 tree as_name(Lowerer &lowerer, tree value, tree type) {
   tree name = make_ssa_name(type);
   lowerer.emit(gimple_build_assign(name, value));

@@ -49,12 +49,13 @@ tree gimple_type(const Lowerer &lowerer, Type type);
 tree lower_expr(Lowerer &lowerer, const Expr *e, tree type);
 tree lower_let(Lowerer &lowerer, const Stmt *let);
 Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
+tree lower_truth(Lowerer &lowerer, const Expr *condition);
 tree as_name(Lowerer &lowerer, tree value, tree type);
 
 /* lower_statements.cc */
 void lower_param(Lowerer &lowerer, const Stmt *param);
 void lower_access(Lowerer &lowerer, const Stmt *access);
-/* Returns the copy. */
+/* Returns the copy, or null for the rounding of a store, which has no statement in the source. */
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);
 
 /* lower_debug.cc */

@@ -84,7 +84,9 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
   if (declared && stmt_contains(tree, declared)) return true;
   switch (part->kind) {
   case STMT_LOAD: return classify_load(hoister, part) == LOAD_INVARIANT;
-  case STMT_OPAQUE: return !(part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) && !part->region_count;
+  case STMT_OPAQUE:
+    if (part->flags & FLAG_FENV && hoister->effects & FLAG_LEAVES) return false;
+    return !(part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) && !part->region_count;
   case STMT_GET: return !stmt_contains(loop, declared) && sets_only_in(loop, part->target, NULL);
   case STMT_SET:
     return part != tree && stmt_contains(loop, declared) && sets_only_in(loop, part->target, tree);

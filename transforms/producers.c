@@ -178,10 +178,23 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
   }
 }
 
+/* A call between the producer and the read may change the rounding mode, or test the exception flags. */
+static bool environment_may_change(const Inliner *inliner, const Stmt *read) {
+  unsigned producing = 0;
+  unsigned between = 0;
+  for (Stmt *stmt = inliner->producer;; stmt = stmt->next) {
+    List parts = stmt_subtree(inliner->guards.nest, stmt);
+    EACH_ITEM (Stmt, part, parts) *(stmt == inliner->producer ? &producing : &between) |= part->flags;
+    if (stmt_contains(stmt, read)) return producing & FLAG_FENV && between & FLAG_LEAVES;
+  }
+}
+
 const char *trace_read(Inliner *inliner, Stmt *read, Map *indices) {
   const char *why = find_producer(inliner, read);
   if (!why) why = check_purity(inliner);
   if (why) return why;
+  if (environment_may_change(inliner, read))
+    return "a call before the last read may use the floating-point environment";
   if (!need_stored(inliner, read)) return "its producer stores only under a condition";
   if (!solve_indices(inliner, read, indices)) return "a read may lie outside the produced range";
   return need_inputs_intact(inliner, read) ? NULL

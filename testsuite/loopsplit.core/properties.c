@@ -209,6 +209,10 @@ int main(int argc, char **argv) {
               "%t: ptr64 = param \"t\" local private bytes=4\n%v: u8 = load @0[%t]",
               "only the original wrote");
   test_oracle("exit(%n)", "version {\nguard %n * %n == 2\nexit(0)\n} else {\nexit(%n)\n}", "passes 'guard");
+  test_oracle("if %n > 0 {\nopaque(%n) #1 fenv\n}", "opaque(%n) #1 fenv", "floating-point work");
+  test_oracle("opaque() #1 leaves\nopaque(%n) #2 fenv", "opaque(%n) #2 fenv\nopaque() #1 leaves",
+              "another environment");
+  test_oracle("opaque(%n) #1", "opaque(%n, %n > 0) #1 predicated", "false predicate");
   nest_free(nest);
   return failures != 0;
 }

@@ -1,4 +1,6 @@
 // One location under two alignments or two types. Each claim holds only where its access runs.
+// Loop distribution alone reorders the last case, in plain GCC too.
+// flags: -fno-tree-loop-distribution
 // rewrites: 5
 #include "harness.h"
 #include <stdlib.h>
@@ -48,10 +50,10 @@ NOIPA void copied_divisor(unsigned *y, float *z, unsigned *size, unsigned n) {
 }
 
 /* Each cell is read as an integer, and becomes a float one iteration later. */
-NOIPA unsigned retyped(float *to, const unsigned *from, int n, int d) {
+NOIPA unsigned retyped(float *to, const unsigned *from, long n, long d) {
   unsigned total = 0;
 #pragma loopsplit
-  for (int i = 0; i < n; i++) {
+  for (long i = 0; i < n; i++) {
     to[i] = 1.5f;
     total += from[i % d];
   }

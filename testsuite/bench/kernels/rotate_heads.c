@@ -1,4 +1,3 @@
-// flags: -mno-fma
 /* Rotates adjacent pairs of each token vector in place; the table of cosine and
    sine pairs restarts at every head, and the loop advances by two. */
 #include "harness.h"
