@@ -219,6 +219,15 @@ const char *clauses_text(Arena *arena, const Clauses *clauses) {
   return text + (*text == ' ');
 }
 
+void clauses_inherit(Clauses *clauses, const Clauses *outer) {
+  if (outer->off) *clauses = *outer;
+  if (clauses->off) return;
+  clauses->require |= outer->require;
+  if (clauses->expected_count) return;
+  for (; clauses->expected_count < outer->expected_count; clauses->expected_count++)
+    clauses->expected[clauses->expected_count] = outer->expected[clauses->expected_count];
+}
+
 bool clauses_schedule(const Clauses *clauses) {
   return clauses->rotate || clauses->tile || clauses->unroll || clauses->tail || clauses->registers.count ||
          clauses->inlined.count;

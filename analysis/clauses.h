@@ -20,6 +20,8 @@ typedef struct Clauses {
 /* Returns null, or what is wrong with the text. */
 const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses);
 const char *clauses_text(Arena *arena, const Clauses *clauses);
+/* Adds the `require`, `off` and `expect` of a loop around. */
+void clauses_inherit(Clauses *clauses, const Clauses *outer);
 /* True if any clause asks for more than the removal of divisions. */
 bool clauses_schedule(const Clauses *clauses);
 const char *tail_policy_name(TailPolicy policy);

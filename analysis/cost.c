@@ -90,6 +90,11 @@ bool set_up_is_shared(const Stmt *loop, const Division *division) {
          expr_is_invariant(division->offset, outer) && expr_is_invariant(division->divisor, outer);
 }
 
+bool loop_is_too_short_for_reciprocal(const Stmt *loop) {
+  return loop_is_counted(loop) && prove_le(facts_at(loop), loop_trips(loop),
+                                           expr_long(loop_low(loop)->pool, LEAST_TRIPS_RECIPROCAL - 1));
+}
+
 /* Beside an inner loop of unknown length, one division is nothing. */
 static bool inner_loops_dominate(const Stmt *loop) {
   int divisions = 0;

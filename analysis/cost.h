@@ -52,6 +52,7 @@ bool loop_is_dense(Nest *nest, Stmt *loop);
 bool period_is_short(Nest *nest, Stmt *run, long period);
 /* True if all that splitting the loop on this division must compute can leave the loop around it. */
 bool set_up_is_shared(const Stmt *loop, const Division *division);
+bool loop_is_too_short_for_reciprocal(const Stmt *loop);
 /* True if removing the division is likely to show in the loop's time. */
 bool division_matters(Nest *nest, const Division *division, Stmt *loop);
 

@@ -131,6 +131,7 @@ typedef struct Nest {
   unsigned properties;
   long source_size, names;
   List remarks;
+  List slow_divisions; /* Of the input, for `audit`: a remark for each, with its text and its loop. */
 } Nest;
 
 /* The current statement may be removed or moved. */

@@ -1,5 +1,5 @@
 /* Rebuilds source-like text for a division, for remarks. */
-#include "plugin/lifter.h"
+#include "plugin/origin.h"
 
 namespace {
 

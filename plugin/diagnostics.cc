@@ -40,9 +40,10 @@ std::string why_nothing(class loop *loop, const Pragma &pragma, const std::vecto
   return "";
 }
 
-/* Sanitizers and -ftrapv turn arithmetic into checks, which no pragma could help. */
-bool arithmetic_is_checked() {
-  return flag_trapv || flag_sanitize & (SANITIZE_SI_OVERFLOW | SANITIZE_DIVIDE);
+/* Instrumentation adds checks, counters and calls to a loop, which no pragma could help. */
+bool build_is_instrumented() {
+  return flag_trapv || flag_sanitize || flag_sanitize_coverage || profile_arc_flag ||
+         flag_instrument_function_entry_exit || counts_conditions();
 }
 
 void warn_if_idle(class loop *loop, const Requests &requests, const std::vector<Finding> &findings) {
@@ -53,7 +54,7 @@ void warn_if_idle(class loop *loop, const Requests &requests, const std::vector<
   }
   ScopedArena arena;
   Clauses clauses = clauses_for(&arena, requests, loop);
-  if (clauses.off || pragma->second.implied || arithmetic_is_checked()) return;
+  if (clauses.off || pragma->second.implied || build_is_instrumented()) return;
   for (const Finding &finding : findings) {
     bool answered = finding.kind == REMARK_REWRITE || finding.kind == REMARK_DROPPED ||
                     (finding.kind == REMARK_MISSED && clauses_for(&arena, requests, finding.loop).require);
@@ -95,6 +96,12 @@ void complain(location_t location, bool required, const std::string &text) {
     warning_at(location, 0, "loopsplit: %s", text.c_str());
 }
 
+void report_unserved(location_t location, bool required, bool warns, const std::string &text) {
+  remark(MSG_MISSED_OPTIMIZATION, location, text);
+  if (warns && !build_is_instrumented()) complain(location, required, text);
+  if (options.report) inform(location, "loopsplit: %s", text.c_str());
+}
+
 void locate_pragmas(const Pragmas *pragmas) { located = pragmas; }
 
 /* The loop statement where a pragma found it, or else the last test that ends the loop. */
@@ -126,7 +133,7 @@ void report_findings(class loop *root, const Requests &requests, const std::vect
     remark(finding.kind == REMARK_REWRITE ? MSG_OPTIMIZED_LOCATIONS : MSG_MISSED_OPTIMIZATION, location,
            finding.text);
     auto pragma = requests.pragmas.find(root->num);
-    if (requests.automatic || arithmetic_is_checked() ||
+    if (requests.automatic || build_is_instrumented() ||
         (pragma != requests.pragmas.end() && pragma->second.implied))
       continue;
     bool required = clauses_for(&arena, requests, finding.loop).require;

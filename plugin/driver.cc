@@ -57,33 +57,16 @@ std::string optimize_nest(Driver &driver, class loop *root, const Requests &requ
   return "";
 }
 
-bool divides_by_variable(class loop *loop) {
-  for (gimple *stmt : statements_in(loop))
-    if (stmt_divides(stmt) && gimple_assign_rhs_code(stmt) != RSHIFT_EXPR &&
-        gimple_assign_rhs_code(stmt) != BIT_AND_EXPR)
-      return true;
-  return false;
-}
-
-/* The core never sees a division that has an exception edge. */
-void find_throwing_divisions(class loop *root, std::vector<Finding> *findings) {
-  for (gimple *stmt : cfun->can_throw_non_call_exceptions ? statements_in(root) : std::vector<gimple *>())
-    if (stmt_divides(stmt) && stmt_could_throw_p(cfun, stmt))
-      return findings->push_back(
-          {REMARK_MISSED, gimple_bb(stmt)->loop_father,
-           "a division stays because it may throw; compile without -fnon-call-exceptions"});
-}
-
 /* If a nest cannot be handled whole, the loops in it still may. */
 void optimize_or_descend(Driver &driver, class loop *loop, const Requests &requests,
                          std::vector<Finding> *findings) {
   ScopedArena arena;
   Clauses clauses = clauses_for(&arena, requests, loop);
   std::string refusal = clauses.off ? "" : optimize_nest(driver, loop, requests, findings);
-  if (refusal.empty()) return clauses.off ? void() : find_throwing_divisions(loop, findings);
-  RemarkKind kind = clauses_schedule(&clauses)                  ? REMARK_DROPPED
-                    : !loop->inner && divides_by_variable(loop) ? REMARK_MISSED
-                                                                : REMARK_VARYING;
+  if (refusal.empty()) return;
+  RemarkKind kind = clauses_schedule(&clauses)       ? REMARK_DROPPED
+                    : survey_loop(loop).uses_divider ? REMARK_MISSED
+                                                     : REMARK_VARYING;
   findings->push_back({kind, loop, "the loop is left alone because " + refusal});
   for (class loop *inner : inner_loops(loop)) optimize_or_descend(driver, inner, requests, findings);
 }
@@ -137,19 +120,19 @@ bool optimize_function_body(Driver &driver) {
 unsigned commit(const Driver &driver) {
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
+  needs_scalarizing = any_clause(driver, "registers(");
   /* One nest's exit may be the next one's entry, which must then catch the copies of that exit too. */
   for (const Plan &plan : driver.plans) plan.origin->entry = single_succ_edge(split_edge(plan.origin->entry));
   for (const Plan &plan : driver.plans) {
     OwnedNest nest = make_nest();
     nest_parse(nest.get(), plan.text.c_str());
-    lower(nest.get(), *plan.origin);
+    lower(nest.get(), *plan.origin, !needs_scalarizing);
   }
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
   update_ssa(TODO_update_ssa);
   fix_loop_structure(nullptr);
   needs_cleanup = true;
-  needs_scalarizing = any_clause(driver, "registers(");
   return TODO_cleanup_cfg | TODO_update_address_taken | TODO_remove_unused_locals | TODO_rebuild_alias;
 }
 
@@ -175,7 +158,7 @@ unsigned rewrite_function() {
   bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(nullptr);
   if (markers_may_exist()) driver.pragmas = take_pragmas();
-  if (optimizes_for_speed(current_function_decl) && !seen_error() &&
+  if (optimizes_for_speed(current_function_decl) &&
       (options.automatic || options.report || !driver.pragmas.empty())) {
     calculate_dominance_info(CDI_DOMINATORS);
     extend_registers(&driver.pragmas);

@@ -101,7 +101,25 @@ inline bool user_disabled_vectorizer() {
 #endif
 }
 
-/* Unrolled copies can hold accesses that never run, which GCC would warn of. */
+/* -fcondition-coverage and -fpath-coverage */
+inline bool counts_conditions() {
+#if BUILDING_GCC_MAJOR >= 15
+  return condition_coverage_flag || path_coverage_flag;
+#elif BUILDING_GCC_MAJOR == 14
+  return condition_coverage_flag;
+#else
+  return false;
+#endif
+}
+
+inline void silence_warnings(tree object) {
+#if BUILDING_GCC_MAJOR >= 12
+  suppress_warning(object);
+#else
+  TREE_NO_WARNING(object) = true;
+#endif
+}
+
 inline void silence_warnings(gimple *stmt) {
 #if BUILDING_GCC_MAJOR >= 12
   suppress_warning(stmt);

@@ -60,6 +60,10 @@ tree collect_array(tree *node, int *descend, void *data) {
 
 /* The pointer to an array of variable size bears the array's name. */
 void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
+  if (stmt_uses_divider(stmt)) {
+    opaque->flags |= FLAG_DIVIDES;
+    opaque->label = describe(nest_arena(lifter.nest), stmt);
+  }
   if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
     opaque->label = "EDOM";
   if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) ||

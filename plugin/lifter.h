@@ -93,7 +93,4 @@ long alias_type(Lifter &lifter, tree reference);
 long alias_class(Lifter &lifter, tree reference, bool stored);
 void declare_aliases(Lifter &lifter);
 
-/* describe.cc: a statement as the user might have written it. */
-const char *describe(Arena *arena, gimple *stmt);
-
 #endif

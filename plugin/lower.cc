@@ -121,6 +121,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   class loop *loop = alloc_loop();
   place_new_loop(cfun, loop);
   flow_loop_tree_node_add(lowerer.loop, loop);
+
   loop->safelen = static_cast<int>(stmt->safelen);
   loop->dont_vectorize = stmt->flags & FLAG_SCALAR;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
@@ -131,6 +132,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
     loop->simdlen = original->simdlen;
   }
   if (stmt->flags & FLAG_VECTORIZE && !loop->dont_vectorize) request_vectorizing(loop);
+  mark_as_copy(loop);
   return loop;
 }
 
@@ -187,7 +189,8 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   case STMT_PARAM: return lower_param(lowerer, stmt);
   case STMT_LET: return lowerer.define(stmt->result, lower_let(lowerer, stmt));
   case STMT_VAR:
-    return lowerer.define(stmt->result, create_tmp_reg(gimple_type(lowerer, stmt->result->type)));
+    lowerer.define(stmt->result, create_tmp_reg(gimple_type(lowerer, stmt->result->type)));
+    return silence_warnings(lowerer.values.at(stmt->result));
   case STMT_GET: {
     tree variable = lowerer.values.at(stmt->target);
     return lowerer.define(stmt->result, as_name(lowerer, variable, TREE_TYPE(variable)));
@@ -250,6 +253,7 @@ void join(Lowerer &lowerer, const std::vector<basic_block> &sources) {
 
 void Lowerer::emit(gimple *stmt) const {
   if (!gimple_has_location(stmt)) gimple_set_location(stmt, location);
+  mark_as_copy(stmt);
   gimple_stmt_iterator at = gsi_last_bb(block);
   gsi_insert_after(&at, stmt, GSI_NEW_STMT);
 }
@@ -259,7 +263,7 @@ void Lowerer::define(Symbol *symbol, tree value) {
   values[symbol] = value;
 }
 
-void lower(Nest *nest, const Origin &origin) {
+void lower(Nest *nest, const Origin &origin, bool keep_original) {
   Lowerer lowerer(origin);
   lowerer.start = split_edge(origin.entry);
   lowerer.loop = lowerer.start->loop_father;
@@ -269,7 +273,9 @@ void lower(Nest *nest, const Origin &origin) {
   unused->flags = EDGE_FALSE_VALUE;
   unused->probability = profile_probability::never();
   lowerer.block = lowerer.start;
-  lowerer.emit(gimple_build_cond(EQ_EXPR, integer_zero_node, integer_zero_node, NULL_TREE, NULL_TREE));
+  tree zero = keep_original ? make_ssa_name(integer_type_node) : integer_zero_node;
+  if (keep_original) lowerer.emit(build_hidden_zero(zero));
+  lowerer.emit(gimple_build_cond(EQ_EXPR, zero, integer_zero_node, NULL_TREE, NULL_TREE));
   lowerer.block = branch_to_new(lowerer, EDGE_TRUE_VALUE, profile_probability::always());
 
   reset_stale_bindings(lowerer);

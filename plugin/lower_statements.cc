@@ -104,7 +104,7 @@ void lower_param(Lowerer &lowerer, const Stmt *param) {
       gimple_build_asm_vec("", asm_operand("0", value), asm_operand("=r", fixed), nullptr, nullptr);
   SSA_NAME_DEF_STMT(fixed) = barrier;
   lowerer.emit(barrier);
-  silence_warnings(barrier);
+
   lowerer.define(param->result, as_name(lowerer, fold_convert(type, fixed), type));
 }
 
@@ -118,7 +118,7 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
   gassign *move =
       access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
   lowerer.emit(move);
-  silence_warnings(move);
+
   if (!access->result) return;
   lowerer.define(access->result, value);
   if (!aggregate && site.value == gimple_assign_rhs1(site.stmt))

@@ -6,10 +6,16 @@
 
 enum class MarkerKind : char {
   none,
-  before = 'b',   /* Just before the loop, until the loop is found. */
-  inside = 'i',   /* At the top of its body, likewise. */
-  dividing = 'd', /* Tied to a loop in which the source divides or calls. */
-  idle = 'n',     /* Tied to any other loop. */
+  /* The front end's, until they are anchored. */
+  before = 'b', /* Just before the loop. */
+  inside = 'i', /* At the top of its body. */
+  once = 'o',   /* Before a `do { } while (0)` or the like, in place of both. */
+  /* Each of these starts a pragma's code. */
+  dividing = 'd', /* The body of a loop in which the source divides or calls. */
+  idle = 'n',     /* The body of any other loop. */
+  wrapper = 'w',  /* A statement that never repeats, but has loops. */
+  empty = 'm',    /* One that has none, unless a call brings them. */
+  end = 'e',      /* On each way out of that code. */
   cut = 'c'
 };
 
@@ -22,17 +28,29 @@ struct Pragma {
 
 using Pragmas = std::map<int, Pragma>; /* By loop number. */
 
-/* The front end's statement for a marker. `id` pairs `before` with `inside`. */
+/* markers.cc */
+/* The front end's statement for a marker. All markers of a pragma have one `id` and one location. */
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location);
+/* Another marker of the same pragma. */
+gimple *sibling_marker(const gimple *marker, MarkerKind kind);
 /* A list of one input or output, for an `asm`. */
 vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
 MarkerKind marker_kind(const gimple *stmt);
+std::string marker_clauses(const gimple *marker);
+/* True for a marker of the same pragma. */
+bool is_sibling(const gimple *stmt, const gimple *marker);
 bool markers_may_exist();
-unsigned anchor_markers();
-/* Removes all markers but cuts, and returns the pragmas whose loops still exist. */
-Pragmas take_pragmas();
+std::vector<gimple *> find_markers();
+void remove_marker(gimple *marker);
 unsigned sweep_markers();
 /* True for integer division, remainder, right shift and mask. */
 bool stmt_divides(const gimple *stmt);
+bool stmt_uses_divider(const gimple *stmt);
+
+/* extents.cc */
+unsigned anchor_markers();
+unsigned hold_required_loops();
+/* Removes all markers but cuts, returns the pragma of each loop, and reports those that have no loop. */
+Pragmas take_pragmas();
 
 #endif

@@ -48,13 +48,17 @@ std::vector<gimple *> statements_in(class loop *loop);
 /* In the order of the source. */
 std::vector<class loop *> inner_loops(class loop *loop);
 
+/* describe.cc: a statement as the user might have written it. */
+const char *describe(Arena *arena, gimple *stmt);
+
 /* survey.cc */
 LoopSurvey survey_loop(class loop *loop);
 
 /* lift.cc: returns the nest's text, or an empty string and why not. */
 std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal);
-/* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards. */
-void lower(Nest *nest, const Origin &origin);
+/* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards.
+   `keep_original` keeps that for its warnings even where no guard leads to it. */
+void lower(Nest *nest, const Origin &origin, bool keep_original);
 
 /* slice.cc */
 bool is_index_type(tree type);

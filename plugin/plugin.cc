@@ -59,7 +59,8 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
 
 unsigned finish_function() {
   finish_vectorizing();
-  return markers_may_exist() ? sweep_markers() : 0;
+  if (markers_may_exist()) sweep_markers();
+  return finish_silencing();
 }
 
 } // namespace
@@ -85,11 +86,15 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
   place(name, new SimplePass("*loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
+  place(name, new SimplePass("*loopsplit_hold", markers_may_exist, hold_required_loops),
+        PASS_POS_INSERT_BEFORE, "cunrolli");
   place(name, new SimplePass("loopsplit", function_may_have_work, rewrite_function), PASS_POS_INSERT_BEFORE,
         "pre");
   place(name, make_cleanup_passes(), PASS_POS_INSERT_BEFORE, "pre");
   place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing),
         PASS_POS_INSERT_BEFORE, "ivopts");
+  place(name, new SimplePass("*loopsplit_silence", function_has_copies, silence_copies),
+        PASS_POS_INSERT_BEFORE, "strlen");
   place(name,
         new SimplePass(
             "*loopsplit_sweep", [] { return true; }, finish_function),

@@ -171,6 +171,26 @@ tree claim_cut(tree *node, int *descend, void *count) {
   return NULL_TREE;
 }
 
+bool never_repeats(tree loop) {
+  tree test = TREE_CODE(loop) == DO_STMT      ? DO_COND(loop)
+              : TREE_CODE(loop) == WHILE_STMT ? WHILE_COND(loop)
+                                              : NULL_TREE;
+  return test && integer_zerop(tree_strip_nop_conversions(test));
+}
+
+tree in_sequence(tree first, tree second) {
+  tree statements = NULL_TREE;
+  append_to_statement_list_force(first, &statements);
+  append_to_statement_list_force(second, &statements);
+  return statements;
+}
+
+/* `pair` lists the loop and what is to follow it. */
+tree put_after_loop(tree *node, int *, void *pair) {
+  if (*node != TREE_PURPOSE(static_cast<tree>(pair))) return NULL_TREE;
+  return *node = in_sequence(*node, TREE_VALUE(static_cast<tree>(pair)));
+}
+
 void bind(tree function, tree_stmt_iterator at, tree loop) {
   static int ids;
   tree payload = hint_payload(tsi_stmt(at), UNBOUND);
@@ -182,15 +202,18 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
   tree *body = body_of_loop(loop);
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
-  tree statements = NULL_TREE;
-  append_to_statement_list_force(bound_hint(MarkerKind::inside, ++ids, TREE_VALUE(payload), location),
-                                 &statements);
-  append_to_statement_list_force(*body, &statements);
-  *body = statements;
+  auto hint = [&, id = ++ids](MarkerKind kind) {
+    return bound_hint(kind, id, TREE_VALUE(payload), location);
+  };
+  if (!never_repeats(loop)) *body = in_sequence(hint(MarkerKind::inside), *body);
   /* An OpenMP loop always repeats, and nothing may come between its constructs. */
   *tsi_stmt_ptr(at) = is_openmp_loop(loop)
                           ? build_empty_stmt(location)
-                          : bound_hint(MarkerKind::before, ids, TREE_VALUE(payload), location);
+                          : hint(never_repeats(loop) ? MarkerKind::once : MarkerKind::before);
+  if (is_openmp_loop(loop)) return;
+  tree pair = build_tree_list(loop, hint(MarkerKind::end));
+  do tsi_next(&at);
+  while (!walk_tree(tsi_stmt_ptr(at), put_after_loop, pair, nullptr));
 }
 
 tree bind_in(tree *node, int *, void *function) {

@@ -14,6 +14,8 @@ struct Finding {
 /* diagnostics.cc */
 /* A warning, or an error under `require`. */
 void complain(location_t location, bool required, const std::string &text);
+/* For a pragma that has no loop to speak of. */
+void report_unserved(location_t location, bool required, bool warns, const std::string &text);
 /* Sets where the current function's annotated loops are. */
 void locate_pragmas(const Pragmas *pragmas);
 location_t loop_location(class loop *loop);
@@ -21,6 +23,15 @@ void remark(dump_flags_t kind, location_t location, const std::string &text);
 /* Says what became of the nest under `root`. */
 void report_findings(class loop *root, const Requests &requests, const std::vector<Finding> &findings);
 void report_suggestion(const std::vector<Finding> &findings);
+
+/* silence.cc */
+void mark_as_copy(gimple *stmt);
+void mark_as_copy(class loop *loop);
+/* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
+gimple *build_hidden_zero(tree result);
+bool function_has_copies();
+unsigned silence_copies();
+unsigned finish_silencing();
 
 /* vectorizing.cc */
 void request_vectorizing(class loop *loop);

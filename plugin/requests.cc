@@ -63,11 +63,7 @@ Clauses clauses_for(Arena *arena, const Requests &requests, class loop *loop) {
   Clauses clauses = own_clauses(arena, requests.pragmas, loop);
   for (class loop *outer = loop_outer(loop); outer; outer = loop_outer(outer)) {
     Clauses inherited = own_clauses(arena, requests.pragmas, outer);
-    if (inherited.off) return inherited;
-    clauses.require |= inherited.require && !clauses.off;
-    if (clauses.expected_count || clauses.off) continue;
-    clauses.expected_count = inherited.expected_count;
-    std::copy(inherited.expected, inherited.expected + MAX_EXPECTED, clauses.expected);
+    clauses_inherit(&clauses, &inherited);
   }
   return clauses;
 }

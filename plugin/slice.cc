@@ -85,10 +85,7 @@ std::vector<tree> roots_in(gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_COND && loop_exits_from_bb_p(block->loop_father, block))
     return names_read_by(stmt);
   if (!is_gimple_assign(stmt)) return roots;
-  tree_code code = gimple_assign_rhs_code(stmt);
-  if (stmt_divides(stmt) && code != RSHIFT_EXPR && code != BIT_AND_EXPR &&
-      TREE_CODE(gimple_assign_rhs2(stmt)) == SSA_NAME)
-    roots.push_back(gimple_assign_lhs(stmt));
+  if (stmt_uses_divider(stmt)) roots.push_back(gimple_assign_lhs(stmt));
   if (gimple_store_p(stmt)) walk_tree(gimple_assign_lhs_ptr(stmt), collect_name, &roots, nullptr);
   if (gimple_assign_load_p(stmt)) walk_tree(gimple_assign_rhs1_ptr(stmt), collect_name, &roots, nullptr);
   return roots;

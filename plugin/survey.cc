@@ -42,10 +42,10 @@ bool reaches_address(tree name, int depth) {
 }
 
 void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
-  tree_code code = gimple_assign_rhs_code(division);
+
   tree divisor = gimple_assign_rhs2(division);
   if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return;
-  survey->uses_divider |= code != RSHIFT_EXPR && code != BIT_AND_EXPR && TREE_CODE(divisor) == SSA_NAME;
+  survey->uses_divider |= stmt_uses_divider(division);
   survey->divides_index |= is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
                            reaches_address(gimple_assign_lhs(division), TRACE_DEPTH);
 }

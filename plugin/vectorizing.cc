@@ -49,7 +49,7 @@ std::set<int> vectorized_loops() {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
-      auto source = watched.find(LOCATION_LOCUS(gimple_location(gsi_stmt(at))));
+      auto source = watched.find(get_pure_location(gimple_location(gsi_stmt(at))));
       if (source != watched.end() && works_on_vectors(gsi_stmt(at))) loops.insert(source->second);
     }
   return loops;
@@ -66,13 +66,15 @@ void request_vectorizing(class loop *loop) {
   if (!cfun->has_force_vectorize_loops && !cost_model_changed) {
     saved_cost_model = flag_simd_cost_model;
     flag_simd_cost_model = VECT_COST_MODEL_DYNAMIC;
+
     cost_model_changed = true;
   }
   loop->force_vectorize = cfun->has_force_vectorize_loops = true;
 }
 
 void watch_statement(class loop *loop, gimple *stmt) {
-  if (options.report && gimple_has_location(stmt)) watched[LOCATION_LOCUS(gimple_location(stmt))] = loop->num;
+  if (options.report && gimple_has_location(stmt))
+    watched[get_pure_location(gimple_location(stmt))] = loop->num;
 }
 
 void report_after_vectorizing(class loop *loop, const std::string &text) {

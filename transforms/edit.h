@@ -97,6 +97,9 @@ void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nes
 /* Uses that `e` equals the constant throughout the statement. */
 void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value);
 
+/* audit.c: call before any pass. */
+void record_slow_divisions(Nest *nest);
+
 /* arrays.c */
 typedef struct {
   Stmt *array; /* Its param. */

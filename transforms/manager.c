@@ -100,6 +100,7 @@ static const char *run_checked(Nest *nest, const char *names, PassObserver *obse
   if (claim) return arena_format(nest_arena(nest), "the nest claims the property '%s' but lacks it", claim);
   if (!nest->properties) infer_properties(nest);
   if (!nest->source_size) nest->source_size = nest_size(nest);
+  record_slow_divisions(nest);
   error = check_order(nest, &pipeline);
   return error ? error : run_passes(nest, &pipeline, observer, context);
 }

@@ -84,26 +84,27 @@ static int word_bits(Nest *nest, const Stmt *loop, const Division *division) {
   return 0;
 }
 
-static List suitable_divisions(Nest *nest, Stmt *loop) {
+static List suitable_divisions(Guards *guards, Stmt *loop) {
+  Nest *nest = guards->nest;
   List all = loop_divisions(nest, loop);
   List suitable = {0};
   EACH_ITEM (Division, division, all) {
     if (!division_is_slow(division) || !division_matters(nest, division, loop) ||
         !word_bits(nest, loop, division))
       continue;
-    Guards guards = {.nest = nest};
+    int kept = guards->added.count;
     const Expr *d = division->divisor = expr_speculate(source_division(division->let)->args[1]);
     /* A zero divisor must trap where it did, and so must the least value over -1. */
     bool safe = !division_truncates(division)
-                    ? need_divisor(&guards, loop, d)
-                    : need_condition(&guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
+                    ? need_divisor(guards, loop, d)
+                    : need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
                                      REASON_DIVISOR_NONZERO) &&
-                          need_condition(&guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
+                          need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
                                          REASON_DIVISOR_NOT_MINUS_ONE);
     if (safe && expr_is_total(facts_at(loop), d))
       list_add(nest_arena(nest), &suitable, division);
     else
-      guards_undo(&guards, 0);
+      guards_undo(guards, kept);
   }
   return suitable;
 }
@@ -117,12 +118,16 @@ static bool shares_set_up(const Stmt *loop, const List *divisions) {
 }
 
 static bool rewrite_loop(Nest *nest, Stmt *loop) {
-  List divisions = suitable_divisions(nest, loop);
+  Guards guards = {.nest = nest};
+  List divisions = suitable_divisions(&guards, loop);
   if (!divisions.count) return false;
   if (loop_is_counted(loop) && loop_is_innermost(loop) && loop->role == ROLE_SOURCE &&
-      !shares_set_up(loop, &divisions) && !clauses_schedule(&loop->clauses) &&
-      budget_allows(nest, stmt_size(loop)))
-    fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT);
+      !shares_set_up(loop, &divisions) && !clauses_schedule(&loop->clauses)) {
+    bool always_short = loop_is_too_short_for_reciprocal(loop);
+    if (always_short && !loop->clauses.require) return guards_undo(&guards, 0);
+    if (!always_short && budget_allows(nest, stmt_size(loop)))
+      fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT);
+  }
   Map prepared = map_new(nest_arena(nest));
   EACH_ITEM (Division, division, divisions) {
     int bits = word_bits(nest, loop, division);
