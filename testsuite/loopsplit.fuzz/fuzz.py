@@ -1,6 +1,6 @@
 """Compares random programs, built with the plugin, with their own -O0 builds.
 
-A seed fixes the program, its language, its clauses and its flags. Failures go to fuzz-failures/.
+A seed fixes the program, its kind, its language, its clauses and its flags. Failures go to fuzz-failures/.
 """
 import argparse
 import random
@@ -12,15 +12,15 @@ import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
-import arithmetic
-import arrays
-import control
+from kinds import KINDS, kind_of
 
 STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
+INCONCLUSIVE = "GCC alone differs"
 PRELUDE = """#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -49,22 +49,31 @@ static char *fenced(size_t size) {
 }"""
 
 
+class Program(NamedTuple):
+    seed: int
+    kind: str
+    text: str
+    flags: list[str]  # For the plugin's build. The first two name the language.
+
+
 def random_pragma(rng: random.Random) -> str:
     clauses = [f"tile({rng.choice([1, 3, 8, 17])})", f"tail({rng.choice(['loop', 'guard', 'overlap'])})",
                f"unroll({rng.choice([2, 3, 4])})", f"expect({rng.choice([2, 7, 16])})", "rotate"]
     return " ".join(["#pragma loopsplit", *rng.sample(clauses, rng.choice([0, 0, 0, 0, 1, 1, 2, 3]))])
 
 
-def program(seed: int) -> tuple[str, list[str]]:
-    """Returns the source, and the flags for the plugin's build."""
+def program(seed: int, only_kind: str | None) -> Program:
     rng = random.Random(seed)
     automatic = rng.random() < 0.15
-    generate = rng.choice([arithmetic.generate, arrays.generate, control.generate])
-    lines = [PRELUDE, *generate(rng, "kernel", "" if automatic else random_pragma(rng)),
+    drawn = kind_of(seed, rng)  # Always drawn, so that --kind gives a seed of that kind the same program.
+    name = only_kind or drawn
+    kind = KINDS[name]
+    lines = [PRELUDE, *kind.generate(rng, "kernel", "" if automatic else random_pragma(rng)),
              'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
-    flags = ["-x", rng.choice(["c", "c", "c", "c++"]), rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
-    flags += rng.sample(OPTIONS, rng.choice([0, 0, 0, 1, 2]))
-    return "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic
+    language = "c" if kind.c_only else rng.choice(["c", "c", "c", "c++"])
+    flags = ["-x", language, rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
+    flags += rng.sample([option for option in OPTIONS if option not in kind.forbids], rng.choice([0, 0, 0, 1, 2]))
+    return Program(seed, name, "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic)
 
 
 def output_of(command: list[str]) -> tuple[int, str]:
@@ -75,16 +84,17 @@ def output_of(command: list[str]) -> tuple[int, str]:
     return done.returncode, done.stdout
 
 
-def check(seed: int, args: argparse.Namespace) -> tuple[str, set[str]]:
+def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
     """Returns what went wrong, if anything, and the strategies that fired."""
-    text, flags = program(seed)
+    seed, kind, text, flags = subject
+    common = [*shlex.split(args.flags), "-fopenmp", *KINDS[kind].needs]
     with tempfile.TemporaryDirectory() as folder:
         source, binary = Path(folder, f"seed{seed}.c"), f"{folder}/program"
         source.write_text(text)
         driver = re.sub(r"gcc(?=[^/]*$)", "g++", args.gcc) if "c++" in flags else args.gcc
 
         def build_and_run(own: list[str]) -> tuple[str, str]:
-            status, said = output_of([driver, *shlex.split(args.flags), "-w", "-fopenmp", *own, str(source), "-o", binary])
+            status, said = output_of([driver, *common, "-w", *own, str(source), "-o", binary, "-lm"])
             return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary]))
 
         _, expected = build_and_run([*flags[:2], "-O0"])
@@ -100,13 +110,13 @@ def check(seed: int, args: argparse.Namespace) -> tuple[str, set[str]]:
         elif actual == expected:
             return "", fired
         elif build_and_run([flag for flag in flags if "plugin" not in flag])[1] != expected:
-            return "", {"GCC alone differs"}
+            return "", {INCONCLUSIVE}
         else:
             problem = "the result differs" if actual != "no binary" else "the compiler fails"
     args.failures.mkdir(exist_ok=True)
     reproducer = args.failures / source.name
-    reproducer.write_text(f"// {shlex.join([driver, *shlex.split(args.flags), '-fopenmp', *split[:-1]])}\n{text}")
-    return f"{reproducer}: {problem}", fired
+    reproducer.write_text(f"// {shlex.join([driver, *common, *split[:-1], source.name, '-lm'])}\n{text}")
+    return f"{reproducer} ({kind}): {problem}", fired
 
 
 def main() -> int:
@@ -117,19 +127,30 @@ def main() -> int:
     parser.add_argument("--emulator", default="")
     parser.add_argument("--first", type=int, default=1, help="the first seed")
     parser.add_argument("--count", type=int, default=100)
+    parser.add_argument("--kind", choices=KINDS, help="generate only this kind of program")
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--failures", type=Path, default=Path("fuzz-failures"))
     args = parser.parse_args()
     tally: Counter[str] = Counter(dict.fromkeys(STRATEGIES, 0))
+    by_kind: dict[str, Counter[str]] = {kind: Counter() for kind in ([args.kind] if args.kind else KINDS)}
     failed = 0
+
+    def try_seed(seed: int) -> tuple[str, str, set[str]]:
+        subject = program(seed, args.kind)
+        return subject.kind, *check(subject, args)
+
     with ThreadPoolExecutor(args.jobs) as pool:
-        results = pool.map(lambda seed: check(seed, args), range(args.first, args.first + args.count))
-        for done, (problem, fired) in enumerate(results, 1):
+        results = pool.map(try_seed, range(args.first, args.first + args.count))
+        for done, (kind, problem, fired) in enumerate(results, 1):
             tally.update(fired)
+            by_kind[kind].update(programs=1, failed=int(bool(problem)), inconclusive=int(INCONCLUSIVE in fired))
             failed += bool(problem)
             if problem or done % 25 == 0:
                 print(problem or f"{done} of {args.count} programs, {failed} failed", flush=True)
     print("; ".join(f"{name}: {count}" for name, count in tally.items()))
+    for kind, counts in by_kind.items():
+        aside = f", and {INCONCLUSIVE} on {counts['inconclusive']}" if counts["inconclusive"] else ""
+        print(f"{kind}: {counts['failed']} of {counts['programs']} failed{aside}")
     print(f"{args.count - failed} of {args.count} agree")
     return int(failed > 0)
 

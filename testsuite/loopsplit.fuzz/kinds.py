@@ -1,0 +1,42 @@
+"""The kinds of random program, and which one a seed gets."""
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+import alias_types
+import arithmetic
+import arrays
+import carried_distances
+import control
+import float_exceptions
+import fused_pairs
+import outer_rounds
+import rounding_modes
+import struct_copies
+
+
+class Kind(NamedTuple):
+    generate: Callable[[random.Random, str, str], list[str]]
+    needs: tuple[str, ...] = ()  # Flags for every build, the reference too.
+    forbids: tuple[str, ...] = ()  # Flags that would void the comparison.
+    c_only: bool = False
+
+
+BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate)}
+NARROW = {
+    "struct_copies": Kind(struct_copies.generate),
+    "alias_types": Kind(alias_types.generate, c_only=True),
+    "carried_distances": Kind(carried_distances.generate, needs=("-fopenmp-simd",)),
+    "fused_pairs": Kind(fused_pairs.generate, needs=("-ffp-contract=off",)),
+    "float_exceptions": Kind(float_exceptions.generate, forbids=("-fno-trapping-math",)),
+    "rounding_modes": Kind(rounding_modes.generate, needs=("-frounding-math",)),
+    "outer_rounds": Kind(outer_rounds.generate),
+}
+KINDS = BROAD | NARROW
+
+
+def kind_of(seed: int, rng: random.Random) -> str:
+    """Two seeds in five go to the narrow kinds in turn, so that even a short run has them all."""
+    broad = rng.choice(list(BROAD))
+    turn, phase = divmod(2 * seed, 5)
+    return list(NARROW)[turn % len(NARROW)] if phase < 2 else broad
