@@ -39,6 +39,18 @@ std::vector<edge> plain_edges(vec<edge, va_gc> *edges) {
   return plain;
 }
 
+bool comes_to(const Extent &extent, const gimple *marker) {
+  return std::find(extent.stops.begin(), extent.stops.end(), marker) != extent.stops.end();
+}
+
+bool cycles(const Extent &extent) { return comes_to(extent, extent.start); }
+
+bool is_own_loop(const Extent &extent, class loop *loop) {
+  for (gimple *stop : extent.stops)
+    if (marker_kind(stop) == MarkerKind::before && flow_bb_inside_loop_p(loop, gimple_bb(stop))) return false;
+  return extent.entered.count(loop->header) != 0;
+}
+
 Extent extent_of(gimple *start) {
   Extent extent = {start, {}, {}, {}, nullptr};
   gimple_stmt_iterator first = gsi_for_stmt(start);
@@ -51,10 +63,11 @@ Extent extent_of(gimple *start) {
       if (way->dest != EXIT_BLOCK_PTR_FOR_FN(cfun) && extent.entered.insert(way->dest).second)
         pending.push_back(gsi_start_nondebug_bb(way->dest));
   }
-  bool cycles = std::count(extent.stops.begin(), extent.stops.end(), start) != 0;
-  for (class loop *loop = gimple_bb(start)->loop_father; cycles && extent.entered.count(loop->header);
-       loop = loop_outer(loop))
+  if (!cycles(extent)) return extent;
+  for (class loop *loop = gimple_bb(start)->loop_father; is_own_loop(extent, loop); loop = loop_outer(loop)) {
     extent.loop = loop;
+    if (!starts_code(start)) break; /* No end markers bound the walk yet. */
+  }
   return extent;
 }
 
@@ -154,9 +167,7 @@ gimple *stray_division(const Extent &extent) {
 /* True if control goes from one of them to the other, and neither is a loop. */
 bool has_unrolled_neighbour(const Extent &extent, const std::vector<Extent> &all) {
   for (const Extent &other : all)
-    if (!other.loop && (std::count(extent.stops.begin(), extent.stops.end(), other.start) ||
-                        std::count(other.stops.begin(), other.stops.end(), extent.start)))
-      return true;
+    if (!other.loop && (comes_to(extent, other.start) || comes_to(other, extent.start))) return true;
   return false;
 }
 
@@ -165,13 +176,13 @@ bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
   Clauses clauses = clauses_of(&arena, marker_clauses(extent.start));
   location_t location = gimple_location(extent.start);
   gimple *division = stray_division(extent);
-  bool cycles = std::count(extent.stops.begin(), extent.stops.end(), extent.start) != 0;
+
   if (clauses.off) return false;
   if (marker_kind(extent.start) == MarkerKind::empty && loops_in(extent).empty())
     report_unserved(
         location, clauses.require, true,
         "the pragma has no effect: the loop after it never repeats; put it before the loop that divides");
-  else if (cycles)
+  else if (cycles(extent))
     report_unserved(location, clauses.require && (division || clauses_schedule(&clauses)), true,
                     "the loop is left alone because a 'goto' or a 'setjmp' leads into the middle of it");
   else if (division && has_unrolled_neighbour(extent, all))

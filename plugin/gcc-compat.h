@@ -66,6 +66,12 @@ constexpr bool PRAGMA_CAN_REPLACE_BODY = BUILDING_GCC_MAJOR == 11;
 /* GCC 12's vectorizer fuses products into alternating sums, whatever -ffp-contract says. */
 constexpr bool VECTORIZER_IGNORES_FP_CONTRACT = BUILDING_GCC_MAJOR <= 12;
 
+#ifdef TARGET_AVX512F
+constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILDING_GCC_MAJOR <= 13;
+#else
+constexpr bool CONSTANT_MASKS_READ_ALL_LANES = false;
+#endif
+
 /* True for x87 arithmetic. */
 inline bool scalars_are_computed_wide() {
   flt_eval_method method = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);

@@ -66,10 +66,8 @@ std::string marker_clauses(const gimple *marker) {
   return clauses.substr(0, clauses.find('*'));
 }
 
-/* Ids alone may clash between the files of one link. */
 bool is_sibling(const gimple *stmt, const gimple *marker) {
-  return marker_kind(stmt) != MarkerKind::none && !strcmp(payload(stmt), payload(marker)) &&
-         gimple_lineno(stmt) == gimple_lineno(marker);
+  return marker_kind(stmt) != MarkerKind::none && !strcmp(payload(stmt), payload(marker));
 }
 
 /* Markers also arrive from object files and precompiled headers. */

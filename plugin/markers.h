@@ -29,7 +29,7 @@ struct Pragma {
 using Pragmas = std::map<int, Pragma>; /* By loop number. */
 
 /* markers.cc */
-/* The front end's statement for a marker. All markers of a pragma have one `id` and one location. */
+/* The front end's statement for a marker. All markers of a pragma have one `id`. */
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location);
 /* Another marker of the same pragma. */
 gimple *sibling_marker(const gimple *marker, MarkerKind kind);

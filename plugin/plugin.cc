@@ -57,6 +57,11 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
+unsigned mend_copies() {
+  for (gimple *stmt : copied_statements()) hide_constant_masks(stmt);
+  return silence_copies();
+}
+
 unsigned finish_function() {
   finish_vectorizing();
   if (markers_may_exist()) sweep_markers();
@@ -93,8 +98,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   place(name, make_cleanup_passes(), PASS_POS_INSERT_BEFORE, "pre");
   place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing),
         PASS_POS_INSERT_BEFORE, "ivopts");
-  place(name, new SimplePass("*loopsplit_silence", function_has_copies, silence_copies),
-        PASS_POS_INSERT_BEFORE, "strlen");
+  place(name, new SimplePass("*loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,
+        "strlen");
   place(name,
         new SimplePass(
             "*loopsplit_sweep", [] { return true; }, finish_function),

@@ -191,8 +191,16 @@ tree put_after_loop(tree *node, int *, void *pair) {
   return *node = in_sequence(*node, TREE_VALUE(static_cast<tree>(pair)));
 }
 
+/* Pragmas from several files meet at a link, or in a precompiled header. */
+int fresh_id(location_t location) {
+  static size_t count;
+  size_t id =
+      hash_mix(hash_mix(++count, LOCATION_LINE(location)), htab_hash_string(lbasename(main_input_filename)));
+  return static_cast<int>(id % INT_MAX);
+}
+
 void bind(tree function, tree_stmt_iterator at, tree loop) {
-  static int ids;
+
   tree payload = hint_payload(tsi_stmt(at), UNBOUND);
   location_t location = expansion_point_location(EXPR_LOC_OR_LOC(loop, EXPR_LOCATION(tsi_stmt(at))));
   ScopedArena arena;
@@ -202,16 +210,17 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
   tree *body = body_of_loop(loop);
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
-  auto hint = [&, id = ++ids](MarkerKind kind) {
-    return bound_hint(kind, id, TREE_VALUE(payload), location);
-  };
+  int id = fresh_id(location);
+  auto hint = [&](MarkerKind kind) { return bound_hint(kind, id, TREE_VALUE(payload), location); };
+  bool may_run_once = TREE_CODE(loop) == DO_STMT || never_repeats(loop) || !block_may_fallthru(*body);
   if (!never_repeats(loop)) *body = in_sequence(hint(MarkerKind::inside), *body);
   /* An OpenMP loop always repeats, and nothing may come between its constructs. */
   *tsi_stmt_ptr(at) = is_openmp_loop(loop)
                           ? build_empty_stmt(location)
                           : hint(never_repeats(loop) ? MarkerKind::once : MarkerKind::before);
-  if (is_openmp_loop(loop)) return;
-  tree pair = build_tree_list(loop, hint(MarkerKind::end));
+  if (is_openmp_loop(loop) || !may_run_once) return;
+  /* With a location, GCC might warn that it falls through to a `case`. */
+  tree pair = build_tree_list(loop, bound_hint(MarkerKind::end, id, TREE_VALUE(payload), UNKNOWN_LOCATION));
   do tsi_next(&at);
   while (!walk_tree(tsi_stmt_ptr(at), put_after_loop, pair, nullptr));
 }

@@ -30,8 +30,13 @@ void mark_as_copy(class loop *loop);
 /* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
 gimple *build_hidden_zero(tree result);
 bool function_has_copies();
+/* What remains of the copies, with all that GCC has made of them. */
+std::vector<gimple *> copied_statements();
 unsigned silence_copies();
 unsigned finish_silencing();
+
+/* masks.cc */
+void hide_constant_masks(gimple *stmt);
 
 /* vectorizing.cc */
 void request_vectorizing(class loop *loop);

@@ -56,8 +56,10 @@ gimple *build_hidden_zero(tree result) {
 
 bool function_has_copies() { return has_copies; }
 
+std::vector<gimple *> copied_statements() { return statements_where(is_copy); }
+
 unsigned silence_copies() {
-  for (gimple *stmt : statements_where(is_copy)) silence_warnings(stmt);
+  for (gimple *stmt : copied_statements()) silence_warnings(stmt);
   return 0;
 }
 

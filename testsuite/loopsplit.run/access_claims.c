@@ -2,6 +2,7 @@
 // Loop distribution alone reorders the last case, in plain GCC too.
 // flags: -fno-tree-loop-distribution
 // rewrites: 5
+// falls-back: the arrays may overlap
 #include "harness.h"
 #include <stdlib.h>
 #include <string.h>
@@ -74,9 +75,9 @@ int main(void) {
   EACH (int, at, 64, 31) {
     unsigned *words = (unsigned *)cells;
     words[at] = 16;
-    copied_divisor(out, (float *)cells, words + at, 32), flush(), report("copied", at);
+    SLOW_IF(at < 32, copied_divisor(out, (float *)cells, words + at, 32)), flush(), report("copied", at);
     for (int i = 0; i < 128; i++) words[i] = i;
-    printf("%u\n", retyped((float *)cells, words + (at == 64 ? 64 : 1), 60, 60));
+    SLOW_IF(at < 32, printf("%u\n", retyped((float *)cells, words + (at == 64 ? 64 : 1), 60, 60)));
   }
   free(cells);
 }

@@ -1,5 +1,6 @@
 // A round that falls back may read what an earlier round stored in the inlined array.
 // rewrites: 4
+// falls-back: a read may lie outside the produced range
 #include "harness.h"
 
 NOIPA void every_other(unsigned *restrict y, const unsigned *restrict x, int n, int rounds) {
@@ -44,9 +45,9 @@ int main(void) {
   unsigned x[100];
   for (unsigned i = 0; i < 100; i++) x[i] = i * i;
   EACH (int, rounds, 1, 2, 5) {
-    every_other(out, x, 8, rounds), flush(), report("every other", rounds);
-    short_last_block(out, x, 16 * rounds + 5, 16), flush(), report("short", rounds);
-    shrinking(out, x, 20, rounds), flush(), report("shrinking", rounds);
+    SLOW_IF(rounds > 1, every_other(out, x, 8, rounds)), flush(), report("every other", rounds);
+    SLOW(short_last_block(out, x, 16 * rounds + 5, 16)), flush(), report("short", rounds);
+    SLOW_IF(rounds > 2, shrinking(out, x, 20, rounds)), flush(), report("shrinking", rounds);
     same_range(out, x, 20, 18, rounds), flush(), report("same", rounds);
   }
 }
