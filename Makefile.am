@@ -15,7 +15,7 @@ libcore_a_SOURCES = \
   analysis/text.h analysis/tokens.c analysis/verify.c transforms/arrays.c transforms/audit.c \
   transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
   transforms/fence.c transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
-  transforms/legalize.c transforms/manager.c transforms/order.c transforms/passes.h transforms/peel.c transforms/pin.c \
+  transforms/legalize.c transforms/level.c transforms/manager.c transforms/order.c transforms/passes.h transforms/peel.c transforms/pin.c \
   transforms/producers.c transforms/producers.h transforms/promote.c transforms/properties.c \
   transforms/prune.c transforms/reciprocal.c transforms/registers.c transforms/rotate.c \
   transforms/separate.c transforms/simplify.c transforms/spans.c transforms/specialize.c \

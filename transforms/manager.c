@@ -6,24 +6,49 @@
 
 #include <string.h>
 
-const Pass *const all_passes[] = {
-    &simplify_pass,   &induction_pass,  &inline_pass,    &version_pass,   &pin_pass,        &hoist_pass,
-    &promote_pass,    &cyclic_pass,     &unwrap_pass,    &floor_pass,     &expect_pass,     &separate_pass,
-    &registers_pass,  &wraparound_pass, &split_pass,     &peel_pass,      &specialize_pass, &count_pass,
-    &reciprocal_pass, &tile_pass,       &rotate_pass,    &unroll_pass,    &vectorize_pass,  &order_pass,
-    &fence_pass,      &audit_pass,      &unversion_pass, &decompose_pass, &legalize_pass,   NULL};
+const Pass *const all_passes[] = {&simplify_pass,
+                                  &induction_pass,
+                                  &inline_pass,
+                                  &version_pass,
+                                  &pin_pass,
+                                  &hoist_pass,
+                                  &promote_pass,
+                                  &cyclic_pass,
+                                  &unwrap_pass,
+                                  &floor_pass,
+                                  &expect_pass,
+                                  &separate_pass,
+                                  &registers_pass,
+                                  &wraparound_pass,
+                                  &split_pass,
+                                  &peel_pass,
+                                  &specialize_pass,
+                                  &count_pass,
+                                  &reciprocal_pass,
+                                  &tile_pass,
+                                  &rotate_pass,
+                                  &unroll_pass,
+                                  &vectorize_pass,
+                                  &level_pass,
+                                  &order_pass,
+                                  &fence_pass,
+                                  &audit_pass,
+                                  &unversion_pass,
+                                  &decompose_pass,
+                                  &legalize_pass,
+                                  NULL};
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
     "simplify,induction,inline,version,pin,hoist,induction,cyclic,unwrap,floor,unwrap,expect,hoist,separate,"
     "registers,wraparound,split,peel,hoist,promote,induction,unwrap,specialize,"
     "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
-    "tile,rotate,unroll,vectorize,order,fence,audit,unversion,decompose,legalize";
+    "tile,rotate,unroll,vectorize,level,order,fence,audit,unversion,decompose,legalize";
 
 /* For a nest that takes the default past the limits. It needs few proofs. */
 static const char modest_pipeline[] =
     "simplify,induction,inline,version,hoist,induction,expect,registers,reciprocal,hoist,"
-    "tile,rotate,unroll,vectorize,order,fence,audit,unversion,decompose,legalize";
+    "tile,rotate,unroll,vectorize,level,order,fence,audit,unversion,decompose,legalize";
 
 static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
                               "of the arithmetic out of the loop";

@@ -13,7 +13,7 @@ typedef struct {
 extern const Pass simplify_pass, induction_pass, inline_pass, version_pass, pin_pass, hoist_pass,
     promote_pass, cyclic_pass, unwrap_pass, floor_pass, expect_pass, separate_pass, registers_pass,
     wraparound_pass, split_pass, peel_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass,
-    rotate_pass, unroll_pass, vectorize_pass, order_pass, fence_pass, audit_pass, unversion_pass,
+    rotate_pass, unroll_pass, vectorize_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass,
     decompose_pass, legalize_pass;
 
 /* Null-terminated. */

@@ -1,7 +1,7 @@
 // One location under two alignments or two types. Each claim holds only where its access runs.
 // Loop distribution alone reorders the last case, in plain GCC too.
 // flags: -fno-tree-loop-distribution
-// rewrites: 5
+// rewrites: 6
 // falls-back: the arrays may overlap
 #include "harness.h"
 #include <stdlib.h>
@@ -25,6 +25,19 @@ NOIPA void aligned_first(float *sums, const Aligned *restrict x, int n, int d, i
     float *p = sums + 4 * (i / d);
     if (aligned && x[i][0] > 0) *(Aligned *)p = x[i];
     *(Unaligned *)p += x[i];
+  }
+}
+
+/* GCC itself moves this location into a register, once the loop is split. */
+NOIPA void either_store(float *sums, const Aligned *restrict x, unsigned n, int d, int aligned) {
+#pragma loopsplit
+  for (unsigned i = 0; i < n; i += 2) {
+    float *p = sums + 4 * (i / d);
+    Aligned old = aligned ? *(Aligned *)p : *(Unaligned *)p;
+    if (aligned)
+      *(Aligned *)p = old + x[i];
+    else
+      *(Unaligned *)p = old - x[i];
   }
 }
 
@@ -68,6 +81,7 @@ int main(void) {
   for (int i = 0; i < 64; i++) x[i] = (Aligned){1, 2, 3, 4}, small[i] = 21;
   EACH (int, offset, 0, 1) {
     pool(sums + offset, x, 64, 16, !offset), aligned_first(sums + offset, x, 64, 16, !offset);
+    EACH (int, d, 4, 5, 8, 16) either_store(sums + offset, x, 57, d, !offset);
     printf("%g\n", sums[1]);
   }
   long long *cells = calloc(64, 8);
