@@ -29,9 +29,9 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/extents.cc plugin/lift.cc plugin/lift_accesses.cc plugin/lift_addresses.cc \
   plugin/lift_aliases.cc plugin/lift_floats.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
-  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_statements.cc plugin/lower_trace.cc \
+  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_floats.cc plugin/lower_statements.cc plugin/lower_trace.cc \
   plugin/lower_values.cc plugin/markers.cc plugin/masks.cc plugin/plugin.cc plugin/pragma.cc plugin/requests.cc \
-  plugin/silence.cc plugin/slice.cc plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \
+  plugin/silence.cc plugin/slice.cc plugin/statements.cc plugin/statements.h plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \
   plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads

@@ -6,11 +6,20 @@
 
 namespace {
 
-struct Extent {
-  gimple *start;
+struct Reach {
   std::vector<gimple *> statements;
   std::vector<gimple *> stops; /* The pragma's markers that the walk came to. */
   std::set<basic_block> entered;
+
+  bool comes_to(const gimple *marker) const {
+    return std::find(stops.begin(), stops.end(), marker) != stops.end();
+  }
+};
+
+struct Extent {
+  gimple *start;
+  Reach plain; /* An exception or a computed `goto` may lead out without passing a marker. */
+  Reach any;
   class loop *loop; /* The loop that the pragma was written on, if it is still one. */
 };
 
@@ -18,114 +27,88 @@ std::vector<int> held_loops;
 
 bool starts_code(const gimple *marker) {
   MarkerKind kind = marker_kind(marker);
-  return kind == MarkerKind::dividing || kind == MarkerKind::idle || kind == MarkerKind::wrapper ||
-         kind == MarkerKind::empty;
+  return kind != MarkerKind::before && kind != MarkerKind::end && kind != MarkerKind::cut;
 }
 
-/* Returns false if it comes to one of the pragma's markers. */
-bool walk_block(Extent *extent, gimple_stmt_iterator at) {
+/* Returns false if it comes to a marker of the same pragma. */
+bool walk_block(Reach *reach, gimple_stmt_iterator at, const gimple *marker) {
   for (; !gsi_end_p(at); gsi_next_nondebug(&at)) {
-    bool stops = is_sibling(gsi_stmt(at), extent->start);
-    (stops ? extent->stops : extent->statements).push_back(gsi_stmt(at));
+    bool stops = is_sibling(gsi_stmt(at), marker);
+    (stops ? reach->stops : reach->statements).push_back(gsi_stmt(at));
     if (stops) return false;
   }
   return true;
 }
 
-std::vector<edge> plain_edges(vec<edge, va_gc> *edges) {
-  std::vector<edge> plain;
-  for (unsigned i = 0; i < EDGE_COUNT(edges); i++)
-    if (!((*edges)[i]->flags & EDGE_COMPLEX)) plain.push_back((*edges)[i]);
-  return plain;
-}
-
-bool comes_to(const Extent &extent, const gimple *marker) {
-  return std::find(extent.stops.begin(), extent.stops.end(), marker) != extent.stops.end();
-}
-
-bool cycles(const Extent &extent) { return comes_to(extent, extent.start); }
-
-bool is_own_loop(const Extent &extent, class loop *loop) {
-  for (gimple *stop : extent.stops)
-    if (marker_kind(stop) == MarkerKind::before && flow_bb_inside_loop_p(loop, gimple_bb(stop))) return false;
-  return extent.entered.count(loop->header) != 0;
-}
-
-Extent extent_of(gimple *start) {
-  Extent extent = {start, {}, {}, {}, nullptr};
-  gimple_stmt_iterator first = gsi_for_stmt(start);
+Reach reach_after(gimple *stmt, const gimple *marker, int shunned_edges) {
+  Reach reach;
+  gimple_stmt_iterator first = gsi_for_stmt(stmt);
   gsi_next_nondebug(&first);
   for (std::vector<gimple_stmt_iterator> pending = {first}; !pending.empty();) {
     gimple_stmt_iterator at = pending.back();
     pending.pop_back();
-    if (!walk_block(&extent, at)) continue;
-    for (edge way : plain_edges(gsi_bb(at)->succs))
-      if (way->dest != EXIT_BLOCK_PTR_FOR_FN(cfun) && extent.entered.insert(way->dest).second)
+    if (!walk_block(&reach, at, marker)) continue;
+    edge way;
+    edge_iterator edges;
+    FOR_EACH_EDGE (way, edges, gsi_bb(at)->succs)
+      if (!(way->flags & shunned_edges) && way->dest != EXIT_BLOCK_PTR_FOR_FN(cfun) &&
+          reach.entered.insert(way->dest).second)
         pending.push_back(gsi_start_nondebug_bb(way->dest));
   }
-  if (!cycles(extent)) return extent;
-  for (class loop *loop = gimple_bb(start)->loop_father; is_own_loop(extent, loop); loop = loop_outer(loop)) {
+  return reach;
+}
+
+bool is_own_loop(const Extent &extent, class loop *loop) {
+  for (gimple *stop : extent.any.stops)
+    if (!starts_code(stop) && flow_bb_inside_loop_p(loop, gimple_bb(stop))) return false;
+  return extent.any.comes_to(extent.start) && extent.any.entered.count(loop->header);
+}
+
+Extent extent_of(gimple *start) {
+  Extent extent = {start, reach_after(start, start, EDGE_COMPLEX), reach_after(start, start, 0), nullptr};
+  for (class loop *loop = gimple_bb(start)->loop_father; is_own_loop(extent, loop); loop = loop_outer(loop))
     extent.loop = loop;
-    if (!starts_code(start)) break; /* No end markers bound the walk yet. */
-  }
   return extent;
 }
 
-/* The outermost loops that start within the extent, and not around its marker. */
-std::set<class loop *> loops_in(const Extent &extent) {
+bool is_in_own_loop(const Extent &extent, basic_block block) {
+  return extent.loop && flow_bb_inside_loop_p(extent.loop, block);
+}
+
+/* The outermost loops in the extent that are neither around its marker nor inside its own loop. */
+std::set<class loop *> other_loops(const Extent &extent) {
   std::set<class loop *> loops;
-  for (basic_block block : extent.entered) {
+  for (basic_block block : extent.plain.entered) {
     class loop *loop = block->loop_father;
-    if (loop->header == block && !flow_bb_inside_loop_p(loop, gimple_bb(extent.start)) &&
+    if (loop->header == block && !is_in_own_loop(extent, block) &&
+        !flow_bb_inside_loop_p(loop, gimple_bb(extent.start)) &&
         flow_bb_inside_loop_p(loop_outer(loop), gimple_bb(extent.start)))
       loops.insert(loop);
   }
   return loops;
 }
 
-/* The blocks from which the loop can repeat or end in the ordinary way. The rest lie behind a `goto` or a
-   `return` that leaves it. */
-std::set<basic_block> blocks_that_stay(const Extent &extent) {
-  std::set<basic_block> staying = {gimple_bb(extent.start)};
-  std::vector<basic_block> pending;
-  for (gimple *stop : extent.stops)
-    if (marker_kind(stop) == MarkerKind::end || stop == extent.start) pending.push_back(gimple_bb(stop));
-  if (pending.empty()) return extent.entered;
-  staying.insert(pending.begin(), pending.end());
-  while (!pending.empty()) {
-    basic_block block = pending.back();
-    pending.pop_back();
-    for (edge way : plain_edges(block->preds))
-      if (extent.entered.count(way->src) && staying.insert(way->src).second) pending.push_back(way->src);
-  }
-  return staying;
-}
-
-/* A natural loop ends at its exits. Any other code ends where the front end said, or at a jump out. */
-void bound_extent(const Extent &extent) {
-  std::set<basic_block> blocks = extent.loop ? std::set<basic_block>() : blocks_that_stay(extent);
-  std::set<basic_block> ended;
-  for (gimple *stop : extent.stops)
-    if (marker_kind(stop) == MarkerKind::end) ended.insert(gimple_bb(stop));
-  auto holds = [&](basic_block block) {
-    return extent.loop ? flow_bb_inside_loop_p(extent.loop, block)
-                       : blocks.count(block) || block == gimple_bb(extent.start);
+/* The front end can put no marker around an OpenMP loop. */
+void end_at_exits(gimple *marker, const std::vector<gimple *> &markers) {
+  class loop *loop = gimple_bb(marker)->loop_father;
+  auto is_before = [&](gimple *other) {
+    return marker_kind(other) == MarkerKind::before && is_sibling(other, marker);
   };
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (edge way : holds(block) && !ended.count(block) ? plain_edges(block->succs) : std::vector<edge>()) {
-      if (holds(way->dest) || ended.count(way->dest)) continue;
-      gsi_insert_on_edge(way, sibling_marker(extent.start, MarkerKind::end));
-    }
+  if (!loop_outer(loop) || std::any_of(markers.begin(), markers.end(), is_before)) return;
+  for (edge way : get_loop_exit_edges(loop))
+    if (!(way->flags & EDGE_COMPLEX)) gsi_insert_on_edge(way, sibling_marker(marker, MarkerKind::end));
 }
 
 MarkerKind anchored_kind(const Extent &extent) {
   if (marker_kind(extent.start) == MarkerKind::once)
-    return loops_in(extent).empty() ? MarkerKind::empty : MarkerKind::wrapper;
-  for (gimple *stmt : extent.statements)
-    if ((stmt_divides(stmt) || is_gimple_call(stmt)) &&
-        (!extent.loop || flow_bb_inside_loop_p(extent.loop, gimple_bb(stmt))))
-      return MarkerKind::dividing;
+    return other_loops(extent).empty() ? MarkerKind::empty : MarkerKind::wrapper;
+  for (gimple *stmt : extent.plain.statements)
+    if (!extent.loop && gimple_code(stmt) == GIMPLE_RETURN && cfun->coroutine_component)
+      return MarkerKind::suspended;
+  for (gimple *stmt : extent.loop ? statements_in(extent.loop) : std::vector<gimple *>())
+    if (stmt_divides(stmt) || is_gimple_call(stmt)) return MarkerKind::dividing;
+  for (gimple *stmt : extent.plain.statements)
+    if (stmt_divides(stmt) || is_gimple_call(stmt)) return MarkerKind::dividing;
   return MarkerKind::idle;
 }
 
@@ -155,19 +138,44 @@ void hand_down(Pragmas *pragmas, const Extent &extent, class loop *loop) {
     (*pragmas)[loop->num] = {text, gimple_location(extent.start), true, false};
 }
 
-/* A division that no loop with the pragma holds. */
-gimple *stray_division(const Extent &extent) {
-  for (gimple *stmt : extent.statements)
+/* The divisions that no loop with the pragma holds. */
+std::vector<gimple *> stray_divisions(const Extent &extent, const Reach &reach) {
+  std::vector<gimple *> found;
+  for (gimple *stmt : reach.statements)
     if (stmt_uses_divider(stmt) &&
         flow_bb_inside_loop_p(gimple_bb(stmt)->loop_father, gimple_bb(extent.start)))
-      return stmt;
-  return nullptr;
+      found.push_back(stmt);
+  return found;
 }
 
-/* True if control goes from one of them to the other, and neither is a loop. */
-bool has_unrolled_neighbour(const Extent &extent, const std::vector<Extent> &all) {
+/* True for a cycle that GCC does not take for a loop. */
+bool is_tangled(const Extent &extent, const std::vector<gimple *> &divisions) {
+  return extent.any.comes_to(extent.start) ||
+         std::any_of(divisions.begin(), divisions.end(), [&](gimple *division) {
+           std::vector<gimple *> after = reach_after(division, extent.start, EDGE_COMPLEX).statements;
+           return std::find(after.begin(), after.end(), division) != after.end();
+         });
+}
+
+/* True if the marker or one of its divisions has been copied, one after the other. */
+bool is_unrolled(const Extent &extent, const std::vector<gimple *> &divisions,
+                 const std::vector<Extent> &all) {
   for (const Extent &other : all)
-    if (!other.loop && (comes_to(extent, other.start) || comes_to(other, extent.start))) return true;
+    if (!other.loop && (extent.plain.comes_to(other.start) || other.plain.comes_to(extent.start)))
+      return true;
+  for (gimple *division : divisions)
+    for (gimple *later : reach_after(division, extent.start, EDGE_COMPLEX).statements)
+      if (stmt_uses_divider(later) && gimple_location(later) == gimple_location(division) &&
+          gimple_assign_rhs2(later) == gimple_assign_rhs2(division))
+        return true;
+  return false;
+}
+
+bool function_divides() {
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (stmt_uses_divider(gsi_stmt(at))) return true;
   return false;
 }
 
@@ -175,19 +183,24 @@ bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
   ScopedArena arena;
   Clauses clauses = clauses_of(&arena, marker_clauses(extent.start));
   location_t location = gimple_location(extent.start);
-  gimple *division = stray_division(extent);
-
+  MarkerKind kind = marker_kind(extent.start);
+  std::vector<gimple *> divisions = stray_divisions(extent, extent.plain);
   if (clauses.off) return false;
-  if (marker_kind(extent.start) == MarkerKind::empty && loops_in(extent).empty())
+  if (kind == MarkerKind::suspended)
+    report_unserved(location, clauses.require && function_divides(), true,
+                    "the loop is left alone because it suspends its coroutine");
+  else if (is_tangled(extent, divisions))
     report_unserved(
-        location, clauses.require, true,
+        location,
+        clauses.require && (!stray_divisions(extent, extent.any).empty() || clauses_schedule(&clauses)), true,
+        "the loop is left alone because a 'goto' or a 'setjmp' leads into the middle of it");
+  else if (kind == MarkerKind::empty && other_loops(extent).empty())
+    report_unserved(
+        location, clauses.require && function_divides(), true,
         "the pragma has no effect: the loop after it never repeats; put it before the loop that divides");
-  else if (cycles(extent))
-    report_unserved(location, clauses.require && (division || clauses_schedule(&clauses)), true,
-                    "the loop is left alone because a 'goto' or a 'setjmp' leads into the middle of it");
-  else if (division && has_unrolled_neighbour(extent, all))
+  else if (!divisions.empty() && is_unrolled(extent, divisions, all))
     report_unserved(location, clauses.require, clauses.require,
-                    std::string("'") + describe(&arena, division) +
+                    std::string("'") + describe(&arena, divisions[0]) +
                         "' stays: GCC has already unrolled its loop");
   else
     return false;
@@ -200,22 +213,16 @@ unsigned anchor_markers() {
   std::vector<gimple *> markers = find_markers();
   if (markers.empty()) return 0;
   loop_optimizer_init(AVOID_CFG_MODIFICATIONS);
-  std::vector<std::pair<gimple *, MarkerKind>> anchored;
+  for (gimple *marker : markers)
+    if (marker_kind(marker) == MarkerKind::inside) end_at_exits(marker, markers);
+  gsi_commit_edge_inserts();
   for (gimple *marker : markers) {
     if (marker_kind(marker) != MarkerKind::inside && marker_kind(marker) != MarkerKind::once) continue;
-    Extent extent = extent_of(marker);
-    bound_extent(extent);
-    anchored.emplace_back(marker, anchored_kind(extent));
+    gimple *anchored = sibling_marker(marker, anchored_kind(extent_of(marker)));
+    gimple_stmt_iterator at = gsi_for_stmt(marker);
+    gsi_insert_before(&at, anchored, GSI_SAME_STMT);
+    remove_marker(marker);
   }
-  for (const auto &start : anchored) {
-    gimple_stmt_iterator at = gsi_for_stmt(start.first);
-    gsi_insert_before(&at, sibling_marker(start.first, start.second), GSI_SAME_STMT);
-  }
-  for (gimple *marker : markers)
-    if (!starts_code(marker) && marker_kind(marker) != MarkerKind::end &&
-        marker_kind(marker) != MarkerKind::cut)
-      remove_marker(marker);
-  gsi_commit_edge_inserts();
   loop_optimizer_finalize();
   return 0;
 }
@@ -228,8 +235,10 @@ unsigned hold_required_loops() {
     ScopedArena arena;
     if (!starts_code(marker) || !clauses_of(&arena, marker_clauses(marker)).require) continue;
     Extent extent = extent_of(marker);
-    for (class loop *loop : extent.loop ? std::set<class loop *>{extent.loop} : loops_in(extent))
-      for (gimple *stmt : extent.statements)
+    std::set<class loop *> loops = other_loops(extent);
+    if (extent.loop) loops.insert(extent.loop);
+    for (class loop *loop : loops)
+      for (gimple *stmt : extent.plain.statements)
         if (!loop->unroll && stmt_uses_divider(stmt) && flow_bb_inside_loop_p(loop, gimple_bb(stmt))) {
           loop->unroll = 1;
           held_loops.push_back(loop->num);
@@ -253,10 +262,10 @@ Pragmas take_pragmas() {
                                    marker_kind(extent.start) != MarkerKind::idle, false};
   std::set<location_t> reported;
   for (const Extent &extent : extents) {
-    if (extent.loop) continue;
-    for (class loop *loop : loops_in(extent)) hand_down(&pragmas, extent, loop);
+    for (class loop *loop : other_loops(extent)) hand_down(&pragmas, extent, loop);
     location_t location = LOCATION_LOCUS(gimple_location(extent.start));
-    if (!reported.count(location) && report_loopless(extent, extents)) reported.insert(location);
+    if (!extent.loop && !reported.count(location) && report_loopless(extent, extents))
+      reported.insert(location);
   }
   for (gimple *marker : markers)
     if (marker_kind(marker) != MarkerKind::cut) remove_marker(marker);

@@ -59,9 +59,35 @@ bool is_speculable(gimple *stmt) {
   return is_gimple_call(stmt) ? !gimple_vdef(stmt) : code_of(stmt) == FIX_TRUNC_EXPR;
 }
 
+/* True for what GCC must compute anew after any call: it is loaded from memory that calls reach, or comes
+   from other floating-point work. */
+bool is_new_after_calls(const Origin &origin, tree name) {
+  gimple *definition = SSA_NAME_DEF_STMT(name);
+  if (!origin.defines(name) || gimple_code(definition) == GIMPLE_PHI) return false;
+  if (!gimple_assign_load_p(definition)) return is_float(name) && !only_moves_bits(definition);
+  tree base = get_base_address(gimple_assign_rhs1(definition));
+  return TREE_CODE(base) == MEM_REF || (VAR_P(base) && is_global_var(base) && !TREE_READONLY(base));
+}
+
+bool function_has_calls() {
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (is_gimple_call(gsi_stmt(at)) && gimple_has_side_effects(gsi_stmt(at))) return true;
+  return false;
+}
+
+/* Once GCC has unrolled a short run, it would reuse a result from another loop and another rounding mode. */
+bool may_be_reused(const Origin &origin, gimple *stmt) {
+  if (!flag_rounding_math || compares_in_order(stmt) || code_of(stmt) == FIX_TRUNC_EXPR) return false;
+  for (tree name : names_read_by(stmt))
+    if (is_new_after_calls(origin, name)) return false;
+  return function_has_calls();
+}
+
 } // namespace
 
-unsigned floating_effects(gimple *stmt) {
+unsigned floating_effects(const Origin &origin, gimple *stmt) {
   unsigned effects = 0;
   for (unsigned i = 0; i < gimple_num_ops(stmt) && !only_moves_bits(stmt); i++) {
     if (!is_float(gimple_op(stmt, i))) continue;
@@ -69,7 +95,7 @@ unsigned floating_effects(gimple *stmt) {
     if (flag_trapping_math && is_speculable(stmt)) effects |= FLAG_SPECULABLE;
     if (has_excess_precision(gimple_op(stmt, i))) effects |= FLAG_EXCESS | FLAG_SCALAR;
   }
-  return effects;
+  return effects && may_be_reused(origin, stmt) ? effects | FLAG_FENCED : effects;
 }
 
 const Expr *stored_value(Lifter &lifter, tree value) {

@@ -29,7 +29,7 @@ bool may_overflow(gimple *stmt) {
          arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(stmt));
 }
 
-unsigned effects_of(gimple *stmt) {
+unsigned effects_of(const Origin &origin, gimple *stmt) {
   unsigned effects = is_gimple_call(stmt)                              ? call_effects(as_a<gcall *>(stmt))
                      : gimple_could_trap_p(stmt) || may_overflow(stmt) ? FLAG_TRAPS
                                                                        : 0;
@@ -37,7 +37,7 @@ unsigned effects_of(gimple *stmt) {
     effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
   if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
     effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
-  return effects & FLAG_LEAVES ? effects : effects | floating_effects(stmt);
+  return effects & FLAG_LEAVES ? effects : effects | floating_effects(origin, stmt);
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {
@@ -109,7 +109,7 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
   for (size_t i = 0; i < inputs.size(); i++)
     opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
   opaque->site = site;
-  opaque->flags = effects_of(stmt);
+  opaque->flags = effects_of(lifter.origin, stmt);
   if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
     lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
   label_opaque(lifter, opaque, stmt);

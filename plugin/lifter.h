@@ -79,7 +79,7 @@ void assume_entry_conditions(Lifter &lifter);
 bool lift_access(Lifter &lifter, gimple *stmt);
 
 /* lift_floats.cc */
-unsigned floating_effects(gimple *stmt);
+unsigned floating_effects(const Origin &origin, gimple *stmt);
 /* The value as memory will hold it, also if the store is optimized away. */
 const Expr *stored_value(Lifter &lifter, tree value);
 

@@ -123,7 +123,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   flow_loop_tree_node_add(lowerer.loop, loop);
 
   loop->safelen = static_cast<int>(stmt->safelen);
-  loop->dont_vectorize = stmt->flags & FLAG_SCALAR;
+  loop->dont_vectorize = (stmt->flags & FLAG_SCALAR) != 0;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   bool same_iterations = stmt->role == ROLE_SOURCE || stmt->role == ROLE_RUN;
   if (same_iterations) loop->unroll = original->unroll;
@@ -279,6 +279,10 @@ void lower(Nest *nest, const Origin &origin, bool keep_original) {
   lowerer.block = branch_to_new(lowerer, EDGE_TRUE_VALUE, profile_probability::always());
 
   reset_stale_bindings(lowerer);
+  silence_unset_results(origin);
+  /* In registers, the elements of an array draw warnings that they did not in memory. */
+  EACH_STMT (stmt, &nest->body)
+    if (!keep_original && stmt->kind == STMT_PARAM && stmt->label) silence_warnings(lowerer.site(stmt).value);
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 

@@ -42,23 +42,6 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   return reference;
 }
 
-/* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
-tree through_memory(Lowerer &lowerer, tree value) {
-  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
-  tree cell = create_tmp_var(build_qualified_type(type, TYPE_QUAL_VOLATILE), "fence");
-  TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
-  lowerer.emit(gimple_build_assign(cell, value));
-  return as_name(lowerer, cell, type);
-}
-
-tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
-  tree type = TREE_TYPE(value);
-  tree chosen = make_ssa_name(type);
-  lowerer.emit(gimple_build_assign(chosen, COND_EXPR, runs, value,
-                                   for_call ? build_one_cst(type) : build_zero_cst(type)));
-  return chosen;
-}
-
 std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   const Site &site = lowerer.site(opaque);
   tree runs = opaque->flags & FLAG_PREDICATED
@@ -75,18 +58,6 @@ std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
     operands[site.names[i]] = value;
   }
   return operands;
-}
-
-/* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
-tree unfusable(Lowerer &lowerer, tree value) {
-  gimple *definition = SSA_NAME_DEF_STMT(value);
-  if (!VECTORIZER_IGNORES_FP_CONTRACT || flag_fp_contract_mode == FP_CONTRACT_FAST || flag_associative_math ||
-      !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
-      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)) || stmt_could_throw_p(cfun, definition))
-    return value;
-  tree bracketed = make_ssa_name(TREE_TYPE(value));
-  lowerer.emit(gimple_build_assign(bracketed, PAREN_EXPR, value));
-  return bracketed;
 }
 
 } // namespace
@@ -147,6 +118,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     gimple_set_vuse(copy, NULL_TREE);
     gimple_set_vdef(copy, NULL_TREE);
   }
+  const Stmt *loop = enclosing_loop(opaque);
+  if (loop && loop->flags & FLAG_VECTORIZE && loop_looks_vectorizable(loop)) copy = quieted(lowerer, copy);
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));

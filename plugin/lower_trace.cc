@@ -30,7 +30,22 @@ tree said_flag(const char *message) {
   return flag;
 }
 
-tree text_constant(const char *text) { return build_string_literal(strlen(text) + 1, text); }
+/* It calls reserved names, which no function of the program can hide, and leaves errno as it was. */
+void print(Lowerer &lowerer, const char *text) {
+  tree pointer = build_pointer_type(integer_type_node);
+  gcall *locate =
+      gimple_build_call(build_fn_decl("__errno_location", build_function_type_list(pointer, NULL_TREE)), 0);
+  gimple_call_set_lhs(locate, make_ssa_name(pointer));
+  lowerer.emit(locate);
+  tree saved = as_name(lowerer, build_simple_mem_ref(gimple_call_lhs(locate)), integer_type_node);
+  tree type =
+      build_function_type_list(ssizetype, integer_type_node, const_ptr_type_node, size_type_node, NULL_TREE);
+  lowerer.emit(gimple_build_call(build_fn_decl(OPTION_GLIBC ? "__write" : "write", type), 3,
+                                 build_int_cst(integer_type_node, STDERR_FILENO),
+                                 build_string_literal(strlen(text) + 1, text),
+                                 build_int_cstu(size_type_node, strlen(text))));
+  lowerer.emit(gimple_build_assign(build_simple_mem_ref(gimple_call_lhs(locate)), saved));
+}
 
 } // namespace
 
@@ -52,10 +67,6 @@ void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why) {
   auto ways = branch(lowerer, {EQ_EXPR, said, build_zero_cst(unsigned_type_node), false},
                      profile_probability::very_unlikely());
   lowerer.block = ways.first;
-  tree type =
-      build_varargs_function_type_list(integer_type_node, integer_type_node, const_ptr_type_node, NULL_TREE);
-  lowerer.emit(gimple_build_call(build_fn_decl("dprintf", type), 3,
-                                 build_int_cst(integer_type_node, STDERR_FILENO), text_constant("%s"),
-                                 text_constant(message)));
+  print(lowerer, message);
   join(lowerer, {ways.first, ways.second});
 }

@@ -52,6 +52,14 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
 tree lower_truth(Lowerer &lowerer, const Expr *condition);
 tree as_name(Lowerer &lowerer, tree value, tree type);
 
+/* lower_floats.cc */
+tree through_memory(Lowerer &lowerer, tree value);
+/* The value where `runs` holds, and elsewhere one that raises no exception. */
+tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call);
+tree unfusable(Lowerer &lowerer, tree value);
+/* Returns the statement, or the last of several that replace it, which is yet to be emitted. */
+gimple *quieted(Lowerer &lowerer, gimple *stmt);
+
 /* lower_statements.cc */
 void lower_param(Lowerer &lowerer, const Stmt *param);
 void lower_access(Lowerer &lowerer, const Stmt *access);

@@ -46,7 +46,7 @@ tree build_marker(MarkerKind kind, int id, const char *clauses, location_t locat
 
 MarkerKind marker_kind(const gimple *stmt) {
   const char *text = gimple_code(stmt) == GIMPLE_ASM ? gimple_asm_string(as_a<const gasm *>(stmt)) : "";
-  bool ours = !strncmp(text, PREFIX, PREFIX_LENGTH) && strspn(text + PREFIX_LENGTH, "biodnwmec") == 1 &&
+  bool ours = !strncmp(text, PREFIX, PREFIX_LENGTH) && strspn(text + PREFIX_LENGTH, "beiodnswmc") == 1 &&
               ISDIGIT(text[PREFIX_LENGTH + 1]);
   return ours ? static_cast<MarkerKind>(text[PREFIX_LENGTH]) : MarkerKind::none;
 }

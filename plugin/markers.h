@@ -6,16 +6,17 @@
 
 enum class MarkerKind : char {
   none,
-  /* The front end's, until they are anchored. */
   before = 'b', /* Just before the loop. */
-  inside = 'i', /* At the top of its body. */
-  once = 'o',   /* Before a `do { } while (0)` or the like, in place of both. */
-  /* Each of these starts a pragma's code. */
-  dividing = 'd', /* The body of a loop in which the source divides or calls. */
-  idle = 'n',     /* The body of any other loop. */
-  wrapper = 'w',  /* A statement that never repeats, but has loops. */
-  empty = 'm',    /* One that has none, unless a call brings them. */
-  end = 'e',      /* On each way out of that code. */
+  end = 'e',    /* On each way out of it. */
+  /* The front end starts a pragma's code with one of these. */
+  inside = 'i', /* At the top of the body. */
+  once = 'o',   /* Before a `do { } while (0)` or the like. */
+  /* Anchoring replaces it with one of these. */
+  dividing = 'd',  /* The source of the loop divides or calls. */
+  idle = 'n',      /* It does not. */
+  suspended = 's', /* The loop repeats only when its coroutine is resumed. */
+  wrapper = 'w',   /* The statement never repeats, but has loops. */
+  empty = 'm',     /* It has none, unless a call brings them. */
   cut = 'c'
 };
 

@@ -5,6 +5,7 @@
    it is lowered to GENERIC, the hint becomes a marker. */
 #include "plugin/markers.h"
 #include "plugin/report.h"
+#include "plugin/statements.h"
 
 namespace {
 
@@ -61,21 +62,6 @@ void handle_pragma(cpp_reader *) {
   any_pragma = true;
 }
 
-bool is_openmp_loop(tree node) {
-  tree_code code = TREE_CODE(node);
-  return code == OMP_FOR || code == OMP_SIMD || code == OMP_DISTRIBUTE || code == OMP_TASKLOOP ||
-         code == OMP_LOOP;
-}
-
-tree *body_of_loop(tree node) {
-  if (is_openmp_loop(node)) return OMP_FOR_INIT(node) ? &OMP_FOR_BODY(node) : nullptr;
-  tree_code code = TREE_CODE(node);
-  return code == FOR_STMT     ? &FOR_BODY(node)
-         : code == WHILE_STMT ? &WHILE_BODY(node)
-         : code == DO_STMT    ? &DO_BODY(node)
-                              : nullptr;
-}
-
 /* The statement that a scope, a clean-up or an OpenMP construct wraps. */
 tree wrapped_statement(tree node) {
   switch (TREE_CODE(node)) {
@@ -119,7 +105,9 @@ tree loop_after(tree_stmt_iterator at) {
 
 tree bound_hint(MarkerKind kind, int id, tree clauses, location_t location) {
   tree numbers = build_tree_list(size_int(static_cast<int>(kind)), size_int(id));
-  return make_hint(BOUND, build_tree_list(numbers, clauses), location);
+  tree hint = make_hint(BOUND, build_tree_list(numbers, clauses), location);
+  TREE_SIDE_EFFECTS(hint) = true; /* Or else GCC drops a body that is otherwise empty. */
+  return hint;
 }
 
 /* C's nested functions have no callback of their own. */
@@ -171,24 +159,14 @@ tree claim_cut(tree *node, int *descend, void *count) {
   return NULL_TREE;
 }
 
-bool never_repeats(tree loop) {
-  tree test = TREE_CODE(loop) == DO_STMT      ? DO_COND(loop)
-              : TREE_CODE(loop) == WHILE_STMT ? WHILE_COND(loop)
-                                              : NULL_TREE;
-  return test && integer_zerop(tree_strip_nop_conversions(test));
-}
+tree find_pragma(tree *node, int *, void *) { return hint_payload(*node, UNBOUND); }
 
-tree in_sequence(tree first, tree second) {
-  tree statements = NULL_TREE;
-  append_to_statement_list_force(first, &statements);
-  append_to_statement_list_force(second, &statements);
-  return statements;
-}
-
-/* `pair` lists the loop and what is to follow it. */
-tree put_after_loop(tree *node, int *, void *pair) {
-  if (*node != TREE_PURPOSE(static_cast<tree>(pair))) return NULL_TREE;
-  return *node = in_sequence(*node, TREE_VALUE(static_cast<tree>(pair)));
+/* GCC makes a function of such a region. */
+tree find_unmarked_region(tree *node, int *, void *) {
+  return is_outlined(*node) && divides_by_variable(*node) &&
+                 !walk_tree_without_duplicates(node, find_pragma, nullptr)
+             ? *node
+             : NULL_TREE;
 }
 
 /* Pragmas from several files meet at a link, or in a precompiled header. */
@@ -210,19 +188,25 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
   tree *body = body_of_loop(loop);
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
+  if (!clauses.off && optimizes_for_speed(function) &&
+      walk_tree_without_duplicates(body, find_unmarked_region, nullptr))
+    report_unserved(location, clauses.require, true,
+                    "the pragma does not reach a division in the OpenMP region inside this loop; give the "
+                    "loop there a pragma of its own");
   int id = fresh_id(location);
-  auto hint = [&](MarkerKind kind) { return bound_hint(kind, id, TREE_VALUE(payload), location); };
-  bool may_run_once = TREE_CODE(loop) == DO_STMT || never_repeats(loop) || !block_may_fallthru(*body);
-  if (!never_repeats(loop)) *body = in_sequence(hint(MarkerKind::inside), *body);
-  /* An OpenMP loop always repeats, and nothing may come between its constructs. */
-  *tsi_stmt_ptr(at) = is_openmp_loop(loop)
-                          ? build_empty_stmt(location)
-                          : hint(never_repeats(loop) ? MarkerKind::once : MarkerKind::before);
-  if (is_openmp_loop(loop) || !may_run_once) return;
-  /* With a location, GCC might warn that it falls through to a `case`. */
-  tree pair = build_tree_list(loop, bound_hint(MarkerKind::end, id, TREE_VALUE(payload), UNKNOWN_LOCATION));
-  do tsi_next(&at);
-  while (!walk_tree(tsi_stmt_ptr(at), put_after_loop, pair, nullptr));
+  auto hint = [&](MarkerKind kind, location_t where) {
+    return bound_hint(kind, id, TREE_VALUE(payload), where);
+  };
+  if (!never_repeats(loop)) *body = in_sequence(hint(MarkerKind::inside, location), *body);
+  /* Nothing may come between the constructs of an OpenMP loop, and nothing jumps out of it. */
+  *tsi_stmt_ptr(at) = is_openmp_loop(loop) ? build_empty_stmt(location) : hint(MarkerKind::before, location);
+  if (is_openmp_loop(loop)) return;
+  for (tree *jump : jumps_out_of(body)) *jump = in_sequence(hint(MarkerKind::end, UNKNOWN_LOCATION), *jump);
+  /* With a location, GCC warns if it falls through to a `case`, as it would of the loop. */
+  tree marked = in_sequence(
+      loop, hint(MarkerKind::end, ends_by_its_test(loop) ? EXPR_LOCATION(loop) : UNKNOWN_LOCATION));
+  if (never_repeats(loop)) marked = in_sequence(hint(MarkerKind::once, location), marked);
+  *place_of(loop, at) = marked;
 }
 
 tree bind_in(tree *node, int *, void *function) {

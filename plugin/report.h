@@ -27,6 +27,7 @@ void report_suggestion(const std::vector<Finding> &findings);
 /* silence.cc */
 void mark_as_copy(gimple *stmt);
 void mark_as_copy(class loop *loop);
+void silence_unset_results(const Origin &origin);
 /* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
 gimple *build_hidden_zero(tree result);
 bool function_has_copies();

@@ -11,10 +11,10 @@ const char FALSE_UNTIL_THE_END[] = "/* loopsplit: zero */";
 bool has_copies;
 int saved_simd_warning;
 
-/* Vector statements and library calls inherit a location, but not the wish for silence. */
+/* Vector statements and library calls inherit a location or have none, but never the wish for silence. */
 bool is_copy(const gimple *stmt) {
   location_t location = gimple_location(stmt);
-  return IS_ADHOC_LOC(location) && get_finish(location) == BUILTINS_LOCATION;
+  return !gimple_has_location(stmt) || (IS_ADHOC_LOC(location) && get_finish(location) == BUILTINS_LOCATION);
 }
 
 bool is_hidden_zero(const gimple *stmt) {
@@ -45,6 +45,19 @@ void mark_as_copy(class loop *loop) {
   loop->warned_aggressive_loop_optimizations = true;
   /* GCC would warn that a loop which the user never wrote is not vectorized. */
   if (loop->force_vectorize && warn_openmp_simd) saved_simd_warning = std::exchange(warn_openmp_simd, 0);
+}
+
+/* GCC no longer sees that the tests which set such a variable are the ones that protect its use. */
+void silence_unset_results(const Origin &origin) {
+  std::vector<tree> names = origin.live_out;
+  std::set<tree> seen(names.begin(), names.end());
+  for (size_t i = 0; i < names.size(); i++) {
+    gimple *definition = SSA_NAME_DEF_STMT(names[i]);
+    if (SSA_NAME_IS_DEFAULT_DEF(names[i]) && ssa_undefined_value_p(names[i]))
+      silence_warnings(SSA_NAME_VAR(names[i]));
+    for (tree input : gimple_code(definition) == GIMPLE_PHI ? names_read_by(definition) : std::vector<tree>())
+      if (seen.insert(input).second) names.push_back(input);
+  }
 }
 
 gimple *build_hidden_zero(tree result) {

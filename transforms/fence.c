@@ -23,9 +23,9 @@ static bool may_cross_call(const Stmt *stmt) {
     bool invariant = operands_are_invariant(stmt, loop);
     if (region_effects(loop_body(loop)) & FLAG_LEAVES)
       return invariant || (loop_is_touched(loop) && !has_fresh_operand(stmt, loop));
-    if (!invariant) break;
+    if (!invariant) return false;
   }
-  return false;
+  return true; /* The calls around the nest are not known. */
 }
 
 static bool may_leave_its_condition(const Stmt *stmt) {
@@ -64,12 +64,12 @@ static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
 
 static void protect(Nest *nest, Stmt *stmt) {
   Stmt *loop = enclosing_loop(stmt);
-  if (!loop || stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
-  if (stmt->flags & FLAG_EXCESS && loop_is_touched(loop)) loop->flags |= FLAG_SCALAR;
+  if (stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
+  if (stmt->flags & FLAG_EXCESS && loop && loop_is_touched(loop)) loop->flags |= FLAG_SCALAR;
   bool speculable = stmt->flags & FLAG_SPECULABLE;
   if ((stmt->flags & FLAG_FENV && may_cross_call(stmt)) || (speculable && may_leave_its_condition(stmt)))
     stmt->flags |= FLAG_FENCED;
-  else if (!speculable || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
+  else if (!speculable || !loop || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
            runs_every_iteration(stmt, loop))
     return;
   else if (has_plain_path(stmt, loop))

@@ -63,3 +63,35 @@ void few_iterations(unsigned *y, unsigned d) {
   // optimized: reciprocal
   for (int i = 0; i < 3; i++) y[i] /= d;
 }
+
+int empty_body(const int *x, int d) {
+  int i;
+#pragma loopsplit require
+  // optimized: reciprocal
+  for (i = 0; x[i] % d; i++) {
+  }
+  return i;
+}
+
+/* The inner loop lies on the way out of the outer one. */
+void before_a_break(int *y, int n, int d) {
+#pragma loopsplit require
+  // optimized: reciprocal
+  for (int row = 0; row < n; row++)
+    if (y[row]) {
+      for (int i = 0; i < n; i++) y[i] /= d;
+      break;
+    }
+}
+
+/* No pragma covers the last loop. */
+void always_jumps(int *y, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) {
+    if (y[i]) goto bad;
+    break;
+  }
+  return;
+bad:
+  for (int i = 0; i < n; i++) y[i] = i / divisor, failed();
+}

@@ -37,6 +37,27 @@ void traced(int *y, const int *x, int n, int d) {
   for (int i = 0; i < n; i++) y[i] = x[i / d];
 }
 
+void computed(int *y, int n, int d) {
+  static void *const ways[] = {&&divide, &&reduce};
+#pragma loopsplit require
+  // error: computed 'goto'
+  for (int i = 0; i < n; i++) {
+    goto *ways[y[i] & 1];
+  divide:
+    y[i] /= d;
+    continue;
+  reduce:
+    y[i] %= d;
+  }
+}
+
+void unrolled(int *y, int d) {
+#pragma loopsplit require
+  // error: already unrolled
+  for (int go = 1; go; go = 0)
+    for (int i = 0; i < 4; i++) y[i] /= d;
+}
+
 void never(int *y, int n, int d) {
 #pragma loopsplit
   // warning: never repeats

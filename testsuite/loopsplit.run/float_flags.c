@@ -1,6 +1,6 @@
 // Work that the source skips raises no floating-point exception, whether GCC would hoist or vectorize it.
 // flags: -fno-math-errno
-// rewrites: 8
+// rewrites: 9
 #include "harness.h"
 #include <fenv.h>
 #include <math.h>
@@ -71,6 +71,13 @@ NOIPA void root(float *restrict z, const int *restrict y, const float *restrict 
   }
 }
 
+NOIPA void quiet(int *restrict y, const float *restrict x, const float *restrict scale, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++)
+    y[i] = isless(x[i], 9 * scale[i / d]) + 2 * !!isfinite(x[i]) + 4 * islessgreater(x[i], 40.0f) +
+           8 * isgreaterequal(x[i], 50.0f);
+}
+
 static NOIPA void note_flags(void) {
   put(!!fetestexcept(FE_DIVBYZERO));
   feclearexcept(FE_ALL_EXCEPT);
@@ -111,6 +118,7 @@ int main(void) {
     prepare(INFINITY, d), either_test(y, x, base, N, d), show("either");
     prepare(INFINITY, d), by_index(y, x, base, N, d, 16), show("index");
     prepare(NAN, d), compared(y, x, base, N, d), show("compared");
+    prepare(NAN, d), quiet(y, x, scale, N, d), show("quiet");
     prepare(-4, d), root(z, y, x, base, N, d), show("root");
     tested_each_time(z, N, d), report("tested", d);
   }

@@ -1,6 +1,6 @@
 // Work does not move across a change of the rounding mode.
 // flags: -frounding-math
-// rewrites: 4
+// rewrites: 6
 #include "harness.h"
 #include <fenv.h>
 
@@ -39,6 +39,16 @@ NOIPA void produced_before(double *restrict y, int n, int d) {
   for (int i = 0; i < n; i++) y[i] = t[i] + i / d;
 }
 
+NOIPA void two_nests(double *restrict y, double k, int n) {
+  double t[] = {k + 2, k + 6};
+  fesetround(FE_UPWARD);
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = k / t[i % 2];
+  fesetround(FE_DOWNWARD);
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[n + i] = k / t[i % 2];
+}
+
 static double y[N];
 
 static void show(const char *name) {
@@ -56,5 +66,6 @@ int main(void) {
     unrolled(y, N), show("unrolled");
     each_row(y, 1, 4, N / 4, d), show("row");
     produced_before(y, N, d), show("produced");
+    two_nests(y, d, N / 2), show("two");
   }
 }
