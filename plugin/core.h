@@ -64,7 +64,7 @@ bool headers_are_precompiled();
 /* driver.cc */
 unsigned rewrite_function();
 bool function_may_have_work();
-/* The passes that tidy a rewritten function, and a gate that is true for one. */
-opt_pass *make_cleanup_passes();
+/* The passes that tidy a rewritten function. They write to the dump and the statistics of `rewrite`. */
+opt_pass *make_cleanup_passes(const opt_pass *rewrite);
 
 #endif

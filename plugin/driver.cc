@@ -136,11 +136,12 @@ unsigned commit(const Driver &driver) {
   return TODO_cleanup_cfg | TODO_update_address_taken | TODO_remove_unused_locals | TODO_rebuild_alias;
 }
 
-opt_pass *group(const char *name, bool (*gate)(), std::initializer_list<opt_pass *> members) {
+opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
+                std::initializer_list<opt_pass *> members) {
   opt_pass *head = new SimplePass(name, gate, nullptr);
   opt_pass **link = &head->sub;
   for (opt_pass *member : members) {
-    member->static_pass_number = -1; /* It has no dump file. */
+    member->static_pass_number = rewrite->static_pass_number;
     *link = member;
     link = &member->next;
   }
@@ -173,9 +174,10 @@ unsigned rewrite_function() {
   return todo;
 }
 
-opt_pass *make_cleanup_passes() {
-  opt_pass *scalarize = group("*loopsplit_registers", [] { return needs_scalarizing; }, {make_pass_sra(g)});
-  return group("*loopsplit_cleanup", [] { return std::exchange(needs_cleanup, false); },
+opt_pass *make_cleanup_passes(const opt_pass *rewrite) {
+  opt_pass *scalarize =
+      group(rewrite, "loopsplit_registers", [] { return needs_scalarizing; }, {make_pass_sra(g)});
+  return group(rewrite, "loopsplit_cleanup", [] { return std::exchange(needs_cleanup, false); },
                {make_cleanup_ccp(g), make_pass_copy_prop(g), scalarize, make_pass_fre(g), make_pass_dce(g),
                 make_pass_lim(g)});
 }

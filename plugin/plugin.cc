@@ -89,20 +89,20 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
-  place(name, new SimplePass("*loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
+  place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
-  place(name, new SimplePass("*loopsplit_hold", markers_may_exist, hold_required_loops),
+  place(name, new SimplePass("loopsplit_hold", markers_may_exist, hold_required_loops),
         PASS_POS_INSERT_BEFORE, "cunrolli");
-  place(name, new SimplePass("loopsplit", function_may_have_work, rewrite_function), PASS_POS_INSERT_BEFORE,
-        "pre");
-  place(name, make_cleanup_passes(), PASS_POS_INSERT_BEFORE, "pre");
+  opt_pass *rewrite = new SimplePass("loopsplit", function_may_have_work, rewrite_function);
+  place(name, rewrite, PASS_POS_INSERT_BEFORE, "pre");
+  place(name, make_cleanup_passes(rewrite), PASS_POS_INSERT_BEFORE, "pre");
   place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing),
         PASS_POS_INSERT_BEFORE, "ivopts");
-  place(name, new SimplePass("*loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,
+  place(name, new SimplePass("loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,
         "strlen");
   place(name,
         new SimplePass(
-            "*loopsplit_sweep", [] { return true; }, finish_function),
+            "loopsplit_sweep", [] { return true; }, finish_function),
         PASS_POS_INSERT_BEFORE, "optimized");
   return 0;
 }
