@@ -28,6 +28,18 @@ tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
   return chosen;
 }
 
+/* GCC sinks a predicate into the arm that uses it, and then refuses SIMD if it may trap there. The twin
+   raises nothing that the branch does not. */
+tree trapless_twin(Lowerer &lowerer, gimple *comparison) {
+  static const std::map<tree_code, tree_code> opposites = {
+      {LT_EXPR, UNGE_EXPR}, {LE_EXPR, UNGT_EXPR}, {GT_EXPR, UNLE_EXPR}, {GE_EXPR, UNLT_EXPR}};
+  auto opposite = opposites.find(gimple_assign_rhs_code(comparison));
+  if (opposite == opposites.end() || !gimple_could_trap_p(comparison)) return NULL_TREE;
+  tree fails =
+      test(lowerer, opposite->second, gimple_assign_rhs1(comparison), gimple_assign_rhs2(comparison));
+  return test(lowerer, EQ_EXPR, fails, boolean_false_node);
+}
+
 /* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
 tree unfusable(Lowerer &lowerer, tree value) {
   gimple *definition = SSA_NAME_DEF_STMT(value);

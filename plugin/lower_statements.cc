@@ -124,6 +124,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
   if (result) lowerer.define(opaque->result, unfusable(lowerer, result));
+  if (gimple_code(site.stmt) == GIMPLE_COND)
+    if (tree twin = trapless_twin(lowerer, copy)) lowerer.trapless_tests[opaque->result] = twin;
   if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);
   return copy;
 }

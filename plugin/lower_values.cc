@@ -272,6 +272,7 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition) {
 /* Tests that have a name are used by that name, and not made again. */
 tree lower_truth(Lowerer &lowerer, const Expr *condition) {
   const Atom *atom = expr_as_atom(condition);
+  if (atom && lowerer.trapless_tests.count(atom->symbol)) return lowerer.trapless_tests.at(atom->symbol);
   if (atom && atom->symbol) return converted(lowerer, symbol_value(lowerer, atom->symbol), boolean_type_node);
   if (atom && atom->op == OP_EQ && expr_is(atom->args[1], 0) && expr_is_boolean(atom->args[0]))
     return operate(lowerer, BIT_NOT_EXPR, boolean_type_node, lower_truth(lowerer, atom->args[0]));

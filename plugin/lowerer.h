@@ -20,6 +20,7 @@ struct Lowerer {
   bool for_debugger = false; /* Build trees, not statements. */
   int rank = 0;
   std::map<const Symbol *, tree> values; /* Variables too. */
+  std::map<const Symbol *, tree> trapless_tests;
   std::map<const Symbol *, Counter> counters;
   std::map<const Stmt *, std::vector<basic_block>>
       arrivals; /* The blocks that go on after a statement, or into its fallback. */
@@ -56,6 +57,8 @@ tree as_name(Lowerer &lowerer, tree value, tree type);
 tree through_memory(Lowerer &lowerer, tree value);
 /* The value where `runs` holds, and elsewhere one that raises no exception. */
 tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call);
+/* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */
+tree trapless_twin(Lowerer &lowerer, gimple *comparison);
 tree unfusable(Lowerer &lowerer, tree value);
 /* Returns the statement, or the last of several that replace it, which is yet to be emitted. */
 gimple *quieted(Lowerer &lowerer, gimple *stmt);

@@ -47,14 +47,20 @@ static bool has_plain_path(const Stmt *stmt, const Stmt *loop) {
   return true;
 }
 
+/* Computed within an arm, a test would fold to a constant. One that has a name, or its opposite, stays so. */
+static const Expr *test_made_before(Nest *nest, Stmt *branch) {
+  const Atom *opposite = expr_as_atom(expr_not(branch->operands[0]));
+  if (opposite && opposite->symbol) return branch->operands[0];
+  return keep_before(nest, branch, "test", type_of(TYPE_UNSIGNED, 1), branch->operands[0]);
+}
+
 static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
   const Expr *predicate = NULL;
   for (Stmt *at = stmt; at != loop; at = stmt_parent(at))
     for (Stmt *earlier = at; earlier; earlier = earlier->prev) {
       Stmt *branch = earlier == at ? stmt_parent(at) : earlier;
       if (branch->kind != STMT_IF || (earlier != at && !stmt_may_leave(branch))) continue;
-      /* Computed within an arm, a test would fold to a constant. */
-      const Expr *test = keep_before(nest, branch, "test", type_of(TYPE_UNSIGNED, 1), branch->operands[0]);
+      const Expr *test = test_made_before(nest, branch);
       if (at->region != branch->regions) test = expr_not(test);
       predicate = predicate ? expr_and(predicate, test) : test;
     }

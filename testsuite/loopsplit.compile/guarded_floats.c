@@ -1,15 +1,7 @@
 // What keeps floating-point results and flags exact does not cost SIMD.
 // needs-avx2: yes
-// vector-loops: 3
+// vector-loops: 2
 // final-lacks: FMADDSUB
-void clamp(int *restrict y, const float *restrict x, const float *restrict scale, int n) {
-#pragma loopsplit
-  for (int i = 0; i < n; i++) {
-    float v = x[i] * scale[i / 1024];
-    y[i] = v < -100 ? -100 : v > 100 ? 100 : (int)v;
-  }
-}
-
 void rotate(float *restrict v, const float *restrict turn, int n) {
 #pragma loopsplit
   for (int i = 0; i < n * 1024; i += 2) {

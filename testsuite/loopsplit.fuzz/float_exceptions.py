@@ -31,10 +31,16 @@ def generate(rng: random.Random, name: str, pragma: str) -> list[str]:
     (operand, result, work, offenders), at, header = random_hazard(rng), shape.subscript(), shape.header()
     condition = pick(["on[i]", "on[i]", "y[i] != 0", "y[i] != 0", f"on[i] && i % {shape.d} != 1", f"({at}) % 3 != 1",
                       "k > 1 && on[i]", f"i % {shape.d} > e", "i > 8 * k"])
+    usable = condition
+    if rng.random() < 0.3:
+        at, usable = pick([at, "i"]), "on[i]"
+        condition = pick(["s > 1 && s < 99", "!(s <= 1) && !(s >= 99) && s == s", "fabs(s - 50) < 49",
+                          "on[i] && s >= 1.25f", "(s < 1 ? 0 : s > 99 ? 0 : s == s)"])
     guarded = pick([f"if ({condition}) y[i] = {work};"] * 3 + [
         f"y[i] = {condition} ? {work} : 1;", f"if ({condition}) y[i] = {work}; else y[i] = 2;",
         f"if (!({condition})) continue; y[i] = {work};", f"if ({condition}) last = {work};"])
-    body = [f"{operand} s = level[{at}];", pick(["", "", f"total += on[{shape.subscript()}];"]), guarded]
+    divides = f"total += on[{shape.subscript()}];"
+    body = [f"{operand} s = level[{at}];", divides if at == "i" else pick(["", "", divides]), guarded]
     restrict = pick(["restrict ", "restrict ", ""])
     # An outer loop would test a `y` that the first row has changed.
     loop = shape.loop(header, body) if "y[i]" in condition else shape.nest(header, body)
@@ -44,6 +50,6 @@ def generate(rng: random.Random, name: str, pragma: str) -> list[str]:
             *runner(rng, name, [
                 filled(operand, "level", pick(offenders)), filled("int", "on", "0"), filled(result, "y", "0"),
                 f"{header} y[i] = on[i] = noise(c, {at}) % 3 && noise(c, i) % 8;",
-                f"{header} if ({condition}) level[{at}] = 1.25 + noise({at}, c) % 50;",
+                f"{header} if ({usable}) level[{at}] = 1.25 + noise({at}, c) % 50;",
                 f"feclearexcept(FE_ALL_EXCEPT), put({name}(y, level, on, n, d, e, k));",
                 'printf("%x ", fetestexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW)), put_bytes(y, sizeof y);'])]

@@ -1,6 +1,6 @@
 // Work that the source skips raises no floating-point exception, whether GCC would hoist or vectorize it.
 // flags: -fno-math-errno
-// rewrites: 9
+// rewrites: 11
 #include "harness.h"
 #include <fenv.h>
 #include <math.h>
@@ -28,6 +28,22 @@ NOIPA void clamped(int *restrict y, const float *restrict x, const float *restri
   for (int i = 0; i < n; i++) {
     float v = x[i] * scale[i / d];
     y[i] = v < -100 ? -100 : v > 100 ? 100 : (int)v;
+  }
+}
+
+NOIPA void below(int *restrict y, const float *restrict x, const float *restrict scale, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float v = x[i] * scale[i / d];
+    y[i] = v < 2e9f ? (int)v : 0;
+  }
+}
+
+NOIPA void within(int *restrict y, const float *restrict x, const float *restrict scale, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float v = x[i] * scale[i / d];
+    if (v > -1 && v < 1e6f) y[i] = (int)v;
   }
 }
 
@@ -115,6 +131,10 @@ int main(void) {
     prepare(INFINITY, d), per_group(y, level, N, d), show("group");
     prepare(INFINITY, d), per_element(y, x, base, N, d), show("element");
     prepare(1e30f, d), clamped(y, x, scale, N, d), show("clamped");
+    EACH (float, poison, 1e30f, NAN) {
+      prepare(poison, d), below(y, x, scale, N, d), show("below");
+      prepare(poison, d), within(y, x, scale, N, d), show("within");
+    }
     prepare(INFINITY, d), either_test(y, x, base, N, d), show("either");
     prepare(INFINITY, d), by_index(y, x, base, N, d, 16), show("index");
     prepare(NAN, d), compared(y, x, base, N, d), show("compared");
