@@ -40,12 +40,12 @@ static const Expr *combine(Operator op, const Expr *a, const Expr *b) {
   return a && b ? expr_binary(op, a, b) : NULL;
 }
 
-static const Expr *bound_symbol(Bounder *bounder, const Symbol *symbol, Side side) {
+static const Expr *symbol_limit(const Symbol *symbol, Side side) {
   const Stmt *definition = symbol->definition;
-  if (definition->kind == STMT_LET) return bound(bounder, definition->operands[0], side);
+  if (definition->kind == STMT_LET) return definition->operands[0];
   if (definition->kind != STMT_FOR) return NULL;
-  if (side == LOWER) return bound(bounder, loop_low(definition), side);
-  return loop_is_counted(definition) ? bound(bounder, expr_plus(loop_high(definition), -1), side) : NULL;
+  if (side == LOWER) return loop_low(definition);
+  return loop_is_counted(definition) ? expr_plus(loop_high(definition), -1) : NULL;
 }
 
 /* A dividend that moves in steps which divide d never comes within a step of d. */
@@ -78,7 +78,8 @@ static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side)
 
 static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side) {
   const Expr *const *args = atom->args;
-  if (atom->symbol) return bound_symbol(bounder, atom->symbol, side);
+  const Expr *limit = atom->symbol ? symbol_limit(atom->symbol, side) : NULL;
+  if (atom->symbol) return limit ? bound(bounder, limit, side) : NULL;
   if (operator_divides(atom->op)) return bound_division(bounder, atom, side);
   if (atom->op == OP_MIN || atom->op == OP_MAX) {
     const Expr *a = bound(bounder, args[0], side);
@@ -115,6 +116,30 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   return latest;
 }
 
+static bool share_hidden_symbol(const Expr *a, const Expr *b, const Stmt *outside) {
+  EACH_ITEM (Symbol, symbol, a->symbols)
+    if (list_has(&b->symbols, symbol) && !is_visible(symbol, outside)) return true;
+  return false;
+}
+
+/* Bounds `rest + slope * limit`, where the limit is a minimum or maximum that moves with the rest.
+   `at + min(n - at, size)` ends at n, but term by term a short last block would count as a full one. */
+static const Expr *bound_last_block(Bounder *bounder, const Expr *rest, const Expr *slope, int sign,
+                                    const Expr *limit, Side side) {
+  const Expr *offset = expr_constant_term(limit);
+  const Atom *atom = expr_as_atom(expr_sub(limit, offset));
+  if (!atom || (atom->op != OP_MIN && atom->op != OP_MAX) ||
+      !share_hidden_symbol(rest, limit, bounder->outside))
+    return NULL;
+  const Expr *ends[2];
+  for (int i = 0; i < 2; i++) {
+    const Expr *arm = expr_add(expr_bare(atom->args[i]), offset);
+    if (slope->terms->degree + (arm->count ? arm->terms->degree : 0) >= MAX_DEGREE) return NULL;
+    ends[i] = bound(bounder, expr_add(rest, expr_mul(slope, arm)), side);
+  }
+  return combine((atom->op == OP_MIN) == (sign > 0) ? OP_MIN : OP_MAX, ends[0], ends[1]);
+}
+
 static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   e = expr_bare(e);
   if (--bounder->steps < 0 || e->weight > MAX_BOUND_WEIGHT) return NULL;
@@ -125,6 +150,9 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   int sign = prove_nonnegative(bounder->facts, slope)                   ? 1
              : prove_nonnegative(bounder->facts, expr_times(slope, -1)) ? -1
                                                                         : 0;
+  const Expr *limit = sign && atom->symbol ? symbol_limit(atom->symbol, (Side)(sign * side)) : NULL;
+  const Expr *blocked = limit ? bound_last_block(bounder, rest, slope, sign, expr_bare(limit), side) : NULL;
+  if (blocked) return blocked;
   const Expr *ends[2];
   for (int i = 0; i < (sign ? 1 : 2); i++) {
     ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));
