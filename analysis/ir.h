@@ -31,33 +31,31 @@ typedef enum {
 } StmtKind;
 
 typedef enum {
-  FLAG_READS = 1 << 0,      /* Opaque: reads any memory. */
-  FLAG_WRITES = 1 << 1,     /* Opaque: writes any memory, or is ordered like a volatile access. */
-  FLAG_LEAVES = 1 << 2,     /* Opaque: may never come back. */
-  FLAG_TRAPS = 1 << 3,      /* Opaque: must not run where the source would not run it. */
-  FLAG_ERRNO = 1 << 4,      /* Opaque: may set errno. Access: may be errno. */
-  FLAG_SCALAR = 1 << 5,     /* Opaque: has no vector form. Loop: is not to be vectorized. */
-  FLAG_KEPT = 1 << 6,       /* Let: is computed once, here. */
-  FLAG_TYPED = 1 << 7,      /* Apart: only so far as their types tell. */
-  FLAG_LOCAL = 1 << 8,      /* Array: no other pointer leads to it when the nest starts. */
-  FLAG_PRIVATE = 1 << 9,    /* Array: nothing reads it after the nest. */
-  FLAG_OFF = 1 << 10,       /* Loop: is left alone, with all in it. */
-  FLAG_HOST = 1 << 11,      /* Loop: is left alone, but holds loops that are not. */
-  FLAG_VECTORIZE = 1 << 12, /* Loop: is worth vectorizing, at -O2 too. */
-  FLAG_ORIGINAL = 1 << 13,  /* Version: its second region is the untouched nest. */
-  FLAG_REWRITTEN = 1 << 14, /* Loop: lost a division. */
-  FLAG_NARROW = 1 << 15,    /* Loop: its bounds fit 32 bits. */
-  FLAG_ENTERED = 1 << 16,   /* Loop: it runs at least once. */
-  FLAG_FENV =
-      1
-      << 17, /* Opaque: rounds, or raises floating-point exceptions. What `leaves` may see or change that. */
+  FLAG_READS = 1 << 0,       /* Opaque: reads any memory. */
+  FLAG_WRITES = 1 << 1,      /* Opaque: writes any memory, or is ordered like a volatile access. */
+  FLAG_LEAVES = 1 << 2,      /* Opaque: may never come back. */
+  FLAG_TRAPS = 1 << 3,       /* Opaque: must not run where the source would not run it. */
+  FLAG_ERRNO = 1 << 4,       /* Opaque: may set errno. Access: may be errno. */
+  FLAG_SCALAR = 1 << 5,      /* Opaque: has no vector form. Loop: is not to be vectorized. */
+  FLAG_KEPT = 1 << 6,        /* Let: is computed once, here. */
+  FLAG_TYPED = 1 << 7,       /* Apart: only so far as their types tell. */
+  FLAG_LOCAL = 1 << 8,       /* Array: no other pointer leads to it when the nest starts. */
+  FLAG_PRIVATE = 1 << 9,     /* Array: nothing reads it after the nest. */
+  FLAG_OFF = 1 << 10,        /* Loop: is left alone, with all in it. */
+  FLAG_HOST = 1 << 11,       /* Loop: is left alone, but holds loops that are not. */
+  FLAG_VECTORIZE = 1 << 12,  /* Loop: is worth vectorizing, at -O2 too. */
+  FLAG_ORIGINAL = 1 << 13,   /* Version: its second region is the untouched nest. */
+  FLAG_REWRITTEN = 1 << 14,  /* Loop: lost a division. */
+  FLAG_NARROW = 1 << 15,     /* Loop: its bounds fit 32 bits. */
+  FLAG_ENTERED = 1 << 16,    /* Loop: it runs at least once. */
+  FLAG_FENV = 1 << 17,       /* Opaque: rounds or raises exceptions, as what `leaves` may see or change. */
   FLAG_SPECULABLE = 1 << 18, /* Opaque: traps, but GCC would run it in vain. */
   FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form has more precision than its vector form. */
   FLAG_FENCED = 1 << 20,     /* Opaque: its operands are hidden from GCC, which then leaves it in place. */
-  FLAG_PREDICATED =
-      1 << 21, /* Opaque: its last operand holds just where it runs. Elsewhere it gets harmless operands. */
-  FLAG_DIVIDES = 1 << 22, /* Opaque: an integer division by its last operand. */
-  FLAG_COUNT = 23
+  FLAG_PREDICATED = 1 << 21, /* Opaque: gets harmless operands unless its last operand holds. */
+  FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */
+  FLAG_FRESH = 1 << 23,      /* Opaque: GCC cannot move it across a call outside the nest. */
+  FLAG_COUNT = 24
 } Flag;
 
 /* Where a loop comes from. */

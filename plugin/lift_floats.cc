@@ -77,12 +77,14 @@ bool function_has_calls() {
   return false;
 }
 
-/* Once GCC has unrolled a short run, it would reuse a result from another loop and another rounding mode. */
-bool may_be_reused(const Origin &origin, gimple *stmt) {
-  if (!flag_rounding_math || compares_in_order(stmt) || code_of(stmt) == FIX_TRUNC_EXPR) return false;
+bool is_fresh(const Origin &origin, gimple *stmt) {
   for (tree name : names_read_by(stmt))
-    if (is_new_after_calls(origin, name)) return false;
-  return function_has_calls();
+    if (is_new_after_calls(origin, name)) return true;
+  return !function_has_calls();
+}
+
+bool follows_rounding_mode(gimple *stmt) {
+  return flag_rounding_math && !compares_in_order(stmt) && code_of(stmt) != FIX_TRUNC_EXPR;
 }
 
 } // namespace
@@ -95,7 +97,11 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
     if (flag_trapping_math && is_speculable(stmt)) effects |= FLAG_SPECULABLE;
     if (has_excess_precision(gimple_op(stmt, i))) effects |= FLAG_EXCESS | FLAG_SCALAR;
   }
-  return effects && may_be_reused(origin, stmt) ? effects | FLAG_FENCED : effects;
+  if (!(effects & FLAG_FENV)) return effects;
+  if (is_fresh(origin, stmt)) return effects | FLAG_FRESH;
+  /* Once GCC has unrolled a short run, it would reuse a result from another loop and another rounding mode.
+   */
+  return follows_rounding_mode(stmt) ? effects | FLAG_FENCED : effects;
 }
 
 const Expr *stored_value(Lifter &lifter, tree value) {

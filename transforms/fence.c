@@ -25,7 +25,7 @@ static bool may_cross_call(const Stmt *stmt) {
       return invariant || (loop_is_touched(loop) && !has_fresh_operand(stmt, loop));
     if (!invariant) return false;
   }
-  return true; /* The calls around the nest are not known. */
+  return !(stmt->flags & FLAG_FRESH);
 }
 
 static bool may_leave_its_condition(const Stmt *stmt) {

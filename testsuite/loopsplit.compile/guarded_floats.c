@@ -2,6 +2,7 @@
 // needs-avx2: yes
 // vector-loops: 2
 // final-lacks: FMADDSUB
+// final-lacks: fence
 void rotate(float *restrict v, const float *restrict turn, int n) {
 #pragma loopsplit
   for (int i = 0; i < n * 1024; i += 2) {
@@ -13,4 +14,10 @@ void rotate(float *restrict v, const float *restrict turn, int n) {
 void carry(unsigned *a, const unsigned *restrict b, int n) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) a[i + 61] = a[i] + b[i % 3];
+}
+
+void neighbours(float *restrict y, const float *restrict x, int n) {
+  __builtin_printf("%d\n", n);
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = (x[(i + 1) % n] - x[i]) * 3;
 }
