@@ -23,6 +23,17 @@ std::string joined(const std::vector<Finding> &findings, RemarkKind kind, class 
   return text;
 }
 
+/* The function that holds the loop's only division, if one is known to. */
+tree dividing_callee(class loop *loop) {
+  tree found = NULL_TREE;
+  for (gimple *stmt : statements_in(loop)) {
+    if (stmt_divides(stmt)) return NULL_TREE;
+    tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+    if (callee && is_dividing_helper(callee)) found = callee;
+  }
+  return found;
+}
+
 /* Empty if GCC itself removed what the source had. */
 std::string why_nothing(class loop *loop, const Pragma &pragma, const std::vector<Finding> &findings) {
   for (RemarkKind kind : {REMARK_MISSED, REMARK_VARYING})
@@ -60,6 +71,10 @@ void warn_if_idle(class loop *loop, const Requests &requests, const std::vector<
                     (finding.kind == REMARK_MISSED && clauses_for(&arena, requests, finding.loop).require);
     if (answered && within(loop, finding.loop)) return;
   }
+  if (tree callee = dividing_callee(loop))
+    return complain(loop_location(loop), clauses.require,
+                    std::string("the pragma has no effect: the division is in '") +
+                        fndecl_name(DECL_ORIGIN(callee)) + "'; let GCC inline it");
   Pragma asked = pragma->second;
   for (const auto &inner : requests.pragmas) {
     Clauses own = within(loop, get_loop(cfun, inner.first))

@@ -159,6 +159,7 @@ unsigned rewrite_function() {
   bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(nullptr);
   if (markers_may_exist()) driver.pragmas = take_pragmas();
+  if (markers_may_exist() && driver.pragmas.empty()) survey_function();
   if (optimizes_for_speed(current_function_decl) &&
       (options.automatic || options.report || !driver.pragmas.empty())) {
     calculate_dominance_info(CDI_DOMINATORS);

@@ -171,6 +171,12 @@ bool is_unrolled(const Extent &extent, const std::vector<gimple *> &divisions,
   return false;
 }
 
+void hold(class loop *loop) {
+  if (loop->unroll) return;
+  loop->unroll = 1;
+  held_loops.push_back(loop->num);
+}
+
 bool function_divides() {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
@@ -238,11 +244,12 @@ unsigned hold_required_loops() {
     std::set<class loop *> loops = other_loops(extent);
     if (extent.loop) loops.insert(extent.loop);
     for (class loop *loop : loops)
-      for (gimple *stmt : extent.plain.statements)
-        if (!loop->unroll && stmt_uses_divider(stmt) && flow_bb_inside_loop_p(loop, gimple_bb(stmt))) {
-          loop->unroll = 1;
-          held_loops.push_back(loop->num);
-        }
+      for (gimple *stmt : extent.plain.statements) {
+        if (!stmt_uses_divider(stmt) || !flow_bb_inside_loop_p(loop, gimple_bb(stmt))) continue;
+        hold(loop);
+        for (class loop *inner = gimple_bb(stmt)->loop_father; inner != loop; inner = loop_outer(inner))
+          if (is_divisor_of_this_loop_only(stmt, inner)) hold(inner);
+      }
   }
   return 0;
 }

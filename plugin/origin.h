@@ -53,6 +53,11 @@ const char *describe(Arena *arena, gimple *stmt);
 
 /* survey.cc */
 LoopSurvey survey_loop(class loop *loop);
+/* True if the loop's own iterations share the divisor, and those of the loop around it do not. */
+bool is_divisor_of_this_loop_only(gimple *division, class loop *loop);
+/* Remembers whether the current function divides outside its loops. GCC compiles callees first. */
+void survey_function();
+bool is_dividing_helper(tree function);
 
 /* lift.cc: returns the nest's text, or an empty string and why not. */
 std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal);

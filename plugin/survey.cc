@@ -1,9 +1,12 @@
-/* Collects what is quick to see of a loop, from which the core decides whether automatic mode lifts it. */
+/* Collects what is quick to see without lifting. The core decides from it whether automatic mode lifts a
+ * loop. */
 #include "plugin/origin.h"
 
 namespace {
 
 enum { TRACE_DEPTH = 6 };
+
+std::set<unsigned> dividing_helpers;
 
 gimple *definition_in(tree operand, class loop *loop) {
   gimple *definition = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
@@ -42,7 +45,6 @@ bool reaches_address(tree name, int depth) {
 }
 
 void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
-
   tree divisor = gimple_assign_rhs2(division);
   if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return;
   survey->uses_divider |= stmt_uses_divider(division);
@@ -65,3 +67,20 @@ LoopSurvey survey_loop(class loop *loop) {
   }
   return survey;
 }
+
+bool is_divisor_of_this_loop_only(gimple *division, class loop *loop) {
+  tree divisor = gimple_assign_rhs2(division);
+  return is_regular(divisor, loop, false, TRACE_DEPTH) &&
+         !is_regular(divisor, loop_outer(loop), false, TRACE_DEPTH) &&
+         !is_regular(gimple_assign_rhs1(division), loop, false, TRACE_DEPTH);
+}
+
+void survey_function() {
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (!loop_outer(block->loop_father) && stmt_uses_divider(gsi_stmt(at)))
+        dividing_helpers.insert(DECL_UID(current_function_decl));
+}
+
+bool is_dividing_helper(tree function) { return dividing_helpers.count(DECL_UID(function)) != 0; }

@@ -3,13 +3,25 @@
 
 #include <string.h>
 
-/* The load or the call that makes a divisor vary although its operands do not. */
+/* True for a variable of one iteration that is set to a fixed value, on a path that fixed tests choose. */
+static bool is_fixed_choice(const Stmt *get, const Stmt *loop) {
+  const Stmt *var = get->target->definition;
+  if (!stmt_contains(loop, var) || var->region != get->region) return false;
+  for (const Stmt *stmt = var; stmt != get; stmt = stmt_following(stmt, var->region)) {
+    bool decides = stmt->region_count || (stmt->kind == STMT_SET && stmt->target == get->target);
+    if (stmt->kind == STMT_FOR || (decides && !operands_are_invariant(stmt, loop))) return false;
+  }
+  return true;
+}
+
+/* The load, call or choice that makes a divisor vary although its operands do not. */
 static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
   const Stmt *found = NULL;
   EACH_ITEM (Symbol, symbol, e->symbols) {
     const Stmt *definition = symbol->definition;
     if (!stmt_contains(loop, definition)) continue;
     bool derived = definition->kind == STMT_LET || definition->kind == STMT_LOAD ||
+                   (definition->kind == STMT_GET && is_fixed_choice(definition, loop)) ||
                    (definition->kind == STMT_OPAQUE && !(definition->flags & (FLAG_WRITES | FLAG_LEAVES)));
     if (!derived) return NULL;
     for (int i = 0; i < definition->operand_count; i++)

@@ -95,3 +95,11 @@ void always_jumps(int *y, int n) {
 bad:
   for (int i = 0; i < n; i++) y[i] = i / divisor, failed();
 }
+
+/* Unrolled, the inner loop would divide eight times by one value. */
+void short_rows(unsigned *y, const unsigned *restrict d, int n) {
+#pragma loopsplit require
+  for (int row = 0; row < n; row++)
+    // optimized: reciprocal
+    for (int i = 0; i < 8; i++) y[row * 8 + i] /= d[row];
+}
