@@ -19,7 +19,7 @@ static bool is_confined(const Nest *nest, const Symbol *array) {
 
 const char *find_store(Inliner *inliner) {
   if (!is_confined(inliner->guards.nest, inliner->array->result))
-    return "it is used other than element by element";
+    return "it is used other than element by element, as by an initializer or through a pointer";
   EACH_NESTED (stmt, &inliner->guards.nest->body) {
     if (stmt->kind != STMT_STORE || !touches_array(inliner, stmt) || stmt_is_frozen(stmt)) continue;
     if (inliner->store) return "more than one statement stores into it";

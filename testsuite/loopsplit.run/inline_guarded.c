@@ -1,6 +1,5 @@
 // The trip counts, or the range of the reads, are known only under guards.
 // rewrites: 4
-// falls-back: a read may lie outside the produced range
 // falls-back: the arrays may overlap
 #include "harness.h"
 
