@@ -1,5 +1,5 @@
 // A copied aggregate keeps what each of its fields points to.
-// rewrites: 1
+// rewrites: 2
 #include "harness.h"
 #include <string_view>
 
@@ -57,11 +57,31 @@ template <class Row> NOIPA int write_through(unsigned *o, int n, int d, int whic
   return 100 * a + b;
 }
 
+// Under `registers`, the original loop is not kept, so GCC learns the pointers from our copies alone.
+template <class Row> NOIPA int without_original(unsigned *o, int n, int d, int which, int k) {
+  int a = 1, b = 2;
+  unsigned sum[1] = {};
+  Row first = Row::of(&a), second = Row::of(&b), rows[64];
+  const Row *from = which ? &first : &second;
+  if (d <= 0) return 0;
+#pragma loopsplit require registers(sum)
+  for (int i = 0; i < n; i++) {
+    rows[i] = *from;
+    sum[0] += i / d;
+  }
+  *rows[k].get() = 42;
+  *o = sum[0];
+  return 100 * a + b;
+}
+
+template <class Row> void check(int which) {
+  for (auto kernel : {write_through<Row>, without_original<Row>})
+    printf("%d\n", kernel(out, 64, 16, which, 5)), flush();
+}
+
 int main() {
   EACH (int, which, 0, 1) {
-    for (auto kernel : {write_through<Slice>, write_through<Packed>, write_through<Tagged>,
-                        write_through<Halves>, write_through<View>})
-      printf("%d\n", kernel(out, 64, 16, which, 5)), flush();
+    for (auto each : {check<Slice>, check<Packed>, check<Tagged>, check<Halves>, check<View>}) each(which);
     report("which", which);
   }
 }
