@@ -4,9 +4,7 @@
 namespace {
 
 tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
-  tree result = make_ssa_name(boolean_type_node);
-  lowerer.emit(gimple_build_assign(result, code, left, right));
-  return result;
+  return operate(lowerer, code, boolean_type_node, left, right);
 }
 
 } // namespace
@@ -22,10 +20,8 @@ tree through_memory(Lowerer &lowerer, tree value) {
 
 tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
   tree type = TREE_TYPE(value);
-  tree chosen = make_ssa_name(type);
-  lowerer.emit(gimple_build_assign(chosen, COND_EXPR, runs, value,
-                                   for_call ? build_one_cst(type) : build_zero_cst(type)));
-  return chosen;
+  return operate(lowerer, COND_EXPR, type, runs, value,
+                 for_call ? build_one_cst(type) : build_zero_cst(type));
 }
 
 /* GCC sinks a predicate into the arm that uses it, and then refuses SIMD if it may trap there. The twin
@@ -47,9 +43,7 @@ tree unfusable(Lowerer &lowerer, tree value) {
       !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
       !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)) || stmt_could_throw_p(cfun, definition))
     return value;
-  tree bracketed = make_ssa_name(TREE_TYPE(value));
-  lowerer.emit(gimple_build_assign(bracketed, PAREN_EXPR, value));
-  return bracketed;
+  return operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value);
 }
 
 /* The vector forms of `isless`, `isfinite` and their kin raise an exception for a NaN. So they get none. */

@@ -14,16 +14,6 @@ tree word_type(unsigned bits, bool is_unsigned) {
   return build_nonstandard_integer_type(rounded, is_unsigned);
 }
 
-tree operate(Lowerer &lowerer, tree_code code, tree type, tree a, tree b = NULL_TREE, tree c = NULL_TREE) {
-  if (lowerer.for_debugger)
-    return c ? build3(code, type, a, b, c) : b ? build2(code, type, a, b) : build1(code, type, a);
-  tree result = make_ssa_name(type);
-  lowerer.emit(c   ? gimple_build_assign(result, code, a, b, c)
-               : b ? gimple_build_assign(result, code, a, b)
-                   : gimple_build_assign(result, code, a));
-  return result;
-}
-
 tree converted(Lowerer &lowerer, tree value, tree type) {
   if (useless_type_conversion_p(type, TREE_TYPE(value))) return value;
   if (TREE_CODE(value) == INTEGER_CST) return wide_int_to_tree(type, wi::to_widest(value));
@@ -214,6 +204,16 @@ tree pointer_value(Lowerer &lowerer, const Expr *e, tree type) {
 }
 
 } // namespace
+
+tree operate(Lowerer &lowerer, tree_code code, tree type, tree a, tree b, tree c) {
+  if (lowerer.for_debugger)
+    return c ? build3(code, type, a, b, c) : b ? build2(code, type, a, b) : build1(code, type, a);
+  tree result = make_ssa_name(type);
+  lowerer.emit(c   ? gimple_build_assign(result, code, a, b, c)
+               : b ? gimple_build_assign(result, code, a, b)
+                   : gimple_build_assign(result, code, a));
+  return result;
+}
 
 tree gimple_type(const Lowerer &lowerer, Type type) {
   if (type.kind == TYPE_DATA) return lowerer.origin.data_types[type.tag];

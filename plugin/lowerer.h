@@ -47,6 +47,8 @@ void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why);
 
 /* lower_values.cc */
 tree gimple_type(const Lowerer &lowerer, Type type);
+/* Emits one operation, and folds nothing. */
+tree operate(Lowerer &lowerer, tree_code code, tree type, tree a, tree b = NULL_TREE, tree c = NULL_TREE);
 tree lower_expr(Lowerer &lowerer, const Expr *e, tree type);
 tree lower_let(Lowerer &lowerer, const Stmt *let);
 Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
