@@ -177,13 +177,7 @@ void hold(class loop *loop) {
   held_loops.push_back(loop->num);
 }
 
-bool function_divides() {
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (stmt_uses_divider(gsi_stmt(at))) return true;
-  return false;
-}
+bool function_divides() { return !statements_where(stmt_uses_divider).empty(); }
 
 bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
   ScopedArena arena;

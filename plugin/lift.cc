@@ -212,6 +212,10 @@ int Lifter::add_site(gimple *stmt, tree value) {
 std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal) {
   OwnedNest nest = make_nest();
   origin->root = root;
+  auto is_effectful_call = [](const gimple *stmt) {
+    return is_gimple_call(stmt) && gimple_has_side_effects(stmt);
+  };
+  origin->function_has_calls = !statements_where(is_effectful_call).empty();
   Lifter lifter(nest.get(), *origin, requests);
   if (lift_into(lifter)) return nest_text(nest.get());
   *refusal = lifter.refusal ? lifter.refusal : "its index expressions are too large";

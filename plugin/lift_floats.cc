@@ -69,18 +69,10 @@ bool is_new_after_calls(const Origin &origin, tree name) {
   return TREE_CODE(base) == MEM_REF || (VAR_P(base) && is_global_var(base) && !TREE_READONLY(base));
 }
 
-bool function_has_calls() {
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (is_gimple_call(gsi_stmt(at)) && gimple_has_side_effects(gsi_stmt(at))) return true;
-  return false;
-}
-
 bool is_fresh(const Origin &origin, gimple *stmt) {
   for (tree name : names_read_by(stmt))
     if (is_new_after_calls(origin, name)) return true;
-  return !function_has_calls();
+  return !origin.function_has_calls;
 }
 
 bool follows_rounding_mode(gimple *stmt) {

@@ -74,11 +74,8 @@ bool is_sibling(const gimple *stmt, const gimple *marker) {
 bool markers_may_exist() { return any_built || in_lto_p || headers_are_precompiled(); }
 
 std::vector<gimple *> find_markers() {
-  std::vector<gimple *> found;
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (marker_kind(gsi_stmt(at)) != MarkerKind::none) found.push_back(gsi_stmt(at));
+  std::vector<gimple *> found =
+      statements_where([](const gimple *stmt) { return marker_kind(stmt) != MarkerKind::none; });
   /* Under -fnon-call-exceptions GCC takes a volatile asm to throw. */
   auto_bitmap throwing;
   for (gimple *marker : found)

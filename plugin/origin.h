@@ -23,6 +23,7 @@ struct Origin {
   std::vector<tree> data_types;
   std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
+  bool function_has_calls; /* With side effects, in the nest or outside it. */
 
   bool contains(basic_block block) const { return order.count(block) != 0; }
   bool defines(tree value) const {
@@ -45,6 +46,8 @@ bool is_requested(const Requests &requests, class loop *loop);
 /* Gives the `registers` clause to the other loops that subscript its array. */
 void extend_registers(Pragmas *pragmas);
 std::vector<gimple *> statements_in(class loop *loop);
+/* Searches the whole function. */
+std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 /* In the order of the source. */
 std::vector<class loop *> inner_loops(class loop *loop);
 

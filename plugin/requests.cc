@@ -51,6 +51,15 @@ std::vector<gimple *> statements_in(class loop *loop) {
   return statements;
 }
 
+std::vector<gimple *> statements_where(bool (*wanted)(const gimple *)) {
+  std::vector<gimple *> found;
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+      if (wanted(gsi_stmt(at))) found.push_back(gsi_stmt(at));
+  return found;
+}
+
 std::vector<class loop *> inner_loops(class loop *loop) {
   std::vector<class loop *> loops;
   for (class loop *inner = loop->inner; inner; inner = inner->next) loops.push_back(inner);

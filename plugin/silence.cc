@@ -22,15 +22,6 @@ bool is_hidden_zero(const gimple *stmt) {
          !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FALSE_UNTIL_THE_END);
 }
 
-std::vector<gimple *> statements_where(bool (*wanted)(const gimple *)) {
-  std::vector<gimple *> found;
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
-      if (wanted(gsi_stmt(at))) found.push_back(gsi_stmt(at));
-  return found;
-}
-
 } // namespace
 
 void mark_as_copy(gimple *stmt) {

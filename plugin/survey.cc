@@ -1,5 +1,4 @@
-/* Collects what is quick to see without lifting. The core decides from it whether automatic mode lifts a
- * loop. */
+/* Collects what is quick to see without lifting, for automatic mode and for `require`. */
 #include "plugin/origin.h"
 
 namespace {
@@ -76,11 +75,9 @@ bool is_divisor_of_this_loop_only(gimple *division, class loop *loop) {
 }
 
 void survey_function() {
-  basic_block block;
-  FOR_EACH_BB_FN (block, cfun)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (!loop_outer(block->loop_father) && stmt_uses_divider(gsi_stmt(at)))
-        dividing_helpers.insert(DECL_UID(current_function_decl));
+  for (gimple *division : statements_where(stmt_uses_divider))
+    if (!loop_outer(gimple_bb(division)->loop_father))
+      dividing_helpers.insert(DECL_UID(current_function_decl));
 }
 
 bool is_dividing_helper(tree function) { return dividing_helpers.count(DECL_UID(function)) != 0; }
