@@ -55,7 +55,8 @@ typedef enum {
   FLAG_PREDICATED = 1 << 21, /* Opaque: gets harmless operands unless its last operand holds. */
   FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */
   FLAG_FRESH = 1 << 23,      /* Opaque: GCC cannot move it across a call outside the nest. */
-  FLAG_COUNT = 24
+  FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
+  FLAG_COUNT = 25
 } Flag;
 
 /* Where a loop comes from. */

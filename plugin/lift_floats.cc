@@ -89,11 +89,9 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
     if (flag_trapping_math && is_speculable(stmt)) effects |= FLAG_SPECULABLE;
     if (has_excess_precision(gimple_op(stmt, i))) effects |= FLAG_EXCESS | FLAG_SCALAR;
   }
-  if (!(effects & FLAG_FENV)) return effects;
-  if (is_fresh(origin, stmt)) return effects | FLAG_FRESH;
-  /* Once GCC has unrolled a short run, it would reuse a result from another loop and another rounding mode.
-   */
-  return follows_rounding_mode(stmt) ? effects | FLAG_FENCED : effects;
+  if (effects & FLAG_FENV && is_fresh(origin, stmt)) effects |= FLAG_FRESH;
+  if (effects & FLAG_FENV && follows_rounding_mode(stmt)) effects |= FLAG_ROUNDS;
+  return effects;
 }
 
 const Expr *stored_value(Lifter &lifter, tree value) {

@@ -86,8 +86,12 @@ static void protect(Nest *nest, Stmt *stmt) {
 
 static bool run(Nest *nest) {
   List opaques = {0};
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_OPAQUE && !stmt_is_frozen(stmt)) list_add(nest_arena(nest), &opaques, stmt);
+  EACH_NESTED (stmt, &nest->body) {
+    if (stmt->kind != STMT_OPAQUE) continue;
+    /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
+    if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;
+    if (!stmt_is_frozen(stmt)) list_add(nest_arena(nest), &opaques, stmt);
+  }
   EACH_ITEM (Stmt, opaque, opaques) protect(nest, opaque);
   return false;
 }
