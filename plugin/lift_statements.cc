@@ -37,7 +37,9 @@ unsigned effects_of(const Origin &origin, gimple *stmt) {
     effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
   if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
     effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
-  return effects & FLAG_LEAVES ? effects : effects | floating_effects(origin, stmt);
+  /* GCC moves and merges arithmetic even if it may throw. */
+  return effects & FLAG_LEAVES && !is_gimple_assign(stmt) ? effects
+                                                          : effects | floating_effects(origin, stmt);
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {

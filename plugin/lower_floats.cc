@@ -41,7 +41,7 @@ tree unfusable(Lowerer &lowerer, tree value) {
   gimple *definition = SSA_NAME_DEF_STMT(value);
   if (!VECTORIZER_IGNORES_FP_CONTRACT || flag_fp_contract_mode == FP_CONTRACT_FAST || flag_associative_math ||
       !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
-      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)) || stmt_could_throw_p(cfun, definition))
+      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)))
     return value;
   return operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value);
 }

@@ -123,7 +123,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
-  if (result) lowerer.define(opaque->result, unfusable(lowerer, result));
+  /* A statement with a handler ends its block. */
+  if (result) lowerer.define(opaque->result, opaque->region_count ? result : unfusable(lowerer, result));
   if (gimple_code(site.stmt) == GIMPLE_COND)
     if (tree twin = trapless_twin(lowerer, copy)) lowerer.trapless_tests[opaque->result] = twin;
   if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);

@@ -11,7 +11,8 @@ static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
     EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) {
       const Stmt *source = symbol->definition;
       long stride;
-      if (!stmt_contains(loop, source)) continue;
+      /* A division that may throw `leaves`, but GCC merges it like any other. */
+      if (!stmt_contains(loop, source) || source->flags & FLAG_DIVIDES) continue;
       if (source->kind == STMT_OPAQUE && source->flags & (FLAG_FENV | FLAG_LEAVES)) return true;
       if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
     }
