@@ -91,7 +91,7 @@ struct Stmt {
   const char *label; /* A division's source text, or an array's name. */
   long classes[2];   /* The alias class of an access; both classes of `apart`. */
   long alias_type;   /* The type that an access says its memory has. Zero says nothing. */
-  long alignment;    /* The bytes that an access says its address is a multiple of. Zero says nothing. */
+  long alignment;    /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
   long bytes;        /* A local array's size, if constant. */
   Role role;
   long safelen; /* So many consecutive iterations may run side by side. */

@@ -112,6 +112,9 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
     opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
   opaque->site = site;
   opaque->flags = effects_of(lifter.origin, stmt);
+  if (gimple_assign_load_p(stmt) && !gimple_store_p(stmt) && !gimple_has_volatile_ops(stmt) &&
+      stmt_could_throw_p(cfun, stmt))
+    opaque->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;
   if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
     lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
   label_opaque(lifter, opaque, stmt);

@@ -42,6 +42,13 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   return reference;
 }
 
+void claim_at_most(tree reference, long alignment) {
+  auto bits = static_cast<unsigned>(alignment * BITS_PER_UNIT);
+  if (get_object_alignment(reference) <= bits) return;
+  while (handled_component_p(reference)) reference = TREE_OPERAND(reference, 0);
+  if (TREE_CODE(reference) == MEM_REF) TREE_TYPE(reference) = build_aligned_type(TREE_TYPE(reference), bits);
+}
+
 std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   const Site &site = lowerer.site(opaque);
   tree runs = opaque->flags & FLAG_PREDICATED
@@ -111,6 +118,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
     walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
   }
+  if (opaque->alignment) claim_at_most(gimple_assign_rhs1(copy), opaque->alignment);
   if (gcond *test = dyn_cast<gcond *>(copy)) {
     result = make_ssa_name(boolean_type_node);
     copy = gimple_build_assign(result, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));

@@ -1,10 +1,24 @@
 /* Lets all accesses of one place claim only what each of them does.
 
    Once an address is invariant, GCC keeps its location in a register, and loads and stores it in the
-   manner of any one of its accesses. */
+   manner of any one of its accesses. It merges the loads of two arms in that way too. */
 #include "transforms/edit.h"
 
+/* A load that may throw is opaque, so any other of its size may be of the same place. */
+static void level_opaque_loads(Nest *nest) {
+  Map alignments = map_new(nest_arena(nest));
+  for (int applying = 0; applying < 2; applying++)
+    EACH_NESTED (load, &nest->body) {
+      if (load->kind != STMT_OPAQUE || !load->alignment || !load->result || stmt_is_original(load)) continue;
+      const void *size = as_key((size_t)load->result->type.bits);
+      long least = (long)map_get(&alignments, size);
+      if (least && least < load->alignment) load->alignment = least;
+      map_put(&alignments, size, as_key((size_t)load->alignment));
+    }
+}
+
 static bool run(Nest *nest) {
+  level_opaque_loads(nest);
   Map alignments = map_new(nest_arena(nest)); /* The least, plus one, by pointer and size. */
   Map models = alignments;                    /* The first access of each address. */
   Map mixed = alignments;                     /* The addresses that have several types. */
