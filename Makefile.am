@@ -1,38 +1,59 @@
 AM_CPPFLAGS = -I$(srcdir) -DLOOPSPLIT_VERSION='"$(VERSION)"'
 AM_CFLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -fPIC -fvisibility=hidden $(WARNINGS)
 AM_CXXFLAGS = -std=gnu++14 -fPIC -fno-rtti -fvisibility-inlines-hidden -isystem $(GCC_PLUGIN_DIR)/include $(WARNINGS)
-ARFLAGS = cr
+## Members of an archive have no folder, so one name may come twice.
+ARFLAGS = cq
 
 noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = \
-  analysis/accesses.c analysis/accesses.h analysis/arena.c analysis/arena.h analysis/atom.c \
-  analysis/bounds.c analysis/clauses.c analysis/clauses.h analysis/clone.c analysis/cost.c analysis/cost.h \
-  analysis/divisions.c analysis/divisions.h analysis/effects.c analysis/effects.h analysis/equivalence.c \
-  analysis/expr.h analysis/facts.c analysis/facts.h analysis/fold.c analysis/interpret.c \
-  analysis/interpret.h analysis/ir.c analysis/ir.h analysis/loops.c analysis/memory.c analysis/number.c \
-  analysis/parse.c analysis/parse_expr.c analysis/parser.h analysis/polynomial.c analysis/print.c \
-  analysis/prove.c analysis/range.c analysis/reasons.c analysis/reasons.h analysis/rewrite.c analysis/spelling.c analysis/syntax.c \
-  analysis/text.h analysis/tokens.c analysis/verify.c transforms/arrays.c transforms/audit.c \
-  transforms/count.c transforms/cyclic.c transforms/decompose.c transforms/edit.h transforms/expect.c \
-  transforms/fence.c transforms/floor.c transforms/guards.c transforms/hoist.c transforms/induction.c transforms/inline.c \
-  transforms/legalize.c transforms/level.c transforms/manager.c transforms/order.c transforms/passes.h transforms/peel.c transforms/pin.c \
-  transforms/producers.c transforms/producers.h transforms/promote.c transforms/properties.c \
-  transforms/prune.c transforms/reciprocal.c transforms/registers.c transforms/rotate.c \
-  transforms/separate.c transforms/simplify.c transforms/spans.c transforms/specialize.c \
-  transforms/split.c transforms/tile.c transforms/trips.c transforms/unroll.c transforms/unwrap.c \
-  transforms/vectorize.c transforms/version.c transforms/walk.c transforms/wraparound.c
+  analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
+  analysis/cost/cost.c analysis/cost/cost.h \
+  analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
+  analysis/expr/range.c analysis/expr/rewrite.c \
+  analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
+  analysis/interpreter/memory.c analysis/interpreter/memory.h \
+  analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
+  analysis/ir/reasons.c analysis/ir/reasons.h \
+  analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
+  analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
+  analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
+  analysis/proof/prove.c \
+  analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h analysis/text/print.c \
+  analysis/text/syntax.c analysis/text/text.h analysis/text/tokens.c analysis/text/verify.c \
+  transforms/manager.c transforms/passes.h transforms/properties.c \
+  transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
+  transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
+  transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
+  transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
+  transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
+  transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split.h \
+  transforms/divisions/two_quotients.c \
+  transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/simplify.c \
+  transforms/edit/simplify.h transforms/edit/spans.c transforms/edit/spans.h transforms/edit/versions.c \
+  transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
+  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c \
+  transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
+  transforms/finish/level.c transforms/finish/order.c \
+  transforms/prepare/counters.h transforms/prepare/cyclic.c transforms/prepare/floor.c \
+  transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/motion.h \
+  transforms/prepare/no_wrap.c transforms/prepare/pin.c transforms/prepare/promote.c \
+  transforms/prepare/separate.c transforms/prepare/trips.c transforms/prepare/version.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
 loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
-  plugin/describe.cc plugin/diagnostics.cc plugin/driver.cc plugin/extents.cc plugin/lift.cc plugin/lift_accesses.cc plugin/lift_addresses.cc \
-  plugin/lift_aliases.cc plugin/lift_floats.cc plugin/lift_graph.cc plugin/lift_params.cc plugin/lift_statements.cc \
-  plugin/lift_values.cc plugin/lower.cc plugin/lower_debug.cc plugin/lower_floats.cc plugin/lower_statements.cc plugin/lower_trace.cc \
-  plugin/lower_values.cc plugin/markers.cc plugin/masks.cc plugin/plugin.cc plugin/pragma.cc plugin/requests.cc \
-  plugin/silence.cc plugin/slice.cc plugin/statements.cc plugin/statements.h plugin/survey.cc plugin/vectorizing.cc plugin/core.h plugin/gcc-compat.h plugin/lifter.h \
-  plugin/lowerer.h plugin/markers.h plugin/origin.h plugin/report.h
+  plugin/core.h plugin/driver.cc plugin/gcc-compat.h plugin/origin.h plugin/plugin.cc \
+  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/describe.cc \
+  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lifter.h plugin/lift/params.cc \
+  plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc plugin/lift/values.cc \
+  plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc plugin/lower/lowerer.h \
+  plugin/lower/masks.cc plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc \
+  plugin/lower/values.cc \
+  plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
+  plugin/pragma/requests.cc plugin/pragma/statements.cc plugin/pragma/statements.h \
+  plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
 ## in lto1 and f951, which have no C front end.

@@ -8,10 +8,11 @@
 #include <setjmp.h>
 
 extern "C" {
-#include "analysis/accesses.h"
-#include "analysis/cost.h"
-#include "analysis/effects.h"
-#include "analysis/reasons.h"
+#include "analysis/base/spelling.h"
+#include "analysis/cost/cost.h"
+#include "analysis/ir/reasons.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 }
 

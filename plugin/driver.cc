@@ -1,5 +1,5 @@
 /* The rewrite of one function: plan every nest, then commit them all. */
-#include "plugin/report.h"
+#include "plugin/report/report.h"
 
 namespace {
 

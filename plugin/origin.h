@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_ORIGIN_H
 #define LOOPSPLIT_ORIGIN_H
 
-#include "plugin/markers.h"
+#include "plugin/pragma/markers.h"
 
 struct Site {
   gimple *stmt;

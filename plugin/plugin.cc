@@ -1,6 +1,6 @@
 /* Start-up: the version check, the arguments, and where the passes go. */
-#include "plugin/markers.h"
-#include "plugin/report.h"
+#include "plugin/pragma/markers.h"
+#include "plugin/report/report.h"
 
 #include "plugin-version.h"
 

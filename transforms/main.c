@@ -1,5 +1,5 @@
 /* loopsplit-opt: runs passes over a nest's text. */
-#include "analysis/interpret.h"
+#include "analysis/interpreter/interpret.h"
 #include "transforms/passes.h"
 
 #include <errno.h>
@@ -32,8 +32,10 @@ typedef struct {
 
 static void print_help(void) {
   fputs(USAGE, stdout);
-  for (const Pass *const *pass = all_passes; *pass; pass++)
-    printf("  %-12s%s\n", (*pass)->name, (*pass)->summary);
+  for (const Pass *const *pass = all_passes; *pass; pass++) {
+    printf("  %-15s%s\n", (*pass)->name, (*pass)->summary);
+    if ((*pass)->alias) printf("  %-15sthe same\n", (*pass)->alias);
+  }
   printf("\nThe default pipeline:\n  %s\n", default_pipeline);
 }
 

@@ -1,7 +1,9 @@
 /* Orders passes by their declared properties, and runs them within the nest's limits. */
-#include "analysis/cost.h"
-#include "analysis/facts.h"
-#include "transforms/edit.h"
+#include "analysis/base/spelling.h"
+#include "analysis/cost/cost.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/finish/audit.h"
 #include "transforms/passes.h"
 
 #include <string.h>
@@ -14,12 +16,12 @@ const Pass *const all_passes[] = {&simplify_pass,
                                   &hoist_pass,
                                   &promote_pass,
                                   &cyclic_pass,
-                                  &unwrap_pass,
+                                  &no_wrap_pass,
                                   &floor_pass,
                                   &expect_pass,
                                   &separate_pass,
                                   &registers_pass,
-                                  &wraparound_pass,
+                                  &two_quotients_pass,
                                   &split_pass,
                                   &peel_pass,
                                   &specialize_pass,
@@ -28,7 +30,7 @@ const Pass *const all_passes[] = {&simplify_pass,
                                   &tile_pass,
                                   &rotate_pass,
                                   &unroll_pass,
-                                  &vectorize_pass,
+                                  &blocks_pass,
                                   &level_pass,
                                   &order_pass,
                                   &fence_pass,
@@ -40,20 +42,33 @@ const Pass *const all_passes[] = {&simplify_pass,
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,version,pin,hoist,induction,cyclic,unwrap,floor,unwrap,expect,hoist,separate,"
-    "registers,wraparound,split,peel,hoist,promote,induction,unwrap,specialize,"
-    "wraparound,split,peel,hoist,specialize,count,reciprocal,hoist,"
-    "tile,rotate,unroll,vectorize,level,order,fence,audit,unversion,decompose,legalize";
+    "simplify,induction,inline,version,pin,hoist,induction,cyclic,no-wrap,floor,no-wrap,expect,hoist,"
+    "separate,"
+    "registers,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
+    "two-quotients,split,peel,hoist,specialize,count,reciprocal,hoist,"
+    "tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize";
 
 /* For a nest that takes the default past the limits. It needs few proofs. */
 static const char modest_pipeline[] =
     "simplify,induction,inline,version,hoist,induction,expect,registers,reciprocal,hoist,"
-    "tile,rotate,unroll,vectorize,level,order,fence,audit,unversion,decompose,legalize";
+    "tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize";
 
 static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
                               "of the arithmetic out of the loop";
 
 enum { MAX_PASSES = sizeof all_passes / sizeof *all_passes };
+
+/* The pass goes by the name that it was asked for by. */
+static const Pass *find_pass(Arena *arena, const char *name) {
+  for (const Pass *const *pass = all_passes; *pass; pass++) {
+    if (!strcmp((*pass)->name, name)) return *pass;
+    if (!(*pass)->alias || strcmp((*pass)->alias, name) != 0) continue;
+    Pass *renamed = arena_copy(arena, *pass, sizeof **pass);
+    renamed->name = name;
+    return renamed;
+  }
+  return NULL;
+}
 
 static const char *read_names(Nest *nest, const char *names, List *pipeline) {
   Arena *arena = nest_arena(nest);
@@ -61,10 +76,9 @@ static const char *read_names(Nest *nest, const char *names, List *pipeline) {
   for (int i = 0; all_passes[i]; i++) known[i] = all_passes[i]->name;
   for (size_t length; names += strspn(names, ", "), (length = strcspn(names, ", ")); names += length) {
     const char *name = arena_format(arena, "%.*s", (int)length, names);
-    int i = 0;
-    while (known[i] && strcmp(known[i], name) != 0) i++;
-    if (known[i])
-      list_add(arena, pipeline, all_passes[i]);
+    const Pass *pass = find_pass(arena, name);
+    if (pass)
+      list_add(arena, pipeline, pass);
     else if (!strcmp(name, "default"))
       read_names(nest, default_pipeline, pipeline);
     else

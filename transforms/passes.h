@@ -2,18 +2,22 @@
 #ifndef LOOPSPLIT_PASSES_H
 #define LOOPSPLIT_PASSES_H
 
-#include "analysis/text.h"
+#include "analysis/text/text.h"
+
+/* What a pass may spoil once it rebuilds expressions, or loops. */
+enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 
 typedef struct {
   const char *name, *summary;
   bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */
   unsigned needs, provides, invalidates;
+  const char *alias; /* Another name that it answers to. */
 } Pass;
 
 extern const Pass simplify_pass, induction_pass, inline_pass, version_pass, pin_pass, hoist_pass,
-    promote_pass, cyclic_pass, unwrap_pass, floor_pass, expect_pass, separate_pass, registers_pass,
-    wraparound_pass, split_pass, peel_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass,
-    rotate_pass, unroll_pass, vectorize_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass,
+    promote_pass, cyclic_pass, no_wrap_pass, floor_pass, expect_pass, separate_pass, registers_pass,
+    two_quotients_pass, split_pass, peel_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass,
+    rotate_pass, unroll_pass, blocks_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass,
     decompose_pass, legalize_pass;
 
 /* Null-terminated. */

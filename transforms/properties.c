@@ -1,7 +1,7 @@
 /* A checker for each property. */
-#include "analysis/effects.h"
-#include "transforms/edit.h"
+#include "analysis/loops/loops.h"
 #include "transforms/passes.h"
+#include "transforms/prepare/counters.h"
 
 static bool is_versioned(Nest *nest, Stmt *stmt) {
   (void)nest;

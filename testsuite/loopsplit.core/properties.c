@@ -1,8 +1,8 @@
 /* Seeded properties of the core: expressions against direct evaluation, the prover and the bounds
    against enumeration, text round trips, and the oracle against nests that are known to differ. */
-#include "analysis/facts.h"
-#include "analysis/interpret.h"
-#include "analysis/text.h"
+#include "analysis/interpreter/interpret.h"
+#include "analysis/proof/facts.h"
+#include "analysis/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,0 +1,238 @@
+/* Parses and prints clauses. A number may be integer arithmetic, because macros expand to that. */
+#include "analysis/ir/clauses.h"
+
+#include "analysis/base/spelling.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_BRACKETS = 32 };
+
+static const char *const clause_names[] = {"require",   "off",    "expect", "tile", "tail", "unroll",
+                                           "registers", "inline", "rotate", "cut",  NULL};
+static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
+
+typedef struct {
+  Arena *arena;
+  const char *at, *clause, *error;
+  int brackets;
+  jmp_buf failed;
+} Reader;
+
+static __attribute__((noreturn, format(printf, 2, 3))) void reject(Reader *reader, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  reader->error = arena_vformat(reader->arena, format, arguments);
+  va_end(arguments);
+  longjmp(reader->failed, 1);
+}
+
+static bool accept(Reader *reader, const char *token) {
+  while (isspace((unsigned char)*reader->at)) reader->at++;
+  if (strncmp(reader->at, token, strlen(token)) != 0) return false;
+  reader->at += strlen(token);
+  return true;
+}
+
+static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80); }
+
+static const char *read_word(Reader *reader) {
+  accept(reader, "");
+  const char *start = reader->at;
+  while (in_word(*reader->at)) reader->at++;
+  return arena_format(reader->arena, "%.*s", (int)(reader->at - start), start);
+}
+
+static void expect_bracket(Reader *reader, const char *bracket) {
+  if (!accept(reader, bracket))
+    reject(reader, "expected '%s' %s '%s'", bracket, *bracket == '(' ? "after" : "to close", reader->clause);
+}
+
+static long long checked(Reader *reader, long long value) {
+  if (value > INT_MAX || value < -INT_MAX) reject(reader, "the number in '%s' is too large", reader->clause);
+  return value;
+}
+
+static long long read_shift(Reader *reader);
+
+static long long read_operand(Reader *reader) {
+  int sign = 1;
+  for (bool minus; (minus = accept(reader, "-")) || accept(reader, "+");) sign = minus ? -sign : sign;
+  if (accept(reader, "(")) {
+    if (++reader->brackets > MAX_BRACKETS) reject(reader, "too many brackets in '%s'", reader->clause);
+    long long value = read_shift(reader);
+    expect_bracket(reader, ")");
+    reader->brackets--;
+    return sign * value;
+  }
+  const char *word = read_word(reader);
+  char *end;
+  long long value = strtoll(word, &end, 0);
+  if (*reader->at == '.') reject(reader, "'%s' needs a whole number", reader->clause);
+  if (!*word) reject(reader, "'%s' needs a number", reader->clause);
+  if (end == word || end[strspn(end, "uUlL")])
+    reject(reader, "'%s' needs an integer literal or a macro for one, not '%s'", reader->clause, word);
+  return sign * checked(reader, value);
+}
+
+static long long read_product(Reader *reader) {
+  long long value = read_operand(reader);
+  for (bool times; (times = accept(reader, "*")) || accept(reader, "/");) {
+    long long operand = read_operand(reader);
+    if (!times && !operand) reject(reader, "division by zero in '%s'", reader->clause);
+    value = checked(reader, times ? value * operand : value / operand);
+  }
+  return value;
+}
+
+static long long read_sum(Reader *reader) {
+  long long value = read_product(reader);
+  for (bool plus; (plus = accept(reader, "+")) || accept(reader, "-");)
+    value = checked(reader, value + (plus ? 1 : -1) * read_product(reader));
+  return value;
+}
+
+static long long read_shift(Reader *reader) {
+  long long value = read_sum(reader);
+  for (bool left; (left = accept(reader, "<<")) || accept(reader, ">>");) {
+    long long count = read_sum(reader);
+    if (count < 0 || count > 31) reject(reader, "the shift count in '%s' is out of range", reader->clause);
+    value = checked(reader, left ? value * (1LL << count) : value >> count);
+  }
+  return value;
+}
+
+static long read_factor(Reader *reader, long limit) {
+  long long value = read_shift(reader);
+  if (value < 1) reject(reader, "'%s' needs a positive number, not %lld", reader->clause, value);
+  if (value > limit)
+    reject(reader, "'%s(%lld)' is too large; the limit is %ld", reader->clause, value, limit);
+  return (long)value;
+}
+
+static void read_expected(Reader *reader, Clauses *clauses) {
+  long divisor = read_factor(reader, INT_MAX);
+  for (int i = 0; i < clauses->expected_count; i++)
+    if (clauses->expected[i] == divisor) return;
+  if (clauses->expected_count == MAX_EXPECTED)
+    reject(reader, "'expect' takes at most %d divisors", MAX_EXPECTED);
+  clauses->expected[clauses->expected_count++] = divisor;
+}
+
+static void read_array(Reader *reader, List *arrays) {
+  const char *name = read_word(reader);
+  if (!*name || isdigit((unsigned char)*name))
+    reject(reader, "'%s' needs the name of an array", reader->clause);
+  EACH_ITEM (const char, known, *arrays)
+    if (!strcmp(known, name)) return;
+  if (arrays->count == MAX_ARRAYS) reject(reader, "'%s' takes at most %d arrays", reader->clause, MAX_ARRAYS);
+  list_add(reader->arena, arrays, name);
+}
+
+static TailPolicy read_tail(Reader *reader) {
+  const char *word = read_word(reader);
+  for (int policy = TAIL_LOOP; tail_names[policy]; policy++)
+    if (!strcmp(word, tail_names[policy])) return (TailPolicy)policy;
+  reject(reader, "'tail' takes 'loop', 'guard' or 'overlap', not '%s'%s", word,
+         did_you_mean(reader->arena, word, tail_names + 1));
+}
+
+static bool named(const Reader *reader, const char *name) { return !strcmp(reader->clause, name); }
+
+static void read_argument(Reader *reader, Clauses *clauses) {
+  if (named(reader, "tail")) {
+    if (clauses->tail) reject(reader, "'tail' is given twice");
+    clauses->tail = read_tail(reader);
+  } else if (named(reader, "tile") || named(reader, "unroll")) {
+    long *factor = named(reader, "tile") ? &clauses->tile : &clauses->unroll;
+    if (*factor) reject(reader, "'%s' is given twice", reader->clause);
+    *factor = read_factor(reader, named(reader, "tile") ? MAX_TILE : MAX_UNROLL);
+  } else {
+    do {
+      if (named(reader, "expect"))
+        read_expected(reader, clauses);
+      else
+        read_array(reader, named(reader, "inline") ? &clauses->inlined : &clauses->registers);
+    } while (accept(reader, ",") && !(accept(reader, "") && *reader->at == ')'));
+  }
+}
+
+static void read_clause(Reader *reader, Clauses *clauses) {
+  reader->clause = read_word(reader);
+  if (!*reader->clause) reject(reader, "expected a clause before '%.20s'", reader->at);
+  const char *const *known = clause_names;
+  while (*known && !named(reader, *known)) known++;
+  if (!*known)
+    reject(reader, "unknown clause '%s'%s", reader->clause,
+           did_you_mean(reader->arena, reader->clause, clause_names));
+  bool *flag = named(reader, "require")  ? &clauses->require
+               : named(reader, "off")    ? &clauses->off
+               : named(reader, "rotate") ? &clauses->rotate
+               : named(reader, "cut")    ? &clauses->cut
+                                         : NULL;
+  if (flag) {
+    if (accept(reader, "(")) reject(reader, "'%s' takes no argument", reader->clause);
+    *flag = true;
+    return;
+  }
+  expect_bracket(reader, "(");
+  read_argument(reader, clauses);
+  expect_bracket(reader, ")");
+}
+
+static void check_conflicts(Reader *reader, const Clauses *clauses) {
+  bool others = clauses->require || clauses->expected_count || clauses_schedule(clauses);
+  if (clauses->cut && (others || clauses->off)) reject(reader, "'cut' conflicts with every other clause");
+  if (clauses->off && others) reject(reader, "'off' conflicts with every other clause");
+  EACH_ITEM (const char, kept, clauses->registers)
+    EACH_ITEM (const char, inlined, clauses->inlined)
+      if (!strcmp(kept, inlined)) reject(reader, "'registers(%s)' conflicts with 'inline(%s)'", kept, kept);
+}
+
+const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
+  Reader *reader = arena_copy(arena, &(Reader){.arena = arena, .at = text}, sizeof *reader);
+  *clauses = (Clauses){0};
+  if (setjmp(reader->failed)) return reader->error;
+  if (strlen(text) > MAX_CLAUSE_TEXT)
+    reject(reader, "the clauses are longer than %d characters", MAX_CLAUSE_TEXT);
+  for (;;) {
+    while (accept(reader, ",")) continue;
+    if (!*reader->at) break;
+    read_clause(reader, clauses);
+  }
+  check_conflicts(reader, clauses);
+  return NULL;
+}
+
+const char *clauses_text(Arena *arena, const Clauses *clauses) {
+  const char *text =
+      arena_format(arena, "%s%s%s%s", clauses->require ? " require" : "", clauses->off ? " off" : "",
+                   clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
+  for (int i = 0; i < clauses->expected_count; i++)
+    text = arena_format(arena, "%s expect(%ld)", text, clauses->expected[i]);
+  if (clauses->tile) text = arena_format(arena, "%s tile(%ld)", text, clauses->tile);
+  if (clauses->tail) text = arena_format(arena, "%s tail(%s)", text, tail_names[clauses->tail]);
+  if (clauses->unroll) text = arena_format(arena, "%s unroll(%ld)", text, clauses->unroll);
+  EACH_ITEM (const char, name, clauses->registers) text = arena_format(arena, "%s registers(%s)", text, name);
+  EACH_ITEM (const char, name, clauses->inlined) text = arena_format(arena, "%s inline(%s)", text, name);
+  return text + (*text == ' ');
+}
+
+void clauses_inherit(Clauses *clauses, const Clauses *outer) {
+  if (outer->off) *clauses = *outer;
+  if (clauses->off) return;
+  clauses->require |= outer->require;
+  if (clauses->expected_count) return;
+  for (; clauses->expected_count < outer->expected_count; clauses->expected_count++)
+    clauses->expected[clauses->expected_count] = outer->expected[clauses->expected_count];
+}
+
+bool clauses_schedule(const Clauses *clauses) {
+  return clauses->rotate || clauses->tile || clauses->unroll || clauses->tail || clauses->registers.count ||
+         clauses->inlined.count;
+}
+
+const char *tail_policy_name(TailPolicy policy) { return tail_names[policy]; }

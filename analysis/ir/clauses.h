@@ -1,0 +1,29 @@
+/* The clauses of `#pragma loopsplit`, as the pragma and the IR both spell them. */
+#ifndef LOOPSPLIT_CLAUSES_H
+#define LOOPSPLIT_CLAUSES_H
+
+#include "analysis/base/arena.h"
+
+enum { MAX_TILE = 65536, MAX_UNROLL = 64, MAX_EXPECTED = 8, MAX_ARRAYS = 8, MAX_CLAUSE_TEXT = 4096 };
+
+typedef enum { TAIL_AUTO, TAIL_LOOP, TAIL_GUARD, TAIL_OVERLAP } TailPolicy;
+
+typedef struct Clauses {
+  bool require, off, rotate, cut;
+  long tile, unroll;
+  TailPolicy tail;
+  int expected_count;
+  long expected[MAX_EXPECTED];
+  List registers, inlined; /* Array names. */
+} Clauses;
+
+/* Returns null, or what is wrong with the text. */
+const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses);
+const char *clauses_text(Arena *arena, const Clauses *clauses);
+/* Adds the `require`, `off` and `expect` of a loop around. */
+void clauses_inherit(Clauses *clauses, const Clauses *outer);
+/* True if any clause asks for more than the removal of divisions. */
+bool clauses_schedule(const Clauses *clauses);
+const char *tail_policy_name(TailPolicy policy);
+
+#endif

@@ -1,0 +1,198 @@
+/* The nest IR. docs/ir.md gives its text and meaning. */
+#ifndef LOOPSPLIT_IR_H
+#define LOOPSPLIT_IR_H
+
+#include "analysis/expr/expr.h"
+#include "analysis/ir/clauses.h"
+
+enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
+
+typedef enum {
+  STMT_PARAM,   /* A value from outside the nest. */
+  STMT_LET,     /* value */
+  STMT_VAR,     /* Declares a variable, which carries values around loops and out of regions. */
+  STMT_GET,     /* Reads the variable `target`. */
+  STMT_SET,     /* value */
+  STMT_LOAD,    /* address */
+  STMT_STORE,   /* address, value */
+  STMT_OPAQUE,  /* Any operands. It may go on into one of its regions. */
+  STMT_FOR,     /* low, high (excluded; absent if endless), period of a loop over groups */
+  STMT_IF,      /* condition; two regions */
+  STMT_BLOCK,   /* A region that `break` leaves. */
+  STMT_BREAK,   /* Leaves the block `target`. */
+  STMT_VERSION, /* Runs its first region, or, once a guard there fails, its second. */
+  STMT_GUARD,   /* condition */
+  STMT_ASSUME,  /* A condition that holds here. */
+  STMT_APART,   /* For the rest of the region two classes share no byte, if the operand holds. */
+  STMT_NOTE,    /* A source variable's value, for the debugger. */
+  STMT_CUT,     /* Where `rotate` cuts the body. */
+  STMT_EXIT,    /* Leaves the nest with its operands. */
+  STMT_KINDS
+} StmtKind;
+
+typedef enum {
+  FLAG_READS = 1 << 0,       /* Opaque: reads any memory. */
+  FLAG_WRITES = 1 << 1,      /* Opaque: writes any memory, or is ordered like a volatile access. */
+  FLAG_LEAVES = 1 << 2,      /* Opaque: may never come back. */
+  FLAG_TRAPS = 1 << 3,       /* Opaque: must not run where the source would not run it. */
+  FLAG_ERRNO = 1 << 4,       /* Opaque: may set errno. Access: may be errno. */
+  FLAG_SCALAR = 1 << 5,      /* Opaque: has no vector form. Loop: is not to be vectorized. */
+  FLAG_KEPT = 1 << 6,        /* Let: is computed once, here. */
+  FLAG_TYPED = 1 << 7,       /* Apart: only so far as their types tell. */
+  FLAG_LOCAL = 1 << 8,       /* Array: no other pointer leads to it when the nest starts. */
+  FLAG_PRIVATE = 1 << 9,     /* Array: nothing reads it after the nest. */
+  FLAG_OFF = 1 << 10,        /* Loop: is left alone, with all in it. */
+  FLAG_HOST = 1 << 11,       /* Loop: is left alone, but holds loops that are not. */
+  FLAG_VECTORIZE = 1 << 12,  /* Loop: is worth vectorizing, at -O2 too. */
+  FLAG_ORIGINAL = 1 << 13,   /* Version: its second region is the untouched nest. */
+  FLAG_REWRITTEN = 1 << 14,  /* Loop: lost a division. */
+  FLAG_NARROW = 1 << 15,     /* Loop: its bounds fit 32 bits. */
+  FLAG_ENTERED = 1 << 16,    /* Loop: it runs at least once. */
+  FLAG_FENV = 1 << 17,       /* Opaque: rounds or raises exceptions, as what `leaves` may see or change. */
+  FLAG_SPECULABLE = 1 << 18, /* Opaque: traps, but GCC would run it in vain. */
+  FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form has more precision than its vector form. */
+  FLAG_FENCED = 1 << 20,     /* Opaque: its operands are hidden from GCC, which then leaves it in place. */
+  FLAG_PREDICATED = 1 << 21, /* Opaque: gets harmless operands unless its last operand holds. */
+  FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */
+  FLAG_FRESH = 1 << 23,      /* Opaque: GCC cannot move it across a call outside the nest. */
+  FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
+  FLAG_COUNT = 25
+} Flag;
+
+/* Where a loop comes from. */
+typedef enum {
+  ROLE_SOURCE,
+  ROLE_SHORT,   /* A copy for trip counts too low to pay for a set-up. */
+  ROLE_GROUPS,  /* Over the quotient. */
+  ROLE_RUN,     /* Over one full group. */
+  ROLE_EDGE,    /* Over a partial group, or a tail. */
+  ROLE_PERIODS, /* Over groups whose run is unrolled. */
+  ROLE_TILES,
+  ROLE_TILE,
+  ROLE_COUNT
+} Role;
+
+typedef struct Region {
+  Stmt *first, *last, *owner;
+} Region;
+
+struct Stmt {
+  StmtKind kind;
+  Stmt *prev, *next;
+  Region *region;
+  Symbol *result; /* Also a loop's index, a variable or a label. */
+  Symbol *target;
+  const Expr **operands;
+  Region *regions;
+  int operand_count, region_count;
+  Type type; /* Of a store. */
+  unsigned flags;
+  int site;          /* Names the source construct. Copies share it. */
+  const char *label; /* A division's source text, or an array's name. */
+  long classes[2];   /* The alias class of an access; both classes of `apart`. */
+  long alias_type;   /* The type that an access says its memory has. Zero says nothing. */
+  long alignment;    /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
+  long bytes;        /* A local array's size, if constant. */
+  Role role;
+  long safelen; /* So many consecutive iterations may run side by side. */
+  long trips;   /* For profile counts: a loop's estimate, or an `if`'s chance in percent. */
+  Clauses clauses;
+};
+
+typedef enum {
+  REMARK_REWRITE,
+  REMARK_GUARD,
+  REMARK_MISSED,
+  REMARK_VARYING,
+  REMARK_CHEAP,
+  REMARK_DROPPED
+} RemarkKind;
+
+/* `site` is a loop's. Missed: a division by an invariant stays. Varying: so does one by something
+   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. */
+typedef struct {
+  RemarkKind kind;
+  int site;
+  const char *text;
+} Remark;
+
+typedef struct {
+  long vector_bits, pointer_bits, widest_bits;
+  long masked; /* The target masks its own tails. */
+  long growth;
+  long cautious; /* No pragma asked for this nest. */
+} Settings;
+
+typedef struct Nest {
+  Pool pool;
+  Region body;
+  Settings settings;
+  unsigned properties;
+  long source_size, names;
+  List remarks;
+  List slow_divisions; /* Of the input, for `audit`: a remark for each, with its text and its loop. */
+} Nest;
+
+/* The current statement may be removed or moved. */
+#define EACH_STMT(stmt, in)                                                                                  \
+  for (Stmt *stmt = (in)->first, *stmt##_next; stmt && (stmt##_next = stmt->next, true); stmt = stmt##_next)
+/* Every statement at any depth, in text order. The structure must not change meanwhile. */
+#define EACH_NESTED(stmt, in) for (Stmt *stmt = (in)->first; stmt; stmt = stmt_following(stmt, in))
+
+/* ir.c */
+Nest *nest_new(void);
+/* Also frees all that was taken from its arena. */
+void nest_clear(Nest *nest);
+void nest_free(Nest *nest);
+static inline Arena *nest_arena(Nest *nest) { return &nest->pool.arena; }
+/* The name is `stem` and a fresh number. */
+Symbol *nest_symbol(Nest *nest, const char *stem, Type type);
+Type nest_index_type(void);
+/* Repeats of a remark are dropped. */
+void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
+bool nest_was_rewritten(const Nest *nest);
+
+Stmt *stmt_new(Nest *nest, StmtKind kind, int operand_count, int region_count);
+Stmt *stmt_define(Stmt *stmt, Symbol *result);
+Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand);
+Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value);
+Stmt *make_var(Nest *nest, const char *stem, Type type);
+Stmt *make_get(Nest *nest, Symbol *variable);
+Stmt *make_set(Nest *nest, Symbol *variable, const Expr *value);
+Stmt *make_if(Nest *nest, const Expr *condition);
+Stmt *make_block(Nest *nest);
+Stmt *make_break(Nest *nest, Symbol *label);
+/* A null `high` makes an endless loop. */
+Stmt *make_for(Nest *nest, const char *stem, const Expr *low, const Expr *high);
+
+/* These take the statement from wherever it was, and return it. A null `before` is the end. */
+Stmt *region_insert(Region *region, Stmt *before, Stmt *stmt);
+Stmt *region_append(Region *region, Stmt *stmt);
+Stmt *insert_before(Stmt *anchor, Stmt *stmt);
+Stmt *insert_after(Stmt *anchor, Stmt *stmt);
+Stmt *stmt_remove(Stmt *stmt);
+/* Moves `first` and all after it. */
+void region_splice(Region *region, Stmt *before, Stmt *first);
+/* Puts the statements of one of its regions in the statement's place. */
+void stmt_dissolve(Stmt *stmt, Region *kept);
+
+static inline Stmt *stmt_parent(const Stmt *stmt) { return stmt->region ? stmt->region->owner : NULL; }
+Stmt *stmt_following(const Stmt *stmt, const Region *within);
+/* True also for `outer` itself. */
+bool stmt_contains(const Stmt *outer, const Stmt *inner);
+bool region_contains(const Region *region, const Stmt *inner);
+/* True if `a` starts before `b` in the text. */
+bool stmt_precedes(const Stmt *a, const Stmt *b);
+/* The statement and all in it, in text order. */
+List stmt_subtree(Nest *nest, Stmt *stmt);
+
+/* clone.c */
+/* Copies with fresh names. `values` maps symbols to what stands for them, and learns the new names. */
+Stmt *stmt_clone(Nest *nest, const Stmt *stmt, Map *values);
+Stmt *stmt_copy(Nest *nest, const Stmt *stmt);
+void region_clone(Nest *nest, const Region *from, Region *into, Stmt *before, Map *values);
+/* Equal but for the names that they define. */
+bool regions_match(Nest *nest, const Region *a, const Region *b);
+
+#endif

@@ -1,0 +1,140 @@
+#include "analysis/loops/accesses.h"
+
+#include "analysis/loops/loops.h"
+
+#include <stdlib.h>
+
+enum { MAX_PAIRED_ACCESSES = 96 };
+
+const Expr *address_reduce(const Nest *nest, const Expr *address) {
+  address = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, (int)nest->settings.pointer_bits), expr_bare(address));
+  const Atom *wrap = expr_as_op(address, OP_WRAP);
+  return wrap && wrap->type.bits == nest->settings.pointer_bits ? wrap->args[0] : expr_bare(address);
+}
+
+const Symbol *pointer_in(const Expr *address) {
+  for (const Term *term = address->terms; term < address->terms + address->count; term++)
+    if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER &&
+        mpz_cmp_ui(term->coefficient, 1) == 0)
+      return term->factors[0]->symbol;
+  return NULL;
+}
+
+bool version_has_guards(const Stmt *version) {
+  EACH_STMT (stmt, version->regions)
+    if (stmt->kind == STMT_GUARD) return true;
+  return false;
+}
+
+static void collect_accesses(Nest *nest, Stmt *stmt, List *found) {
+  if (stmt_is_access(stmt)) list_add(nest_arena(nest), found, stmt);
+  int live = stmt->kind == STMT_VERSION && !version_has_guards(stmt) ? 1 : stmt->region_count;
+  for (int i = 0; i < live; i++)
+    EACH_STMT (inner, &stmt->regions[i]) collect_accesses(nest, inner, found);
+}
+
+List accesses_in(Nest *nest, Stmt *stmt) {
+  List found = {0};
+  collect_accesses(nest, stmt, &found);
+  return found;
+}
+
+bool accesses_agree(const Stmt *a, const Stmt *b) {
+  return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b)) &&
+         a->classes[0] == b->classes[0] && a->alias_type == b->alias_type;
+}
+
+const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b) {
+  const Stmt *best = NULL;
+  for (const Fact *fact = facts.list; fact; fact = fact->older)
+    for (int i = 0; i < 2 && fact->apart; i++) {
+      const Stmt *apart = fact->apart;
+      if (apart->classes[i] != a->classes[0] || apart->classes[1 - i] != b->classes[0]) continue;
+      if (!(apart->flags & FLAG_TYPED) && expr_is(apart->operands[0], 1)) return apart;
+      if (!best || best->flags & FLAG_TYPED) best = apart;
+    }
+  return best;
+}
+
+static bool lies_above(Facts facts, const Stmt *upper, const Stmt *lower) {
+  const Expr *gap = expr_sub(upper->operands[0], lower->operands[0]);
+  return prove_nonnegative(facts, expr_plus(gap, -access_bytes(lower))) &&
+         prove_le(facts, gap, expr_pow2(gap->pool, access_base(lower)->type.bits - 1));
+}
+
+bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types) {
+  const Stmt *apart = find_apart(facts, fixed, other);
+  if (apart && expr_is(apart->operands[0], 1) && (trust_types || !(apart->flags & FLAG_TYPED))) return true;
+  if (!access_base(fixed) || access_base(fixed) != access_base(other)) return false;
+  Facts there = facts_at(other);
+  return lies_above(there, fixed, other) || lies_above(there, other, fixed);
+}
+
+bool access_stride(const Stmt *access, const Stmt *loop, long *stride) {
+  const Expr *slope;
+  const Expr *offset;
+  return expr_linear_in(access->operands[0], loop->result, &slope, &offset) &&
+         expr_is_invariant(offset, loop) && expr_as_long(slope, stride);
+}
+
+typedef enum { MEET_ANYWHERE, MEET_IN_PLACE, MEET_NEVER } Meeting;
+
+/* `gap` is the other access's address less the store's. */
+static Meeting meeting_at_gap(const Stmt *loop, const Stmt *store, const Stmt *other, const Expr *gap) {
+  long stride;
+  long distance;
+  if (!access_stride(store, loop, &stride) || !expr_as_long(gap, &distance)) return MEET_ANYWHERE;
+  stride = labs(stride);
+  if (stride < access_bytes(store)) return MEET_ANYWHERE;
+  if (!distance && access_bytes(store) == access_bytes(other)) return MEET_IN_PLACE;
+  long lane = (distance % stride + stride) % stride;
+  return lane >= access_bytes(store) && lane + access_bytes(other) <= stride ? MEET_NEVER : MEET_ANYWHERE;
+}
+
+/* Two classes that are apart unless their pointers are equal. */
+static Meeting meeting_when_equal(const Stmt *loop, const Stmt *store, const Stmt *other,
+                                  const Expr *unequal) {
+  const Atom *test = expr_as_op(unequal, OP_NE);
+  if (!test) return MEET_ANYWHERE;
+  const Expr *zero = expr_sub(test->args[0], test->args[1]);
+  const Expr *gap = expr_sub(other->operands[0], store->operands[0]);
+  return meeting_at_gap(loop, store, other,
+                        expr_as_number(expr_add(gap, zero)) ? expr_add(gap, zero) : expr_sub(gap, zero));
+}
+
+static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const Stmt *store,
+                     const Stmt *other) {
+  Meeting meeting = meeting_at_gap(loop, store, other, expr_sub(other->operands[0], store->operands[0]));
+  if (meeting != MEET_ANYWHERE) {
+    if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;
+    return;
+  }
+  const Stmt *apart = find_apart(facts, store, other);
+  const Expr *when = apart ? apart->operands[0] : NULL;
+  if (!when || (!expr_is(when, 1) && meeting_when_equal(loop, store, other, when) == MEET_ANYWHERE))
+    *result = (Dependence){0};
+  else if (apart->flags & FLAG_TYPED) /* A store may give another type to what an earlier iteration read. */
+    *result = (Dependence){.independent = other->kind == STMT_LOAD && stmt_precedes(other, store)};
+  else if (result->repeatable)
+    result->repeatable = expr_binary(OP_AND, result->repeatable, when);
+}
+
+Dependence loop_dependence(Nest *nest, Stmt *loop) {
+  List accesses = accesses_in(nest, loop);
+  if (accesses.count > MAX_PAIRED_ACCESSES || !loop_is_plain(loop) ||
+      region_effects(loop_body(loop)) & FLAG_ERRNO)
+    return (Dependence){0};
+  Dependence result = {true, loop_carries_values(loop) ? NULL : expr_long(&nest->pool, 1)};
+  Facts facts = facts_at(loop);
+  EACH_ITEM (Stmt, store, accesses)
+    EACH_ITEM (Stmt, other, accesses)
+      if (store->kind == STMT_STORE && result.independent) add_pair(&result, facts, loop, store, other);
+  return result;
+}
+
+List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
+  List found = {0};
+  EACH_ITEM (Stmt, access, *accesses)
+    if (access->classes[0] == class_id) list_add(nest_arena(nest), &found, access);
+  return found;
+}

@@ -1,0 +1,33 @@
+/* Memory accesses, and which of them can meet. */
+#ifndef LOOPSPLIT_ACCESSES_H
+#define LOOPSPLIT_ACCESSES_H
+
+#include "analysis/proof/facts.h"
+
+/* Drops what cannot matter modulo the size of the address space. */
+const Expr *address_reduce(const Nest *nest, const Expr *address);
+/* The pointer that the address is an offset from, or null. */
+const Symbol *pointer_in(const Expr *address);
+static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
+bool version_has_guards(const Stmt *version);
+/* The accesses in the statement, leaving out fallbacks that nothing leads to. */
+List accesses_in(Nest *nest, Stmt *stmt);
+List accesses_of_class(Nest *nest, const List *accesses, long class_id);
+/* True if both move the same bytes in the same way, and all that is known of one holds for the other.
+   Their alignments may differ. */
+bool accesses_agree(const Stmt *a, const Stmt *b);
+/* The `apart` statement that covers the two accesses best, or null. */
+const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b);
+/* True if `other` never touches the fixed location. Types tell only whether a load sees a store. */
+bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types);
+/* The change of the address in one iteration, if it is constant. */
+bool access_stride(const Stmt *access, const Stmt *loop, long *stride);
+
+typedef struct {
+  bool independent;       /* No iteration touches what another stores. */
+  const Expr *repeatable; /* Where this holds, running iterations twice changes nothing. Or null. */
+} Dependence;
+
+Dependence loop_dependence(Nest *nest, Stmt *loop);
+
+#endif

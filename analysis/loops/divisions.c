@@ -1,0 +1,79 @@
+#include "analysis/loops/divisions.h"
+
+#include "analysis/loops/loops.h"
+
+const Atom *source_division(const Stmt *stmt) {
+  const Atom *atom = stmt->kind == STMT_LET && stmt->label ? expr_as_atom(stmt->operands[0]) : NULL;
+  if (atom && atom->op == OP_AND && !expr_as_number(atom->args[1])) return atom;
+  return atom && operator_divides(atom->op) ? atom : NULL;
+}
+
+bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const Expr **offset) {
+  return expr_linear_in(e, loop->result, slope, offset) && expr_is_invariant(*slope, loop) &&
+         expr_is_invariant(*offset, loop);
+}
+
+List loop_divisions(Nest *nest, const Stmt *loop) {
+  List found = {0};
+  EACH_NESTED (stmt, loop_body(loop)) {
+    const Atom *atom = source_division(stmt);
+    if (!atom || enclosing_loop(stmt) != loop || stmt_is_frozen(stmt)) continue;
+    int swapped = atom->op == OP_AND && expr_is_invariant(atom->args[0], loop);
+    Division division = {
+        .let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
+    if (!expr_is_invariant(division.divisor, loop)) continue;
+    division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
+    if (!expr_is_affine(division.dividend, loop, &division.slope, &division.offset))
+      division.slope = division.offset = NULL;
+    list_add(nest_arena(nest), &found, arena_copy(nest_arena(nest), &division, sizeof division));
+  }
+  return found;
+}
+
+bool let_uses_divider(const Stmt *stmt) {
+  const Atom *atom = source_division(stmt);
+  return atom && atom->op != OP_AND && !expr_as_number(atom->args[1]) && !expr_is_power_of_two(atom->args[1]);
+}
+
+bool division_truncates(const Division *division) { return division->op == OP_DIV || division->op == OP_MOD; }
+
+bool divisions_agree(const Division *a, const Division *b) {
+  return expr_bare(a->dividend) == expr_bare(b->dividend) && a->divisor == b->divisor &&
+         division_truncates(a) == division_truncates(b) && (a->op == OP_AND) == (b->op == OP_AND);
+}
+
+bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
+  Map reached = map_new(nest_arena(nest));
+  map_put(&reached, division->let->result, loop);
+  EACH_NESTED (stmt, loop_body(loop)) {
+    bool uses = stmt->kind == STMT_GET && map_get(&reached, stmt->target);
+    if (stmt->operand_count)
+      EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols) uses |= map_get(&reached, symbol) != NULL;
+    if (uses && (stmt_is_access(stmt) || stmt->kind == STMT_IF)) return true;
+    if (uses && (stmt->kind == STMT_LET || stmt->kind == STMT_GET)) map_put(&reached, stmt->result, loop);
+    if (uses && stmt->kind == STMT_SET) map_put(&reached, stmt->target, loop);
+  }
+  return false;
+}
+
+bool loop_has_work(const Stmt *loop) {
+  EACH_NESTED (stmt, loop_body(loop))
+    if (source_division(stmt) || clauses_schedule(&stmt->clauses)) return true;
+  return clauses_schedule(&loop->clauses);
+}
+
+static bool region_uses_divider(const Region *region) {
+  EACH_NESTED (stmt, region)
+    if (let_uses_divider(stmt) && expr_is_invariant(source_division(stmt)->args[1], region->owner))
+      return true;
+  return false;
+}
+
+bool loop_keeps_divider_when_short(const Stmt *loop) {
+  if (loop->role != ROLE_SHORT || loop->flags & FLAG_REWRITTEN || !region_uses_divider(loop_body(loop)))
+    return false;
+  for (const Stmt *at = loop; stmt_parent(at) && stmt_parent(at)->kind == STMT_IF; at = stmt_parent(at))
+    EACH_NESTED (other, stmt_parent(at)->regions)
+      if (other->kind == STMT_FOR && other->site == loop->site && other->flags & FLAG_REWRITTEN) return true;
+  return false;
+}

@@ -1,0 +1,32 @@
+/* Finds the source's divisions and relates them to a loop's index. */
+#ifndef LOOPSPLIT_DIVISIONS_H
+#define LOOPSPLIT_DIVISIONS_H
+
+#include "analysis/ir/ir.h"
+
+typedef struct {
+  Stmt *let;
+  Operator op; /* OP_AND is a remainder if its mask turns out to be 2^k - 1. */
+  const Expr *dividend, *divisor;
+  const Expr *slope, *offset; /* Null unless the dividend is slope * index + offset. */
+} Division;
+
+/* The operation of a let that stands for a division, shift or mask of the source, or null. */
+const Atom *source_division(const Stmt *stmt);
+/* The divisions by an invariant whose nearest loop is this one. */
+List loop_divisions(Nest *nest, const Stmt *loop);
+/* True if the machine would use its divider. */
+bool let_uses_divider(const Stmt *stmt);
+static inline bool division_is_slow(const Division *division) { return let_uses_divider(division->let); }
+bool division_truncates(const Division *division);
+bool divisions_agree(const Division *a, const Division *b);
+/* True if its result reaches an address or a branch. */
+bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
+/* True if the loop, or one in it, has a division or a scheduling clause. */
+bool loop_has_work(const Stmt *loop);
+/* True for the copy that divides as the source does, beside a loop that no longer does. */
+bool loop_keeps_divider_when_short(const Stmt *loop);
+/* Writes `e` as slope * index + offset with both invariant. */
+bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const Expr **offset);
+
+#endif

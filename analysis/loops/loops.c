@@ -1,0 +1,68 @@
+#include "analysis/loops/loops.h"
+
+bool loop_is_plain(const Stmt *loop) {
+  return loop_is_counted(loop) && loop_is_innermost(loop) && !region_has_exit(loop_body(loop)) &&
+         !(region_effects(loop_body(loop)) & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES));
+}
+
+Stmt *enclosing_loop(const Stmt *stmt) {
+  Stmt *outer = stmt_parent(stmt);
+  while (outer && outer->kind != STMT_FOR) outer = stmt_parent(outer);
+  return outer;
+}
+
+bool region_is_fallback(const Region *region) {
+  return region && region->owner && region->owner->kind == STMT_VERSION && region != region->owner->regions;
+}
+
+bool stmt_is_frozen(const Stmt *stmt) {
+  for (; stmt; stmt = stmt_parent(stmt))
+    if (region_is_fallback(stmt->region) || (stmt->kind == STMT_FOR && stmt->flags & FLAG_OFF)) return true;
+  return false;
+}
+
+bool stmt_is_original(const Stmt *stmt) {
+  for (; stmt; stmt = stmt_parent(stmt))
+    if (region_is_fallback(stmt->region) && stmt_parent(stmt)->flags & FLAG_ORIGINAL) return true;
+  return false;
+}
+
+List active_loops(Nest *nest) {
+  List loops = {0};
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST) && !stmt_is_frozen(stmt))
+      list_add(nest_arena(nest), &loops, stmt);
+  return loops;
+}
+
+bool expr_is_invariant(const Expr *e, const Stmt *scope) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (stmt_contains(scope, symbol->definition)) return false;
+  return true;
+}
+
+bool operands_are_invariant(const Stmt *stmt, const Stmt *scope) {
+  for (int i = 0; i < stmt->operand_count; i++)
+    if (!expr_is_invariant(stmt->operands[i], scope)) return false;
+  return true;
+}
+
+bool runs_every_iteration(const Stmt *stmt, const Stmt *loop) {
+  for (; stmt != loop; stmt = stmt_parent(stmt)) {
+    const Stmt *parent = stmt_parent(stmt);
+    if (parent != loop && parent->kind != STMT_BLOCK) return false;
+    for (const Stmt *earlier = stmt->prev; earlier; earlier = earlier->prev)
+      if (stmt_may_leave(earlier)) return false;
+  }
+  return true;
+}
+
+bool loop_carries_values(const Stmt *loop) {
+  EACH_NESTED (stmt, loop_body(loop))
+    if (stmt->kind == STMT_SET && !stmt_contains(loop, stmt->target->definition)) return true;
+  return false;
+}
+
+const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index) {
+  return expr_replace(e, expr_as_atom(loop->result->expr), index);
+}

@@ -1,0 +1,42 @@
+/* How loops are arranged, and what varies in them. */
+#ifndef LOOPSPLIT_LOOPS_H
+#define LOOPSPLIT_LOOPS_H
+
+#include "analysis/loops/effects.h"
+
+static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
+static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
+static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
+static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
+static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
+/* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
+static inline Type loop_counter_type(const Stmt *loop) {
+  return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);
+}
+static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
+/* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
+bool loop_is_plain(const Stmt *loop);
+/* True if GCC will not see the loop as the source had it. */
+static inline bool loop_is_touched(const Stmt *loop) {
+  return loop->role != ROLE_SOURCE || loop->flags & FLAG_REWRITTEN;
+}
+/* The nearest loop around the statement, or null. */
+Stmt *enclosing_loop(const Stmt *stmt);
+bool region_is_fallback(const Region *region);
+/* True in a version's fallback and in loops that are off. Passes do not restructure such code. */
+bool stmt_is_frozen(const Stmt *stmt);
+/* True in the fallback that stands for the untouched nest. Lowering never copies it. */
+bool stmt_is_original(const Stmt *stmt);
+/* The loops that passes may rewrite, outer ones first. */
+List active_loops(Nest *nest);
+/* True if `e` uses nothing that `scope` defines. */
+bool expr_is_invariant(const Expr *e, const Stmt *scope);
+bool operands_are_invariant(const Stmt *stmt, const Stmt *scope);
+/* True if every iteration that starts reaches the statement. */
+bool runs_every_iteration(const Stmt *stmt, const Stmt *loop);
+/* True if a variable passes a value from one iteration to the next, or out of the loop. */
+bool loop_carries_values(const Stmt *loop);
+/* The value of `e` in the iteration `index`. */
+const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index);
+
+#endif

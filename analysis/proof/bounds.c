@@ -1,0 +1,174 @@
+/* Symbolic bounds: removes from an expression all that is defined past some point. */
+#include "analysis/loops/loops.h"
+#include "analysis/proof/facts.h"
+
+enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, MAX_BOUND_WEIGHT = 150 };
+
+typedef struct {
+  Facts facts;
+  const Stmt *outside;
+  int steps;
+} Bounder;
+
+static const Expr *bound(Bounder *bounder, const Expr *e, Side side);
+
+static bool is_visible(const Symbol *symbol, const Stmt *at) {
+  const Stmt *definition = symbol->definition;
+  if (definition->kind == STMT_FOR) return definition != at && stmt_contains(definition, at);
+  while (at && at->region != definition->region) at = stmt_parent(at);
+  if (definition->kind == STMT_PARAM) return true;
+  while (at && (at = at->prev))
+    if (at == definition) return true;
+  return false;
+}
+
+bool expr_is_visible(const Expr *e, const Stmt *at) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (!is_visible(symbol, at)) return false;
+  return true;
+}
+
+bool expr_is_total(Facts facts, const Expr *e) {
+  List atoms = {0};
+  expr_collect_atoms(e, &atoms);
+  EACH_ITEM (const Atom, atom, atoms)
+    if (operator_divides(atom->op) && !prove_positive(facts, expr_speculate(atom->args[1]))) return false;
+  return true;
+}
+
+static const Expr *combine(Operator op, const Expr *a, const Expr *b) {
+  return a && b ? expr_binary(op, a, b) : NULL;
+}
+
+static const Expr *symbol_limit(const Symbol *symbol, Side side) {
+  const Stmt *definition = symbol->definition;
+  if (definition->kind == STMT_LET) return definition->operands[0];
+  if (definition->kind != STMT_FOR) return NULL;
+  if (side == LOWER) return loop_low(definition);
+  return loop_is_counted(definition) ? expr_plus(loop_high(definition), -1) : NULL;
+}
+
+/* A dividend that moves in steps which divide d never comes within a step of d. */
+static const Expr *largest_remainder(const Expr *x, const Expr *d) {
+  Pool *pool = x->pool;
+  Number common = number_long(pool, 0);
+  for (int i = 0; i < x->count && x->terms[i].degree; i++)
+    common = number_apply(pool, mpz_gcd, common, x->terms[i].coefficient);
+  if (mpz_cmp_ui(common, 1) <= 0) return expr_plus(d, -1);
+  const Expr *step = expr_number(pool, common);
+  const Expr *stepped = expr_add(expr_sub(d, step), expr_binary(OP_FLOORMOD, expr_constant_term(x), step));
+  return expr_select(expr_not(expr_binary(OP_FLOORMOD, d, step)), stepped, expr_plus(d, -1));
+}
+
+static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side) {
+  const Expr *x = atom->args[0];
+  const Expr *d = expr_bare(atom->args[1]);
+  if (!prove_positive(bounder->facts, d)) return NULL;
+  if (operator_is_quotient(atom->op))
+    return expr_is_visible(d, bounder->outside) ? combine(atom->op, bound(bounder, x, side), d) : NULL;
+  bool nonnegative = prove_nonnegative(bounder->facts, x);
+  const Expr *most =
+      bound(bounder, side == UPPER ? largest_remainder(expr_bare(x), d) : expr_plus(d, -1), UPPER);
+  if (side == LOWER && (nonnegative || atom->op == OP_FLOORMOD)) return expr_long(x->pool, 0);
+  if (side == LOWER) return most ? expr_times(most, -1) : NULL;
+  const Expr *tighter =
+      nonnegative && !expr_as_number(d) ? combine(OP_MIN, most, bound(bounder, x, UPPER)) : NULL;
+  return tighter ? tighter : most;
+}
+
+static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side) {
+  const Expr *const *args = atom->args;
+  const Expr *limit = atom->symbol ? symbol_limit(atom->symbol, side) : NULL;
+  if (atom->symbol) return limit ? bound(bounder, limit, side) : NULL;
+  if (operator_divides(atom->op)) return bound_division(bounder, atom, side);
+  if (atom->op == OP_MIN || atom->op == OP_MAX) {
+    const Expr *a = bound(bounder, args[0], side);
+    const Expr *b = bound(bounder, args[1], side);
+    bool either_serves = (atom->op == OP_MIN) == (side == UPPER);
+    return either_serves && !(a && b) ? (a ? a : b) : combine(atom->op, a, b);
+  }
+  if (atom->op == OP_SELECT) {
+    const Expr *first = bound(bounder, args[1], side);
+    return combine(side == UPPER ? OP_MAX : OP_MIN, first, bound(bounder, args[2], side));
+  }
+  for (int i = 0; i < 2 && atom->op == OP_AND; i++)
+    if (expr_is_visible(args[i], bounder->outside) && prove_nonnegative(bounder->facts, args[i]))
+      return side == UPPER ? expr_bare(args[i]) : expr_long(args[i]->pool, 0);
+  return NULL;
+}
+
+/* Past a narrow type, the type's own range is too loose for a guard ever to pass. */
+static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side) {
+  const Expr *found = bound_operator(bounder, atom, side);
+  Number limit = side == UPPER ? atom->range.high : atom->range.low;
+  if (found || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
+  return expr_number(atom->alone->pool, limit);
+}
+
+static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
+  const Atom *latest = NULL;
+  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+    for (int i = 0; i < term->degree; i++) {
+      const Atom *atom = term->factors[i];
+      if ((!latest || atom_rank(atom) > atom_rank(latest)) && !expr_is_visible(atom->alone, outside))
+        latest = atom;
+    }
+  return latest;
+}
+
+static bool share_hidden_symbol(const Expr *a, const Expr *b, const Stmt *outside) {
+  EACH_ITEM (Symbol, symbol, a->symbols)
+    if (list_has(&b->symbols, symbol) && !is_visible(symbol, outside)) return true;
+  return false;
+}
+
+/* Bounds `rest + slope * limit`, where the limit is a minimum or maximum that moves with the rest.
+   `at + min(n - at, size)` ends at n, but term by term a short last block would count as a full one. */
+static const Expr *bound_last_block(Bounder *bounder, const Expr *rest, const Expr *slope, int sign,
+                                    const Expr *limit, Side side) {
+  const Expr *offset = expr_constant_term(limit);
+  const Atom *atom = expr_as_atom(expr_sub(limit, offset));
+  if (!atom || (atom->op != OP_MIN && atom->op != OP_MAX) ||
+      !share_hidden_symbol(rest, limit, bounder->outside))
+    return NULL;
+  const Expr *ends[2];
+  for (int i = 0; i < 2; i++) {
+    const Expr *arm = expr_add(expr_bare(atom->args[i]), offset);
+    if (slope->terms->degree + (arm->count ? arm->terms->degree : 0) >= MAX_DEGREE) return NULL;
+    ends[i] = bound(bounder, expr_add(rest, expr_mul(slope, arm)), side);
+  }
+  return combine((atom->op == OP_MIN) == (sign > 0) ? OP_MIN : OP_MAX, ends[0], ends[1]);
+}
+
+static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
+  e = expr_bare(e);
+  if (--bounder->steps < 0 || e->weight > MAX_BOUND_WEIGHT) return NULL;
+  const Atom *atom = latest_hidden_atom(e, bounder->outside);
+  if (!atom) return e;
+  const Expr *rest;
+  const Expr *slope = expr_divide(e, atom->alone, &rest);
+  int sign = prove_nonnegative(bounder->facts, slope)                   ? 1
+             : prove_nonnegative(bounder->facts, expr_times(slope, -1)) ? -1
+                                                                        : 0;
+  const Expr *limit = sign && atom->symbol ? symbol_limit(atom->symbol, (Side)(sign * side)) : NULL;
+  const Expr *blocked = limit ? bound_last_block(bounder, rest, slope, sign, expr_bare(limit), side) : NULL;
+  if (blocked) return blocked;
+  const Expr *ends[2];
+  for (int i = 0; i < (sign ? 1 : 2); i++) {
+    ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));
+    if (!ends[i] || slope->terms->degree + (ends[i]->count ? ends[i]->terms->degree : 0) >= MAX_DEGREE)
+      return NULL;
+    ends[i] = expr_mul(slope, ends[i]);
+  }
+  const Expr *extreme = sign ? ends[0] : expr_binary(side == UPPER ? OP_MAX : OP_MIN, ends[0], ends[1]);
+  return bound(bounder, expr_add(rest, extreme), side);
+}
+
+const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
+  Bounder bounder = {facts, outside, BOUND_STEPS};
+  const Expr *found = bound(&bounder, e, side);
+  if (!found) return NULL;
+  Facts there = facts_at(outside);
+  found = expr_speculate(found);
+  return expr_is_total(there, found) ? expr_fold(there, found) : NULL;
+}

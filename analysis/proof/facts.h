@@ -1,0 +1,59 @@
+/* What is known at a point of a nest, and what follows from it. */
+#ifndef LOOPSPLIT_FACTS_H
+#define LOOPSPLIT_FACTS_H
+
+#include "analysis/ir/ir.h"
+
+/* One of the three is set. Lists are uniqued, which lets proofs be remembered. */
+typedef struct Fact {
+  const struct Fact *older;
+  const Expr *nonnegative, *nonzero;
+  const Stmt *apart;
+} Fact;
+
+typedef struct {
+  const Fact *list;
+  int rank;
+} Facts;
+
+typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;
+
+/* An endless loop's index stays below 2^62, and guards keep other quantities there. */
+enum { SAFE_BITS = 62 };
+
+/* facts.c */
+Facts facts_with_nonnegative(Facts facts, const Expr *e);
+Facts facts_with(Facts facts, const Expr *condition);
+/* Both start from the facts before the statement. */
+Facts facts_inside(Facts facts, const Region *region);
+Facts facts_after(Facts facts, const Stmt *stmt);
+/* The facts just before the statement. */
+Facts facts_at(const Stmt *stmt);
+/* The facts at the start of the loop's body. */
+Facts facts_in_loop(const Stmt *loop);
+
+/* prove.c: false means that no proof was found. */
+bool prove_nonnegative(Facts facts, const Expr *e);
+bool prove_positive(Facts facts, const Expr *e);
+bool prove_le(Facts facts, const Expr *a, const Expr *b);
+bool prove_fits(Facts facts, const Expr *e, Type type);
+Answer decide(Facts facts, const Expr *condition);
+int atom_rank(const Atom *atom);
+/* The factor of `e` that is defined last, or null. */
+const Atom *latest_atom(const Expr *e);
+/* Call after changing the value of a let. */
+void forget_proofs(Pool *pool);
+
+/* fold.c: an expression that equals `e` wherever the facts hold. */
+const Expr *expr_fold(Facts facts, const Expr *e);
+
+/* bounds.c */
+typedef enum { LOWER = -1, UPPER = 1 } Side;
+/* Bounds `e` by an expression that is safe to evaluate just before `outside`, or returns null. The
+   bound holds wherever `facts` do. */
+const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
+bool expr_is_visible(const Expr *e, const Stmt *at);
+/* True if no division in `e` can trap. */
+bool expr_is_total(Facts facts, const Expr *e);
+
+#endif

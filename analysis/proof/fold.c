@@ -1,0 +1,144 @@
+/* The simplification rules that need facts. Each side condition stands beside its rule. */
+#include "analysis/proof/facts.h"
+
+typedef struct {
+  const Expr *quotient, *remainder;
+} Parts;
+
+static bool is_remainder(Facts facts, const Expr *r, const Expr *d) {
+  return prove_nonnegative(facts, r) && prove_positive(facts, expr_sub(d, r));
+}
+
+/* Writes x as quotient * d + remainder by algebra alone. */
+static Parts peel_multiples(const Expr *x, const Expr *d) {
+  Parts parts;
+  parts.quotient = expr_divide(x, d, &parts.remainder);
+  if (!expr_as_number(d)) return parts;
+  const Expr *whole = expr_binary(OP_FLOORDIV, expr_constant_term(parts.remainder), d);
+  return (Parts){expr_add(parts.quotient, whole), expr_sub(parts.remainder, expr_mul(whole, d))};
+}
+
+/* (q*d + r) floordiv d = q where 0 <= r < d. */
+static bool find_parts(Facts facts, const Expr *x, const Expr *d, Parts *found) {
+  Parts parts = peel_multiples(x, d);
+  static const long shifts[] = {0, -1, 1};
+  for (int i = 0; i < 3; i++) {
+    *found =
+        (Parts){expr_plus(parts.quotient, shifts[i]), expr_sub(parts.remainder, expr_times(d, shifts[i]))};
+    if (is_remainder(facts, found->remainder, d)) return true;
+  }
+  return false;
+}
+
+static const Expr *fold_floor(Facts facts, bool quotient, const Expr *x, const Expr *d);
+
+/* (q*g + r) floordiv (g*h) = q floordiv h where 0 <= r < g and h > 0. */
+static const Expr *cancel_factor(Facts facts, bool quotient, const Expr *x, const Expr *d, const Expr *g) {
+  const Expr *rest;
+  const Expr *h = expr_divide(d, g, &rest);
+  Parts parts;
+  if (rest->count || expr_is(g, 1) || expr_is(h, 1) || expr_as_number(peel_multiples(x, g).quotient) ||
+      !prove_positive(facts, g) || !find_parts(facts, x, g, &parts))
+    return NULL;
+  const Expr *inner = fold_floor(facts, quotient, parts.quotient, h); /* g*h > 0 and g > 0, so h > 0. */
+  return quotient ? inner : expr_add(expr_mul(g, inner), parts.remainder);
+}
+
+static const Expr *cancel_any_factor(Facts facts, bool quotient, const Expr *x, const Expr *d) {
+  Pool *pool = x->pool;
+  const Term *lead = expr_bare(d)->terms;
+  const Expr *folded = NULL;
+  for (int i = 0; i < lead->degree && !folded; i++)
+    folded = cancel_factor(facts, quotient, x, d, lead->factors[i]->alone);
+  x = expr_bare(x);
+  for (int i = 0; i < x->count && x->terms[i].degree && !folded; i++) {
+    Number common = number_apply(pool, mpz_gcd, x->terms[i].coefficient, lead->coefficient);
+    folded = cancel_factor(facts, quotient, x, d, expr_number(pool, common));
+  }
+  return folded;
+}
+
+/* Floor division or its remainder, for d > 0. */
+static const Expr *fold_floor(Facts facts, bool quotient, const Expr *x, const Expr *d) {
+  Parts parts;
+  if (find_parts(facts, x, d, &parts)) return quotient ? parts.quotient : parts.remainder;
+  const Expr *cancelled = d->count ? cancel_any_factor(facts, quotient, x, d) : NULL;
+  if (cancelled) return cancelled;
+  bool shifts = expr_is_power_of_two(d);
+  const Expr *whole = expr_long(x->pool, 0);
+  parts = peel_multiples(x, d);
+  if (!expr_as_number(parts.quotient) && (shifts || prove_nonnegative(facts, parts.remainder))) {
+    whole = parts.quotient;
+    x = parts.remainder;
+  }
+  bool truncates = !shifts && prove_nonnegative(facts, x);
+  if (!quotient) return expr_binary(truncates ? OP_MOD : OP_FLOORMOD, x, d);
+  return expr_add(whole, expr_binary(truncates ? OP_DIV : OP_FLOORDIV, x, d));
+}
+
+static const Expr *fold_division(Facts facts, const Atom *atom) {
+  const Expr *x = atom->args[0];
+  const Expr *d = atom->args[1];
+  bool quotient = operator_is_quotient(atom->op);
+  if (!prove_positive(facts, d)) return atom->alone;
+  if (operator_floors(atom->op) || prove_nonnegative(facts, x)) return fold_floor(facts, quotient, x, d);
+  /* Truncation is odd in the dividend. */
+  Parts parts;
+  const Expr *negated = expr_times(x, -1);
+  if (prove_nonnegative(facts, negated) && find_parts(facts, negated, d, &parts))
+    return expr_times(quotient ? parts.quotient : parts.remainder, -1);
+  return atom->alone;
+}
+
+/* A wrap that changes nothing, or shifts by a known amount, becomes a promise. */
+static const Expr *fold_wrap(Facts facts, const Atom *atom) {
+  const Expr *size = expr_pow2(atom->alone->pool, atom->type.bits);
+  const Expr *e = atom->args[0];
+  if (!prove_fits(facts, e, atom->type)) {
+    if (atom->type.kind == TYPE_SIGNED || !prove_positive(facts, expr_times(e, -1))) return atom->alone;
+    e = expr_add(e, size);
+    if (!prove_nonnegative(facts, e)) return atom->alone;
+  }
+  return expr_unary(OP_EXACT, atom->type, e);
+}
+
+/* The sign of an exclusive or is the exclusive or of the signs. */
+static const Expr *expand_sign_test(const Atom *test) {
+  for (int side = 0; side < 2 && (test->op == OP_LT || test->op == OP_LE); side++) {
+    const Atom *mixed = expr_as_op(expr_bare(test->args[side]), OP_XOR);
+    long threshold = (test->op == OP_LT) == (side == 0) ? 0 : -1;
+    if (!mixed || !expr_is(test->args[1 - side], threshold)) continue;
+    const Expr *zero = expr_long(test->alone->pool, 0);
+    return expr_binary(side ? OP_EQ : OP_NE, expr_binary(OP_LT, mixed->args[0], zero),
+                       expr_binary(OP_LT, mixed->args[1], zero));
+  }
+  return NULL;
+}
+
+static const Expr *fold_atom(void *context, const Atom *original, const Expr *const *args) {
+  Facts facts = *(const Facts *)context;
+  const Expr *rebuilt = atom_rebuild(original, args);
+  const Atom *atom = expr_as_atom(rebuilt);
+  if (!atom) return rebuilt;
+  if (operator_divides(atom->op)) return fold_division(facts, atom);
+  if (atom->op == OP_WRAP) return fold_wrap(facts, atom);
+  if (operator_compares(atom->op)) {
+    const Expr *expanded = expand_sign_test(atom);
+    if (expanded) return expr_fold(facts, expanded);
+    Answer answer = decide(facts, rebuilt);
+    return answer == ANSWER_UNKNOWN ? rebuilt : expr_long(rebuilt->pool, answer == ANSWER_YES);
+  }
+  if (atom->op == OP_MIN || atom->op == OP_MAX)
+    for (int i = 0; i < 2; i++)
+      if (prove_le(facts, atom->args[i], atom->args[1 - i]))
+        return atom->args[atom->op == OP_MIN ? i : 1 - i];
+  return rebuilt;
+}
+
+const Expr *expr_fold(Facts facts, const Expr *e) {
+  const Expr *known = map_get2(&e->pool->proofs, &e->terms, facts.list);
+  if (known) return known;
+  known = expr_rewrite(e, fold_atom, &facts);
+  map_put2(&e->pool->proofs, &e->terms, facts.list, known);
+  return known;
+}

@@ -1,0 +1,29 @@
+/* The words that the printer and the parser share. Released spellings never change. */
+#include "analysis/text/text.h"
+
+const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
+                                  "opaque", "for",   "if",   "block", "break", "version", "guard",
+                                  "assume", "apart", "note", "cut",   "exit",  NULL};
+const char *const flag_names[] = {
+    "reads",      "writes", "leaves", "traps",      "errno",    "scalar",    "kept",   "typed",   "local",
+    "private",    "off",    "host",   "vectorize",  "original", "rewritten", "narrow", "entered", "fenv",
+    "speculable", "excess", "fenced", "predicated", "divides",  "fresh",     "rounds", NULL};
+const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
+                                  "periods", "tiles", "tile",   NULL};
+const char *const operator_names[] = {
+    "",   "div", "mod", "floordiv", "floormod",  "min",     "max",  "select", "<",     "<=", "==",
+    "!=", "and", "or",  "xor",      "bitlength", "address", "pow2", "wrap",   "exact", NULL};
+const char *const property_names[] = {"versioned",  "counted", "unsplit", "unscheduled",
+                                      "truncating", "machine", NULL};
+const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
+const char *const setting_names[] = {"vector", "pointer", "widest", "masked", "growth", "cautious", NULL};
+
+long *setting_at(Settings *settings, int index) {
+  long *fields[] = {&settings->vector_bits, &settings->pointer_bits, &settings->widest_bits,
+                    &settings->masked,      &settings->growth,       &settings->cautious};
+  return fields[index];
+}
+
+char symbol_sigil(StmtKind definition) {
+  return definition == STMT_VAR ? '$' : definition == STMT_BLOCK ? '^' : '%';
+}

@@ -1,0 +1,223 @@
+/* Lifts a nest's control flow. GIMPLE is only read.
+
+   Any reducible graph becomes blocks and breaks. A basic block with one way in is emitted where that
+   branch is taken. Any other follows a labelled block around its immediate dominator's branch, or
+   around the loop that holds that dominator. PHI nodes become variables, set on the edges. */
+#include "plugin/lift/lifter.h"
+#include "plugin/report/report.h"
+
+namespace {
+
+void lift_node(Lifter &lifter, basic_block block);
+
+Symbol *declare(Lifter &lifter, tree name) {
+  return lifter.emit(stmt_define(stmt_new(lifter.nest, STMT_VAR, 0, 0), new_symbol(lifter, name)))->result;
+}
+
+void declare_phis(Lifter &lifter, basic_block block) {
+  for (gphi_iterator at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
+    lifter.phi_variables[gimple_phi_result(at.phi())] = declare(lifter, gimple_phi_result(at.phi()));
+}
+
+/* The result of a statement that throws does not exist on its exception edge. */
+bool is_defined_on(tree name, edge way) {
+  gimple *definition = SSA_NAME_DEF_STMT(name);
+  return dominated_by_p(CDI_DOMINATORS, way->src, gimple_bb(definition)) &&
+         !(way->flags & EDGE_EH && definition == last_real_stmt(way->src));
+}
+
+void lift_exit(Lifter &lifter, edge way) {
+  int site = lifter.add_site(nullptr, NULL_TREE);
+  lifter.origin.sites[site].exit = way;
+  Stmt *exit = stmt_new(lifter.nest, STMT_EXIT, static_cast<int>(lifter.origin.live_out.size()), 0);
+  exit->operand_count = 0;
+  exit->site = site;
+  for (tree name : lifter.origin.live_out)
+    if (is_defined_on(name, way)) {
+      exit->operands[exit->operand_count++] = value_of(lifter, name);
+      lifter.origin.sites[site].names.push_back(name);
+    }
+  lifter.emit(exit);
+}
+
+void lift_edge(Lifter &lifter, edge way) {
+  lifter.block = way->src;
+  if (!lifter.origin.contains(way->dest)) return lift_exit(lifter, way);
+  for (class loop *left = way->src->loop_father; !flow_bb_inside_loop_p(left, way->dest);
+       left = loop_outer(left))
+    for (tree name : lifter.escaping[left])
+      if (is_defined_on(name, way))
+        lifter.emit(make_set(lifter.nest, lifter.escape_variables.at(name), value_of(lifter, name)));
+  bool jumps = is_back_edge(way) || lifter.labelled.count(way->dest);
+  if (!jumps) declare_phis(lifter, way->dest);
+  for (gphi_iterator at = gsi_start_nonvirtual_phis(way->dest); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at))
+    lifter.emit(make_set(lifter.nest, lifter.phi_variables.at(gimple_phi_result(at.phi())),
+                         value_of(lifter, PHI_ARG_DEF_FROM_EDGE(at.phi(), way))));
+  if (jumps)
+    lifter.emit(make_break(lifter.nest, lifter.labels.at({way->dest, is_back_edge(way)})));
+  else
+    lift_node(lifter, way->dest);
+}
+
+template <typename Body> void inside(Lifter &lifter, Region *region, Body body) {
+  if (++lifter.depth > MAX_NESTING / 2) lifter.refuse("its branches are nested more than 100 deep");
+  Region *outer = lifter.into;
+  lifter.into = region;
+  body();
+  lifter.into = outer;
+  lifter.depth--;
+}
+
+void lift_arm(Lifter &lifter, Region *arm, edge way) {
+  inside(lifter, arm, [&] { lift_edge(lifter, way); });
+}
+
+void lift_branch(Lifter &lifter, gcond *test) {
+  const Expr *condition =
+      comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+  if (!condition)
+    condition =
+        stmt_define(lift_opaque(lifter, test, 0), nest_symbol(lifter.nest, "test", type_of(TYPE_UNSIGNED, 1)))
+            ->result->expr;
+  edge ways[2];
+  extract_true_false_edges_from_block(gimple_bb(test), &ways[0], &ways[1]);
+  Stmt *branch = lifter.emit(make_if(lifter.nest, condition));
+  branch->site = lifter.add_site(test, NULL_TREE);
+  if (ways[0]->probability.initialized_p())
+    branch->trips = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
+  for (int i = 0; i < 2; i++) lift_arm(lifter, &branch->regions[i], ways[i]);
+}
+
+bool branches(gimple *stmt) { return gimple_code(stmt) == GIMPLE_COND || gimple_code(stmt) == GIMPLE_SWITCH; }
+
+void lift_ways_out(Lifter &lifter, basic_block block) {
+  gimple *last = last_real_stmt(block);
+  lifter.block = block;
+  if (last && gimple_code(last) == GIMPLE_COND) return lift_branch(lifter, as_a<gcond *>(last));
+  if (!last || !branches(last)) return lift_edge(lifter, find_fallthru_edge(block->succs));
+  Stmt *choice = lift_opaque(lifter, last, static_cast<int>(EDGE_COUNT(block->succs)));
+  choice->flags |= FLAG_SCALAR;
+  for (int i = 0; i < choice->region_count; i++) lift_arm(lifter, &choice->regions[i], EDGE_SUCC(block, i));
+}
+
+/* Emits `core` within a labelled block for each of the first `count` joins, each followed by its code. */
+template <typename Core>
+void lift_joins(Lifter &lifter, const std::vector<basic_block> &joins, size_t count, Core core) {
+  if (!count) return core();
+  basic_block join = joins[count - 1];
+  declare_phis(lifter, join);
+  Stmt *scope = lifter.emit(make_block(lifter.nest));
+  lifter.labels[{join, false}] = scope->result;
+  inside(lifter, scope->regions, [&] { lift_joins(lifter, joins, count - 1, core); });
+  lift_node(lifter, join);
+}
+
+edge exception_edge(basic_block block) {
+  for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
+    if (EDGE_SUCC(block, i)->flags & EDGE_EH) return EDGE_SUCC(block, i);
+  return nullptr;
+}
+
+void lift_block(Lifter &lifter, basic_block block) {
+  lifter.block = block;
+  for (gphi_iterator at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at)) {
+    tree name = gimple_phi_result(at.phi());
+    lifter.values[name] = lifter.emit(make_get(lifter.nest, lifter.phi_variables.at(name)))->result->expr;
+    add_note(lifter, name);
+  }
+  edge thrown = exception_edge(block);
+  gimple *last = last_real_stmt(block);
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+    if (gsi_stmt(at) != last || (!thrown && !branches(last))) lift_statement(lifter, gsi_stmt(at));
+  if (thrown && !is_gimple_call(last) && !is_gimple_assign(last)) lifter.refuse("it rethrows an exception");
+  if (thrown && EDGE_COUNT(block->succs) == 1) lifter.refuse("it throws an exception and catches it");
+  const std::vector<basic_block> &joins = lifter.joins[{block, false}];
+  /* A result that a join may use travels there in a variable. */
+  tree result = thrown && !joins.empty() ? SINGLE_SSA_TREE_OPERAND(last, SSA_OP_DEF) : NULL_TREE;
+  if (result) lifter.thrown_results[result] = declare(lifter, result);
+  lift_joins(lifter, joins, joins.size(), [&] {
+    if (thrown) lift_arm(lifter, lift_opaque(lifter, last, 1)->regions, thrown);
+    if (result) lifter.emit(make_set(lifter.nest, lifter.thrown_results[result], lifter.values.at(result)));
+    lift_ways_out(lifter, block);
+  });
+}
+
+Stmt *make_loop(Lifter &lifter, class loop *loop) {
+  Stmt *stmt = make_for(lifter.nest, "n", expr_long(lifter.pool(), 0), nullptr);
+  stmt->site = lifter.add_site(nullptr, NULL_TREE);
+  lifter.origin.sites[stmt->site].loop = loop;
+  lifter.origin.sites[stmt->site].location = loop_location(loop);
+  stmt->safelen = std::max(loop->safelen, 0);
+  stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
+  if (loop->dont_vectorize) stmt->flags |= FLAG_SCALAR;
+  if (loop->simduid) lifter.refuse(HAS_SIMD_LANES);
+  stmt->clauses = clauses_for(nest_arena(lifter.nest), lifter.requests, loop);
+  if (stmt->clauses.off) stmt->flags |= FLAG_OFF;
+  if (!is_requested(lifter.requests, loop)) stmt->flags |= FLAG_HOST;
+  return stmt;
+}
+
+void lift_node(Lifter &lifter, basic_block block) {
+  if (!is_header(block)) return lift_block(lifter, block);
+  for (tree name : lifter.declared_before[block->loop_father])
+    lifter.escape_variables[name] = declare(lifter, name);
+  const std::vector<basic_block> &joins = lifter.joins[{block, true}];
+  lift_joins(lifter, joins, joins.size(), [&] {
+    Stmt *body =
+        region_append(loop_body(lifter.emit(make_loop(lifter, block->loop_father))), make_block(lifter.nest));
+    lifter.labels[{block, true}] = body->result;
+    inside(lifter, body->regions, [&] { lift_block(lifter, block); });
+  });
+}
+
+void describe_target(Settings *settings, const Requests &requests) {
+  poly_uint16 bits = GET_MODE_BITSIZE(targetm.vectorize.preferred_simd_mode(SFmode));
+  settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
+  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
+                                             param_vect_partial_vector_usage && known_eq(bits, 512U));
+  settings->pointer_bits = TYPE_PRECISION(sizetype);
+  settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
+  settings->cautious = requests.automatic;
+  settings->growth = options.growth ? options.growth
+                                    : default_growth(requests.automatic, static_cast<long>(requests.earlier));
+}
+
+bool lift_into(Lifter &lifter) {
+  lifter.pool()->too_big = &lifter.refused;
+  if (setjmp(lifter.refused)) return false;
+  describe_target(&lifter.nest->settings, lifter.requests);
+  study_graph(lifter);
+  find_arithmetic(lifter);
+  lifter.into = &lifter.nest->body;
+  lifter.first_code = lifter.emit(make_block(lifter.nest));
+  assume_entry_conditions(lifter);
+  lift_edge(lifter, lifter.origin.entry);
+  declare_aliases(lifter);
+  stmt_remove(lifter.first_code);
+  return true;
+}
+
+} // namespace
+
+void Lifter::refuse(const char *why) {
+  refusal = why;
+  longjmp(refused, 1);
+}
+
+int Lifter::add_site(gimple *stmt, tree value) {
+  origin.sites.push_back({stmt, value, nullptr, UNKNOWN_LOCATION, nullptr, {}, false});
+  return static_cast<int>(origin.sites.size()) - 1;
+}
+
+std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal) {
+  OwnedNest nest = make_nest();
+  origin->root = root;
+  auto is_effectful_call = [](const gimple *stmt) {
+    return is_gimple_call(stmt) && gimple_has_side_effects(stmt);
+  };
+  origin->function_has_calls = !statements_where(is_effectful_call).empty();
+  Lifter lifter(nest.get(), *origin, requests);
+  if (lift_into(lifter)) return nest_text(nest.get());
+  *refusal = lifter.refusal ? lifter.refusal : "its index expressions are too large";
+  return "";
+}

@@ -1,0 +1,96 @@
+/* The state that the parts of lift share. A refusal leaves through longjmp, so nothing with a
+   destructor may be live in a frame that can refuse; containers live here. */
+#ifndef LOOPSPLIT_LIFTER_H
+#define LOOPSPLIT_LIFTER_H
+
+#include "plugin/origin.h"
+
+constexpr char HAS_SIMD_LANES[] = "it is an OpenMP SIMD loop with a copy of some variable for each lane; "
+                                  "drop 'simd', which the rewrite does not need";
+
+struct AliasClass {
+  tree root, reference;
+  bool stored;
+};
+
+/* A loop stands in its parent as one node, named by its header. */
+using Node = std::pair<basic_block, bool>;
+
+struct Lifter {
+  Nest *nest;
+  Origin &origin;
+  const Requests &requests;
+  jmp_buf refused = {};
+  const char *refusal = nullptr;
+
+  Region *into = nullptr;      /* Where statements go. */
+  basic_block block = nullptr; /* The block that they come from. */
+  Stmt *first_code = nullptr;  /* Params go before it. */
+  int depth = 0;
+
+  std::set<tree> arithmetic; /* The names that become index expressions. */
+  std::map<tree, const Expr *> values, params;
+  std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
+  std::map<class loop *, std::vector<tree>> escaping, declared_before;
+  std::map<Node, std::vector<basic_block>> joins; /* The blocks that follow each node and need a label. */
+  std::map<Node, Symbol *> labels;                /* For a loop, the end of its body. */
+  std::set<basic_block> labelled;
+  std::vector<AliasClass> classes;
+  std::vector<edge> entry_tests;
+  std::vector<tree> inputs;
+
+  Lifter(Nest *nest, Origin &origin, const Requests &requests)
+      : nest(nest), origin(origin), requests(requests) {}
+  Pool *pool() const { return &nest->pool; }
+  Stmt *emit(Stmt *stmt) const { return region_append(into, stmt); }
+  [[noreturn]] void refuse(const char *why);
+  int add_site(gimple *stmt, tree value);
+};
+
+/* graph.cc */
+bool is_header(basic_block block);
+bool is_back_edge(edge way);
+void study_graph(Lifter &lifter);
+
+/* slice.cc */
+bool is_index_operation(gimple *stmt);
+void find_arithmetic(Lifter &lifter);
+
+/* values.cc */
+Type ir_type(Lifter &lifter, tree type);
+Symbol *new_symbol(Lifter &lifter, tree name);
+const Expr *value_of(Lifter &lifter, tree operand);
+const Expr *number(Lifter &lifter, const wide_int &value, signop sign);
+const Expr *number(Lifter &lifter, tree constant);
+/* These three return null for what is not index arithmetic, or is too large. */
+const Expr *product(const Expr *a, const Expr *b);
+const Expr *operation_value(Lifter &lifter, gassign *assign, int depth);
+const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree right);
+
+/* addresses.cc: returns null for a reference that has no plain address. */
+const Expr *address_of(Lifter &lifter, tree reference);
+
+/* params.cc */
+const Expr *outside_value(Lifter &lifter, tree value, int depth);
+const Expr *base_param(Lifter &lifter, tree object);
+void assume_entry_conditions(Lifter &lifter);
+
+/* accesses.cc: returns false for a statement that is no plain load, store or copy. */
+bool lift_access(Lifter &lifter, gimple *stmt);
+
+/* floats.cc */
+unsigned floating_effects(const Origin &origin, gimple *stmt);
+/* The value as memory will hold it, also if the store is optimized away. */
+const Expr *stored_value(Lifter &lifter, tree value);
+
+/* statements.cc */
+void lift_statement(Lifter &lifter, gimple *stmt);
+Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);
+void add_note(Lifter &lifter, tree name);
+
+/* aliases.cc */
+long alias_type(Lifter &lifter, tree reference);
+long alias_class(Lifter &lifter, tree reference, bool stored);
+void declare_aliases(Lifter &lifter);
+
+#endif

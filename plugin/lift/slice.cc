@@ -1,0 +1,151 @@
+/* Chooses the statements that become index expressions. The rest stay as GCC has them, in the types
+   and patterns that its vectorizer knows. */
+#include "plugin/lift/lifter.h"
+
+namespace {
+
+class loop *loop_of(tree name) {
+  basic_block block = gimple_bb(SSA_NAME_DEF_STMT(name));
+  return block ? block->loop_father : nullptr;
+}
+
+bool is_outside(tree operand, class loop *loop) {
+  return TREE_CODE(operand) != SSA_NAME || !loop_of(operand) || flow_loop_nested_p(loop_of(operand), loop) ||
+         (loop_of(operand) != loop && !flow_loop_nested_p(loop, loop_of(operand)));
+}
+
+bool reads_only(gimple *stmt, const std::set<tree> &names) {
+  class loop *loop = gimple_bb(stmt)->loop_father;
+  for (tree name : names_read_by(stmt))
+    if (!names.count(name) && !is_outside(name, loop)) return false;
+  return true;
+}
+
+std::vector<gimple *> statements_of(const Origin &origin) {
+  std::vector<gimple *> all;
+  for (basic_block block : origin.blocks) {
+    for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at)) all.push_back(at.phi());
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+      all.push_back(gsi_stmt(at));
+  }
+  return all;
+}
+
+tree integer_result(gimple *stmt) {
+  tree result = gimple_code(stmt) == GIMPLE_PHI ? gimple_phi_result(stmt)
+                : is_gimple_assign(stmt)        ? gimple_assign_lhs(stmt)
+                                                : NULL_TREE;
+  return result && TREE_CODE(result) == SSA_NAME && is_index_type(TREE_TYPE(result)) ? result : NULL_TREE;
+}
+
+/* What follows from counters, invariants and loads of fixed addresses alone. */
+std::set<tree> index_like(const std::vector<gimple *> &statements) {
+  std::set<tree> settled;
+  std::set<tree> names;
+  for (gimple *stmt : statements) {
+    tree result = integer_result(stmt);
+    bool is_phi = gimple_code(stmt) == GIMPLE_PHI;
+    if (result && !is_phi && (gimple_assign_load_p(stmt) || is_index_operation(stmt)) &&
+        reads_only(stmt, settled))
+      settled.insert(result);
+    if (result && (is_phi || is_index_operation(stmt) || settled.count(result))) names.insert(result);
+  }
+  for (size_t before = 0; before != names.size();) {
+    before = names.size();
+    for (gimple *stmt : statements)
+      if (integer_result(stmt) && !reads_only(stmt, names)) names.erase(integer_result(stmt));
+  }
+  return names;
+}
+
+void add_with_inputs(Lifter &lifter, std::vector<tree> pending, std::set<tree> *seen) {
+  while (!pending.empty()) {
+    tree name = pending.back();
+    pending.pop_back();
+    if (!lifter.origin.defines(name) || !is_index_operation(SSA_NAME_DEF_STMT(name)) ||
+        !seen->insert(name).second)
+      continue;
+    lifter.arithmetic.insert(name);
+    for (tree input : names_read_by(SSA_NAME_DEF_STMT(name))) pending.push_back(input);
+  }
+}
+
+tree collect_name(tree *node, int *descend, void *data) {
+  auto *names = static_cast<std::vector<tree> *>(data);
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == SSA_NAME && std::find(names->begin(), names->end(), *node) == names->end())
+    names->push_back(*node);
+  return NULL_TREE;
+}
+
+/* Addresses, divisions by a variable, and tests that end a loop need their inputs understood. */
+std::vector<tree> roots_in(gimple *stmt) {
+  std::vector<tree> roots;
+  basic_block block = gimple_bb(stmt);
+  if (gimple_code(stmt) == GIMPLE_COND && loop_exits_from_bb_p(block->loop_father, block))
+    return names_read_by(stmt);
+  if (!is_gimple_assign(stmt)) return roots;
+  if (stmt_uses_divider(stmt)) roots.push_back(gimple_assign_lhs(stmt));
+  if (gimple_store_p(stmt)) walk_tree(gimple_assign_lhs_ptr(stmt), collect_name, &roots, nullptr);
+  if (gimple_assign_load_p(stmt)) walk_tree(gimple_assign_rhs1_ptr(stmt), collect_name, &roots, nullptr);
+  return roots;
+}
+
+} // namespace
+
+std::vector<tree> names_read_by(gimple *stmt) {
+  std::vector<tree> names;
+  bool is_phi = gimple_code(stmt) == GIMPLE_PHI;
+  for (unsigned i = 0; i < (is_phi ? gimple_phi_num_args(stmt) : gimple_num_ops(stmt)); i++)
+    walk_tree(is_phi ? gimple_phi_arg_def_ptr(as_a<gphi *>(stmt), i) : gimple_op_ptr(stmt, i), collect_name,
+              &names, nullptr);
+  if (!is_phi)
+    names.erase(std::remove(names.begin(), names.end(), SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF)),
+                names.end());
+  return names;
+}
+
+bool is_index_type(tree type) {
+  if (POINTER_TYPE_P(type))
+    return ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))) &&
+           !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)) && TYPE_PRECISION(type) == TYPE_PRECISION(sizetype);
+  return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= MAX_FIXED_MODE_SIZE && TYPE_PRECISION(type) <= 128;
+}
+
+bool is_index_operation(gimple *stmt) {
+  if (!is_gimple_assign(stmt) || !integer_result(stmt) || gimple_vuse(stmt) || stmt_could_throw_p(cfun, stmt))
+    return false;
+  tree type = TREE_TYPE(gimple_assign_lhs(stmt));
+  tree input = TREE_TYPE(gimple_assign_rhs1(stmt));
+  tree_code code = gimple_assign_rhs_code(stmt);
+  if (!is_index_type(input) || (INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type))) return false;
+  switch (code) {
+  CASE_CONVERT: /* A cast between pointers and integers changes what a pointer may point to. */
+    return POINTER_TYPE_P(type) == POINTER_TYPE_P(input);
+  case MIN_EXPR:
+  case MAX_EXPR:
+  case BIT_IOR_EXPR:
+  case BIT_XOR_EXPR: return !POINTER_TYPE_P(type);
+  case SSA_NAME:
+  case INTEGER_CST:
+  case ADDR_EXPR:
+  case PLUS_EXPR:
+  case MINUS_EXPR:
+  case MULT_EXPR:
+  case NEGATE_EXPR:
+  case BIT_NOT_EXPR:
+  case ABS_EXPR:
+  case POINTER_PLUS_EXPR:
+  case POINTER_DIFF_EXPR:
+  case LSHIFT_EXPR:
+  case EXACT_DIV_EXPR: return true;
+  default: return stmt_divides(stmt) || TREE_CODE_CLASS(code) == tcc_comparison;
+  }
+}
+
+void find_arithmetic(Lifter &lifter) {
+  std::vector<gimple *> statements = statements_of(lifter.origin);
+  lifter.arithmetic = index_like(statements);
+  std::set<tree> seen;
+  for (gimple *stmt : statements) add_with_inputs(lifter, roots_in(stmt), &seen);
+}

@@ -1,0 +1,134 @@
+/* Lifts the statements within a block: arithmetic, and as opaque all that is no access. */
+#include "plugin/lift/lifter.h"
+
+namespace {
+
+bool is_errno_math(gcall *call) {
+  if (!flag_errno_math || !gimple_call_builtin_p(call, BUILT_IN_NORMAL) ||
+      associated_internal_fn(gimple_call_fndecl(call)) == IFN_LAST)
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    if (!SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)))) return false;
+  return !gimple_store_p(call);
+}
+
+unsigned call_effects(gcall *call) {
+  int flags = gimple_call_flags(call);
+  if (gimple_vdef(call) && is_errno_math(call)) return FLAG_ERRNO | FLAG_TRAPS;
+  bool has_vector_form = gimple_call_internal_p(call) || replacement_internal_fn(call) != IFN_LAST;
+  unsigned effects = has_vector_form ? FLAG_TRAPS : FLAG_TRAPS | FLAG_SCALAR;
+  if (!(flags & (ECF_CONST | ECF_PURE)) || flags & ECF_LOOPING_CONST_OR_PURE)
+    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+  return effects;
+}
+
+/* GCC reasons from the absence of overflow in whatever runs. */
+bool may_overflow(gimple *stmt) {
+  tree type = is_gimple_assign(stmt) ? TREE_TYPE(gimple_assign_lhs(stmt)) : void_type_node;
+  return ANY_INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_UNDEFINED(type) &&
+         arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(stmt));
+}
+
+unsigned effects_of(const Origin &origin, gimple *stmt) {
+  unsigned effects = is_gimple_call(stmt)                              ? call_effects(as_a<gcall *>(stmt))
+                     : gimple_could_trap_p(stmt) || may_overflow(stmt) ? FLAG_TRAPS
+                                                                       : 0;
+  if (gimple_vuse(stmt) && !(effects & FLAG_ERRNO))
+    effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
+  if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
+    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+  /* GCC moves and merges arithmetic even if it may throw. */
+  return effects & FLAG_LEAVES && !is_gimple_assign(stmt) ? effects
+                                                          : effects | floating_effects(origin, stmt);
+}
+
+void check_copyable(Lifter &lifter, gimple *stmt) {
+  if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
+    lifter.refuse("it has an 'asm' with several outputs");
+  if (gimple_code(stmt) == GIMPLE_ASM && gimple_asm_nlabels(as_a<gasm *>(stmt)))
+    lifter.refuse("it has an 'asm goto'");
+  if (is_gimple_call(stmt) && gimple_call_internal_p(stmt) &&
+      !strncmp(internal_fn_name(gimple_call_internal_fn(stmt)), "GO", 2))
+    lifter.refuse(HAS_SIMD_LANES);
+}
+
+tree collect_array(tree *node, int *descend, void *data) {
+  auto *arrays = static_cast<std::vector<tree> *>(data);
+  *descend = !TYPE_P(*node);
+  if (VAR_P(*node) && TREE_CODE(TREE_TYPE(*node)) == ARRAY_TYPE && !is_global_var(*node))
+    arrays->push_back(*node);
+  return NULL_TREE;
+}
+
+/* The pointer to an array of variable size bears the array's name. */
+void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
+  if (stmt_uses_divider(stmt)) {
+    opaque->flags |= FLAG_DIVIDES;
+    opaque->label = describe(nest_arena(lifter.nest), stmt);
+  }
+  if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
+    opaque->label = "EDOM";
+  if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) ||
+      !SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)))
+    return;
+  const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)));
+  opaque->label = arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
+  if (!loop_outer(lifter.origin.root)) opaque->flags |= FLAG_LOCAL | FLAG_PRIVATE;
+}
+
+bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
+  tree result = is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
+  const Expr *value =
+      lifter.arithmetic.count(result) ? operation_value(lifter, as_a<gassign *>(stmt), 0) : nullptr;
+  if (!value) return false;
+  if (stmt_divides(stmt) && TYPE_PRECISION(TREE_TYPE(result)) > 1) {
+    Stmt *let = lifter.emit(
+        stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
+    let->site = lifter.add_site(stmt, result);
+    let->label = describe(nest_arena(lifter.nest), stmt);
+    value = let->result->expr;
+  }
+  lifter.values[result] = value;
+  if (SSA_NAME_VAR(result)) add_note(lifter, result);
+  return true;
+}
+
+} // namespace
+
+void add_note(Lifter &lifter, tree name) {
+  lifter.emit(make_unary(lifter.nest, STMT_NOTE, lifter.values.at(name)))->site =
+      lifter.add_site(nullptr, name);
+}
+
+Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
+  check_copyable(lifter, stmt);
+  int site = lifter.add_site(stmt, NULL_TREE);
+  std::vector<tree> &inputs = lifter.inputs = lifter.origin.sites[site].names = names_read_by(stmt);
+  /* Local arrays that it mentions are operands too, so that passes see every use. */
+  for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
+    walk_tree(gimple_op_ptr(stmt, i), collect_array, &inputs, nullptr);
+  Stmt *opaque = stmt_new(lifter.nest, STMT_OPAQUE, static_cast<int>(inputs.size()), arms);
+  for (size_t i = 0; i < inputs.size(); i++)
+    opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
+  opaque->site = site;
+  opaque->flags = effects_of(lifter.origin, stmt);
+  if (gimple_assign_load_p(stmt) && !gimple_store_p(stmt) && !gimple_has_volatile_ops(stmt) &&
+      stmt_could_throw_p(cfun, stmt))
+    opaque->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;
+  if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
+    lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
+  label_opaque(lifter, opaque, stmt);
+  return lifter.emit(opaque);
+}
+
+void lift_statement(Lifter &lifter, gimple *stmt) {
+  enum gimple_code code = gimple_code(stmt);
+  /* Dropping a clobber only makes its object live longer. */
+  if (code == GIMPLE_LABEL || code == GIMPLE_PREDICT || code == GIMPLE_NOP || gimple_clobber_p(stmt)) return;
+  if (marker_kind(stmt) == MarkerKind::cut)
+    lifter.emit(stmt_new(lifter.nest, STMT_CUT, 0, 0));
+  else if (code != GIMPLE_ASSIGN && code != GIMPLE_CALL && code != GIMPLE_ASM)
+    lifter.refuse("it rethrows an exception, or has control flow that cannot be copied");
+  else if (!lift_arithmetic(lifter, stmt) && !lift_access(lifter, stmt))
+    lift_opaque(lifter, stmt, 0);
+}

@@ -1,0 +1,67 @@
+/* Spells floating-point work so that GCC changes neither its results nor its exceptions. */
+#include "plugin/lower/lowerer.h"
+
+namespace {
+
+tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
+  return operate(lowerer, code, boolean_type_node, left, right);
+}
+
+} // namespace
+
+/* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
+tree through_memory(Lowerer &lowerer, tree value) {
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
+  tree cell = create_tmp_var(build_qualified_type(type, TYPE_QUAL_VOLATILE), "fence");
+  TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
+  lowerer.emit(gimple_build_assign(cell, value));
+  return as_name(lowerer, cell, type);
+}
+
+tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
+  tree type = TREE_TYPE(value);
+  return operate(lowerer, COND_EXPR, type, runs, value,
+                 for_call ? build_one_cst(type) : build_zero_cst(type));
+}
+
+/* GCC sinks a predicate into the arm that uses it, and then refuses SIMD if it may trap there. The twin
+   raises nothing that the branch does not. */
+tree trapless_twin(Lowerer &lowerer, gimple *comparison) {
+  static const std::map<tree_code, tree_code> opposites = {
+      {LT_EXPR, UNGE_EXPR}, {LE_EXPR, UNGT_EXPR}, {GT_EXPR, UNLE_EXPR}, {GE_EXPR, UNLT_EXPR}};
+  auto opposite = opposites.find(gimple_assign_rhs_code(comparison));
+  if (opposite == opposites.end() || !gimple_could_trap_p(comparison)) return NULL_TREE;
+  tree fails =
+      test(lowerer, opposite->second, gimple_assign_rhs1(comparison), gimple_assign_rhs2(comparison));
+  return test(lowerer, EQ_EXPR, fails, boolean_false_node);
+}
+
+/* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
+tree unfusable(Lowerer &lowerer, tree value) {
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  if (!VECTORIZER_IGNORES_FP_CONTRACT || flag_fp_contract_mode == FP_CONTRACT_FAST || flag_associative_math ||
+      !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
+      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)))
+    return value;
+  return operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value);
+}
+
+/* The vector forms of `isless`, `isfinite` and their kin raise an exception for a NaN. So they get none. */
+gimple *quieted(Lowerer &lowerer, gimple *stmt) {
+  tree_code code = is_gimple_assign(stmt) ? gimple_assign_rhs_code(stmt) : ERROR_MARK;
+  static const std::map<tree_code, tree_code> ordered = {{UNLT_EXPR, LT_EXPR},
+                                                         {UNLE_EXPR, LE_EXPR},
+                                                         {UNGT_EXPR, GT_EXPR},
+                                                         {UNGE_EXPR, GE_EXPR},
+                                                         {UNEQ_EXPR, EQ_EXPR}};
+  if (!flag_trapping_math || !ordered.count(code) ||
+      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(stmt))) || cfun->can_throw_non_call_exceptions)
+    return stmt;
+  tree operands[] = {gimple_assign_rhs1(stmt), gimple_assign_rhs2(stmt)};
+  tree numbers = test(lowerer, ORDERED_EXPR, operands[0], operands[1]);
+  for (tree &operand : operands)
+    if (TREE_CODE(operand) == SSA_NAME) operand = harmless_unless(lowerer, numbers, operand, false);
+  tree holds = test(lowerer, ordered.at(code), operands[0], operands[1]);
+  tree either = test(lowerer, BIT_IOR_EXPR, holds, test(lowerer, EQ_EXPR, numbers, boolean_false_node));
+  return gimple_build_assign(gimple_assign_lhs(stmt), NE_EXPR, either, boolean_false_node);
+}

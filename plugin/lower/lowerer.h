@@ -1,0 +1,83 @@
+/* The state that the parts of lower share. */
+#ifndef LOOPSPLIT_LOWERER_H
+#define LOOPSPLIT_LOWERER_H
+
+#include "plugin/origin.h"
+
+/* A loop's index, with a counter of its own for each narrower width that the body computes in. */
+struct Counter {
+  const Stmt *loop;
+  edge entry, back;
+  std::map<unsigned, tree> by_width;
+};
+
+struct Lowerer {
+  const Origin &origin;
+  basic_block block = nullptr; /* Where statements go. Null where control cannot reach. */
+  basic_block start = nullptr;
+  class loop *loop = nullptr;
+  location_t location = UNKNOWN_LOCATION;
+  bool for_debugger = false; /* Build trees, not statements. */
+  int rank = 0;
+  std::map<const Symbol *, tree> values; /* Variables too. */
+  std::map<const Symbol *, tree> trapless_tests;
+  std::map<const Symbol *, Counter> counters;
+  std::map<const Stmt *, std::vector<basic_block>>
+      arrivals; /* The blocks that go on after a statement, or into its fallback. */
+
+  explicit Lowerer(const Origin &origin) : origin(origin) {}
+  const Site &site(const Stmt *stmt) const { return origin.sites[stmt->site]; }
+  void emit(gimple *stmt) const;
+  void define(Symbol *symbol, tree value);
+};
+
+struct Comparison {
+  tree_code code;
+  tree left, right;
+  bool inverted;
+};
+
+/* lower.cc: ends the block, and returns the blocks for true and for false. */
+std::pair<basic_block, basic_block> branch(Lowerer &lowerer, Comparison test, profile_probability chance);
+/* Goes on in a block that all of these lead to. */
+void join(Lowerer &lowerer, const std::vector<basic_block> &sources);
+
+/* trace.cc: under `trace`, makes the program say once that the nest around `at` fell back here. */
+void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why);
+
+/* values.cc */
+tree gimple_type(const Lowerer &lowerer, Type type);
+/* Emits one operation, and folds nothing. */
+tree operate(Lowerer &lowerer, tree_code code, tree type, tree a, tree b = NULL_TREE, tree c = NULL_TREE);
+tree lower_expr(Lowerer &lowerer, const Expr *e, tree type);
+tree lower_let(Lowerer &lowerer, const Stmt *let);
+Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
+tree lower_truth(Lowerer &lowerer, const Expr *condition);
+tree as_name(Lowerer &lowerer, tree value, tree type);
+
+/* floats.cc */
+tree through_memory(Lowerer &lowerer, tree value);
+/* The value where `runs` holds, and elsewhere one that raises no exception. */
+tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call);
+/* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */
+tree trapless_twin(Lowerer &lowerer, gimple *comparison);
+tree unfusable(Lowerer &lowerer, tree value);
+/* Returns the statement, or the last of several that replace it, which is yet to be emitted. */
+gimple *quieted(Lowerer &lowerer, gimple *stmt);
+
+/* statements.cc */
+void lower_param(Lowerer &lowerer, const Stmt *param);
+void lower_access(Lowerer &lowerer, const Stmt *access);
+/* Returns the copy, or null for the rounding of a store, which has no statement in the source. */
+gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);
+
+/* debug.cc */
+void lower_note(Lowerer &lowerer, const Stmt *note);
+
+void copy_line_markers(const Lowerer &lowerer, gimple *original);
+/* Binds the variables that `name` holds to its copy. */
+void bind_variables(const Lowerer &lowerer, tree name, tree value);
+/* Forgets what the debugger could no longer be told truly. */
+void reset_stale_bindings(const Lowerer &lowerer);
+
+#endif

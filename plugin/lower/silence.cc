@@ -1,0 +1,80 @@
+/* Keeps GCC's warnings as they are without the plugin.
+
+   Copies hold accesses that never run, so they are silent, and so is all that GCC derives from them. The
+   original speaks for the nest. It gets one more way in, which GCC cannot rule out until the end: so it
+   outlives the warning passes, and GCC learns nothing of it from the guards that failed. */
+#include "plugin/report/report.h"
+
+namespace {
+
+const char FALSE_UNTIL_THE_END[] = "/* loopsplit: zero */";
+bool has_copies;
+int saved_simd_warning;
+
+/* Vector statements and library calls inherit a location or have none, but never the wish for silence. */
+bool is_copy(const gimple *stmt) {
+  location_t location = gimple_location(stmt);
+  return !gimple_has_location(stmt) || (IS_ADHOC_LOC(location) && get_finish(location) == BUILTINS_LOCATION);
+}
+
+bool is_hidden_zero(const gimple *stmt) {
+  return gimple_code(stmt) == GIMPLE_ASM &&
+         !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FALSE_UNTIL_THE_END);
+}
+
+} // namespace
+
+void mark_as_copy(gimple *stmt) {
+  location_t place = get_pure_location(gimple_location(stmt));
+  if (place > BUILTINS_LOCATION)
+    gimple_set_location(stmt, set_block(make_location(place, place, BUILTINS_LOCATION), gimple_block(stmt)));
+  silence_warnings(stmt);
+  has_copies = true;
+}
+
+void mark_as_copy(class loop *loop) {
+  loop->warned_aggressive_loop_optimizations = true;
+  /* GCC would warn that a loop which the user never wrote is not vectorized. */
+  if (loop->force_vectorize && warn_openmp_simd) saved_simd_warning = std::exchange(warn_openmp_simd, 0);
+}
+
+/* GCC no longer sees that the tests which set such a variable are the ones that protect its use. */
+void silence_unset_results(const Origin &origin) {
+  std::vector<tree> names = origin.live_out;
+  std::set<tree> seen(names.begin(), names.end());
+  for (size_t i = 0; i < names.size(); i++) {
+    gimple *definition = SSA_NAME_DEF_STMT(names[i]);
+    if (SSA_NAME_IS_DEFAULT_DEF(names[i]) && ssa_undefined_value_p(names[i]))
+      silence_warnings(SSA_NAME_VAR(names[i]));
+    for (tree input : gimple_code(definition) == GIMPLE_PHI ? names_read_by(definition) : std::vector<tree>())
+      if (seen.insert(input).second) names.push_back(input);
+  }
+}
+
+gimple *build_hidden_zero(tree result) {
+  gasm *zero = gimple_build_asm_vec(FALSE_UNTIL_THE_END, asm_operand("0", integer_zero_node),
+                                    asm_operand("=r", result), nullptr, nullptr);
+  gimple_asm_set_inline(zero, true);
+  return SSA_NAME_DEF_STMT(result) = zero;
+}
+
+bool function_has_copies() { return has_copies; }
+
+std::vector<gimple *> copied_statements() { return statements_where(is_copy); }
+
+unsigned silence_copies() {
+  for (gimple *stmt : copied_statements()) silence_warnings(stmt);
+  return 0;
+}
+
+unsigned finish_silencing() {
+  if (!std::exchange(has_copies, false)) return 0;
+  if (saved_simd_warning) warn_openmp_simd = std::exchange(saved_simd_warning, 0);
+  silence_copies();
+  std::vector<gimple *> zeros = statements_where(is_hidden_zero);
+  for (gimple *zero : zeros) {
+    replace_uses_by(TREE_VALUE(gimple_asm_output_op(as_a<gasm *>(zero), 0)), integer_zero_node);
+    remove_marker(zero);
+  }
+  return zeros.empty() ? 0 : TODO_cleanup_cfg;
+}

@@ -1,0 +1,140 @@
+/* Emits params, loads, stores and copies of opaque statements. */
+#include "plugin/lower/lowerer.h"
+
+namespace {
+
+tree drop_clique(tree *node, int *descend, void *origin) {
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == MEM_REF &&
+      !static_cast<const Origin *>(origin)->trusts_clique(MR_DEPENDENCE_CLIQUE(*node)))
+    MR_DEPENDENCE_CLIQUE(*node) = MR_DEPENDENCE_BASE(*node) = 0;
+  return NULL_TREE;
+}
+
+tree rename(tree *node, int *descend, void *data) {
+  const auto &replacements = *static_cast<std::map<tree, tree> *>(data);
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == SSA_NAME) *node = replacements.at(*node);
+  return NULL_TREE;
+}
+
+/* A constant offset in a named object needs no pointer, so GCC can still put the object in registers.
+   Any other offset is added in full: GCC takes a reference's own pointer to lie within its object. */
+tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
+  tree original = lowerer.site(access).value;
+  tree alias_type = access->alias_type ? lowerer.origin.alias_types[access->alias_type - 1]
+                                       : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
+  const Symbol *base = access_base(access);
+  tree object = base ? lowerer.values.at(base) : NULL_TREE;
+  long offset = 0;
+  bool direct = object && DECL_P(object) && expr_as_long(expr_sub(access->operands[0], base->expr), &offset);
+  tree pointer = direct ? build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)), object)
+                        : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node),
+                                  build_pointer_type(type));
+  auto alignment = static_cast<unsigned>(std::max(access->alignment, 1L) * BITS_PER_UNIT);
+  if (alignment < TYPE_ALIGN(type)) type = build_aligned_type(type, alignment);
+  tree reference = build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
+  while (handled_component_p(original)) original = TREE_OPERAND(original, 0);
+  if (TREE_CODE(original) == MEM_REF && lowerer.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(original))) {
+    MR_DEPENDENCE_CLIQUE(reference) = MR_DEPENDENCE_CLIQUE(original);
+    MR_DEPENDENCE_BASE(reference) = MR_DEPENDENCE_BASE(original);
+  }
+  return reference;
+}
+
+void claim_at_most(tree reference, long alignment) {
+  auto bits = static_cast<unsigned>(alignment * BITS_PER_UNIT);
+  if (get_object_alignment(reference) <= bits) return;
+  while (handled_component_p(reference)) reference = TREE_OPERAND(reference, 0);
+  if (TREE_CODE(reference) == MEM_REF) TREE_TYPE(reference) = build_aligned_type(TREE_TYPE(reference), bits);
+}
+
+std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
+  const Site &site = lowerer.site(opaque);
+  tree runs = opaque->flags & FLAG_PREDICATED
+                  ? lower_truth(lowerer, opaque->operands[opaque->operand_count - 1])
+                  : NULL_TREE;
+  std::map<tree, tree> operands;
+  for (size_t i = 0; i < site.names.size(); i++) {
+    tree type = TREE_TYPE(site.names[i]);
+    tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
+    if (opaque->flags & FLAG_FENCED || (runs && FLOAT_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type)))
+      value = through_memory(lowerer, value);
+    else if (runs && FLOAT_TYPE_P(type))
+      value = harmless_unless(lowerer, runs, value, is_gimple_call(site.stmt));
+    operands[site.names[i]] = value;
+  }
+  return operands;
+}
+
+} // namespace
+
+/* GCC may give an unset value another meaning at each use, so a guard would not protect the division
+   behind it. An empty `asm` fixes one value. */
+void lower_param(Lowerer &lowerer, const Stmt *param) {
+  tree value = lowerer.site(param).value;
+  if (!lowerer.site(param).may_be_unset) return lowerer.define(param->result, value);
+  tree type = TREE_TYPE(value);
+  tree whole =
+      POINTER_TYPE_P(type) ? type : build_nonstandard_integer_type(tree_to_shwi(TYPE_SIZE(type)), true);
+  tree fixed = make_ssa_name(whole);
+  gasm *barrier =
+      gimple_build_asm_vec("", asm_operand("0", value), asm_operand("=r", fixed), nullptr, nullptr);
+  SSA_NAME_DEF_STMT(fixed) = barrier;
+  lowerer.emit(barrier);
+
+  lowerer.define(param->result, as_name(lowerer, fold_convert(type, fixed), type));
+}
+
+void lower_access(Lowerer &lowerer, const Stmt *access) {
+  const Site &site = lowerer.site(access);
+  bool aggregate = !is_gimple_reg_type(TREE_TYPE(site.value));
+  tree type =
+      aggregate ? gimple_type(lowerer, access_type(access)) : TYPE_MAIN_VARIANT(TREE_TYPE(site.value));
+  tree reference = build_reference(lowerer, access, type);
+  tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
+  gassign *move =
+      access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
+  lowerer.emit(move);
+
+  if (!access->result) return;
+  lowerer.define(access->result, value);
+  if (!aggregate && site.value == gimple_assign_rhs1(site.stmt))
+    bind_variables(lowerer, gimple_assign_lhs(site.stmt), value);
+}
+
+gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
+  const Site &site = lowerer.site(opaque);
+  if (!site.stmt) {
+    lowerer.define(opaque->result,
+                   through_memory(lowerer, lower_expr(lowerer, opaque->operands[0], TREE_TYPE(site.value))));
+    return nullptr;
+  }
+  std::map<tree, tree> replacements = lower_operands(lowerer, opaque);
+  tree defined = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF);
+  tree result = defined ? replacements[defined] = copy_ssa_name(defined) : NULL_TREE;
+  gimple *copy = gimple_copy(site.stmt);
+  for (unsigned i = 0; i < gimple_num_ops(copy); i++) {
+    walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
+    walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
+  }
+  if (opaque->alignment) claim_at_most(gimple_assign_rhs1(copy), opaque->alignment);
+  if (gcond *test = dyn_cast<gcond *>(copy)) {
+    result = make_ssa_name(boolean_type_node);
+    copy = gimple_build_assign(result, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+  } else if (gimple_has_mem_ops(copy)) {
+    gimple_set_vuse(copy, NULL_TREE);
+    gimple_set_vdef(copy, NULL_TREE);
+  }
+  const Stmt *loop = enclosing_loop(opaque);
+  if (loop && loop->flags & FLAG_VECTORIZE && loop_looks_vectorizable(loop)) copy = quieted(lowerer, copy);
+  if (result) SSA_NAME_DEF_STMT(result) = copy;
+  lowerer.emit(copy);
+  if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
+  /* A statement with a handler ends its block. */
+  if (result) lowerer.define(opaque->result, opaque->region_count ? result : unfusable(lowerer, result));
+  if (gimple_code(site.stmt) == GIMPLE_COND)
+    if (tree twin = trapless_twin(lowerer, copy)) lowerer.trapless_tests[opaque->result] = twin;
+  if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);
+  return copy;
+}

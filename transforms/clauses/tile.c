@@ -1,0 +1,68 @@
+/* The `tile` and `tail` clauses: full tiles of a fixed size, then the rest.
+
+     for %i = 0 to %n { body(%i) }    =>    for %t = 0 to %n div 8 { for %r = 0 to 8 { body(8 * %t + %r) } }
+                                            for %r = 0 to %n mod 8 { body(%n - %n mod 8 + %r) } */
+#include "analysis/cost/cost.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/clauses/limits.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+static void tile_with_overlap(Nest *nest, Stmt *loop, long size, const Expr *repeatable) {
+  Stmt *branch = wrap_in_if(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), size)));
+  append_overlapped_tiles(nest, loop, branch->regions, size);
+  region_append(&branch->regions[1], loop);
+  loop->role = ROLE_EDGE;
+  loop->clauses = (Clauses){.require = loop->clauses.require};
+}
+
+static void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
+  ensure_entered(nest, loop);
+  const Expr *length = expr_long(&nest->pool, size);
+  const Expr *rest = expr_fold(facts_at(loop), expr_binary(OP_FLOORMOD, loop_trips(loop), length));
+  loop->clauses.tile = 0;
+  loop->clauses.tail = TAIL_AUTO;
+  if (tail == TAIL_OVERLAP && !expr_is(rest, 0)) {
+    const Expr *repeatable = loop_dependence(nest, loop).repeatable;
+    if (repeatable) {
+      tile_with_overlap(nest, loop, size, repeatable);
+      return;
+    }
+    nest_remark(nest, REMARK_DROPPED, loop->site,
+                "'tail(overlap)' needs an innermost loop that can repeat iterations, but this one carries a "
+                "value, has other effects, or may read what it stores; using 'tail(loop)'");
+  }
+  const Expr *count =
+      keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
+  const Expr *start = expr_add(loop_low(loop), expr_times(count, size));
+  Stmt *scope = insert_after(loop, make_block(nest));
+  append_full_tiles(nest, loop, scope->regions, count, size);
+  if (!expr_is(rest, 0)) {
+    rest = expr_sub(loop_high(loop), start);
+    Stmt *last =
+        append_span(nest, loop, scope->regions, start, tail == TAIL_GUARD ? length : rest, ROLE_EDGE);
+    if (tail == TAIL_GUARD) {
+      wrap_in_if(nest, loop_body(last)->first, expr_binary(OP_LT, last->result->expr, rest));
+      wrap_in_if(nest, last, at_least(rest, 1));
+    }
+  }
+  stmt_remove(loop);
+}
+
+static bool apply_clauses(Nest *nest, Stmt *loop) {
+  Clauses clauses = loop->clauses;
+  const char *name = clauses.tile ? "tile" : "tail";
+  if (!clauses.tile && !clauses.tail) return false;
+  if (!clause_has_trips(nest, loop, name) || !clause_fits(nest, loop, name, 2)) return false;
+  long size = clauses.tile ? clauses.tile : loop_lanes(nest, loop);
+  nest_remark(nest, REMARK_REWRITE, loop->site, "tiled by %ld", size);
+  tile_loop(nest, loop, size, clauses.tail);
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clauses); }
+
+const Pass tile_pass = {"tile", "apply the `tile` and `tail` clauses", run, .needs = PROPERTY_COUNTED,
+                        .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

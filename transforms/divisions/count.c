@@ -1,0 +1,170 @@
+/* Removes the division of any affine dividend by stepping its quotient and remainder.
+
+   With dividend x0 + a * n, each iteration adds a div d to q and a mod d to r, and carries when r
+   reaches d. That chain of compares is slow and scalar, so a small loop prefers a 32.32
+   fixed-point fraction. Rounded up, its error after n steps is below (n + 1) / 2^32, which cannot
+   reach the next multiple of 1 / d while trips * d <= 2^32. The whole part must fit 32 bits too. */
+#include "analysis/cost/cost.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/guards.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+enum { FRACTION_BITS = 32 };
+
+typedef struct {
+  const Expr *quotient, *remainder;
+} Pair;
+
+static Pair keep_divided(Nest *nest, Stmt *loop, const Expr *x, const Expr *d, bool floors) {
+  Type type = nest_index_type();
+  const Expr *quotient = keep_before(nest, loop, "q", type, expr_binary(floors ? OP_FLOORDIV : OP_DIV, x, d));
+  return (Pair){quotient,
+                keep_before(nest, loop, "r", type, expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d))};
+}
+
+static Pair keep_start(Nest *nest, Stmt *loop, const Division *division) {
+  const Expr *first = expr_speculate(expr_at(division->dividend, loop, loop_low(loop)));
+  return keep_divided(nest, loop, expr_unary(OP_WRAP, nest_index_type(), first), division->divisor,
+                      !division_truncates(division));
+}
+
+/* The remainder of a step may equal the divisor, which spares a step of one its division. */
+static Pair keep_step(Nest *nest, Stmt *loop, const Division *division) {
+  const Expr *slope = expr_speculate(division->slope);
+  if (prove_nonnegative(facts_at(loop), slope) && prove_le(facts_at(loop), slope, division->divisor))
+    return (Pair){expr_long(&nest->pool, 0), slope};
+  return keep_divided(nest, loop, expr_unary(OP_WRAP, nest_index_type(), slope), division->divisor, true);
+}
+
+static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
+  Type type = nest_index_type();
+  const Expr *d = division->divisor;
+  Pair start = keep_start(nest, loop, division);
+  Pair step = keep_step(nest, loop, division);
+  Symbol *q = insert_before(loop, make_var(nest, "q", type))->result;
+  Symbol *r = insert_before(loop, make_var(nest, "r", type))->result;
+  insert_before(loop, make_set(nest, q, start.quotient));
+  insert_before(loop, make_set(nest, r, start.remainder));
+
+  Stmt *first = loop_body(loop)->first;
+  Pair now;
+  now.quotient = insert_before(first, make_get(nest, q))->result->expr;
+  now.remainder = insert_before(first, make_get(nest, r))->result->expr;
+  insert_before(division->let,
+                make_unary(nest, STMT_ASSUME,
+                           expr_and(at_least(now.remainder, 0), expr_binary(OP_LT, now.remainder, d))));
+  if (division_truncates(division))
+    insert_before(division->let, make_unary(nest, STMT_ASSUME, at_least(now.quotient, 0)));
+  const Expr *sum = expr_unary(OP_WRAP, type, expr_add(now.remainder, step.remainder));
+  const Expr *carries = expr_binary(OP_LE, d, sum);
+  const Expr *next = expr_add(expr_add(now.quotient, step.quotient), carries);
+  region_append(loop_body(loop), make_set(nest, q, expr_unary(OP_WRAP, type, next)));
+  region_append(loop_body(loop),
+                make_set(nest, r, expr_unary(OP_WRAP, type, expr_select(carries, expr_sub(sum, d), sum))));
+  return now;
+}
+
+static const Expr *keep_fraction(Nest *nest, Stmt *loop, const Expr *numerator, const Expr *d) {
+  Type type = type_of(TYPE_UNSIGNED, 64);
+  const Expr *scaled = expr_add(expr_mul(numerator, expr_pow2(&nest->pool, FRACTION_BITS)), expr_plus(d, -1));
+  return keep_before(nest, loop, "fraction", type, expr_binary(OP_DIV, expr_unary(OP_WRAP, type, scaled), d));
+}
+
+static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
+  const Expr *d = division->divisor;
+  const Expr *n = expr_sub(loop->result->expr, loop_low(loop));
+  Pair start = keep_start(nest, loop, division);
+  Pair step = keep_step(nest, loop, division);
+  const Expr *fraction = keep_fraction(nest, loop, start.remainder, d);
+  const Expr *unit = expr_pow2(&nest->pool, FRACTION_BITS);
+  const Expr *rate = expr_add(expr_mul(step.quotient, unit), keep_fraction(nest, loop, step.remainder, d));
+  Type word = type_of(TYPE_UNSIGNED, 2 * FRACTION_BITS);
+  Type half = type_of(TYPE_SIGNED, FRACTION_BITS);
+  fraction =
+      expr_add(fraction, expr_mul(n, keep_before(nest, loop, "rate", word, expr_unary(OP_WRAP, word, rate))));
+  const Expr *carried = expr_binary(OP_FLOORDIV, expr_unary(OP_WRAP, word, fraction), unit);
+  Stmt *let = insert_before(loop_body(loop)->first,
+                            make_let(nest, "carried", half, expr_unary(OP_WRAP, half, carried)));
+  let->flags = FLAG_KEPT;
+  const Expr *quotient = expr_add(start.quotient, let->result->expr);
+  return (Pair){quotient, expr_sub(division->dividend, expr_mul(quotient, d))};
+}
+
+static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
+  return need_fits(guards, at, e, nest_index_type(), REASON_WORD_SIZES);
+}
+
+/* A division that few iterations reach is cheaper left to a reciprocal. */
+static bool can_count(Guards *guards, Stmt *loop, const Division *division) {
+  int kept = guards->added.count;
+  return (division->slope && division->slope->count && division_is_slow(division) &&
+          division_matters(guards->nest, division, loop) && runs_every_iteration(division->let, loop) &&
+          expr_is_total(facts_at(loop), expr_add(division->dividend, division->divisor)) &&
+          need_floor(guards, division) && need_moderate(guards, loop, division->divisor) &&
+          need_word(guards, division->let, division->dividend) && need_word(guards, loop, division->slope)) ||
+         guards_undo(guards, kept);
+}
+
+static List countable_divisions(Nest *nest, Stmt *loop) {
+  Guards guards = {.nest = nest};
+  List all = loop_divisions(nest, loop);
+  List chosen = {0};
+  EACH_ITEM (Division, division, all) {
+    bool known = false;
+    EACH_ITEM (Division, other, chosen) known |= divisions_agree(division, other);
+    if (!known && chosen.count < MOST_COUNTERS && can_count(&guards, loop, division))
+      list_add(nest_arena(nest), &chosen, division);
+  }
+  return chosen;
+}
+
+static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
+                        Pair (*strategy)(Nest *, Stmt *, const Division *)) {
+  List all = loop_divisions(nest, loop);
+  EACH_ITEM (Division, division, *chosen) {
+    Pair pair = strategy(nest, loop, division);
+    EACH_ITEM (Division, other, all)
+      if (divisions_agree(division, other))
+        other->let->operands[0] = operator_is_quotient(other->op) ? pair.quotient : pair.remainder;
+    if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN || loop->role == ROLE_GROUPS)
+      nest_remark(nest, REMARK_REWRITE, loop->site, "replaced '%s' with a counter", division->let->label);
+  }
+  loop->flags |= FLAG_REWRITTEN;
+}
+
+static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
+  const Expr *trips = loop_trips(loop);
+  const Expr *exact = at_least(trips, LEAST_TRIPS_FIXED_POINT);
+  EACH_ITEM (Division, division, *chosen) {
+    const Expr *d = division->divisor;
+    const Expr *slope = expr_speculate(division->slope);
+    const Expr *travel = expr_mul(trips, expr_add(expr_binary(OP_MAX, slope, expr_times(slope, -1)), d));
+    exact = expr_and(exact, expr_binary(OP_LT, expr_mul(trips, d), expr_pow2(d->pool, FRACTION_BITS)));
+    exact = expr_and(exact, expr_binary(OP_LT, travel, expr_mul(d, expr_pow2(d->pool, FRACTION_BITS - 1))));
+  }
+  return exact;
+}
+
+static bool count_loop(Nest *nest, Stmt *loop) {
+  List chosen = countable_divisions(nest, loop);
+  if (!chosen.count) return false;
+  bool long_running = loop->role == ROLE_SOURCE || loop->role == ROLE_PERIODS;
+  if (long_running && loop_is_counted(loop) &&
+      (loop_is_innermost(loop) || stmt_size(loop) <= LARGEST_COPIED_OUTER_LOOP) &&
+      budget_allows(nest, stmt_size(loop))) {
+    Stmt *other = fork_loop(nest, loop, fraction_is_exact(loop, &chosen), loop->role);
+    replace_all(nest, loop, &chosen, accumulate);
+    chosen = countable_divisions(nest, loop = other);
+  }
+  replace_all(nest, loop, &chosen, carry);
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, count_loop); }
+
+const Pass count_pass = {"count", "step the quotient and remainder of an affine dividend", run,
+                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS};

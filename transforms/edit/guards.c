@@ -1,0 +1,142 @@
+#include "transforms/edit/guards.h"
+
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+
+/* The places where a guard for `at` can go, the outermost first. Each ends a version's prologue. */
+static List guard_places(Nest *nest, const Stmt *at) {
+  if (!stmt_parent(at) || stmt_is_frozen(at)) return (List){0};
+  List places = guard_places(nest, stmt_parent(at));
+  if (stmt_parent(at)->kind == STMT_VERSION) {
+    const Stmt *place = at->region->first;
+    while (place != at && stmt_is_preamble(place, at->region)) place = place->next;
+    list_add(nest_arena(nest), &places, place);
+  }
+  return places;
+}
+
+/* False if the guard could never pass. */
+static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, Reason why) {
+  condition = expr_fold(facts_at(place), condition);
+  if (expr_as_number(condition)) return !expr_is(condition, 0);
+  Stmt *guard = insert_before(place, make_unary(guards->nest, STMT_GUARD, condition));
+  guard->label = reason_claim(why);
+  list_add(nest_arena(guards->nest), &guards->added, guard);
+  return true;
+}
+
+bool guards_undo(Guards *guards, int kept) {
+  while (guards->added.count > kept) stmt_remove(guards->added.items[--guards->added.count]);
+  return false;
+}
+
+bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
+  if (prove_nonnegative(facts_at(at), e)) return true;
+  List places = guard_places(guards->nest, at);
+  EACH_ITEM (Stmt, place, places) {
+    const Expr *least = expr_bound(facts_at(at), e, LOWER, place);
+    if (least && add_guard(guards, place, at_least(least, 0), why)) return true;
+  }
+  return false;
+}
+
+bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, Reason why) {
+  Pool *pool = e->pool;
+  Range range = type_range(pool, type);
+  int kept = guards->added.count;
+  return expr_fits(e, type) ||
+         (need_nonnegative(guards, at, expr_sub(e, expr_number(pool, range.low)), why) &&
+          need_nonnegative(guards, at, expr_sub(expr_number(pool, range.high), e), why)) ||
+         guards_undo(guards, kept);
+}
+
+bool need_moderate(Guards *guards, const Stmt *at, const Expr *e) {
+  return need_fits(guards, at, e, type_of(TYPE_SIGNED, SAFE_BITS), REASON_MODERATE_SIZES);
+}
+
+bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, Reason why) {
+  Answer answer = decide(facts_at(at), condition);
+  if (answer != ANSWER_UNKNOWN) return answer == ANSWER_YES;
+  List places = guard_places(guards->nest, at);
+  EACH_ITEM (Stmt, place, places)
+    if (expr_is_visible(condition, place) && expr_is_total(facts_at(place), condition))
+      return add_guard(guards, place, expr_speculate(condition), why);
+  return false;
+}
+
+bool need_divisor(Guards *guards, const Stmt *at, const Expr *divisor) {
+  return need_nonnegative(guards, at, expr_plus(divisor, -1), REASON_DIVISOR_POSITIVE);
+}
+
+bool need_floor(Guards *guards, const Division *division) {
+  return need_divisor(guards, enclosing_loop(division->let), division->divisor) &&
+         (!division_truncates(division) ||
+          need_nonnegative(guards, division->let, division->dividend, REASON_DIVIDEND_NONNEGATIVE));
+}
+
+/* True if `e` reads the index, or the divisions of it, and nothing else that varies. */
+static bool follows_index(const Expr *e, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *let = symbol->definition;
+    if (let != loop && stmt_contains(loop, let) &&
+        (!source_division(let) || !follows_index(let->operands[0], loop)))
+      return false;
+  }
+  return true;
+}
+
+bool need_quotients_bounded(Guards *guards, Stmt *outer) {
+  List all = stmt_subtree(guards->nest, outer);
+  int before = guards->added.count;
+  EACH_ITEM (Stmt, loop, all) {
+    List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
+    EACH_ITEM (Division, division, divisions)
+      if (follows_index(division->dividend, loop) && division->op != OP_AND &&
+          division_steers(guards->nest, division, loop))
+        need_floor(guards, division);
+  }
+  return guards->added.count > before;
+}
+
+typedef struct {
+  const Expr *start, *length;
+} Extent;
+
+static bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
+  const Symbol *base = access_base(accesses->items[0]);
+  if (!base || !expr_is_visible(base->expr, place)) return false;
+  const Expr *low = NULL;
+  const Expr *high = NULL;
+  EACH_ITEM (Stmt, access, *accesses) {
+    const Expr *offset = expr_sub(access->operands[0], base->expr);
+    const Expr *first = expr_bound(facts_at(access), offset, LOWER, place);
+    const Expr *end =
+        first ? expr_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place) : NULL;
+    if (!end || (low && low->weight + high->weight > MAX_WEIGHT / 16)) return false;
+    low = low ? expr_fold(facts_at(place), expr_binary(OP_MIN, low, first)) : first;
+    high = high ? expr_fold(facts_at(place), expr_binary(OP_MAX, high, end)) : end;
+  }
+  *extent = (Extent){expr_add(base->expr, low), expr_sub(high, low)};
+  return true;
+}
+
+/* Addresses wrap, so distances are taken around the address space. */
+static const Expr *ends_before(const Nest *nest, Extent a, Extent b) {
+  Type address = type_of(TYPE_UNSIGNED, (int)nest->settings.pointer_bits);
+  return expr_binary(OP_LE, a.length, expr_unary(OP_WRAP, address, expr_sub(b.start, a.start)));
+}
+
+bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {
+  List places = guard_places(guards->nest, at);
+  EACH_ITEM (Stmt, place, places) {
+    Extent a;
+    Extent b;
+    if ((excuse && !expr_is_visible(excuse, place)) || !find_extent(first, place, &a) ||
+        !find_extent(second, place, &b))
+      continue;
+    const Expr *apart = expr_and(ends_before(guards->nest, a, b), ends_before(guards->nest, b, a));
+    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart, REASON_APART))
+      return true;
+  }
+  return false;
+}

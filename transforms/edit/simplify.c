@@ -1,0 +1,246 @@
+/* Folds expressions with the facts at their place, forwards variables, and tidies control flow.
+
+     set $v = %q                          store @0[%p + 4 * %q]: i32 = 0
+     if %n < %n + 1 {               =>
+       %k: i64 = get $v
+       store @0[%p + 4 * %k]: i32 = 0
+     } */
+#include "transforms/edit/simplify.h"
+
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "transforms/passes.h"
+
+typedef struct {
+  Nest *nest;
+  Map values;    /* What stands for each deleted symbol. */
+  Map contents;  /* What each variable is known to hold. */
+  Map available; /* The let that computes an operation. */
+} Simplifier;
+
+static void simplify_statements(Simplifier *simplifier, Region *region, Facts facts);
+
+static void replace_result(Simplifier *simplifier, Stmt *stmt, const Expr *value) {
+  map_put(&simplifier->values, stmt->result, value);
+  stmt_remove(stmt);
+}
+
+/* An assumption keeps its comparison even where that is provable, which shortens later proofs. */
+static const Expr *fold_assumption(Facts facts, const Expr *condition) {
+  const Atom *test = expr_as_atom(condition);
+  if (test && test->op == OP_AND)
+    return expr_and(fold_assumption(facts, test->args[0]), fold_assumption(facts, test->args[1]));
+  if (!test || !operator_compares(test->op)) return expr_fold(facts, condition);
+  return expr_binary(test->op, expr_fold(facts, test->args[0]), expr_fold(facts, test->args[1]));
+}
+
+static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
+  for (int i = 0; i < stmt->operand_count; i++) {
+    const Expr *e = expr_substitute(stmt->operands[i], &simplifier->values);
+    if (stmt_is_access(stmt) && i == 0)
+      e = address_reduce(simplifier->nest, expr_fold(facts, address_reduce(simplifier->nest, e)));
+    else if (stmt->kind == STMT_ASSUME)
+      e = fold_assumption(facts, e);
+    else if (stmt->kind != STMT_NOTE)
+      e = expr_fold(facts, e);
+    stmt->operands[i] = e;
+  }
+}
+
+static const Atom *first_division(const Expr *e) {
+  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+    for (int i = 0; i < term->degree; i++)
+      if (operator_divides(term->factors[i]->op)) return term->factors[i];
+  return NULL;
+}
+
+/* A division keeps a let of its own; any other value moves to its uses. Returns where to go on. */
+static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
+  Stmt *next = let->next;
+  const Expr *value = let->operands[0];
+  const Atom *division = first_division(expr_bare(value));
+  bool stays = let->flags & FLAG_KEPT ? !expr_as_number(value) : division || source_division(let);
+  if (!stays) {
+    replace_result(simplifier, let, expr_unary(OP_EXACT, let->result->type, value));
+    return next;
+  }
+  if (division && division->alone == expr_bare(value)) value = let->operands[0] = division->alone;
+  if (division && division->alone != value && let->label) {
+    Type type = prove_fits(facts, division->alone, let->result->type) ? let->result->type : nest_index_type();
+    if (prove_fits(facts, division->alone, type)) {
+      Stmt *part = insert_before(let, make_let(simplifier->nest, let->result->name, type, division->alone));
+      part->label = let->label;
+      let->operands[0] = expr_replace(value, division, part->result->expr);
+      return part;
+    }
+  }
+  const Stmt *twin = map_get(&simplifier->available, value);
+  if (twin && twin != let && twin->region && expr_is_visible(twin->result->expr, let))
+    replace_result(simplifier, let, expr_unary(OP_EXACT, let->result->type, twin->result->expr));
+  else
+    map_put(&simplifier->available, value, let);
+  return next;
+}
+
+static Stmt *dissolve(Stmt *stmt, Region *kept) {
+  Stmt *next = kept && kept->first ? kept->first : stmt->next;
+  if (kept) region_splice(stmt->region, stmt, kept->first);
+  stmt_remove(stmt);
+  return next;
+}
+
+/* A loop of at most one iteration is an `if`. */
+static Stmt *simplify_loop(Simplifier *simplifier, Stmt *loop, Facts facts) {
+  if (!loop_is_counted(loop) ||
+      !prove_nonnegative(facts, expr_sub(expr_long(&simplifier->nest->pool, 1), loop_trips(loop))))
+    return loop;
+  Stmt *branch =
+      insert_before(loop, make_if(simplifier->nest, expr_binary(OP_LT, loop_low(loop), loop_high(loop))));
+  region_splice(branch->regions, NULL, loop_body(loop)->first);
+  replace_result(simplifier, loop, loop_low(loop));
+  return branch;
+}
+
+static void remove_overwritten(const Stmt *set) {
+  Stmt *earlier = set->prev;
+  while (earlier && earlier->target != set->target && !earlier->region_count && earlier->kind != STMT_GUARD)
+    earlier = earlier->prev;
+  if (earlier && earlier->kind == STMT_SET) stmt_remove(earlier);
+}
+
+static bool breaks_in_vain(const Stmt *jump) {
+  for (const Stmt *at = jump; !at->next && (at = stmt_parent(at)) && at->kind != STMT_FOR;)
+    if (at == jump->target->definition) return true;
+  return false;
+}
+
+/* Returns the statement itself if it stays, or else where to go on. */
+static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
+  Stmt *next = stmt->next;
+  const Expr *first = stmt->operands[0];
+  switch (stmt->kind) {
+  case STMT_LET: {
+    Stmt *resume = simplify_let(simplifier, stmt, facts);
+    return resume == next && stmt->region ? stmt : resume;
+  }
+  case STMT_GET: {
+    const Expr *content = map_get(&simplifier->contents, stmt->target);
+    map_put(&simplifier->contents, stmt->target, content ? content : stmt->result->expr);
+    if (content) replace_result(simplifier, stmt, content);
+    return content ? next : stmt;
+  }
+  case STMT_SET:
+    if (map_get(&simplifier->contents, stmt->target) == first) return dissolve(stmt, NULL);
+    map_put(&simplifier->contents, stmt->target, first);
+    remove_overwritten(stmt);
+    return stmt;
+  case STMT_IF: return expr_as_number(first) ? dissolve(stmt, &stmt->regions[expr_is(first, 0)]) : stmt;
+  case STMT_FOR: return simplify_loop(simplifier, stmt, facts);
+  case STMT_GUARD:
+  case STMT_ASSUME: return expr_is(first, 1) ? dissolve(stmt, NULL) : stmt;
+  case STMT_BREAK: return breaks_in_vain(stmt) ? dissolve(stmt, NULL) : stmt;
+  default: return stmt;
+  }
+}
+
+static void substitute_only(Simplifier *simplifier, Region *region) {
+  EACH_NESTED (stmt, region)
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt->operands[i] = expr_substitute(stmt->operands[i], &simplifier->values);
+}
+
+/* Each region starts from what the variables held before, and ends what is known of those it sets. */
+static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
+  Arena *arena = nest_arena(simplifier->nest);
+  List variables = {0};
+  Map before = map_new(arena);
+  Map changed = map_new(arena);
+  for (int i = 0; i < stmt->region_count; i++)
+    EACH_NESTED (inner, &stmt->regions[i]) {
+      if (inner->kind != STMT_GET && inner->kind != STMT_SET) continue;
+      list_add(arena, &variables, inner->target);
+      map_put(&before, inner->target, map_get(&simplifier->contents, inner->target));
+      if (inner->kind == STMT_SET) map_put(&changed, inner->target, inner);
+    }
+  for (int i = 0; i <= stmt->region_count; i++) {
+    bool stale = i == stmt->region_count || stmt->kind == STMT_FOR;
+    EACH_ITEM (Symbol, variable, variables)
+      map_put(&simplifier->contents, variable,
+              stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
+    if (i == 1 && stmt->flags & FLAG_ORIGINAL)
+      substitute_only(simplifier, &stmt->regions[i]);
+    else if (i < stmt->region_count)
+      simplify_statements(simplifier, &stmt->regions[i], facts_inside(facts, &stmt->regions[i]));
+  }
+}
+
+/* After its regions are simplified. Returns the statement itself, or else where to go on. */
+static Stmt *tidy(Nest *nest, Stmt *stmt) {
+  Region *regions = stmt->regions;
+  if (stmt->kind == STMT_BLOCK && !region_uses(regions, STMT_BREAK, stmt->result))
+    return dissolve(stmt, regions);
+  if (stmt->kind != STMT_IF) return stmt;
+  if (regions_match(nest, &regions[0], &regions[1])) {
+    /* What one arm assumes or notes need not hold in the other. */
+    List parts = stmt_subtree(nest, stmt);
+    EACH_ITEM (Stmt, part, parts)
+      if (part->kind == STMT_ASSUME || part->kind == STMT_NOTE) stmt_remove(part);
+    return dissolve(stmt, regions);
+  }
+  bool leaves[2] = {!region_falls_through(&regions[0]), !region_falls_through(&regions[1])};
+  if (regions[1].first && (!regions[0].first || (leaves[1] && !leaves[0]))) {
+    Stmt *second = regions[1].first;
+    Stmt *first = regions[0].first;
+    Region held = {0};
+    region_splice(&held, NULL, first);
+    region_splice(&regions[0], NULL, second);
+    region_splice(&regions[1], NULL, held.first);
+    stmt->operands[0] = expr_not(stmt->operands[0]);
+    stmt->trips = stmt->trips ? 101 - stmt->trips : 0;
+    leaves[0] = leaves[1];
+  }
+  if (leaves[0]) region_splice(stmt->region, stmt->next, regions[1].first);
+  return stmt;
+}
+
+static bool ends_region(Stmt *stmt) {
+  Region alone = {.last = stmt};
+  return !region_falls_through(&alone);
+}
+
+static void simplify_statements(Simplifier *simplifier, Region *region, Facts facts) {
+  for (Stmt *stmt = region->first; stmt;) {
+    Stmt *resume = stmt->kind == STMT_BLOCK ? tidy(simplifier->nest, stmt) : stmt;
+    if (resume == stmt) {
+      fold_operands(simplifier, stmt, facts);
+      resume = simplify_head(simplifier, stmt, facts);
+    }
+    if (resume == stmt && stmt->region_count) {
+      simplify_regions(simplifier, stmt, facts);
+      resume = tidy(simplifier->nest, stmt);
+    }
+    if (resume == stmt) {
+      while (stmt->next && ends_region(stmt)) stmt_remove(stmt->next);
+      facts = facts_after(facts, stmt);
+      resume = stmt->next;
+    }
+    stmt = resume;
+  }
+}
+
+void simplify_region(Nest *nest, Region *region, Facts facts) {
+  Map empty = map_new(nest_arena(nest));
+  simplify_statements(&(Simplifier){nest, empty, empty, empty}, region, facts);
+  prune_region(nest, region);
+}
+
+void simplify_nest(Nest *nest) { simplify_region(nest, &nest->body, (Facts){0}); }
+
+static bool run(Nest *nest) {
+  simplify_nest(nest);
+  return true;
+}
+
+const Pass simplify_pass = {"simplify", "fold expressions and branches, forward variables, drop dead code",
+                            run, .invalidates = PROPERTIES_OF_EXPRESSIONS};

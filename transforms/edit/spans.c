@@ -1,0 +1,77 @@
+#include "transforms/edit/spans.h"
+
+#include "analysis/cost/cost.h"
+#include "analysis/loops/loops.h"
+#include "analysis/proof/facts.h"
+
+Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition) {
+  Stmt *branch = insert_before(stmt, make_if(nest, condition));
+  region_append(branch->regions, stmt);
+  return branch;
+}
+
+void ensure_entered(Nest *nest, Stmt *loop) {
+  if (loop_is_counted(loop) && !prove_positive(facts_at(loop), loop_trips(loop)))
+    wrap_in_if(nest, loop, expr_binary(OP_LT, loop_low(loop), loop_high(loop)));
+}
+
+const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {
+  value = expr_fold(facts_at(anchor), value);
+  if (expr_as_number(value) || expr_as_op(expr_bare(value), OP_SYMBOL)) return expr_bare(value);
+  Stmt *let = insert_before(anchor, make_let(nest, stem, type, value));
+  let->flags = FLAG_KEPT;
+  return let->result->expr;
+}
+
+void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index) {
+  Map values = map_new(nest_arena(nest));
+  map_put(&values, loop->result, index);
+  /* A block of its own ends the scope of what the body declares, and of any `break` in it. */
+  Stmt *scope = region_append(into, make_block(nest));
+  region_clone(nest, loop_body(loop), scope->regions, NULL, &values);
+}
+
+Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high,
+                       Role role) {
+  bool outer = role == ROLE_GROUPS || role == ROLE_TILES;
+  Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
+  part->site = loop->site;
+  part->role = role;
+  part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED);
+  part->safelen = outer ? 0 : loop->safelen;
+  part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
+  part->clauses.require = loop->clauses.require;
+  if (role == ROLE_RUN || role == ROLE_TILE) part->clauses = loop->clauses;
+  return part;
+}
+
+Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count,
+                  Role role) {
+  Stmt *span = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, role);
+  append_iteration(nest, loop, loop_body(span), expr_add(start, span->result->expr));
+  return span;
+}
+
+void unroll_fully(Nest *nest, Stmt *loop, long low, long high) {
+  for (long value = low; value < high; value++) {
+    const Expr *index = expr_long(&nest->pool, value);
+    const Expr *inside =
+        expr_and(expr_binary(OP_LE, loop_low(loop), index), expr_binary(OP_LT, index, loop_high(loop)));
+    append_iteration(nest, loop, insert_before(loop, make_if(nest, inside))->regions, index);
+  }
+  stmt_remove(loop);
+}
+
+void append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size) {
+  Stmt *tiles = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, ROLE_TILES);
+  const Expr *start = expr_add(loop_low(loop), expr_times(tiles->result->expr, size));
+  append_span(nest, loop, loop_body(tiles), start, expr_long(&nest->pool, size), ROLE_TILE);
+  if (size > 1) tiles->flags |= FLAG_SCALAR; /* The vectors lie along a tile. */
+}
+
+void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size) {
+  const Expr *length = expr_long(&nest->pool, size);
+  append_full_tiles(nest, loop, into, expr_binary(OP_FLOORDIV, expr_plus(loop_trips(loop), -1), length),
+                    size);
+  append_span(nest, loop, into, expr_sub(loop_high(loop), length), length, ROLE_TILE);
+}

@@ -1,0 +1,26 @@
+/* Copies of a loop's iterations. What appends puts them at the end of `into`. */
+#ifndef LOOPSPLIT_SPANS_H
+#define LOOPSPLIT_SPANS_H
+
+#include "analysis/ir/ir.h"
+
+/* Puts the statement under `if (condition)`, and returns the `if`. */
+Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition);
+/* Makes sure that what is put before the loop runs only if the loop does. */
+void ensure_entered(Nest *nest, Stmt *loop);
+/* A let that stays where it is put. Returns its value. */
+const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value);
+void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index);
+/* An empty loop that stands for part of `loop`. */
+Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high,
+                       Role role);
+Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count,
+                  Role role);
+/* The loop's first `count * size` iterations, as a loop over tiles. */
+void append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size);
+/* Needs at least `size` iterations, and that repeating them is harmless. */
+void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size);
+/* Replaces a loop whose index stays in [low, high) with a guarded copy for each value. */
+void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
+
+#endif

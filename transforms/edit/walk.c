@@ -1,0 +1,52 @@
+#include "transforms/edit/walk.h"
+
+#include "analysis/loops/loops.h"
+
+bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *)) {
+  bool changed = false;
+  List loops = active_loops(nest);
+  for (int i = 0; i < loops.count; i++)
+    changed |= rewrite(nest, loops.items[order == OUTER_FIRST ? i : loops.count - 1 - i]);
+  return changed;
+}
+
+void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
+  EACH_NESTED (stmt, region)
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt->operands[i] = expr_rewrite(stmt->operands[i], rewriter, context);
+}
+
+/* k * e + rest becomes k * value + rest. */
+static const Expr *put_constant(const Expr *target, const Expr *e, const Expr *value) {
+  const Expr *rest;
+  const Expr *multiple = expr_divide(target, e, &rest);
+  return multiple->count ? expr_add(expr_mul(multiple, value), rest) : target;
+}
+
+static const Expr *put_constant_in_atom(void *context, const Atom *atom, const Expr *const *args) {
+  const Expr **known = context;
+  const Expr *replaced[3] = {0};
+  for (int i = 0; i < operator_arity(atom->op); i++) replaced[i] = put_constant(args[i], known[0], known[1]);
+  return atom->alone == known[0] ? known[1] : atom_rebuild(atom, replaced);
+}
+
+void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value) {
+  const Expr *known[] = {expr_bare(e), expr_long(&nest->pool, value)};
+  List all = stmt_subtree(nest, stmt);
+  EACH_ITEM (Stmt, inner, all)
+    for (int i = 0; i < inner->operand_count; i++)
+      inner->operands[i] =
+          put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]);
+}
+
+void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts)) {
+  EACH_STMT (stmt, region) {
+    Facts after = facts_after(facts, stmt);
+    Facts inside[stmt->region_count + 1];
+    int count = stmt->region_count - (stmt->kind == STMT_VERSION && stmt->flags & FLAG_ORIGINAL);
+    for (int i = 0; i < count; i++) inside[i] = facts_inside(facts, &stmt->regions[i]);
+    if (!stmt_is_annotation(stmt)) visit(nest, stmt, facts);
+    for (int i = 0; i < count; i++) visit_with_facts(nest, &stmt->regions[i], inside[i], visit);
+    facts = after;
+  }
+}

@@ -1,0 +1,140 @@
+/* Says which guards the fast path has, and which divisions it still has and why. */
+#include "transforms/finish/audit.h"
+
+#include "analysis/cost/cost.h"
+#include "analysis/loops/loops.h"
+#include "transforms/passes.h"
+
+#include <string.h>
+
+/* True for a variable of one iteration that is set to a fixed value, on a path that fixed tests choose. */
+static bool is_fixed_choice(const Stmt *get, const Stmt *loop) {
+  const Stmt *var = get->target->definition;
+  if (!stmt_contains(loop, var) || var->region != get->region) return false;
+  for (const Stmt *stmt = var; stmt != get; stmt = stmt_following(stmt, var->region)) {
+    bool decides = stmt->region_count || (stmt->kind == STMT_SET && stmt->target == get->target);
+    if (stmt->kind == STMT_FOR || (decides && !operands_are_invariant(stmt, loop))) return false;
+  }
+  return true;
+}
+
+/* The load, call or choice that makes a divisor vary although its operands do not. */
+static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
+  const Stmt *found = NULL;
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *definition = symbol->definition;
+    if (!stmt_contains(loop, definition)) continue;
+    bool derived = definition->kind == STMT_LET || definition->kind == STMT_LOAD ||
+                   (definition->kind == STMT_GET && is_fixed_choice(definition, loop)) ||
+                   (definition->kind == STMT_OPAQUE && !(definition->flags & (FLAG_WRITES | FLAG_LEAVES)));
+    if (!derived) return NULL;
+    for (int i = 0; i < definition->operand_count; i++)
+      if (!expr_is_invariant(definition->operands[i], loop) &&
+          !(found = fixed_source_behind(definition->operands[i], loop)))
+        return NULL;
+    if (definition->kind == STMT_LOAD || !found) found = definition;
+  }
+  return found;
+}
+
+static const char *why_invariant_stays(const Nest *nest, const Stmt *stmt) {
+  if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES)
+    return "it may throw; compile without -fnon-call-exceptions";
+  if (stmt->result && 2L * stmt->result->type.bits > nest->settings.widest_bits)
+    return "its operands are too wide for a reciprocal and its dividend does not follow the index; use a "
+           "narrower type";
+  if (!let_uses_divider(stmt))
+    return "it is part of too large an expression; compute the divisor before the loop";
+  return nest->settings.cautious
+             ? "it is too small a part of the loop's work; add '#pragma loopsplit' to remove it all the same"
+             : "no run-time test can show that its divisor is usable; compute the divisor before the loop";
+}
+
+static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stmt *loop) {
+  const char *name = stmt->label ? arena_format(nest_arena(nest), "'%s'", stmt->label) : "a division";
+  const Stmt *source = fixed_source_behind(divisor, loop);
+  const char *why = NULL;
+  if (expr_is_invariant(divisor, loop)) {
+    why = why_invariant_stays(nest, stmt);
+    if (!loop->clauses.require && loop_is_too_short_for_reciprocal(loop)) {
+      nest_remark(nest, REMARK_CHEAP, loop->site,
+                  "%s stays: the loop has too few iterations to repay a reciprocal", name);
+      return;
+    }
+  } else if (source) {
+    why =
+        source->kind == STMT_LOAD
+            ? "its divisor is read from memory that the loop may change, or only under a condition; copy it "
+              "to a local variable before the loop"
+            : "its divisor is computed anew in every iteration; copy it to a local variable before the loop";
+  }
+  nest_remark(nest, why ? REMARK_MISSED : REMARK_VARYING, loop->site, "%s stays: %s", name,
+              why ? why : "its divisor changes in the loop");
+}
+
+/* The divisor for which the statement uses the divider, or null. Set-up does not count: it is in kept lets,
+   and in the unlabelled statements of outer loops. */
+static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
+  if (stmt->flags & FLAG_DIVIDES) return stmt->operands[stmt->operand_count - 1];
+  if (stmt_is_annotation(stmt) || stmt->flags & FLAG_KEPT) return NULL;
+  List atoms = {0};
+  for (int i = 0; i < stmt->operand_count; i++) expr_collect_atoms(stmt->operands[i], &atoms);
+  EACH_ITEM (const Atom, atom, atoms)
+    if (operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
+        !expr_is_power_of_two(atom->args[1]) &&
+        ((stmt->kind == STMT_LET && stmt->label) || loop_is_innermost(loop)))
+      return atom->args[1];
+  return NULL;
+}
+
+static const Stmt *audited_loop(const Stmt *stmt) {
+  const Stmt *loop = stmt_is_frozen(stmt) ? NULL : enclosing_loop(stmt);
+  return loop && !(loop->flags & FLAG_HOST) ? loop : NULL;
+}
+
+void record_slow_divisions(Nest *nest) {
+  Arena *arena = nest_arena(nest);
+  EACH_NESTED (stmt, &nest->body)
+    if (let_uses_divider(stmt) && audited_loop(stmt))
+      list_add(arena, &nest->slow_divisions,
+               arena_copy(arena, &(Remark){REMARK_REWRITE, audited_loop(stmt)->site, stmt->label},
+                          sizeof(Remark)));
+}
+
+/* A nest is kept only if it has a rewrite to show, and folding claims none. */
+static void claim_if_folded(Nest *nest, const Remark *division) {
+  EACH_ITEM (Remark, remark, nest->remarks)
+    if (remark->kind == REMARK_REWRITE && remark->site == division->site) return;
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->label && !strcmp(stmt->label, division->text) && audited_loop(stmt) &&
+        slow_divisor(stmt, audited_loop(stmt)))
+      return;
+  nest_remark(nest, REMARK_REWRITE, division->site, "folded '%s'", division->text);
+}
+
+static int site_near(const Stmt *version) {
+  EACH_NESTED (stmt, &version->regions[1])
+    if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST)) return stmt->site;
+  return NO_SITE;
+}
+
+static bool run(Nest *nest) {
+  EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
+  EACH_NESTED (stmt, &nest->body) {
+    if (stmt->kind == STMT_GUARD && stmt->label)
+      nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", stmt->label);
+    const Stmt *loop = audited_loop(stmt);
+    if (!loop || loop->role == ROLE_SHORT) continue;
+    const Expr *divisor = slow_divisor(stmt, loop);
+    if (divisor)
+      explain(nest, stmt, divisor, loop);
+    else if (source_division(stmt) && loop->role == ROLE_SOURCE && loop_is_innermost(loop) &&
+             !(loop->flags & FLAG_REWRITTEN))
+      nest_remark(nest, REMARK_CHEAP, loop->site,
+                  "'%s' stays: GCC needs no divider for it, and no split is known to pay here", stmt->label);
+  }
+  return false;
+}
+
+const Pass audit_pass = {"audit", "report the guards, and the divisions that stay", run,
+                         .needs = PROPERTY_VERSIONED};

@@ -1,0 +1,104 @@
+/* Keeps GCC from moving floating-point work that only a rewrite lets it move.
+
+   GCC hoists and merges such work across calls, which may set the rounding mode or test the exception
+   flags. It also runs conversions, comparisons and some math functions in vain. The division used to
+   prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/spans.h"
+#include "transforms/passes.h"
+
+/* True if an operand is sure to be new to GCC in every iteration. */
+static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
+  for (int i = 0; i < stmt->operand_count; i++)
+    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) {
+      const Stmt *source = symbol->definition;
+      long stride;
+      /* A division that may throw `leaves`, but GCC merges it like any other. */
+      if (!stmt_contains(loop, source) || source->flags & FLAG_DIVIDES) continue;
+      if (source->kind == STMT_OPAQUE && source->flags & (FLAG_FENV | FLAG_LEAVES)) return true;
+      if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
+    }
+  return false;
+}
+
+static bool may_cross_call(const Stmt *stmt) {
+  for (const Stmt *loop = enclosing_loop(stmt); loop; loop = enclosing_loop(loop)) {
+    bool invariant = operands_are_invariant(stmt, loop);
+    if (region_effects(loop_body(loop)) & FLAG_LEAVES)
+      return invariant || (loop_is_touched(loop) && !has_fresh_operand(stmt, loop));
+    if (!invariant) return false;
+  }
+  return !(stmt->flags & FLAG_FRESH);
+}
+
+static bool may_leave_its_condition(const Stmt *stmt) {
+  for (const Stmt *loop = enclosing_loop(stmt); loop && operands_are_invariant(stmt, loop);
+       loop = enclosing_loop(loop))
+    if (!runs_every_iteration(stmt, loop)) return true;
+  return false;
+}
+
+/* True if the tests of the `if` statements around it alone decide whether the statement runs. */
+static bool has_plain_path(const Stmt *stmt, const Stmt *loop) {
+  for (; stmt != loop; stmt = stmt_parent(stmt)) {
+    if (stmt_parent(stmt)->kind == STMT_OPAQUE || stmt_parent(stmt)->kind == STMT_VERSION) return false;
+    for (const Stmt *earlier = stmt->prev; earlier; earlier = earlier->prev)
+      if (stmt_may_leave(earlier) && (earlier->kind != STMT_IF || region_has_exit(&earlier->regions[1]) ||
+                                      region_falls_through(earlier->regions)))
+        return false;
+  }
+  return true;
+}
+
+/* Computed within an arm, a test would fold to a constant. One that has a name, or its opposite, stays so. */
+static const Expr *test_made_before(Nest *nest, Stmt *branch) {
+  const Atom *opposite = expr_as_atom(expr_not(branch->operands[0]));
+  if (opposite && opposite->symbol) return branch->operands[0];
+  return keep_before(nest, branch, "test", type_of(TYPE_UNSIGNED, 1), branch->operands[0]);
+}
+
+static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
+  const Expr *predicate = NULL;
+  for (Stmt *at = stmt; at != loop; at = stmt_parent(at))
+    for (Stmt *earlier = at; earlier; earlier = earlier->prev) {
+      Stmt *branch = earlier == at ? stmt_parent(at) : earlier;
+      if (branch->kind != STMT_IF || (earlier != at && !stmt_may_leave(branch))) continue;
+      const Expr *test = test_made_before(nest, branch);
+      if (at->region != branch->regions) test = expr_not(test);
+      predicate = predicate ? expr_and(predicate, test) : test;
+    }
+  stmt->operands[stmt->operand_count++] = predicate;
+  stmt->flags |= FLAG_PREDICATED;
+}
+
+static void protect(Nest *nest, Stmt *stmt) {
+  Stmt *loop = enclosing_loop(stmt);
+  if (stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
+  if (stmt->flags & FLAG_EXCESS && loop && loop_is_touched(loop)) loop->flags |= FLAG_SCALAR;
+  bool speculable = stmt->flags & FLAG_SPECULABLE;
+  if ((stmt->flags & FLAG_FENV && may_cross_call(stmt)) || (speculable && may_leave_its_condition(stmt)))
+    stmt->flags |= FLAG_FENCED;
+  else if (!speculable || !loop || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
+           runs_every_iteration(stmt, loop))
+    return;
+  else if (has_plain_path(stmt, loop))
+    add_predicate(nest, stmt, loop);
+  else
+    stmt->flags |= FLAG_FENCED;
+}
+
+static bool run(Nest *nest) {
+  List opaques = {0};
+  EACH_NESTED (stmt, &nest->body) {
+    if (stmt->kind != STMT_OPAQUE) continue;
+    /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
+    if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;
+    if (!stmt_is_frozen(stmt)) list_add(nest_arena(nest), &opaques, stmt);
+  }
+  EACH_ITEM (Stmt, opaque, opaques) protect(nest, opaque);
+  return false;
+}
+
+const Pass fence_pass = {"fence", "keep GCC from moving floating-point work past calls and conditions", run,
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS};

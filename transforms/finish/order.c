@@ -1,0 +1,78 @@
+/* Orders a loop's accesses so that GCC's vectorizer sees all that one iteration hands to the next.
+
+   The vectorizer takes a store to be safe before a later statement that a later iteration needs it for.
+   But it also gathers interleaved loads at the first and interleaved stores at the last of them, which
+   can turn the two around. With the load ahead of the store, it respects the distance.
+
+     store a[3q + 4]; load a[3q + 1]    =>    load a[3q + 1]; store a[3q + 4]
+
+   Where the load cannot move, or the later statement is a store, the loop stays scalar. */
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+#include <stdlib.h>
+
+/* The most iterations that any target runs side by side: bytes in 2048 bits. */
+enum { MOST_LANES = 256 };
+
+/* `gap` is the other access's address less the store's. */
+static bool overlaps(const Stmt *store, const Stmt *other, long gap) {
+  return -access_bytes(other) < gap && gap < access_bytes(store);
+}
+
+static bool constant_gap(const Stmt *store, const Stmt *other, long *gap) {
+  return expr_as_long(expr_sub(other->operands[0], store->operands[0]), gap);
+}
+
+static bool is_hazard(const Stmt *loop, const Stmt *store, const Stmt *later) {
+  long stride;
+  long gap;
+  if (!constant_gap(store, later, &gap) || !access_stride(store, loop, &stride) ||
+      (labs(stride) <= access_bytes(store) && labs(stride) <= access_bytes(later)) || !stride)
+    return false;
+  for (long distance = -gap / stride - 1; distance <= -gap / stride + 1; distance++)
+    if (distance > 0 && distance < MOST_LANES && overlaps(store, later, gap + distance * stride)) return true;
+  return false;
+}
+
+static bool may_pass(Facts facts, const Stmt *load, const Stmt *stmt) {
+  long gap;
+  if (stmt->kind == STMT_STORE)
+    return constant_gap(stmt, load, &gap) ? !overlaps(stmt, load, gap)
+                                          : location_is_spared(facts, load, stmt, false);
+  for (int i = 0; i < stmt->region_count; i++)
+    EACH_STMT (inner, &stmt->regions[i])
+      if (!may_pass(facts, load, inner)) return false;
+  return !(stmt->flags & (FLAG_WRITES | FLAG_LEAVES)) &&
+         !(stmt->kind == STMT_OPAQUE && stmt->flags & load->flags & FLAG_ERRNO);
+}
+
+static bool move_ahead(const Stmt *loop, Stmt *load, Stmt *store) {
+  if (load->kind != STMT_LOAD || load->region != store->region || !expr_is_visible(load->operands[0], store))
+    return false;
+  Facts facts = facts_at(loop);
+  for (const Stmt *stmt = store; stmt != load; stmt = stmt->next)
+    if (stmt_may_leave(stmt) || !may_pass(facts, load, stmt)) return false;
+  insert_before(store, load);
+  return true;
+}
+
+static bool order_loop(Nest *nest, Stmt *loop) {
+  if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
+  List accesses = accesses_in(nest, loop);
+  for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
+    for (int earlier = 0; earlier < later; earlier++) {
+      Stmt *store = accesses.items[earlier];
+      if (store->kind != STMT_STORE || !is_hazard(loop, store, accesses.items[later])) continue;
+      if (!move_ahead(loop, accesses.items[later], store)) loop->flags |= FLAG_SCALAR;
+      break;
+    }
+  return false;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, order_loop); }
+
+const Pass order_pass = {"order", "put loads ahead of the stores that later iterations read", run,
+                         .needs = PROPERTY_COUNTED};

@@ -1,0 +1,22 @@
+/* Steps that put counters and trip counts in terms of a loop's index. */
+#ifndef LOOPSPLIT_COUNTERS_H
+#define LOOPSPLIT_COUNTERS_H
+
+#include "transforms/edit/guards.h"
+
+/* induction.c and trips.c */
+typedef struct {
+  Stmt *get, *set;
+  const Expr *step;
+  Operator bounded_by; /* OP_WRAP or OP_EXACT */
+} Induction;
+
+bool find_induction(Stmt *get, Induction *induction);
+bool count_trips(Guards *guards, Stmt *loop);
+bool rewrite_inductions(Guards *guards);
+
+/* cyclic.c and no_wrap.c */
+bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
+bool unwrap_indices(Guards *guards, Stmt *loop);
+
+#endif

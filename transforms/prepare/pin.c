@@ -1,0 +1,116 @@
+/* Holds divisors, bounds, pointers and counters in registers although stores might overwrite them.
+
+   The pass first takes such locations to be untouched, which lets it count the loops and bound the
+   stores. It then guards that no store reaches them. Up to the first store that would, the loop runs
+   as assumed, so the guard sees that store. If there is no such guard, the nest is put back. */
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/passes.h"
+#include "transforms/prepare/counters.h"
+#include "transforms/prepare/motion.h"
+
+enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3 };
+
+/* A pinned load must see no store after it; a sunk store must meet nothing in its region. */
+static bool guard_location(Guards *guards, Stmt *fixed) {
+  Nest *nest = guards->nest;
+  Arena *arena = nest_arena(nest);
+  bool is_load = fixed->kind == STMT_LOAD;
+  List threats = {0};
+  for (Stmt *stmt = is_load ? fixed->next : fixed->region->first; stmt; stmt = stmt->next) {
+    List accesses = accesses_in(nest, stmt);
+    if (!is_load && stmt_is_access(stmt) && stmt->operands[0] == fixed->operands[0]) continue;
+    EACH_ITEM (Stmt, other, accesses)
+      if ((other->kind == STMT_STORE || !is_load) &&
+          !location_is_spared(facts_at(fixed), fixed, other, is_load))
+        list_add(arena, &threats, other);
+  }
+  List alone = {0};
+  list_add(arena, &alone, fixed);
+  EACH_ITEM (Stmt, threat, threats) {
+    List alike = accesses_of_class(nest, &threats, threat->classes[0]);
+    if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL))
+      return false;
+  }
+  return guards->added.count <= MAX_OVERLAP_TESTS;
+}
+
+static bool could_pin(Nest *nest, Stmt *loop) {
+  if (!loop_has_work(loop) || region_effects(loop_body(loop)) & FLAG_WRITES) return false;
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, fixed, accesses) {
+    if (!expr_is_invariant(fixed->operands[0], loop)) continue;
+    Facts facts = facts_at(loop);
+    EACH_ITEM (Stmt, other, accesses)
+      if (other->kind == STMT_STORE && !location_is_spared(facts, fixed, other, true)) return true;
+  }
+  return false;
+}
+
+static bool hoist_all(Guards *guards, Stmt *outer, bool (*hoist)(Guards *, Stmt *, List *), List *pinned) {
+  bool changed = false;
+  List loops = active_loops(guards->nest);
+  for (int i = loops.count; i--;)
+    if (stmt_contains(outer, loops.items[i])) changed |= hoist(guards, loops.items[i], pinned);
+  if (changed) simplify_nest(guards->nest);
+  return changed;
+}
+
+/* Promoting such a store would read through a stale pointer before its guard has run. */
+static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int first_stale) {
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses)
+    for (int i = first_stale; i < pinned->count && access->kind == STMT_STORE; i++)
+      if (expr_is_invariant(access->operands[0], loop) &&
+          expr_mentions(access->operands[0], ((const Stmt *)pinned->items[i])->result))
+        return true;
+  return false;
+}
+
+static bool pin_loop(Nest *nest, Stmt *loop) {
+  Guards guards = {.nest = nest, .provisional = true};
+  List pinned = {0};
+  while (hoist_all(&guards, loop, hoist_loop, &pinned)) continue;
+  int fresh = pinned.count;
+  hoist_all(&guards, loop, hoist_stale_loads, &pinned);
+  rewrite_inductions(&guards);
+  if (!region_contains(&nest->body, loop)) return false;
+  if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {
+    simplify_nest(nest);
+    rewrite_inductions(&guards);
+  }
+  if (region_contains(&nest->body, loop) && rewrite_cyclic_counters(nest, loop)) simplify_nest(nest);
+  if (!region_contains(&nest->body, loop)) return false;
+  if (unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop)) simplify_nest(nest);
+  EACH_ITEM (Stmt, fixed, pinned)
+    if (region_contains(&nest->body, fixed) && !guard_location(&guards, fixed)) return false;
+  return pinned.count > 0;
+}
+
+static bool try_pin(Nest *nest, Stmt *loop) {
+  Region backup = {0};
+  Map values = map_new(nest_arena(nest));
+  region_clone(nest, &nest->body, &backup, NULL, &values);
+  int remarks = nest->remarks.count;
+  if (pin_loop(nest, loop)) return true;
+  nest->body = (Region){0};
+  region_splice(&nest->body, NULL, backup.first);
+  nest->remarks.count = remarks;
+  return false;
+}
+
+static bool run(Nest *nest) {
+  bool changed = false;
+  for (int i = 0; i < active_loops(nest).count; i++)
+    for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+      List loops = active_loops(nest);
+      if (i >= loops.count || !could_pin(nest, loops.items[i]) || !try_pin(nest, loops.items[i])) break;
+      changed = true;
+    }
+  return changed;
+}
+
+const Pass pin_pass = {"pin", "hold memory that stores might overwrite in registers, under an overlap test",
+                       run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                       .invalidates = PROPERTIES_OF_EXPRESSIONS};

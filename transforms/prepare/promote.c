@@ -1,0 +1,84 @@
+/* Keeps a location that a loop updates in a variable, such as `sums[i / d]` within a group.
+
+     for ... { %s = load @0[%p] ... store @0[%p] = %t }
+       =>    set $v = load @0[%p]; for ... { %s = get $v ... set $v = %t }; store @0[%p] = get $v
+
+   A location that every iteration loads and some store, such as a running maximum, is stored only if its
+   bits have changed. The source then stored it too. */
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+#include "transforms/prepare/motion.h"
+
+/* An alignment holds only where its access runs. The least of them holds if any does. */
+static long least_alignment(const Stmt *store, const List *accesses) {
+  long least = store->alignment;
+  EACH_ITEM (Stmt, access, *accesses)
+    if (accesses_agree(access, store) && access->alignment < least) least = access->alignment;
+  return least;
+}
+
+static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
+                             List *pinned) {
+  ensure_entered(nest, loop);
+  Symbol *variable = insert_before(loop, make_var(nest, "kept", store->type))->result;
+  Stmt *last = insert_after(loop, make_get(nest, variable));
+  Stmt *written = insert_after(last, stmt_copy(nest, store));
+  written->operands[1] = last->result->expr;
+  written->alignment = least_alignment(store, accesses);
+  if (pinned) list_add(nest_arena(nest), pinned, written);
+  const Expr *first = NULL;
+  EACH_ITEM (Stmt, access, *accesses) {
+    if (!accesses_agree(access, written)) continue;
+    if (access->kind == STMT_LOAD && !first) {
+      Stmt *load = insert_before(loop, stmt_copy(nest, access));
+      load->alignment = written->alignment;
+      insert_before(loop, make_set(nest, variable, first = load->result->expr));
+    }
+    insert_before(access,
+                  access->kind == STMT_LOAD
+                      ? stmt_define(make_get(nest, variable), access->result)
+                      : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
+    stmt_remove(access);
+  }
+  if (conditional) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
+}
+
+/* The store itself if every iteration runs it, or else such a load of its location. */
+static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses) {
+  if (runs_every_iteration(store, loop)) return store;
+  int bits = store->type.bits;
+  EACH_ITEM (Stmt, load, *accesses)
+    if (load->kind == STMT_LOAD && accesses_agree(load, store) && runs_every_iteration(load, loop) &&
+        bits <= 64 && !(bits & (bits - 1)))
+      return load;
+  return NULL;
+}
+
+bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
+  if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO) return false;
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, store, accesses) {
+    if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;
+    Stmt *model = certain_access(loop, store, &accesses);
+    bool alone = model && (model == store || !pinned);
+    EACH_ITEM (Stmt, other, accesses)
+      alone =
+          alone && (accesses_agree(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
+                    (pinned && access_base(other) != access_base(store)));
+    if (!alone) continue;
+    keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
+    promote_loop(nest, loop, pinned);
+    return true;
+  }
+  return false;
+}
+
+static bool promote_proved(Nest *nest, Stmt *loop) { return promote_loop(nest, loop, NULL); }
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, promote_proved); }
+
+const Pass promote_pass = {"promote", "keep a location that a loop updates in a variable", run,
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS};

@@ -1,0 +1,110 @@
+/* Tests once, outside the nest, that the arrays of an innermost loop do not overlap. Later passes can
+   then hoist loads, keep sums in registers, and spare GCC its own test in every run.
+
+   Two arrays that are read and then written in step may also be the very same. */
+#include "analysis/cost/cost.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/guards.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+enum { MAX_CLASS_PAIRS = 24 };
+
+/* The condition under which `loads` and `stores` are one array, updated in place. Or null. */
+static const Expr *in_place_condition(Stmt *loop, const List *accesses, const List *stores,
+                                      const List *loads) {
+  Stmt *store = stores->items[0];
+  Stmt *load = loads->items[0];
+  long stride;
+  bool stored = false;
+  if (!access_stride(store, loop, &stride) || !stride) return NULL;
+  EACH_ITEM (Stmt, access, *accesses) {
+    const Stmt *model = list_has(stores, access) ? store : list_has(loads, access) ? load : NULL;
+    if (!model) continue;
+    if (access->operands[0] != model->operands[0] || access_bytes(access) != access_bytes(store) ||
+        (model == load && (stored || access->kind != STMT_LOAD)))
+      return NULL;
+    stored |= access->kind == STMT_STORE;
+  }
+  const Expr *load_base = access_base(load)->expr;
+  const Expr *store_base = access_base(store)->expr;
+  bool in_step = expr_sub(load->operands[0], load_base) == expr_sub(store->operands[0], store_base);
+  return in_step && expr_is_invariant(expr_add(load_base, store_base), loop)
+             ? expr_binary(OP_EQ, load_base, store_base)
+             : NULL;
+}
+
+static bool has_store(const List *accesses) {
+  EACH_ITEM (Stmt, access, *accesses)
+    if (access->kind == STMT_STORE) return true;
+  return false;
+}
+
+static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, const List *stores,
+                          const List *others) {
+  const Stmt *store = stores->items[0];
+  const Stmt *other = others->items[0];
+  const Stmt *known = find_apart(facts_at(loop), store, other);
+  if ((known && !(known->flags & FLAG_TYPED)) || !access_base(store) || !access_base(other) ||
+      access_base(store) == access_base(other))
+    return false;
+  /* Types suffice for what is loaded once per group. They do not let a store pass a later load. */
+  long stride;
+  if (known && !has_store(others) && !access_stride(other, loop, &stride) &&
+      stmt_precedes(others->items[others->count - 1], store))
+    return false;
+  const Expr *same = in_place_condition(loop, accesses, stores, others);
+  if (!need_apart(guards, loop, stores, others, same)) return false;
+  Stmt *apart = insert_before(
+      loop, make_unary(guards->nest, STMT_APART, same ? expr_not(same) : expr_long(&guards->nest->pool, 1)));
+  apart->classes[0] = store->classes[0];
+  apart->classes[1] = other->classes[0];
+  return true;
+}
+
+static bool gains_from_separation(Nest *nest, Stmt *loop) {
+  if (!loop_is_plain(loop) || !stmt_parent(loop) || stmt_parent(loop)->kind != STMT_VERSION) return false;
+  List divisions = loop_divisions(nest, loop);
+  EACH_ITEM (Division, division, divisions)
+    if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
+      return true;
+  return loop->clauses.tail == TAIL_OVERLAP;
+}
+
+static bool separate_loop(Nest *nest, Stmt *loop) {
+  if (!gains_from_separation(nest, loop)) return false;
+  /* `apart` holds to the end of the region. */
+  List accesses = {0};
+  for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
+    List more = accesses_in(nest, stmt);
+    EACH_ITEM (Stmt, access, more) list_add(nest_arena(nest), &accesses, access);
+  }
+  List classes = {0};
+  EACH_ITEM (Stmt, access, accesses) {
+    List alike = accesses_of_class(nest, &accesses, access->classes[0]);
+    if (alike.items[0] == access)
+      list_add(nest_arena(nest), &classes, arena_copy(nest_arena(nest), &alike, sizeof alike));
+  }
+  int pairs = 0;
+  EACH_ITEM (List, stores, classes)
+    EACH_ITEM (List, others, classes)
+      if (pairs < MAX_CLASS_PAIRS && stores != others && has_store(stores))
+        pairs += separate_pair(&(Guards){.nest = nest}, loop, &accesses, stores, others);
+  return pairs > 0;
+}
+
+static bool bound_quotients(Nest *nest, Stmt *loop) {
+  return gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
+}
+
+static bool run(Nest *nest) {
+  bool bounded = rewrite_loops(nest, OUTER_FIRST, bound_quotients);
+  if (bounded) simplify_nest(nest);
+  return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded;
+}
+
+const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", run,
+                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                            .invalidates = PROPERTIES_OF_EXPRESSIONS};
