@@ -18,8 +18,9 @@ libcore_a_SOURCES = \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c \
-  analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h analysis/text/print.c \
-  analysis/text/syntax.c analysis/text/text.h analysis/text/tokens.c analysis/text/verify.c \
+  analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
+  analysis/text/print.c analysis/text/syntax.c analysis/text/text.h analysis/text/tokens.c \
+  analysis/text/verify.c \
   transforms/manager.c transforms/passes.h transforms/properties.c \
   transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
   transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \

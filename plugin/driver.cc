@@ -49,11 +49,11 @@ std::string optimize_nest(Driver &driver, class loop *root, const Requests &requ
   if (!error) error = nest_parse(result.get(), plan.text.c_str());
   if (options.dump_folder) dump(driver, lifted, plan.text);
   if (error) return error;
-  bool rewritten = nest_was_rewritten(nest.get());
+
   EACH_ITEM (Remark, found, nest->remarks)
     if (found->site != NO_SITE)
       findings->push_back({found->kind, plan.origin->sites[found->site].loop, found->text});
-  if (rewritten) driver.plans.push_back(std::move(plan));
+  if (nest->rewritten) driver.plans.push_back(std::move(plan));
   return "";
 }
 

@@ -24,7 +24,7 @@ static long pick(Trial *trial, long choices) {
 static void pick_pointer(Trial *trial, int index, bool crowded) {
   const Stmt *param = trial->params.items[index];
   long spacing = 1L << (param->result->type.bits < 32 ? 4 : param->result->type.bits / 2 - 4);
-  bool near = crowded && !param->label && pick(trial, 3);
+  bool near = crowded && !param->array_name && pick(trial, 3);
   mpz_set_si(trial->pool->scratch, near ? spacing + 4 * (pick(trial, 2) ? pick(trial, 3) : pick(trial, 48))
                                         : spacing * (index + 2));
 }

@@ -136,7 +136,8 @@ static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   }
   if (opaque->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES))
     digest = hash_mix(hash_mix(digest, memory_digest(machine->memory)), outcome->errno_value);
-  if (opaque->flags & FLAG_ERRNO && digest % 4 == 0) outcome->errno_value = opaque->label ? 1 : digest;
+  if (opaque->flags & FLAG_ERRNO && digest % 4 == 0)
+    outcome->errno_value = opaque->flags & FLAG_EDOM ? 1 : digest;
   if (opaque->flags & FLAG_TRAPS && digest % 4096 == 1) trap(machine, "a trap in an opaque statement");
   if (opaque->flags & (FLAG_WRITES | FLAG_LEAVES)) outcome->events = hash_mix(outcome->events, digest);
   if (opaque->flags & FLAG_LEAVES) machine->environment = digest;

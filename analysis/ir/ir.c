@@ -34,20 +34,26 @@ Symbol *nest_symbol(Nest *nest, const char *stem, Type type) {
 
 Type nest_index_type(void) { return type_of(TYPE_SIGNED, 64); }
 
-void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
+static void add_remark(Nest *nest, RemarkKind kind, int site, const char *format, va_list arguments) {
   Remark remark = {kind, site, arena_vformat(nest_arena(nest), format, arguments)};
-  va_end(arguments);
   EACH_ITEM (Remark, known, nest->remarks)
     if (known->kind == kind && known->site == site && !strcmp(known->text, remark.text)) return;
   list_add(nest_arena(nest), &nest->remarks, arena_copy(nest_arena(nest), &remark, sizeof remark));
 }
 
-bool nest_was_rewritten(const Nest *nest) {
-  EACH_ITEM (Remark, remark, nest->remarks)
-    if (remark->kind == REMARK_REWRITE) return true;
-  return false;
+void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  add_remark(nest, kind, site, format, arguments);
+  va_end(arguments);
+}
+
+void nest_rewrote(Nest *nest, int site, const char *format, ...) {
+  nest->rewritten = true;
+  va_list arguments;
+  va_start(arguments, format);
+  add_remark(nest, REMARK_REWRITE, site, format, arguments);
+  va_end(arguments);
 }
 
 Stmt *stmt_new(Nest *nest, StmtKind kind, int operand_count, int region_count) {
@@ -74,6 +80,11 @@ Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand) {
 
 Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value) {
   return stmt_define(make_unary(nest, STMT_LET, value), nest_symbol(nest, stem, type));
+}
+
+void let_stands_for(Stmt *let, const Stmt *model) {
+  let->flags |= FLAG_DIVISION;
+  let->source_text = model->source_text;
 }
 
 Stmt *make_var(Nest *nest, const char *stem, Type type) {

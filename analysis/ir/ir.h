@@ -4,6 +4,7 @@
 
 #include "analysis/expr/expr.h"
 #include "analysis/ir/clauses.h"
+#include "analysis/ir/reasons.h"
 
 enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
 
@@ -56,7 +57,9 @@ typedef enum {
   FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */
   FLAG_FRESH = 1 << 23,      /* Opaque: GCC cannot move it across a call outside the nest. */
   FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
-  FLAG_COUNT = 25
+  FLAG_DIVISION = 1 << 25,   /* Let: stands for a division, shift or mask of the source. */
+  FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
+  FLAG_COUNT = 27
 } Flag;
 
 /* Where a loop comes from. */
@@ -87,15 +90,18 @@ struct Stmt {
   int operand_count, region_count;
   Type type; /* Of a store. */
   unsigned flags;
-  int site;          /* Names the source construct. Copies share it. */
-  const char *label; /* A division's source text, or an array's name. */
-  long classes[2];   /* The alias class of an access; both classes of `apart`. */
-  long alias_type;   /* The type that an access says its memory has. Zero says nothing. */
-  long alignment;    /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
-  long bytes;        /* A local array's size, if constant. */
+  int site;                /* Names the source construct. Copies share it. */
+  const char *source_text; /* How messages quote it. */
+  const char *array_name;  /* Of the local array that it gives the address of. */
+  Reason reason;           /* What a guard tests. */
+  long classes[2];         /* The alias class of an access; both classes of `apart`. */
+  long alias_type;         /* The type that an access says its memory has. Zero says nothing. */
+  long alignment; /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
+  long bytes;     /* A local array's size, if constant. */
   Role role;
   long safelen; /* So many consecutive iterations may run side by side. */
-  long trips;   /* For profile counts: a loop's estimate, or an `if`'s chance in percent. */
+  long trips;   /* An estimate of a loop's trip count. Zero says nothing. */
+  long chance;  /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
   Clauses clauses;
 };
 
@@ -128,6 +134,7 @@ typedef struct Nest {
   Region body;
   Settings settings;
   unsigned properties;
+  bool rewritten; /* A division has gone or a clause is applied, so the nest is to replace its source. */
   long source_size, names;
   List remarks;
   List slow_divisions; /* Of the input, for `audit`: a remark for each, with its text and its loop. */
@@ -151,12 +158,15 @@ Type nest_index_type(void);
 /* Repeats of a remark are dropped. */
 void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-bool nest_was_rewritten(const Nest *nest);
+/* Marks the nest as rewritten, and says how. */
+void nest_rewrote(Nest *nest, int site, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
 Stmt *stmt_new(Nest *nest, StmtKind kind, int operand_count, int region_count);
 Stmt *stmt_define(Stmt *stmt, Symbol *result);
 Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand);
 Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value);
+/* Makes the let stand for the same division of the source as `model`. */
+void let_stands_for(Stmt *let, const Stmt *model);
 Stmt *make_var(Nest *nest, const char *stem, Type type);
 Stmt *make_get(Nest *nest, Symbol *variable);
 Stmt *make_set(Nest *nest, Symbol *variable, const Expr *value);

@@ -33,8 +33,8 @@ static const struct {
 const char *reason_claim(Reason reason) { return texts[reason].claim; }
 const char *reason_failure(Reason reason) { return texts[reason].failure; }
 
-Reason reason_of(const char *label) {
-  for (Reason reason = REASON_UNKNOWN; label && reason < REASON_COUNT; reason++)
-    if (!strcmp(label, texts[reason].claim)) return reason;
+Reason reason_of(const char *claim) {
+  for (Reason reason = REASON_UNKNOWN; reason < REASON_COUNT; reason++)
+    if (!strcmp(claim, texts[reason].claim)) return reason;
   return REASON_UNKNOWN;
 }

@@ -1,4 +1,4 @@
-/* What run-time guards test. In the IR's text, a guard's label is its reason's claim. */
+/* What run-time guards test. The IR's text gives a reason by its claim. */
 #ifndef LOOPSPLIT_REASONS_H
 #define LOOPSPLIT_REASONS_H
 
@@ -28,7 +28,6 @@ typedef enum {
 const char *reason_claim(Reason reason);
 /* Why the original loop ran. */
 const char *reason_failure(Reason reason);
-/* The label may be null. */
-Reason reason_of(const char *label);
+Reason reason_of(const char *claim);
 
 #endif

@@ -3,7 +3,8 @@
 #include "analysis/loops/loops.h"
 
 const Atom *source_division(const Stmt *stmt) {
-  const Atom *atom = stmt->kind == STMT_LET && stmt->label ? expr_as_atom(stmt->operands[0]) : NULL;
+  const Atom *atom =
+      stmt->kind == STMT_LET && stmt->flags & FLAG_DIVISION ? expr_as_atom(stmt->operands[0]) : NULL;
   if (atom && atom->op == OP_AND && !expr_as_number(atom->args[1])) return atom;
   return atom && operator_divides(atom->op) ? atom : NULL;
 }

@@ -86,7 +86,11 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
   } else if (parse_accept(parser, "#")) {
     stmt->site = (int)parse_count(parser, INT_MAX);
   } else if (parse_peek(parser) == '"') {
-    stmt->label = parse_string(parser);
+    stmt->source_text = parse_string(parser);
+  } else if (accept_key(parser, "array")) {
+    stmt->array_name = parse_string(parser);
+  } else if (accept_key(parser, "reason")) {
+    if (!(stmt->reason = reason_of(parse_string(parser)))) parse_error(parser, "unknown reason");
   } else if (accept_key(parser, "role")) {
     if ((choice = parse_choice(parser, role_names)) < 0) parse_error(parser, "unknown role");
     stmt->role = (Role)choice;
@@ -97,6 +101,7 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
     long *number = accept_key(parser, "bytes")     ? &stmt->bytes
                    : accept_key(parser, "safelen") ? &stmt->safelen
                    : accept_key(parser, "trips")   ? &stmt->trips
+                   : accept_key(parser, "chance")  ? &stmt->chance
                    : accept_key(parser, "alias")   ? &stmt->alias_type
                    : accept_key(parser, "align")   ? &stmt->alignment
                                                    : NULL;
@@ -147,6 +152,7 @@ static Stmt *parse_stmt(Parser *parser) {
   parse_operands(parser, stmt);
   while (parse_attribute(parser, stmt)) continue;
   if (name) parse_define(parser, stmt, name, type);
+  if (parser->version == 1) migrate_from_version_1(stmt);
   parse_regions(parser, stmt);
   if (parse_peek(parser) != '\n' && parse_peek(parser) != '}')
     parse_error(parser, "expected the end of the line");
@@ -170,8 +176,7 @@ static void parse_header(Parser *parser) {
     parse_error(parser, "lines end in CR alone; save the file with LF or CRLF");
   skip_lines(parser);
   parse_expect(parser, "loopsplit-ir");
-  long version = parse_count(parser, INT_MAX);
-  /* Each version only adds to the one before. */
+  long version = parser->version = parse_count(parser, INT_MAX);
   if (version < 1 || version > IR_FORMAT_VERSION)
     parse_error(parser, "format version %ld is unknown; this release reads versions 1 to %d", version,
                 IR_FORMAT_VERSION);
@@ -183,6 +188,8 @@ static void parse_header(Parser *parser) {
       *setting_at(&nest->settings, choice) = parse_count(parser, MAX_STATEMENTS);
     } else if ((choice = parse_choice(parser, property_names)) >= 0) {
       nest->properties |= 1U << choice;
+    } else if (parse_accept(parser, "rewritten")) {
+      nest->rewritten = true;
     } else if (accept_key(parser, "size")) {
       nest->source_size = parse_count(parser, MAX_STATEMENTS);
     } else {

@@ -10,6 +10,7 @@ typedef struct {
   Map symbols;   /* By the hash of the name. */
   Map positions; /* Where each statement starts. */
   int depth, statements;
+  long version;
   jmp_buf failed;
 } Parser;
 
@@ -31,5 +32,8 @@ void parse_descend(Parser *parser);
 
 /* parse_expr.c */
 const Expr *parse_expr(Parser *parser);
+
+/* migrate.c */
+void migrate_from_version_1(Stmt *stmt);
 
 #endif

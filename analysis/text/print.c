@@ -63,8 +63,9 @@ static void print_expr(FILE *out, const Expr *e) {
   }
 }
 
-static void print_string(FILE *out, const char *text) {
-  fputc('"', out);
+static void print_text(FILE *out, const char *key, const char *text) {
+  if (!text) return;
+  fprintf(out, " %s\"", key);
   for (; *text; text++) {
     bool plain = *text != '"' && *text != '\\' && (unsigned char)*text >= ' ';
     fprintf(out, plain ? "%c" : "\\%02x", (unsigned char)*text);
@@ -106,10 +107,9 @@ static void print_operands(FILE *out, const Stmt *stmt) {
 
 static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->site != NO_SITE) fprintf(out, " #%d", stmt->site);
-  if (stmt->label) {
-    fputc(' ', out);
-    print_string(out, stmt->label);
-  }
+  print_text(out, "", stmt->source_text);
+  print_text(out, "array=", stmt->array_name);
+  if (stmt->reason) print_text(out, "reason=", reason_claim(stmt->reason));
   for (int i = 0; i < FLAG_COUNT; i++)
     if (stmt->flags >> i & 1) fprintf(out, " %s", flag_names[i]);
   if (stmt->role) fprintf(out, " role=%s", role_names[stmt->role]);
@@ -118,11 +118,9 @@ static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->bytes) fprintf(out, " bytes=%ld", stmt->bytes);
   if (stmt->safelen) fprintf(out, " safelen=%ld", stmt->safelen);
   if (stmt->trips) fprintf(out, " trips=%ld", stmt->trips);
+  if (stmt->chance) fprintf(out, " chance=%ld", stmt->chance);
   const char *clauses = stmt->kind == STMT_FOR ? clauses_text(nest_arena(nest), &stmt->clauses) : "";
-  if (*clauses) {
-    fputs(" clauses=", out);
-    print_string(out, clauses);
-  }
+  if (*clauses) print_text(out, "clauses=", clauses);
 }
 
 static void print_region(Nest *nest, FILE *out, const Region *region, int indent);
@@ -160,6 +158,7 @@ void nest_print(Nest *nest, FILE *out) {
   for (int i = 0; setting_names[i]; i++)
     fprintf(out, " %s=%ld", setting_names[i], *setting_at(&nest->settings, i));
   if (nest->source_size) fprintf(out, " size=%ld", nest->source_size);
+  if (nest->rewritten) fputs(" rewritten", out);
   for (int i = 0; i < PROPERTY_COUNT; i++)
     if (nest->properties >> i & 1) fprintf(out, " %s", property_names[i]);
   print_region(nest, out, &nest->body, 0);

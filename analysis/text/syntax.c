@@ -4,10 +4,11 @@
 const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
                                   "opaque", "for",   "if",   "block", "break", "version", "guard",
                                   "assume", "apart", "note", "cut",   "exit",  NULL};
-const char *const flag_names[] = {
-    "reads",      "writes", "leaves", "traps",      "errno",    "scalar",    "kept",   "typed",   "local",
-    "private",    "off",    "host",   "vectorize",  "original", "rewritten", "narrow", "entered", "fenv",
-    "speculable", "excess", "fenced", "predicated", "divides",  "fresh",     "rounds", NULL};
+const char *const flag_names[] = {"reads",      "writes",   "leaves",    "traps",      "errno",   "scalar",
+                                  "kept",       "typed",    "local",     "private",    "off",     "host",
+                                  "vectorize",  "original", "rewritten", "narrow",     "entered", "fenv",
+                                  "speculable", "excess",   "fenced",    "predicated", "divides", "fresh",
+                                  "rounds",     "division", "edom",      NULL};
 const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                   "periods", "tiles", "tile",   NULL};
 const char *const operator_names[] = {

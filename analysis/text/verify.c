@@ -13,6 +13,8 @@ static const char *check_shape(const Stmt *stmt) {
   int regions = kind == STMT_FOR || kind == STMT_BLOCK ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
   bool defines = kind <= STMT_GET || kind == STMT_LOAD || kind == STMT_FOR || kind == STMT_BLOCK;
   if (stmt->flags & (FLAG_PREDICATED | FLAG_DIVIDES) && !stmt->operand_count) return "needs an operand";
+  if (stmt->flags & FLAG_DIVISION && !stmt->source_text) return "needs the division's source text";
+  if (stmt->chance > 100) return "needs a chance of at most 100";
   if (kind == STMT_OPAQUE) return NULL;
   if (stmt->region_count != regions) return "has the wrong number of regions";
   if (defines != (stmt->result != NULL)) return defines ? "needs a result" : "has no result";

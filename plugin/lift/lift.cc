@@ -84,7 +84,7 @@ void lift_branch(Lifter &lifter, gcond *test) {
   Stmt *branch = lifter.emit(make_if(lifter.nest, condition));
   branch->site = lifter.add_site(test, NULL_TREE);
   if (ways[0]->probability.initialized_p())
-    branch->trips = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
+    branch->chance = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
   for (int i = 0; i < 2; i++) lift_arm(lifter, &branch->regions[i], ways[i]);
 }
 

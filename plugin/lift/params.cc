@@ -110,7 +110,7 @@ const Expr *base_param(Lifter &lifter, tree object) {
   Stmt *param = new_param(lifter, object);
   if (VAR_P(object) && DECL_NAME(object) && !is_global_var(object) &&
       TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE) {
-    param->label = IDENTIFIER_POINTER(DECL_NAME(object));
+    param->array_name = IDENTIFIER_POINTER(DECL_NAME(object));
     param->bytes =
         std::min<HOST_WIDE_INT>(std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(object)), 0), INT_MAX);
     if (!loop_outer(lifter.origin.root))

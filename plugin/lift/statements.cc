@@ -61,18 +61,19 @@ tree collect_array(tree *node, int *descend, void *data) {
 }
 
 /* The pointer to an array of variable size bears the array's name. */
-void label_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
+void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   if (stmt_uses_divider(stmt)) {
     opaque->flags |= FLAG_DIVIDES;
-    opaque->label = describe(nest_arena(lifter.nest), stmt);
+    opaque->source_text = describe(nest_arena(lifter.nest), stmt);
   }
   if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
-    opaque->label = "EDOM";
+    opaque->flags |= FLAG_EDOM;
   if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) ||
       !SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)))
     return;
   const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)));
-  opaque->label = arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
+  opaque->array_name =
+      arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
   if (!loop_outer(lifter.origin.root)) opaque->flags |= FLAG_LOCAL | FLAG_PRIVATE;
 }
 
@@ -85,7 +86,8 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
     Stmt *let = lifter.emit(
         stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);
-    let->label = describe(nest_arena(lifter.nest), stmt);
+    let->flags = FLAG_DIVISION;
+    let->source_text = describe(nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
   lifter.values[result] = value;
@@ -117,7 +119,7 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
     opaque->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;
   if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
     lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
-  label_opaque(lifter, opaque, stmt);
+  describe_opaque(lifter, opaque, stmt);
   return lifter.emit(opaque);
 }
 

@@ -53,7 +53,7 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]), percent(GUARD_PERCENT));
   lowerer.block = ways.second;
-  trace_fallback(lowerer, stmt_parent(guard), reason_failure(reason_of(guard->label)));
+  trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
 }
@@ -210,8 +210,9 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   }
   case STMT_FOR: return lower_loop(lowerer, stmt);
   case STMT_IF: {
-    auto ways = branch(lowerer, lower_condition(lowerer, stmt->operands[0]),
-                       percent(stmt->trips ? std::min(stmt->trips, 99L) : static_cast<long>(USUAL_PERCENT)));
+    auto ways =
+        branch(lowerer, lower_condition(lowerer, stmt->operands[0]),
+               percent(stmt->chance ? std::min(stmt->chance, 99L) : static_cast<long>(USUAL_PERCENT)));
     return lower_arms(lowerer, stmt, {ways.first, ways.second});
   }
   case STMT_BLOCK: return lower_arms(lowerer, stmt, {lowerer.block});
@@ -282,7 +283,8 @@ void lower(Nest *nest, const Origin &origin, bool keep_original) {
   silence_unset_results(origin);
   /* In registers, the elements of an array draw warnings that they did not in memory. */
   EACH_STMT (stmt, &nest->body)
-    if (!keep_original && stmt->kind == STMT_PARAM && stmt->label) silence_warnings(lowerer.site(stmt).value);
+    if (!keep_original && stmt->kind == STMT_PARAM && stmt->array_name)
+      silence_warnings(lowerer.site(stmt).value);
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 

@@ -11,7 +11,7 @@ List requested_arrays(Nest *nest, bool to_inline) {
     EACH_ITEM (const char, name, (to_inline ? loop->clauses.inlined : loop->clauses.registers))
       EACH_NESTED (param, &nest->body) {
         if (!param->result || param->result->type.kind != TYPE_POINTER || stmt_is_frozen(param) ||
-            !param->label || strcmp(param->label, name) != 0)
+            !param->array_name || strcmp(param->array_name, name) != 0)
           continue;
         ArrayRequest request = {param, loop->site};
         list_add(nest_arena(nest), &requests, arena_copy(nest_arena(nest), &request, sizeof request));

@@ -35,8 +35,8 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
     region_append(&branch->regions[1], anchor);
     assume_constant(nest, copy, division->divisor, clauses.expected[i]);
     nest->source_size += size;
-    nest_remark(nest, REMARK_REWRITE, loop->site, "added a version of '%s' for the divisor %ld",
-                division->let->label, clauses.expected[i]);
+    nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", division->let->source_text,
+                 clauses.expected[i]);
   }
   return true;
 }

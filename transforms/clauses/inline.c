@@ -78,7 +78,7 @@ static bool repeats(const Stmt *stmt, const Stmt *array) {
 /* Where any other guard fails, the reads may reach what an earlier round produced. */
 static bool guards_only_overlap(const Stmt *version) {
   EACH_STMT (stmt, version->regions)
-    if (stmt->kind == STMT_GUARD && reason_of(stmt->label) != REASON_APART) return false;
+    if (stmt->kind == STMT_GUARD && stmt->reason != REASON_APART) return false;
   return true;
 }
 
@@ -125,7 +125,7 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
   dissolve_if_unguarded(version);
   dissolve_if_unguarded(all_rounds);
   if (why) return why;
-  nest_remark(nest, REMARK_REWRITE, site, "inlined '%s'", array->label);
+  nest_rewrote(nest, site, "inlined '%s'", array->array_name);
   drop_producer(&inliner);
   *changed = true;
   return NULL;
@@ -168,7 +168,7 @@ static bool run(Nest *nest) {
     const char *why = inline_array(nest, request->array, request->site, &changed);
     if (why)
       nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s",
-                  request->array->label, why);
+                  request->array->array_name, why);
   }
   return changed || guarded;
 }

@@ -93,7 +93,7 @@ static void blame(const Target *target, const Stmt *access, const Stmt *cause) {
   bool by_index = cause && cause->kind == STMT_FOR;
   const Stmt *loop = by_index ? cause : enclosing_loop(access);
   nest_remark(target->nest, REMARK_DROPPED, loop ? loop->site : target->site,
-              "'registers(%s)' leaves a variable subscript: %s", target->array->label,
+              "'registers(%s)' leaves a variable subscript: %s", target->array->array_name,
               by_index
                   ? "it follows this loop's index, and the loop is too long to unroll or of unknown length"
                   : "in this loop it depends on data, or on a value from outside the annotated loop");
@@ -145,7 +145,7 @@ static bool apply_clause(const Target *target) {
     if (!target->array->bytes || target->array->bytes > MAX_ELEMENTS * access_bytes(access)) {
       nest_remark(nest, REMARK_DROPPED, target->site,
                   "'registers(%s)' needs an array of constant size with at most %d elements",
-                  target->array->label, MAX_ELEMENTS);
+                  target->array->array_name, MAX_ELEMENTS);
       return false;
     }
     facts_at(access); /* Ranks the symbols. */
@@ -157,8 +157,7 @@ static bool apply_clause(const Target *target) {
     simplify_nest(nest);
   }
   dispatch_fallbacks(target);
-  nest_remark(nest, REMARK_REWRITE, target->site, "made every subscript of '%s' constant",
-              target->array->label);
+  nest_rewrote(nest, target->site, "made every subscript of '%s' constant", target->array->array_name);
   return true;
 }
 

@@ -57,7 +57,7 @@ static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {
   const Expr *more =
       loop_is_counted(loop) ? expr_binary(OP_LT, next, loop_high(loop)) : expr_long(&nest->pool, 1);
   Stmt *guard = region_append(loop_body(loop), make_if(nest, more));
-  guard->trips = 95;
+  guard->chance = 95;
   append_iteration(nest, front, guard->regions, next);
   loop->clauses.rotate = false;
   loop->safelen = 0;
@@ -72,7 +72,7 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
                 "'rotate' needs a '#pragma loopsplit cut' that every iteration reaches");
     return false;
   }
-  nest_remark(nest, REMARK_REWRITE, loop->site, "rotated at the cut");
+  nest_rewrote(nest, loop->site, "rotated at the cut");
   rotate_loop(nest, loop, cut);
   return true;
 }

@@ -57,7 +57,7 @@ static bool apply_clauses(Nest *nest, Stmt *loop) {
   if (!clauses.tile && !clauses.tail) return false;
   if (!clause_has_trips(nest, loop, name) || !clause_fits(nest, loop, name, 2)) return false;
   long size = clauses.tile ? clauses.tile : loop_lanes(nest, loop);
-  nest_remark(nest, REMARK_REWRITE, loop->site, "tiled by %ld", size);
+  nest_rewrote(nest, loop->site, "tiled by %ld", size);
   tile_loop(nest, loop, size, clauses.tail);
   return true;
 }

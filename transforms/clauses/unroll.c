@@ -86,7 +86,7 @@ static void unroll_loop(Nest *nest, Stmt *loop, long factor) {
   const Expr *first = expr_add(loop_low(loop), expr_times(tiles->result->expr, factor));
   Stmt *choice =
       region_append(loop_body(tiles), make_if(nest, usual_throughout(loop, &hoisted, first, factor)));
-  choice->trips = 95;
+  choice->chance = 95;
   append_span(nest, loop, &choice->regions[1], first, length, ROLE_SHORT);
   const Expr *rest = expr_add(loop_low(loop), expr_times(count, factor));
   append_span(nest, loop, scope->regions, rest, expr_sub(loop_high(loop), rest), ROLE_SHORT);
@@ -99,7 +99,7 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
   long factor = loop->clauses.unroll;
   if (!factor || !clause_has_trips(nest, loop, "unroll") || !clause_fits(nest, loop, "unroll", factor + 1))
     return false;
-  nest_remark(nest, REMARK_REWRITE, loop->site, "unrolled by %ld", factor);
+  nest_rewrote(nest, loop->site, "unrolled by %ld", factor);
   unroll_loop(nest, loop, factor);
   return true;
 }

@@ -130,7 +130,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
       if (divisions_agree(division, other))
         other->let->operands[0] = operator_is_quotient(other->op) ? pair.quotient : pair.remainder;
     if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN || loop->role == ROLE_GROUPS)
-      nest_remark(nest, REMARK_REWRITE, loop->site, "replaced '%s' with a counter", division->let->label);
+      nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
   }
   loop->flags |= FLAG_REWRITTEN;
 }

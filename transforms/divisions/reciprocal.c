@@ -149,8 +149,8 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
         operator_is_quotient(division->op) ? q : expr_sub(division->dividend, expr_mul(q, division->divisor));
     division->let->operands[0] = result;
     if (loop->role != ROLE_SHORT && loop->role != ROLE_EDGE)
-      nest_remark(nest, REMARK_REWRITE, loop->site, "replaced '%s' with a multiplication by the reciprocal",
-                  division->let->label);
+      nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
+                   division->let->source_text);
   }
   loop->flags |= FLAG_REWRITTEN;
   return true;

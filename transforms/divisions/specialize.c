@@ -43,12 +43,12 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
       (expr_is_power_of_two(period) && length & (length - 1)))
     return;
   Stmt *branch = insert_before(groups, make_if(nest, matches));
-  branch->trips = 20;
+  branch->chance = 20;
   Stmt *copy = region_append(branch->regions, stmt_copy(nest, groups));
   region_append(&branch->regions[1], groups);
   assume_constant(nest, copy, period, length);
   unroll_period(nest, copy, length);
-  nest_remark(nest, REMARK_REWRITE, groups->site, "specialized for divisors smaller than a vector");
+  nest_rewrote(nest, groups->site, "specialized for divisors smaller than a vector");
 }
 
 /* A run that is to be cut into groups of its own waits, since those have the better claim to the budget. */

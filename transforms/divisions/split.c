@@ -195,7 +195,7 @@ bool split_loop(Nest *nest, Stmt *loop, const Division *division, bool always) {
   bool peels = always || (affords_copies(loop) && !repeats_set_up(loop, division));
   (peels ? append_peeled : append_clamped)(&split, scope->regions);
   stmt_remove(loop);
-  nest_remark(nest, REMARK_REWRITE, loop->site, "split on '%s'", division->let->label);
+  nest_rewrote(nest, loop->site, "split on '%s'", division->let->source_text);
   return true;
 }
 

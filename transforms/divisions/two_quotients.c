@@ -41,7 +41,7 @@ static bool rewrite(Nest *nest, Stmt *loop, const Division *division) {
                                        : expr_select(early, expr_sub(x, expr_times(d, q)), expr_sub(x, turn));
       loop->flags |= FLAG_REWRITTEN;
       if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN)
-        nest_remark(nest, REMARK_REWRITE, loop->site, "peeled the wrap-around of '%s'", division->let->label);
+        nest_rewrote(nest, loop->site, "peeled the wrap-around of '%s'", division->let->source_text);
       return true;
     }
     guards_undo(&guards, 0);

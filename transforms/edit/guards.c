@@ -20,7 +20,7 @@ static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, Reason
   condition = expr_fold(facts_at(place), condition);
   if (expr_as_number(condition)) return !expr_is(condition, 0);
   Stmt *guard = insert_before(place, make_unary(guards->nest, STMT_GUARD, condition));
-  guard->label = reason_claim(why);
+  guard->reason = why;
   list_add(nest_arena(guards->nest), &guards->added, guard);
   return true;
 }

@@ -66,11 +66,11 @@ static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
     return next;
   }
   if (division && division->alone == expr_bare(value)) value = let->operands[0] = division->alone;
-  if (division && division->alone != value && let->label) {
+  if (division && division->alone != value && let->flags & FLAG_DIVISION) {
     Type type = prove_fits(facts, division->alone, let->result->type) ? let->result->type : nest_index_type();
     if (prove_fits(facts, division->alone, type)) {
       Stmt *part = insert_before(let, make_let(simplifier->nest, let->result->name, type, division->alone));
-      part->label = let->label;
+      let_stands_for(part, let);
       let->operands[0] = expr_replace(value, division, part->result->expr);
       return part;
     }
@@ -197,7 +197,7 @@ static Stmt *tidy(Nest *nest, Stmt *stmt) {
     region_splice(&regions[0], NULL, second);
     region_splice(&regions[1], NULL, held.first);
     stmt->operands[0] = expr_not(stmt->operands[0]);
-    stmt->trips = stmt->trips ? 101 - stmt->trips : 0;
+    stmt->chance = stmt->chance ? 101 - stmt->chance : 0;
     leaves[0] = leaves[1];
   }
   if (leaves[0]) region_splice(stmt->region, stmt->next, regions[1].first);

@@ -51,7 +51,8 @@ static const char *why_invariant_stays(const Nest *nest, const Stmt *stmt) {
 }
 
 static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stmt *loop) {
-  const char *name = stmt->label ? arena_format(nest_arena(nest), "'%s'", stmt->label) : "a division";
+  const char *name =
+      stmt->source_text ? arena_format(nest_arena(nest), "'%s'", stmt->source_text) : "a division";
   const Stmt *source = fixed_source_behind(divisor, loop);
   const char *why = NULL;
   if (expr_is_invariant(divisor, loop)) {
@@ -73,7 +74,7 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stm
 }
 
 /* The divisor for which the statement uses the divider, or null. Set-up does not count: it is in kept lets,
-   and in the unlabelled statements of outer loops. */
+   and in the other statements of outer loops. */
 static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
   if (stmt->flags & FLAG_DIVIDES) return stmt->operands[stmt->operand_count - 1];
   if (stmt_is_annotation(stmt) || stmt->flags & FLAG_KEPT) return NULL;
@@ -81,8 +82,7 @@ static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
   for (int i = 0; i < stmt->operand_count; i++) expr_collect_atoms(stmt->operands[i], &atoms);
   EACH_ITEM (const Atom, atom, atoms)
     if (operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
-        !expr_is_power_of_two(atom->args[1]) &&
-        ((stmt->kind == STMT_LET && stmt->label) || loop_is_innermost(loop)))
+        !expr_is_power_of_two(atom->args[1]) && (stmt->flags & FLAG_DIVISION || loop_is_innermost(loop)))
       return atom->args[1];
   return NULL;
 }
@@ -97,19 +97,19 @@ void record_slow_divisions(Nest *nest) {
   EACH_NESTED (stmt, &nest->body)
     if (let_uses_divider(stmt) && audited_loop(stmt))
       list_add(arena, &nest->slow_divisions,
-               arena_copy(arena, &(Remark){REMARK_REWRITE, audited_loop(stmt)->site, stmt->label},
+               arena_copy(arena, &(Remark){REMARK_REWRITE, audited_loop(stmt)->site, stmt->source_text},
                           sizeof(Remark)));
 }
 
-/* A nest is kept only if it has a rewrite to show, and folding claims none. */
+/* The simplifier does not tell which divisions it folds. */
 static void claim_if_folded(Nest *nest, const Remark *division) {
   EACH_ITEM (Remark, remark, nest->remarks)
     if (remark->kind == REMARK_REWRITE && remark->site == division->site) return;
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->label && !strcmp(stmt->label, division->text) && audited_loop(stmt) &&
+    if (stmt->source_text && !strcmp(stmt->source_text, division->text) && audited_loop(stmt) &&
         slow_divisor(stmt, audited_loop(stmt)))
       return;
-  nest_remark(nest, REMARK_REWRITE, division->site, "folded '%s'", division->text);
+  nest_rewrote(nest, division->site, "folded '%s'", division->text);
 }
 
 static int site_near(const Stmt *version) {
@@ -121,8 +121,8 @@ static int site_near(const Stmt *version) {
 static bool run(Nest *nest) {
   EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
   EACH_NESTED (stmt, &nest->body) {
-    if (stmt->kind == STMT_GUARD && stmt->label)
-      nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", stmt->label);
+    if (stmt->kind == STMT_GUARD && stmt->reason)
+      nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", reason_claim(stmt->reason));
     const Stmt *loop = audited_loop(stmt);
     if (!loop || loop->role == ROLE_SHORT) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
@@ -131,7 +131,8 @@ static bool run(Nest *nest) {
     else if (source_division(stmt) && loop->role == ROLE_SOURCE && loop_is_innermost(loop) &&
              !(loop->flags & FLAG_REWRITTEN))
       nest_remark(nest, REMARK_CHEAP, loop->site,
-                  "'%s' stays: GCC needs no divider for it, and no split is known to pay here", stmt->label);
+                  "'%s' stays: GCC needs no divider for it, and no split is known to pay here",
+                  stmt->source_text);
   }
   return false;
 }

@@ -29,7 +29,7 @@ static Stmt *choice_point(Stmt *loop, const Expr *condition) {
 static Stmt *branch_off(Nest *nest, Stmt *loop, const Expr *condition) {
   Stmt *point = choice_point(loop, condition);
   Stmt *branch = insert_before(point, make_if(nest, expr_speculate(condition)));
-  branch->trips = 80;
+  branch->chance = 80;
   Map values = map_new(nest_arena(nest));
   region_append(branch->regions, stmt_clone(nest, point, &values));
   region_append(&branch->regions[1], point);

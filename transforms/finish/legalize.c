@@ -3,7 +3,6 @@
    Sums and products may be computed modulo any width. Divisions and comparisons may not, so lowering
    does them in a type that holds all that the operands' types allow. This pass narrows that type
    with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
-#include "analysis/ir/reasons.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
@@ -74,7 +73,7 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
     region_append(&added,
                   make_unary(nest, STMT_GUARD,
                              expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)))
-        ->label = reason_claim(REASON_TESTABLE_SIZES);
+        ->reason = REASON_TESTABLE_SIZES;
     Stmt *let = region_append(&added, make_let(nest, symbol->name, narrow, symbol->expr));
     let->flags = FLAG_KEPT;
     map_put(&values, symbol, let->result->expr);

@@ -103,7 +103,7 @@ static bool try_floor(Trial *trial, const Division *seed) {
   const Expr *x = expr_unary(OP_EXACT, type, trial->dividend);
   Stmt *let = region_append(
       body, stmt_define(make_unary(nest, STMT_LET, expr_binary(OP_FLOORDIV, x, trial->divisor)), trial->q));
-  let->label = seed->let->label;
+  let_stands_for(let, seed->let);
   Map values = map_new(nest_arena(nest));
   map_put(&values, trial->r, expr_sub(trial->dividend, expr_mul(trial->q->expr, trial->divisor)));
   region_clone(nest, plain->regions, body, NULL, &values);

@@ -12,8 +12,6 @@
 #include "transforms/passes.h"
 #include "transforms/prepare/motion.h"
 
-#include <string.h>
-
 typedef struct {
   Guards *guards;
   Stmt *loop;
@@ -48,16 +46,15 @@ static LoadKind classify_load(const Hoister *hoister, const Stmt *load) {
   return kind;
 }
 
-/* Repeating a call sets errno to the same value, so one call will do unless the body can tell. Calls
-   with one label set one code. An access that moves through two elements or more is not errno, which is no
-   array. */
-static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const char *code) {
+/* Repeating a call sets errno to the same value, so one call will do unless the body can tell. An access that
+ * moves through two elements or more is not errno, which is no array. */
+static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const Stmt *call) {
   const Stmt *loop = hoister->loop;
   if (hoister->effects & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) return false;
   EACH_NESTED (stmt, loop_body(loop)) {
     long stride;
     if (!(stmt->flags & FLAG_ERRNO) || stmt_contains(moved, stmt)) continue;
-    if (stmt->kind == STMT_OPAQUE && stmt->label && !strcmp(stmt->label, code)) continue;
+    if (stmt->flags & call->flags & FLAG_EDOM) continue;
     if (!stmt_is_access(stmt) || !access_stride(stmt, loop, &stride) || !stride ||
         !runs_every_iteration(stmt, loop))
       return false;
@@ -104,8 +101,7 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
 
 static void move_out(Hoister *hoister, Stmt *stmt) {
   if (let_uses_divider(stmt) && hoister->loop->role == ROLE_SOURCE)
-    nest_remark(hoister->guards->nest, REMARK_REWRITE, hoister->loop->site, "hoisted the invariant '%s'",
-                stmt->label);
+    nest_rewrote(hoister->guards->nest, hoister->loop->site, "hoisted the invariant '%s'", stmt->source_text);
   insert_before(hoister->loop, stmt);
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
 }
@@ -119,8 +115,7 @@ static bool hoist_certain(Hoister *hoister, Stmt *tree) {
   EACH_ITEM (Stmt, part, parts) {
     if (!pins && !part_is_invariant(hoister, part, tree)) return false;
     bool sets_errno = part->kind == STMT_OPAQUE && part->flags & FLAG_ERRNO;
-    if (sets_errno && (hoister->pinned || !errno_is_unseen(hoister, tree, part->label ? part->label : "")))
-      return false;
+    if (sets_errno && (hoister->pinned || !errno_is_unseen(hoister, tree, part))) return false;
   }
   ensure_entered(nest, hoister->loop);
   EACH_ITEM (Stmt, part, parts)
@@ -191,7 +186,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
       (stmt->site == NO_SITE || hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop)))
     return false;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition),
-                      stmt->kind == STMT_GUARD ? reason_of(stmt->label) : REASON_ENTERED))
+                      stmt->kind == STMT_GUARD ? stmt->reason : REASON_ENTERED))
     return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
   stmt->operands[0] = expr_long(condition->pool, 1);

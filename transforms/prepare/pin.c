@@ -93,10 +93,12 @@ static bool try_pin(Nest *nest, Stmt *loop) {
   Map values = map_new(nest_arena(nest));
   region_clone(nest, &nest->body, &backup, NULL, &values);
   int remarks = nest->remarks.count;
+  bool rewritten = nest->rewritten;
   if (pin_loop(nest, loop)) return true;
   nest->body = (Region){0};
   region_splice(&nest->body, NULL, backup.first);
   nest->remarks.count = remarks;
+  nest->rewritten = rewritten;
   return false;
 }
 

@@ -19,7 +19,7 @@ static bool starts_nest(const Nest *nest, const Stmt *stmt) {
 static bool add_versions(Nest *nest) {
   List loops = active_loops(nest);
   /* Restarting would also undo what an earlier pass gained. */
-  bool untouched = !nest_was_rewritten(nest);
+  bool untouched = !nest->rewritten;
   EACH_ITEM (Stmt, loop, loops) {
     const Stmt *parent = stmt_parent(loop);
     if (parent && parent->kind == STMT_VERSION && nest->properties & PROPERTY_VERSIONED) continue;
