@@ -90,6 +90,12 @@ size_t hash_mix(size_t hash, size_t word) {
 
 Map map_new(Arena *arena) { return (Map){.arena = arena}; }
 
+void map_clear(Map *map) {
+  if (map->count) memset(map->slots, 0, map->capacity * sizeof *map->slots);
+  map->count = 0;
+  map->at_null = NULL;
+}
+
 static bool is_used(const struct Slot *slot) { return slot->first || slot->second; }
 
 static struct Slot *find_slot(const Map *map, const void *first, const void *second) {

@@ -44,6 +44,7 @@ typedef struct Map {
 } Map;
 
 Map map_new(Arena *arena);
+void map_clear(Map *map);
 void *map_get2(const Map *map, const void *first, const void *second);
 void map_put2(Map *map, const void *first, const void *second, const void *value);
 static inline void *map_get(const Map *map, const void *key) { return map_get2(map, key, key); }

@@ -35,7 +35,8 @@ typedef struct Symbol {
   Type type;
   Stmt *definition;
   const Expr *expr;
-  int rank; /* Grows along a path of definitions. Facts keep it up to date. */
+  int rank;       /* Grows along a path of definitions. Facts keep it up to date. */
+  bool in_proofs; /* A remembered verdict may rest on its let's value. */
 } Symbol;
 
 typedef enum {
@@ -78,7 +79,9 @@ typedef struct {
 
 typedef struct Pool {
   Arena arena;
-  Map numbers, atoms, exprs, proofs;
+  Map numbers, atoms, exprs;
+  Map nonnegative_facts, nonzero_facts, apart_facts; /* Each list of facts, by its newest and the rest. */
+  Map verdicts, folds; /* What the prover and the folder made of an expression, under a list of facts. */
   Map sums, differences, products, quotients; /* The prover repeats its arithmetic often. */
   const Expr *small[2 * SMALL_NUMBER + 1];
   mpz_t scratch;

@@ -5,8 +5,10 @@ enum { DEFAULT_BYTE_LIMIT = 192 << 20 };
 
 void pool_init(Pool *pool) {
   *pool = (Pool){.byte_limit = DEFAULT_BYTE_LIMIT};
-  pool->numbers = pool->atoms = pool->exprs = pool->proofs = map_new(&pool->arena);
-  pool->sums = pool->differences = pool->products = pool->quotients = pool->numbers;
+  Map empty = map_new(&pool->arena);
+  pool->numbers = pool->atoms = pool->exprs = empty;
+  pool->sums = pool->differences = pool->products = pool->quotients = empty;
+  pool->nonnegative_facts = pool->nonzero_facts = pool->apart_facts = pool->verdicts = pool->folds = empty;
   mpz_init(pool->scratch);
 }
 

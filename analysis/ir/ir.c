@@ -72,6 +72,15 @@ Stmt *stmt_define(Stmt *stmt, Symbol *result) {
   return result->definition = stmt;
 }
 
+void stmt_set_operand(Stmt *stmt, int index, const Expr *value) {
+  if (stmt->kind == STMT_LET && stmt->result->in_proofs && stmt->operands[index] != value) {
+    stmt->result->in_proofs = false;
+    map_clear(&value->pool->verdicts);
+    map_clear(&value->pool->folds);
+  }
+  stmt->operands[index] = value;
+}
+
 Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand) {
   Stmt *stmt = stmt_new(nest, kind, 1, kind == STMT_IF ? 2 : 0);
   stmt->operands[0] = operand;

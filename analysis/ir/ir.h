@@ -163,6 +163,8 @@ void nest_rewrote(Nest *nest, int site, const char *format, ...) __attribute__((
 
 Stmt *stmt_new(Nest *nest, StmtKind kind, int operand_count, int region_count);
 Stmt *stmt_define(Stmt *stmt, Symbol *result);
+/* The one way to change an operand. For a let, it forgets the proofs that rest on the old value. */
+void stmt_set_operand(Stmt *stmt, int index, const Expr *value);
 Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand);
 Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value);
 /* Makes the let stand for the same division of the source as `model`. */

@@ -3,12 +3,12 @@
 
 #include "analysis/loops/loops.h"
 
-static Facts push(Pool *pool, Facts facts, Fact fact, const void *key) {
-  const Fact *known = map_get2(&pool->proofs, key, facts.list);
+static Facts push(Map *lists, Facts facts, Fact fact, const void *key) {
+  const Fact *known = map_get2(lists, key, facts.list);
   if (!known) {
     fact.older = facts.list;
-    known = arena_copy(&pool->arena, &fact, sizeof fact);
-    map_put2(&pool->proofs, key, facts.list, known);
+    known = arena_copy(lists->arena, &fact, sizeof fact);
+    map_put2(lists, key, facts.list, known);
   }
   facts.list = known;
   return facts;
@@ -17,14 +17,14 @@ static Facts push(Pool *pool, Facts facts, Fact fact, const void *key) {
 Facts facts_with_nonnegative(Facts facts, const Expr *e) {
   e = expr_bare(e);
   if (mpz_sgn(expr_range(e).low) >= 0) return facts;
-  return push(e->pool, facts, (Fact){.nonnegative = e}, &e->count);
+  return push(&e->pool->nonnegative_facts, facts, (Fact){.nonnegative = e}, e);
 }
 
 static Facts with_nonzero(Facts facts, const Expr *e) {
   const Expr *negated = expr_times(e, -1);
   if (prove_nonnegative(facts, e)) return facts_with_nonnegative(facts, expr_plus(e, -1));
   if (prove_nonnegative(facts, negated)) return facts_with_nonnegative(facts, expr_plus(negated, -1));
-  return push(e->pool, facts, (Fact){.nonzero = e}, &e->weight);
+  return push(&e->pool->nonzero_facts, facts, (Fact){.nonzero = e}, e);
 }
 
 Facts facts_with(Facts facts, const Expr *condition) {
@@ -61,7 +61,7 @@ Facts facts_after(Facts facts, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_GUARD:
   case STMT_ASSUME: return facts_with(facts, stmt->operands[0]);
-  case STMT_APART: return push(stmt->operands[0]->pool, facts, (Fact){.apart = stmt}, stmt);
+  case STMT_APART: return push(&stmt->operands[0]->pool->apart_facts, facts, (Fact){.apart = stmt}, stmt);
   case STMT_IF:
     for (int i = 0; i < 2; i++)
       if (!region_falls_through(&stmt->regions[i])) return facts_inside(facts, &stmt->regions[1 - i]);

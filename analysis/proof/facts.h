@@ -41,8 +41,6 @@ Answer decide(Facts facts, const Expr *condition);
 int atom_rank(const Atom *atom);
 /* The factor of `e` that is defined last, or null. */
 const Atom *latest_atom(const Expr *e);
-/* Call after changing the value of a let. */
-void forget_proofs(Pool *pool);
 
 /* fold.c: an expression that equals `e` wherever the facts hold. */
 const Expr *expr_fold(Facts facts, const Expr *e);

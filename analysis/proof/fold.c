@@ -136,9 +136,9 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
 }
 
 const Expr *expr_fold(Facts facts, const Expr *e) {
-  const Expr *known = map_get2(&e->pool->proofs, &e->terms, facts.list);
+  const Expr *known = map_get2(&e->pool->folds, e, facts.list);
   if (known) return known;
   known = expr_rewrite(e, fold_atom, &facts);
-  map_put2(&e->pool->proofs, &e->terms, facts.list, known);
+  map_put2(&e->pool->folds, e, facts.list, known);
   return known;
 }

@@ -21,8 +21,6 @@ typedef struct {
 
 static bool search(Facts facts, const Expr *goal, Effort effort);
 
-void forget_proofs(Pool *pool) { pool->proofs = map_new(&pool->arena); }
-
 int atom_rank(const Atom *atom) {
   int rank = 0;
   EACH_ITEM (Symbol, symbol, atom->alone->symbols)
@@ -164,10 +162,11 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
               : search(facts, expr_times(goal.slope, -1), effort) ? -1
                                                                   : 0;
   if (goal.sign && search_bounds(facts, &goal, effort)) return true;
-  const Stmt *definition = goal.atom->symbol ? goal.atom->symbol->definition : NULL;
-  if (definition && definition->kind == STMT_LET &&
-      search_with_value(facts, &goal, definition->operands[0], effort))
-    return true;
+  Symbol *symbol = goal.atom->symbol;
+  if (symbol && symbol->definition && symbol->definition->kind == STMT_LET) {
+    symbol->in_proofs = true;
+    if (search_with_value(facts, &goal, symbol->definition->operands[0], effort)) return true;
+  }
   return search_cases(facts, &goal, effort) || (goal.sign && search_listed(facts, &goal, true, effort));
 }
 
@@ -175,10 +174,10 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
 typedef enum { UNTRIED, FAILED_DIRECTLY, FAILED, PROVED } Verdict;
 
 static Verdict recall(Facts facts, const Expr *e) {
-  return (Verdict)(size_t)map_get2(&e->pool->proofs, e, facts.list);
+  return (Verdict)(size_t)map_get2(&e->pool->verdicts, e, facts.list);
 }
 static void record(Facts facts, const Expr *e, Verdict verdict) {
-  map_put2(&e->pool->proofs, e, facts.list, as_key(verdict));
+  map_put2(&e->pool->verdicts, e, facts.list, as_key(verdict));
 }
 
 static bool search(Facts facts, const Expr *e, Effort effort) {

@@ -42,7 +42,7 @@ static void carry_across(Nest *nest, Stmt *loop, Stmt *cut, Region *front) {
   }
   EACH_NESTED (stmt, body)
     for (int i = 0; i < stmt->operand_count; i++)
-      stmt->operands[i] = expr_substitute(stmt->operands[i], &values);
+      stmt_set_operand(stmt, i, expr_substitute(stmt->operands[i], &values));
 }
 
 static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {

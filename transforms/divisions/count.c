@@ -128,7 +128,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
     Pair pair = strategy(nest, loop, division);
     EACH_ITEM (Division, other, all)
       if (divisions_agree(division, other))
-        other->let->operands[0] = operator_is_quotient(other->op) ? pair.quotient : pair.remainder;
+        stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
     if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN || loop->role == ROLE_GROUPS)
       nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
   }

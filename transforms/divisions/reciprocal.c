@@ -147,7 +147,7 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
     const Expr *q = quotient(nest, division, r);
     const Expr *result =
         operator_is_quotient(division->op) ? q : expr_sub(division->dividend, expr_mul(q, division->divisor));
-    division->let->operands[0] = result;
+    stmt_set_operand(division->let, 0, result);
     if (loop->role != ROLE_SHORT && loop->role != ROLE_EDGE)
       nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
                    division->let->source_text);

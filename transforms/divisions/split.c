@@ -66,10 +66,10 @@ static void restate_divisions(const Split *split, const List *related, const Exp
     const Expr *excess = expr_sub(other->offset, split->by.offset);
     bool wants_quotient = operator_is_quotient(other->op);
     const Expr *x = expr_add(expr_add(expr_mul(quotient, d), remainder), excess);
-    other->let->operands[0] =
-        other->divisor == d && !excess->count
-            ? (wants_quotient ? quotient : remainder)
-            : expr_binary(wants_quotient ? OP_FLOORDIV : OP_FLOORMOD, x, other->divisor);
+    stmt_set_operand(other->let, 0,
+                     other->divisor == d && !excess->count
+                         ? (wants_quotient ? quotient : remainder)
+                         : expr_binary(wants_quotient ? OP_FLOORDIV : OP_FLOORMOD, x, other->divisor));
   }
 }
 

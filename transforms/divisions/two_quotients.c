@@ -36,9 +36,10 @@ static bool rewrite(Nest *nest, Stmt *loop, const Division *division) {
         need_margin(&guards, loop, expr_sub(expr_plus(expr_add(turn, d), -1), ends[rises]), d) &&
         (q >= 0 || !division_truncates(division))) {
       const Expr *early = expr_binary(OP_LT, division->dividend, turn);
-      division->let->operands[0] = operator_is_quotient(division->op)
-                                       ? expr_select(early, expr_long(x->pool, q), expr_long(x->pool, q + 1))
-                                       : expr_select(early, expr_sub(x, expr_times(d, q)), expr_sub(x, turn));
+      stmt_set_operand(division->let, 0,
+                       operator_is_quotient(division->op)
+                           ? expr_select(early, expr_long(x->pool, q), expr_long(x->pool, q + 1))
+                           : expr_select(early, expr_sub(x, expr_times(d, q)), expr_sub(x, turn)));
       loop->flags |= FLAG_REWRITTEN;
       if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN)
         nest_rewrote(nest, loop->site, "peeled the wrap-around of '%s'", division->let->source_text);

@@ -44,7 +44,7 @@ static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
       e = fold_assumption(facts, e);
     else if (stmt->kind != STMT_NOTE)
       e = expr_fold(facts, e);
-    stmt->operands[i] = e;
+    stmt_set_operand(stmt, i, e);
   }
 }
 
@@ -65,13 +65,13 @@ static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
     replace_result(simplifier, let, expr_unary(OP_EXACT, let->result->type, value));
     return next;
   }
-  if (division && division->alone == expr_bare(value)) value = let->operands[0] = division->alone;
+  if (division && division->alone == expr_bare(value)) stmt_set_operand(let, 0, value = division->alone);
   if (division && division->alone != value && let->flags & FLAG_DIVISION) {
     Type type = prove_fits(facts, division->alone, let->result->type) ? let->result->type : nest_index_type();
     if (prove_fits(facts, division->alone, type)) {
       Stmt *part = insert_before(let, make_let(simplifier->nest, let->result->name, type, division->alone));
       let_stands_for(part, let);
-      let->operands[0] = expr_replace(value, division, part->result->expr);
+      stmt_set_operand(let, 0, expr_replace(value, division, part->result->expr));
       return part;
     }
   }
@@ -147,7 +147,7 @@ static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
 static void substitute_only(Simplifier *simplifier, Region *region) {
   EACH_NESTED (stmt, region)
     for (int i = 0; i < stmt->operand_count; i++)
-      stmt->operands[i] = expr_substitute(stmt->operands[i], &simplifier->values);
+      stmt_set_operand(stmt, i, expr_substitute(stmt->operands[i], &simplifier->values));
 }
 
 /* Each region starts from what the variables held before, and ends what is known of those it sets. */
@@ -196,7 +196,7 @@ static Stmt *tidy(Nest *nest, Stmt *stmt) {
     region_splice(&held, NULL, first);
     region_splice(&regions[0], NULL, second);
     region_splice(&regions[1], NULL, held.first);
-    stmt->operands[0] = expr_not(stmt->operands[0]);
+    stmt_set_operand(stmt, 0, expr_not(stmt->operands[0]));
     stmt->chance = stmt->chance ? 101 - stmt->chance : 0;
     leaves[0] = leaves[1];
   }

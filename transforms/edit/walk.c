@@ -13,7 +13,7 @@ bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *))
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
   EACH_NESTED (stmt, region)
     for (int i = 0; i < stmt->operand_count; i++)
-      stmt->operands[i] = expr_rewrite(stmt->operands[i], rewriter, context);
+      stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], rewriter, context));
 }
 
 /* k * e + rest becomes k * value + rest. */
@@ -35,8 +35,9 @@ void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value) {
   List all = stmt_subtree(nest, stmt);
   EACH_ITEM (Stmt, inner, all)
     for (int i = 0; i < inner->operand_count; i++)
-      inner->operands[i] =
-          put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]);
+      stmt_set_operand(
+          inner, i,
+          put_constant(expr_rewrite(inner->operands[i], put_constant_in_atom, known), known[0], known[1]));
 }
 
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts)) {

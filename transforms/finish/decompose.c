@@ -25,7 +25,7 @@ static const Expr *decompose_atom(void *context, const Atom *original, const Exp
 static void decompose_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   (void)nest;
   for (int i = 0; i < stmt->operand_count; i++)
-    stmt->operands[i] = expr_rewrite(stmt->operands[i], decompose_atom, &facts);
+    stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], decompose_atom, &facts));
 }
 
 static bool run(Nest *nest) {

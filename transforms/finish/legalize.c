@@ -81,7 +81,7 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   const Expr *bounded = expr_substitute(guard->operands[0], &values);
   if (!fits_machine(nest, bounded)) return false;
   region_splice(guard->region, guard, added.first);
-  guard->operands[0] = bounded;
+  stmt_set_operand(guard, 0, bounded);
   return true;
 }
 
@@ -96,9 +96,9 @@ static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   static const int symbol_bits[] = {56, 40, 32, 28, 24, 18, 12, 0};
   if (stmt->kind == STMT_FOR && loop_is_counted(stmt)) describe_bounds(stmt, facts);
   for (int i = 0; i < stmt->operand_count; i++) {
-    stmt->operands[i] = expr_rewrite(stmt->operands[i], narrow_atom, &facts);
+    stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], narrow_atom, &facts));
     if (fits_machine(nest, stmt->operands[i])) continue;
-    stmt->operands[i] = expr_rewrite(stmt->operands[i], balance_atom, NULL);
+    stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], balance_atom, NULL));
     bool fits = fits_machine(nest, stmt->operands[i]);
     for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++)
       fits = bound_symbols(nest, stmt, *bits);

@@ -135,7 +135,6 @@ static bool hoist_certain(Hoister *hoister, Stmt *tree) {
 /* Moves a statement that is harmless to run in vain. */
 static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
   Stmt *loop = hoister->loop;
-  Nest *nest = hoister->guards->nest;
   bool harmless = stmt->kind == STMT_OPAQUE && !(stmt->flags & ~(unsigned)FLAG_SCALAR) && !stmt->region_count;
   if ((stmt->kind != STMT_LET && !harmless) || !operands_are_invariant(stmt, loop)) return false;
   const Atom *division = source_division(stmt);
@@ -147,12 +146,13 @@ static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
     if (!expr_is_total(facts, stmt->operands[i])) return guards_undo(hoister->guards, kept);
   if (stmt->kind == STMT_LET) {
     const Expr *value = expr_speculate(stmt->operands[0]);
-    stmt->operands[0] =
-        prove_fits(facts, value, stmt->result->type) ? value : expr_unary(OP_WRAP, stmt->result->type, value);
-    forget_proofs(&nest->pool);
+    stmt_set_operand(stmt, 0,
+                     prove_fits(facts, value, stmt->result->type)
+                         ? value
+                         : expr_unary(OP_WRAP, stmt->result->type, value));
   }
   for (int i = 0; i < stmt->operand_count && harmless; i++)
-    stmt->operands[i] = expr_speculate(stmt->operands[i]);
+    stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
   move_out(hoister, stmt);
   return true;
 }
@@ -189,7 +189,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
                       stmt->kind == STMT_GUARD ? stmt->reason : REASON_ENTERED))
     return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
-  stmt->operands[0] = expr_long(condition->pool, 1);
+  stmt_set_operand(stmt, 0, expr_long(condition->pool, 1));
   return true;
 }
 

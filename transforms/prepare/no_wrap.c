@@ -46,7 +46,7 @@ bool unwrap_indices(Guards *guards, Stmt *loop) {
     if ((!stmt_is_access(stmt) && !source_division(stmt)) || stmt_is_frozen(stmt)) continue;
     const Expr *e = expr_rewrite(stmt->operands[0], unwrap_atom, &(Unwrapper){guards, stmt});
     changed |= e != stmt->operands[0];
-    stmt->operands[0] = e;
+    stmt_set_operand(stmt, 0, e);
   }
   return changed;
 }

@@ -26,7 +26,7 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool condition
   Symbol *variable = insert_before(loop, make_var(nest, "kept", store->type))->result;
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
-  written->operands[1] = last->result->expr;
+  stmt_set_operand(written, 1, last->result->expr);
   written->alignment = least_alignment(store, accesses);
   if (pinned) list_add(nest_arena(nest), pinned, written);
   const Expr *first = NULL;
