@@ -36,9 +36,10 @@ libcore_a_SOURCES = \
   transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
   transforms/finish/level.c transforms/finish/order.c \
   transforms/prepare/counters.h transforms/prepare/cyclic.c transforms/prepare/floor.c \
-  transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/motion.h \
-  transforms/prepare/no_wrap.c transforms/prepare/pin.c transforms/prepare/promote.c \
-  transforms/prepare/separate.c transforms/prepare/trips.c transforms/prepare/version.c
+  transforms/prepare/hoist.c transforms/prepare/hoist.h transforms/prepare/induction.c \
+  transforms/prepare/no_wrap.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
+  transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
+  transforms/prepare/trips.c transforms/prepare/version.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c

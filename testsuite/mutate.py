@@ -28,7 +28,7 @@ MUTATIONS = [
     ("transforms/prepare/pin.c", "!guard_location(&guards, fixed)", "!guard_location"),
     ("transforms/prepare/hoist.c", "certain && enters && i == 0", "certain || enters"),
     ("transforms/prepare/hoist.c", "ensure_entered(nest, hoister->loop);", ""),
-    ("transforms/prepare/hoist.c", "hoister->pinned || !errno_is_unseen(", "hoister->pinned && !errno_is_unseen("),
+    ("transforms/prepare/hoist.c", "provisional || !errno_is_unseen(", "provisional && !errno_is_unseen("),
     ("transforms/prepare/trips.c", "!guards->provisional &&", ""),
     ("transforms/divisions/peel.c", "? turn : clamped", "? turn : turn"),
     ("transforms/prepare/promote.c", "&& runs_every_iteration(load, loop)", ""),

@@ -15,7 +15,7 @@
 typedef struct {
   const Atom *test;
   bool holds;
-} Hoisted;
+} Settled;
 
 static long arm_weight(const Region *arm) {
   long weight = 0;
@@ -46,21 +46,21 @@ static void collect_tests(Nest *nest, const Stmt *loop, const Expr *condition, b
   if (!test || (test->op != OP_LT && test->op != OP_LE)) return;
   const Expr *gap = expr_sub(test->args[1], test->args[0]);
   if (!expr_is_affine(gap, loop, &slope, &offset) || !expr_is_total(facts_at(loop), gap)) return;
-  EACH_ITEM (Hoisted, known, *hoisted)
+  EACH_ITEM (Settled, known, *hoisted)
     if (known->test == test) return;
-  Hoisted entry = {test, usual_value(loop, test, busy_value)};
+  Settled entry = {test, usual_value(loop, test, busy_value)};
   list_add(nest_arena(nest), hoisted, arena_copy(nest_arena(nest), &entry, sizeof entry));
 }
 
 static const Expr *settle_test(void *hoisted, const Atom *atom, const Expr *const *args) {
-  EACH_ITEM (Hoisted, entry, *(List *)hoisted)
+  EACH_ITEM (Settled, entry, *(List *)hoisted)
     if (entry->test == atom) return expr_long(atom->alone->pool, entry->holds);
   return atom_rebuild(atom, args);
 }
 
 static const Expr *usual_throughout(const Stmt *loop, const List *hoisted, const Expr *first, long factor) {
   const Expr *all = expr_long(first->pool, 1);
-  EACH_ITEM (Hoisted, entry, *hoisted) {
+  EACH_ITEM (Settled, entry, *hoisted) {
     const Atom *test = entry->test;
     const Expr *exact = expr_binary(test->op, expr_speculate(expr_bare(test->args[0])),
                                     expr_speculate(expr_bare(test->args[1])));

@@ -5,45 +5,25 @@
        ...                                   ...
 
    What may trap moves only if the first iteration was certain to run it. */
+#include "transforms/prepare/hoist.h"
+
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/motion.h"
 
-typedef struct {
-  Guards *guards;
-  Stmt *loop;
-  List *pinned;
-  List accesses;
-  unsigned effects;
-  bool stale_too; /* Also pin loads that follow a store they may see. */
-  List moved;
-} Hoister;
-
-static const Stmt *pinned_twin(const Hoister *hoister, const Stmt *load) {
-  EACH_ITEM (Stmt, known, *hoister->pinned)
-    if (known->kind == STMT_LOAD && known->region && accesses_agree(known, load) &&
-        expr_is_visible(known->result->expr, hoister->loop))
-      return known;
-  return NULL;
+bool calls_spare_load(const Hoister *hoister, const Stmt *load) {
+  return !(hoister->effects & FLAG_WRITES) && !(hoister->effects & load->flags & FLAG_ERRNO);
 }
 
-typedef enum { LOAD_VARIES, LOAD_INVARIANT, LOAD_NEEDS_PIN } LoadKind;
-
-static LoadKind classify_load(const Hoister *hoister, const Stmt *load) {
-  if (hoister->effects & FLAG_WRITES || hoister->effects & load->flags & FLAG_ERRNO) return LOAD_VARIES;
+List stores_that_may_reach(const Hoister *hoister, const Stmt *load) {
+  List stores = {0};
   Facts facts = facts_at(hoister->loop);
-  LoadKind kind = LOAD_INVARIANT;
-  EACH_ITEM (Stmt, store, hoister->accesses) {
-    if (store->kind != STMT_STORE || location_is_spared(facts, load, store, true)) continue;
-    bool same_array = store->classes[0] == load->classes[0] && access_base(store) == access_base(load);
-    if (!hoister->pinned || same_array || store->operands[0] == load->operands[0]) return LOAD_VARIES;
-    if (!hoister->stale_too && stmt_precedes(store, load) && !pinned_twin(hoister, load)) return LOAD_VARIES;
-    kind = LOAD_NEEDS_PIN;
-  }
-  return kind;
+  EACH_ITEM (Stmt, store, hoister->accesses)
+    if (store->kind == STMT_STORE && !location_is_spared(facts, load, store, true))
+      list_add(nest_arena(hoister->guards->nest), &stores, store);
+  return stores;
 }
 
 /* Repeating a call sets errno to the same value, so one call will do unless the body can tell. An access that
@@ -85,7 +65,7 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
   if (!uses_only_outside(part, tree, loop)) return false;
   if (declared && stmt_contains(tree, declared)) return true;
   switch (part->kind) {
-  case STMT_LOAD: return classify_load(hoister, part) == LOAD_INVARIANT;
+  case STMT_LOAD: return calls_spare_load(hoister, part) && !stores_that_may_reach(hoister, part).count;
   case STMT_OPAQUE:
     if (part->flags & FLAG_FENV && hoister->effects & FLAG_LEAVES) return false;
     return !(part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) && !part->region_count;
@@ -99,35 +79,27 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
   }
 }
 
-static void move_out(Hoister *hoister, Stmt *stmt) {
+void move_out(Hoister *hoister, Stmt *stmt) {
   if (let_uses_divider(stmt) && hoister->loop->role == ROLE_SOURCE)
     nest_rewrote(hoister->guards->nest, hoister->loop->site, "hoisted the invariant '%s'", stmt->source_text);
   insert_before(hoister->loop, stmt);
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
 }
 
-/* Moves a statement that the first iteration runs, with all in it. */
-static bool hoist_certain(Hoister *hoister, Stmt *tree) {
+bool hoist_certain(Hoister *hoister, Stmt *tree) {
   Nest *nest = hoister->guards->nest;
   if (!operands_are_invariant(tree, hoister->loop)) return false;
   List parts = stmt_subtree(nest, tree);
-  bool pins = tree->kind == STMT_LOAD && classify_load(hoister, tree) == LOAD_NEEDS_PIN;
   EACH_ITEM (Stmt, part, parts) {
-    if (!pins && !part_is_invariant(hoister, part, tree)) return false;
+    if (!part_is_invariant(hoister, part, tree)) return false;
+    /* No effect may come before a guard. */
     bool sets_errno = part->kind == STMT_OPAQUE && part->flags & FLAG_ERRNO;
-    if (sets_errno && (hoister->pinned || !errno_is_unseen(hoister, tree, part))) return false;
+    if (sets_errno && (hoister->guards->provisional || !errno_is_unseen(hoister, tree, part))) return false;
   }
   ensure_entered(nest, hoister->loop);
   EACH_ITEM (Stmt, part, parts)
     if (part->kind == STMT_SET && !stmt_contains(tree, part->target->definition))
       move_out(hoister, part->target->definition);
-  const Stmt *twin = pins ? pinned_twin(hoister, tree) : NULL;
-  if (twin) {
-    move_out(hoister, stmt_define(make_unary(nest, STMT_LET, twin->result->expr), tree->result));
-    stmt_remove(tree);
-    return true;
-  }
-  if (pins) list_add_once(nest_arena(nest), hoister->pinned, tree);
   move_out(hoister, tree);
   return true;
 }
@@ -139,7 +111,7 @@ static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
   if ((stmt->kind != STMT_LET && !harmless) || !operands_are_invariant(stmt, loop)) return false;
   const Atom *division = source_division(stmt);
   int kept = hoister->guards->added.count;
-  if (division && operator_divides(division->op) && !hoister->pinned)
+  if (division && operator_divides(division->op) && !hoister->guards->provisional)
     need_divisor(hoister->guards, loop, expr_speculate(division->args[1]));
   Facts facts = facts_at(loop);
   for (int i = 0; i < stmt->operand_count; i++)
@@ -179,9 +151,10 @@ static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
   return bounds_a_loop || (!has_sibling && (test->op != OP_NE || has_endless_loop));
 }
 
+/* Turns a test into a guard before the loop. */
 static bool hoist_test(Hoister *hoister, Stmt *stmt) {
   const Expr *condition = stmt->operands[0];
-  if (hoister->stale_too || !expr_is_invariant(condition, hoister->loop)) return false;
+  if (!expr_is_invariant(condition, hoister->loop)) return false;
   if (stmt->kind == STMT_IF &&
       (stmt->site == NO_SITE || hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop)))
     return false;
@@ -193,47 +166,39 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
   return true;
 }
 
-/* A stale value must not lead to another load before its guard has run. */
-static bool has_settled_address(const Hoister *hoister, const Stmt *stmt) {
-  if (stmt->kind != STMT_LOAD) return false;
-  EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols)
-    if (list_has(&hoister->moved, symbol->definition)) return false;
-  return true;
+Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain) {
+  if ((certain && hoist_certain(hoister, stmt)) || hoist_speculatively(hoister, stmt)) return HOIST_MOVED;
+  bool tests = stmt->kind == STMT_GUARD || (stmt->kind == STMT_IF && certain);
+  return tests && hoist_test(hoister, stmt) ? HOIST_TEST_PASSES : HOIST_STAYS;
 }
 
-static void hoist_from(Hoister *hoister, Region *region, bool certain) {
+static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool certain) {
   EACH_STMT (stmt, region) {
-    if (hoister->stale_too ? certain && has_settled_address(hoister, stmt) && hoist_certain(hoister, stmt)
-                           : (certain && hoist_certain(hoister, stmt)) || hoist_speculatively(hoister, stmt))
-      continue;
-    bool passes =
-        (stmt->kind == STMT_GUARD || (stmt->kind == STMT_IF && certain)) && hoist_test(hoister, stmt);
-    bool enters = stmt->kind == STMT_BLOCK || stmt->kind == STMT_VERSION || passes;
+    Hoisted outcome = step(hoister, stmt, certain);
+    if (outcome == HOIST_MOVED) continue;
+    bool enters = stmt->kind == STMT_BLOCK || stmt->kind == STMT_VERSION || outcome == HOIST_TEST_PASSES;
     for (int i = 0;
          i < stmt->region_count && stmt->kind != STMT_FOR && !region_is_fallback(&stmt->regions[i]); i++)
-      hoist_from(hoister, &stmt->regions[i], certain && enters && i == 0);
-    if (stmt_may_leave(stmt) || (stmt->kind == STMT_GUARD && !passes)) certain = false;
+      hoist_from(hoister, step, &stmt->regions[i], certain && enters && i == 0);
+    if (stmt_may_leave(stmt) || (stmt->kind == STMT_GUARD && outcome == HOIST_STAYS)) certain = false;
   }
 }
 
-static bool hoist_with(Hoister hoister) {
-  hoister.accesses = accesses_in(hoister.guards->nest, hoister.loop);
-  hoister.effects = region_effects(loop_body(hoister.loop));
-  hoist_from(&hoister, loop_body(hoister.loop), true);
+bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, void *context) {
+  Hoister hoister = {.guards = guards,
+                     .loop = loop,
+                     .accesses = accesses_in(guards->nest, loop),
+                     .effects = region_effects(loop_body(loop)),
+                     .context = context};
+  hoist_from(&hoister, step, loop_body(loop), true);
   return hoister.moved.count > 0;
 }
 
-bool hoist_loop(Guards *guards, Stmt *loop, List *pinned) {
-  return hoist_with((Hoister){.guards = guards, .loop = loop, .pinned = pinned});
+static bool hoist_loop(Nest *nest, Stmt *loop) {
+  return hoist_each(&(Guards){.nest = nest}, loop, hoist_proved, NULL);
 }
 
-bool hoist_stale_loads(Guards *guards, Stmt *loop, List *pinned) {
-  return hoist_with((Hoister){.guards = guards, .loop = loop, .pinned = pinned, .stale_too = true});
-}
-
-static bool hoist_proved(Nest *nest, Stmt *loop) { return hoist_loop(&(Guards){.nest = nest}, loop, NULL); }
-
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, hoist_proved); }
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, hoist_loop); }
 
 const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops", run,
                          .invalidates = PROPERTIES_OF_EXPRESSIONS};

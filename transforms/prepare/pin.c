@@ -8,7 +8,7 @@
 #include "transforms/edit/simplify.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
-#include "transforms/prepare/motion.h"
+#include "transforms/prepare/pinning.h"
 
 enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3 };
 
@@ -48,11 +48,11 @@ static bool could_pin(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool hoist_all(Guards *guards, Stmt *outer, bool (*hoist)(Guards *, Stmt *, List *), List *pinned) {
+static bool hoist_all(Guards *guards, Stmt *outer, HoistStep *step, List *pinned) {
   bool changed = false;
   List loops = active_loops(guards->nest);
   for (int i = loops.count; i--;)
-    if (stmt_contains(outer, loops.items[i])) changed |= hoist(guards, loops.items[i], pinned);
+    if (stmt_contains(outer, loops.items[i])) changed |= hoist_each(guards, loops.items[i], step, pinned);
   if (changed) simplify_nest(guards->nest);
   return changed;
 }
@@ -71,9 +71,9 @@ static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest, .provisional = true};
   List pinned = {0};
-  while (hoist_all(&guards, loop, hoist_loop, &pinned)) continue;
+  while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
   int fresh = pinned.count;
-  hoist_all(&guards, loop, hoist_stale_loads, &pinned);
+  hoist_all(&guards, loop, pin_stale_load, &pinned);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
   if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {

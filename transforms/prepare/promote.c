@@ -10,7 +10,7 @@
 #include "transforms/edit/spans.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/motion.h"
+#include "transforms/prepare/pinning.h"
 
 /* An alignment holds only where its access runs. The least of them holds if any does. */
 static long least_alignment(const Stmt *store, const List *accesses) {
