@@ -42,7 +42,7 @@ std::string optimize_nest(Driver &driver, class loop *root, const Requests &requ
   if (lifted.empty()) return refusal;
   OwnedNest nest = make_nest();
   const char *error = nest_parse(nest.get(), lifted.c_str());
-  if (!error) error = run_pipeline(nest.get(), "default", nullptr, nullptr);
+  if (!error) error = run_pipeline(nest.get(), lifted.c_str(), "default", nullptr, nullptr);
   if (!error) plan.text = nest_text(nest.get());
   /* Lowering will read the result back, which the IR's limits might forbid. */
   OwnedNest result = make_nest();

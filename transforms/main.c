@@ -126,7 +126,7 @@ static bool process(Session *session, Nest *nest, const char *path) {
   const char *syntax_error = error ? NULL : nest_parse(nest, text);
   if (syntax_error) return !fprintf(stderr, "loopsplit: %s:%s\n", name, syntax_error);
   if (!error && session->check) nest_parse(session->input, text);
-  if (!error && session->passes) error = run_pipeline(nest, session->passes, observe, session);
+  if (!error && session->passes) error = run_pipeline(nest, text, session->passes, observe, session);
   if (error) return !fprintf(stderr, "loopsplit: %s: %s\n", name, error);
   EACH_ITEM (Remark, remark, nest->remarks)
     if (session->remarks) fprintf(stderr, "loopsplit: %s: %s\n", kinds[remark->kind], remark->text);

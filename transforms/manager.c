@@ -40,18 +40,19 @@ const Pass *const all_passes[] = {&simplify_pass,
                                   &legalize_pass,
                                   NULL};
 
+#define LAST_PASSES                                                                                          \
+  "reciprocal,hoist,tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize"
+
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
     "simplify,induction,inline,version,pin,hoist,induction,cyclic,no-wrap,floor,no-wrap,expect,hoist,"
     "separate,"
     "registers,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
-    "two-quotients,split,peel,hoist,specialize,count,reciprocal,hoist,"
-    "tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize";
+    "two-quotients,split,peel,hoist,specialize,count," LAST_PASSES;
 
 /* For a nest that takes the default past the limits. It needs few proofs. */
 static const char modest_pipeline[] =
-    "simplify,induction,inline,version,hoist,induction,expect,registers,reciprocal,hoist,"
-    "tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize";
+    "simplify,induction,inline,version,hoist,induction,expect,registers," LAST_PASSES;
 
 static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
                               "of the arithmetic out of the loop";
@@ -166,12 +167,8 @@ static const char *start_over(Nest *nest, const char *text, PassObserver *observ
   return run_within_limits(nest, modest_pipeline, observer, context);
 }
 
-const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context) {
-  if (strcmp(names, "default") != 0) return run_within_limits(nest, names, observer, context);
-  Arena kept = {0};
-  const char *text = arena_format(&kept, "%s", nest_text(nest));
+const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
+                         void *context) {
   const char *error = run_within_limits(nest, names, observer, context);
-  if (error == TOO_BIG) error = start_over(nest, text, observer, context);
-  arena_release(&kept);
-  return error;
+  return error == TOO_BIG && !strcmp(names, "default") ? start_over(nest, text, observer, context) : error;
 }

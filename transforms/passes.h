@@ -29,8 +29,9 @@ typedef const char *PassObserver(void *context, Nest *nest, const Pass *pass);
 
 /* Runs the comma-separated passes; "default" stands for the plugin's. Returns null or an error, after
    which the nest may only be freed. A wrong order is an error before any pass runs. If "default"
-   alone passes the limits, the nest is cleared, read again and given a more modest pipeline. */
-const char *run_pipeline(Nest *nest, const char *names, PassObserver *observer, void *context);
+   alone passes the limits, the nest is cleared, read again from `text` and given a more modest pipeline. */
+const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
+                         void *context);
 
 /* properties.c: returns the name of a property that the nest claims but lacks, or null. */
 const char *find_false_property(Nest *nest);

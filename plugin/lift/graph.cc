@@ -5,10 +5,6 @@ namespace {
 
 enum { MAX_LOOP_DEPTH = 16, MAX_LIFTED_STATEMENTS = 5000 };
 
-class loop *loop_of(tree name) {
-  return gimple_bb(SSA_NAME_DEF_STMT(name))->loop_father;
-}
-
 /* The whole body of a function leaves out the blocks that end it. */
 void find_blocks(Lifter &lifter) {
   Origin &origin = lifter.origin;
@@ -113,6 +109,11 @@ void find_escapes(Lifter &lifter) {
 }
 
 } // namespace
+
+class loop *loop_of(tree name) {
+  basic_block block = gimple_bb(SSA_NAME_DEF_STMT(name));
+  return block ? block->loop_father : nullptr;
+}
 
 bool is_header(basic_block block) { return block->loop_father->header == block; }
 bool is_back_edge(edge way) {

@@ -48,6 +48,8 @@ struct Lifter {
 };
 
 /* graph.cc */
+/* The loop that defines the name, or null. */
+class loop *loop_of(tree name);
 bool is_header(basic_block block);
 bool is_back_edge(edge way);
 void study_graph(Lifter &lifter);

@@ -4,11 +4,6 @@
 
 namespace {
 
-class loop *loop_of(tree name) {
-  basic_block block = gimple_bb(SSA_NAME_DEF_STMT(name));
-  return block ? block->loop_father : nullptr;
-}
-
 bool is_outside(tree operand, class loop *loop) {
   return TREE_CODE(operand) != SSA_NAME || !loop_of(operand) || flow_loop_nested_p(loop_of(operand), loop) ||
          (loop_of(operand) != loop && !flow_loop_nested_p(loop, loop_of(operand)));

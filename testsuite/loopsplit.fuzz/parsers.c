@@ -15,12 +15,14 @@ static void fuzz_clauses(Arena *arena, const char *text) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   Nest *nest = nest_new();
-  char *text = memcpy(arena_take(nest_arena(nest), size + 1), data, size);
-  fuzz_clauses(nest_arena(nest), text);
+  Arena arena = {0};
+  char *text = memcpy(arena_take(&arena, size + 1), data, size);
+  fuzz_clauses(&arena, text);
   if (!nest_parse(nest, text)) {
     nest_text(nest);
-    run_pipeline(nest, "default", NULL, NULL);
+    run_pipeline(nest, text, "default", NULL, NULL);
   }
   nest_free(nest);
+  arena_release(&arena);
   return 0;
 }

@@ -13,7 +13,7 @@ List requested_arrays(Nest *nest, bool to_inline) {
         if (!param->result || param->result->type.kind != TYPE_POINTER || stmt_is_frozen(param) ||
             !param->array_name || strcmp(param->array_name, name) != 0)
           continue;
-        ArrayRequest request = {param, loop->site};
+        ArrayRequest request = {param, loop->site, NULL};
         list_add(nest_arena(nest), &requests, arena_copy(nest_arena(nest), &request, sizeof request));
       }
   EACH_ITEM (Stmt, loop, loops) *(to_inline ? &loop->clauses.inlined : &loop->clauses.registers) = (List){0};

@@ -5,8 +5,9 @@
 #include "analysis/ir/ir.h"
 
 typedef struct {
-  Stmt *array; /* Its param. */
-  int site;    /* Of the loop that names it. */
+  Stmt *array;         /* Its param. */
+  int site;            /* Of the loop that names it. */
+  const char *refusal; /* Why the latest attempt failed, or null. */
 } ArrayRequest;
 
 /* Takes the clauses off their loops. An array that the nest no longer uses is left out. */

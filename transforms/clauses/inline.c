@@ -148,7 +148,8 @@ static bool inline_all(Nest *nest, const List *requests) {
   bool changed = false;
   for (int round = 0; round <= MAX_ARRAYS; round++) {
     bool progress = false;
-    EACH_ITEM (ArrayRequest, request, *requests) inline_array(nest, request->array, request->site, &progress);
+    EACH_ITEM (ArrayRequest, request, *requests)
+      request->refusal = inline_array(nest, request->array, request->site, &progress);
     if (!progress) break;
     simplify_nest(nest);
     changed = true;
@@ -159,18 +160,16 @@ static bool inline_all(Nest *nest, const List *requests) {
 static bool run(Nest *nest) {
   List requests = requested_arrays(nest, true);
   bool changed = inline_all(nest, &requests);
-  bool guarded = false;
   EACH_ITEM (ArrayRequest, request, requests)
-    guarded = guarded || (inline_array(nest, request->array, request->site, &changed) &&
-                          guard_loops(nest, request->array));
-  if (guarded) changed |= inline_all(nest, &requests);
-  EACH_ITEM (ArrayRequest, request, requests) {
-    const char *why = inline_array(nest, request->array, request->site, &changed);
-    if (why)
+    if (request->refusal && guard_loops(nest, request->array)) {
+      inline_all(nest, &requests);
+      changed = true;
+    }
+  EACH_ITEM (ArrayRequest, request, requests)
+    if (request->refusal)
       nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s",
-                  request->array->array_name, why);
-  }
-  return changed || guarded;
+                  request->array->array_name, request->refusal);
+  return changed;
 }
 
 const Pass inline_pass = {"inline", "apply the `inline` clause", run,

@@ -35,11 +35,9 @@ static const Expr *apply_sign(const Expr *e, const Expr *sign) {
   return expr_sub(expr_binary(OP_XOR, e, sign), sign);
 }
 
-/* A symbol of the word's own type, whatever later replaces those in `e`: products must fit two words. */
+/* Products of these must fit two words. */
 static const Expr *keep_word(Nest *nest, Stmt *at, const Reciprocal *r, const Expr *e) {
-  Stmt *let = insert_before(at, make_let(nest, "part", r->word, word_of(r, e)));
-  let->flags = FLAG_KEPT;
-  return let->result->expr;
+  return keep_before(nest, at, "part", r->word, word_of(r, e));
 }
 
 static Reciprocal prepare(Nest *nest, Stmt *loop, const Expr *divisor, int bits) {

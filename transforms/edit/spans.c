@@ -15,9 +15,17 @@ void ensure_entered(Nest *nest, Stmt *loop) {
     wrap_in_if(nest, loop, expr_binary(OP_LT, loop_low(loop), loop_high(loop)));
 }
 
+/* No pass puts an expression in the place of such a symbol. */
+static bool is_lasting_symbol(const Expr *e) {
+  const Atom *atom = expr_as_op(e, OP_SYMBOL);
+  return atom &&
+         (atom->symbol->definition->kind == STMT_PARAM || atom->symbol->definition->flags & FLAG_KEPT);
+}
+
 const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {
   value = expr_fold(facts_at(anchor), value);
-  if (expr_as_number(value) || expr_as_op(expr_bare(value), OP_SYMBOL)) return expr_bare(value);
+  const Expr *bare = expr_bare(value);
+  if (expr_as_number(value) || (is_lasting_symbol(bare) && expr_fits(bare, type))) return bare;
   Stmt *let = insert_before(anchor, make_let(nest, stem, type, value));
   let->flags = FLAG_KEPT;
   return let->result->expr;

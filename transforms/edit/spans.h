@@ -8,7 +8,7 @@
 Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition);
 /* Makes sure that what is put before the loop runs only if the loop does. */
 void ensure_entered(Nest *nest, Stmt *loop);
-/* A let that stays where it is put. Returns its value. */
+/* Returns the value as a number, or as a symbol of at most that type which stays where it is put. */
 const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value);
 void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index);
 /* An empty loop that stands for part of `loop`. */
