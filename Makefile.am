@@ -13,15 +13,15 @@ libcore_a_SOURCES = \
   analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
   analysis/interpreter/memory.c analysis/interpreter/memory.h \
   analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
-  analysis/ir/reasons.c analysis/ir/reasons.h \
+  analysis/ir/operands.c analysis/ir/reasons.c analysis/ir/reasons.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
-  analysis/text/print.c analysis/text/syntax.c analysis/text/text.h analysis/text/tokens.c \
-  analysis/text/verify.c \
-  transforms/manager.c transforms/passes.h transforms/properties.c \
+  analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
+  analysis/text/tokens.c analysis/text/verify.c \
+  transforms/core.h transforms/manager.c transforms/passes.h transforms/properties.c \
   transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
   transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
@@ -35,6 +35,8 @@ libcore_a_SOURCES = \
   transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c \
   transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
   transforms/finish/level.c transforms/finish/order.c \
+  transforms/policy/notes.c transforms/policy/policy.h transforms/policy/requests.c \
+  transforms/policy/selection.c transforms/policy/verdicts.c \
   transforms/prepare/counters.h transforms/prepare/cyclic.c transforms/prepare/floor.c \
   transforms/prepare/hoist.c transforms/prepare/hoist.h transforms/prepare/induction.c \
   transforms/prepare/no_wrap.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
@@ -46,15 +48,17 @@ loopsplit_opt_SOURCES = transforms/main.c
 loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
-  plugin/core.h plugin/driver.cc plugin/gcc-compat.h plugin/origin.h plugin/plugin.cc \
+  plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
+  plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/describe.cc \
-  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lifter.h plugin/lift/params.cc \
-  plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc plugin/lift/values.cc \
-  plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc plugin/lower/lowerer.h \
-  plugin/lower/masks.cc plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc \
-  plugin/lower/values.cc \
+  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lift.h plugin/lift/lifter.h \
+  plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc \
+  plugin/lift/values.cc \
+  plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc plugin/lower/lower.h \
+  plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/silence.cc plugin/lower/statements.cc \
+  plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
-  plugin/pragma/requests.cc plugin/pragma/statements.cc plugin/pragma/statements.h \
+  plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads

@@ -1,132 +1,64 @@
-/* The rewrite of one function: plan every nest, then commit them all. */
+/* The rewrite of one function: the core decides on every nest, and then all are lowered. */
+#include "plugin/lift/lift.h"
+#include "plugin/lower/lower.h"
+#include "plugin/pragma/markers.h"
 #include "plugin/report/report.h"
 
 namespace {
 
-struct Plan {
-  std::unique_ptr<Origin> origin;
-  std::string text;
-};
-
-struct Driver {
-  Pragmas pragmas;
-  std::vector<Plan> plans;
-  int dumps = 0;
+struct Driver : Outline {
+  std::vector<std::unique_ptr<Origin>> origins;
 };
 
 bool needs_cleanup, needs_scalarizing;
 
-void dump(Driver &driver, const std::string &before, const std::string &after) {
+const char *lift_nest(SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt) {
+  Driver &driver = *static_cast<Driver *>(function);
+  driver.origins.push_back(std::make_unique<Origin>());
+  Origin *origin = driver.origins.back().get();
+  const char *refusal = lift(driver, gcc_loop(root), nest, origin);
+  attempt->origin = origin;
+  for (const Site &site : origin->sites)
+    list_add(driver.arena, &attempt->loops, site.loop ? driver.find(site.loop) : nullptr);
+  return refusal;
+}
+
+void dump(const char *text, int number, const char *stage) {
   ScopedArena arena;
-  const char *stem =
-      arena_format(&arena, "%s/%.80s.%.120s.%d.%d", options.dump_folder, lbasename(main_input_filename),
+  const char *path =
+      arena_format(&arena, "%s/%.80s.%.120s.%d.%d.%s.ir", options.dump_folder, lbasename(main_input_filename),
                    lbasename(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))),
-                   cfun->funcdef_no, ++driver.dumps);
+                   cfun->funcdef_no, number, stage);
   mkdir(options.dump_folder, 0777);
-  for (const std::string *text : {&before, &after}) {
-    const char *path = arena_format(&arena, "%s.%s.ir", stem, text == &before ? "before" : "after");
-    FILE *file = text->empty() ? nullptr : fopen(path, "w");
-    bool written = file && fputs(text->c_str(), file) >= 0;
-    if (file && fclose(file) != 0) written = false;
-    if (!written && !text->empty())
-      return error_at(DECL_SOURCE_LOCATION(current_function_decl), "loopsplit: cannot write %qs: %m", path);
+  FILE *file = fopen(path, "w");
+  bool written = file && fputs(text, file) >= 0;
+  if (file && fclose(file) != 0) written = false;
+  if (!written)
+    error_at(DECL_SOURCE_LOCATION(current_function_decl), "loopsplit: cannot write %qs: %m", path);
+}
+
+void dump_attempts(const Driver &driver) {
+  int number = 0;
+  EACH_ITEM (Attempt, attempt, driver.attempts) {
+    if (attempt->before) dump(attempt->before, ++number, "before");
+    if (attempt->after) dump(attempt->after, number, "after");
   }
-}
-
-/* The passes see only the text, so a dump replays exactly. Returns why the nest was left alone. */
-std::string optimize_nest(Driver &driver, class loop *root, const Requests &requests,
-                          std::vector<Finding> *findings) {
-  Plan plan = {std::make_unique<Origin>(), ""};
-  std::string refusal;
-  std::string lifted = lift(root, requests, plan.origin.get(), &refusal);
-  if (lifted.empty()) return refusal;
-  OwnedNest nest = make_nest();
-  const char *error = nest_parse(nest.get(), lifted.c_str());
-  if (!error) error = run_pipeline(nest.get(), lifted.c_str(), "default", nullptr, nullptr);
-  if (!error) plan.text = nest_text(nest.get());
-  /* Lowering will read the result back, which the IR's limits might forbid. */
-  OwnedNest result = make_nest();
-  if (!error) error = nest_parse(result.get(), plan.text.c_str());
-  if (options.dump_folder) dump(driver, lifted, plan.text);
-  if (error) return error;
-
-  EACH_ITEM (Remark, found, nest->remarks)
-    if (found->site != NO_SITE)
-      findings->push_back({found->kind, plan.origin->sites[found->site].loop, found->text});
-  if (nest->rewritten) driver.plans.push_back(std::move(plan));
-  return "";
-}
-
-/* If a nest cannot be handled whole, the loops in it still may. */
-void optimize_or_descend(Driver &driver, class loop *loop, const Requests &requests,
-                         std::vector<Finding> *findings) {
-  ScopedArena arena;
-  Clauses clauses = clauses_for(&arena, requests, loop);
-  std::string refusal = clauses.off ? "" : optimize_nest(driver, loop, requests, findings);
-  if (refusal.empty()) return;
-  RemarkKind kind = clauses_schedule(&clauses)       ? REMARK_DROPPED
-                    : survey_loop(loop).uses_divider ? REMARK_MISSED
-                                                     : REMARK_VARYING;
-  findings->push_back({kind, loop, "the loop is left alone because " + refusal});
-  for (class loop *inner : inner_loops(loop)) optimize_or_descend(driver, inner, requests, findings);
-}
-
-bool holds_pragma(const Driver &driver, class loop *loop) {
-  for (class loop *inner = loop->inner; inner; inner = inner->next)
-    if (holds_pragma(driver, inner)) return true;
-  return driver.pragmas.count(loop->num) != 0;
-}
-
-bool holds_promise(class loop *loop) {
-  for (class loop *inner = loop->inner; inner; inner = inner->next)
-    if (holds_promise(inner)) return true;
-  return loop_looks_promising(survey_loop(loop));
-}
-
-/* Without `auto`, the report says what a pragma would do, and nothing changes. */
-void consider(Driver &driver, class loop *loop) {
-  bool annotated = driver.pragmas.count(loop->num) != 0;
-  bool whole = annotated ||
-               (loop_outer(loop) && (options.automatic || options.report) && !holds_pragma(driver, loop) &&
-                holds_promise(loop) && loop_is_lifted_whole(survey_loop(loop)));
-  if (!whole) {
-    for (class loop *inner : inner_loops(loop)) consider(driver, inner);
-    return;
-  }
-  Requests requests = {driver.pragmas, !annotated, driver.plans.size()};
-  std::vector<Finding> findings;
-  size_t planned = driver.plans.size();
-  optimize_or_descend(driver, loop, requests, &findings);
-  if (annotated || options.automatic) return report_findings(loop, requests, findings);
-  driver.plans.resize(planned);
-  report_suggestion(findings);
-}
-
-bool any_clause(const Driver &driver, const char *name) {
-  return std::any_of(driver.pragmas.begin(), driver.pragmas.end(), [&](const auto &pragma) {
-    return pragma.second.clauses.find(name) != std::string::npos;
-  });
-}
-
-/* A producer lies outside the annotated loop, so `inline` takes the function as one nest. */
-bool optimize_function_body(Driver &driver) {
-  Requests requests = {driver.pragmas, false, 0};
-  std::vector<Finding> findings;
-  if (!optimize_nest(driver, current_loops->tree_root, requests, &findings).empty()) return false;
-  report_findings(current_loops->tree_root, requests, findings);
-  return true;
 }
 
 unsigned commit(const Driver &driver) {
+  std::vector<std::pair<Origin *, const char *>> nests;
+  EACH_ITEM (Attempt, attempt, driver.attempts)
+    if (attempt->commits) nests.emplace_back(static_cast<Origin *>(attempt->origin), attempt->after);
+  if (nests.empty()) return 0;
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
-  needs_scalarizing = any_clause(driver, "registers(");
+  needs_scalarizing = driver.scalarizes;
   /* One nest's exit may be the next one's entry, which must then catch the copies of that exit too. */
-  for (const Plan &plan : driver.plans) plan.origin->entry = single_succ_edge(split_edge(plan.origin->entry));
-  for (const Plan &plan : driver.plans) {
+  for (auto &each : nests) each.first->entry = single_succ_edge(split_edge(each.first->entry));
+  for (auto &each : nests) {
     OwnedNest nest = make_nest();
-    nest_parse(nest.get(), plan.text.c_str());
-    lower(nest.get(), *plan.origin, !needs_scalarizing);
+    nest_parse(nest.get(), each.second);
+    lower(nest.get(), *each.first, !needs_scalarizing);
   }
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
@@ -134,6 +66,18 @@ unsigned commit(const Driver &driver) {
   fix_loop_structure(nullptr);
   needs_cleanup = true;
   return TODO_cleanup_cfg | TODO_update_address_taken | TODO_remove_unused_locals | TODO_rebuild_alias;
+}
+
+void optimize_nests(Driver &driver) {
+  bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
+  calculate_dominance_info(CDI_DOMINATORS);
+  driver.survey = survey_loop;
+  driver.lift = lift_nest;
+  options.instrumented = build_is_instrumented();
+  optimize_function(&driver);
+  if (options.dump_folder) dump_attempts(driver);
+  EACH_ITEM (Message, message, driver.messages) say(*message);
+  if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
 }
 
 opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
@@ -155,23 +99,15 @@ bool function_may_have_work() {
 }
 
 unsigned rewrite_function() {
-  Driver driver;
-  bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(nullptr);
-  if (markers_may_exist()) driver.pragmas = take_pragmas();
-  if (markers_may_exist() && driver.pragmas.empty()) survey_function();
-  if (optimizes_for_speed(current_function_decl) &&
-      (options.automatic || options.report || !driver.pragmas.empty())) {
-    calculate_dominance_info(CDI_DOMINATORS);
-    extend_registers(&driver.pragmas);
-    locate_pragmas(&driver.pragmas);
-    if (!any_clause(driver, "inline(") || !optimize_function_body(driver))
-      consider(driver, current_loops->tree_root);
-    if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
-  }
-  unsigned todo = driver.plans.empty() ? 0 : commit(driver);
-  if (markers_may_exist()) sweep_markers();
-  locate_pragmas(nullptr);
+  std::vector<gimple *> markers = markers_may_exist() ? find_markers() : std::vector<gimple *>();
+  Driver driver;
+  take_pragmas(driver, markers);
+  if (markers_may_exist() && markers.empty()) survey_function();
+  if (optimizes_for_speed(current_function_decl) && (options.automatic || options.report || !markers.empty()))
+    optimize_nests(driver);
+  unsigned todo = commit(driver);
+  if (!markers.empty()) sweep_markers();
   return todo;
 }
 

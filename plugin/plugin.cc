@@ -1,4 +1,5 @@
 /* Start-up: the version check, the arguments, and where the passes go. */
+#include "plugin/lower/lower.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/report/report.h"
 
@@ -17,6 +18,7 @@ const char HELP[] =
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
+    "  round-trip    for tests: lift and lower each nest, with no pass between\n"
     "  help          print this text";
 
 bool read_growth(const char *text) {
@@ -28,10 +30,11 @@ bool read_growth(const char *text) {
 }
 
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto", "report",  "quiet",      "trace",
+  static const char *const names[] = {"auto", "report",  "quiet",      "trace", "round-trip",
                                       "help", "dump-ir", "max-growth", nullptr};
   bool help = false;
-  bool *const flags[] = {&options.automatic, &options.report, &options.quiet, &options.trace, &help};
+  bool *const flags[] = {&options.automatic, &options.report,     &options.quiet,
+                         &options.trace,     &options.round_trip, &help};
   size_t which = 0;
   while (names[which] && strcmp(names[which], argument.key) != 0) which++;
   bool is_flag = which < ARRAY_SIZE(flags);

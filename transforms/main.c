@@ -119,7 +119,8 @@ static const char *read_text(Nest *nest, const char *path, const char **text) {
 }
 
 static bool process(Session *session, Nest *nest, const char *path) {
-  static const char *const kinds[] = {"rewrite", "guard", "missed", "varying", "cheap", "dropped"};
+  static const char *const kinds[] = {"rewrite", "guard",   "missed",   "varying",
+                                      "cheap",   "dropped", "overruled"};
   const char *name = path ? path : "<stdin>";
   const char *text = "";
   const char *error = read_text(session->input, path, &text);

@@ -2,6 +2,7 @@
 #include "analysis/base/spelling.h"
 #include "analysis/cost/cost.h"
 #include "analysis/loops/loops.h"
+#include "analysis/text/syntax.h"
 #include "transforms/edit/simplify.h"
 #include "transforms/finish/audit.h"
 #include "transforms/passes.h"

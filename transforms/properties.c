@@ -1,5 +1,6 @@
 /* A checker for each property. */
 #include "analysis/loops/loops.h"
+#include "analysis/text/syntax.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
 

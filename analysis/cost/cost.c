@@ -5,22 +5,6 @@
 
 #include <stdlib.h>
 
-bool loop_looks_promising(LoopSurvey survey) {
-  bool brief = survey.profiled_trips >= 0 && survey.profiled_trips < LEAST_PROFILED_TRIPS;
-  return !survey.cold && !brief && !survey.calls &&
-         (survey.uses_divider || (survey.innermost && survey.divides_index));
-}
-
-bool loop_is_lifted_whole(LoopSurvey survey) {
-  return survey.innermost || survey.statements <= LARGEST_AUTOMATIC_NEST;
-}
-
-/* GCC's own time grows faster than a function's size, so nests get less room as they pile up. */
-long default_growth(bool cautious, long earlier_nests) {
-  if (earlier_nests >= 12) return earlier_nests >= 40 ? 1 : 8;
-  return cautious ? 40 : DEFAULT_GROWTH;
-}
-
 static long region_size(const Region *region) {
   long size = 0;
   EACH_STMT (stmt, region) size += stmt_size(stmt);

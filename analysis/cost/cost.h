@@ -19,26 +19,11 @@ enum {
   MOST_SPLIT_ACCESSES = 256, /* GCC takes many seconds over a split of more. */
   NARROWEST_BLOCK = 4,
   TYPICAL_RUN = 32,
-  LEAST_PROFILED_TRIPS = 6,       /* Without a pragma: for a loop to be looked at, */
-  LARGEST_AUTOMATIC_NEST = 250,   /* for a nest to be taken as one, */
-  STATEMENTS_PER_DIVISION = 100,  /* and for a division to matter. */
+  STATEMENTS_PER_DIVISION = 100,  /* For a division to matter without a pragma. */
   MAX_AUTOMATIC_STATEMENTS = 700, /* What strategies may add, whatever the growth factor. */
   MAX_SCHEDULED_STATEMENTS = 6000 /* What clauses may make of a nest. */
 };
 
-/* What is known of a loop before it is lifted. The divisions are its own, and by invariants. */
-typedef struct {
-  long statements;
-  long profiled_trips; /* Negative without a profile. */
-  bool cold, innermost, calls, uses_divider;
-  bool divides_index; /* Any division, shift or mask of an index reaches an address. */
-} LoopSurvey;
-
-/* These two spare automatic mode the lifting of most loops. */
-bool loop_looks_promising(LoopSurvey survey);
-bool loop_is_lifted_whole(LoopSurvey survey);
-/* The growth factor for a nest that follows so many rewritten ones in its function. */
-long default_growth(bool cautious, long earlier_nests);
 long stmt_size(const Stmt *stmt);
 long nest_size(const Nest *nest);
 /* True if a strategy may add that many statements. */

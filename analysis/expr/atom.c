@@ -222,3 +222,23 @@ bool expr_is_power_of_two(const Expr *e) {
 
 const Expr *expr_and(const Expr *a, const Expr *b) { return expr_binary(OP_AND, a, b); }
 const Expr *at_least(const Expr *e, long least) { return expr_binary(OP_LE, expr_long(e->pool, least), e); }
+
+int atom_rank(const Atom *atom) {
+  int rank = 0;
+  EACH_ITEM (Symbol, symbol, atom->alone->symbols)
+    if (symbol->rank > rank) rank = symbol->rank;
+  return rank;
+}
+
+static bool is_later(const Atom *a, const Atom *b) {
+  int gap = atom_rank(a) - atom_rank(b);
+  return gap ? gap > 0 : a->alone->weight > b->alone->weight;
+}
+
+const Atom *latest_atom(const Expr *e) {
+  const Atom *latest = NULL;
+  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+    for (int i = 0; i < term->degree; i++)
+      if (!latest || is_later(term->factors[i], latest)) latest = term->factors[i];
+  return latest;
+}

@@ -166,6 +166,9 @@ const Expr *expr_select(const Expr *condition, const Expr *yes, const Expr *no);
 const Expr *expr_not(const Expr *condition);
 const Expr *expr_and(const Expr *a, const Expr *b);
 const Expr *at_least(const Expr *e, long least);
+int atom_rank(const Atom *atom);
+/* The factor of `e` that is defined last, or null. */
+const Atom *latest_atom(const Expr *e);
 /* True for a divisor that the machine handles with a shift or a mask. */
 bool expr_is_power_of_two(const Expr *e);
 

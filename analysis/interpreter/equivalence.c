@@ -1,5 +1,6 @@
 /* Compares two nests on chosen inputs. Inputs on which the first one traps are not judged. */
 #include "analysis/interpreter/interpret.h"
+#include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 
 enum { STEP_LIMIT = 3000, SLOWDOWN = 40, WIDEST_EXHAUSTED = 8, MOST_EXHAUSTED_BITS = 22 };

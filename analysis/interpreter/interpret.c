@@ -2,8 +2,6 @@
    `exact`, the types of results, `assume`, `apart` and `safelen`. */
 #include "analysis/interpreter/interpret.h"
 
-#include "analysis/loops/loops.h"
-
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_GUARD, FLOW_STOP } Flow;
 
 typedef struct {

@@ -183,6 +183,12 @@ Stmt *stmt_following(const Stmt *stmt, const Region *within) {
   return found;
 }
 
+Stmt *enclosing_loop(const Stmt *stmt) {
+  Stmt *outer = stmt_parent(stmt);
+  while (outer && outer->kind != STMT_FOR) outer = stmt_parent(outer);
+  return outer;
+}
+
 bool stmt_contains(const Stmt *outer, const Stmt *inner) {
   while (inner && inner != outer) inner = stmt_parent(inner);
   return inner != NULL;
@@ -191,6 +197,12 @@ bool stmt_contains(const Stmt *outer, const Stmt *inner) {
 bool region_contains(const Region *region, const Stmt *inner) {
   while (inner && inner->region != region) inner = stmt_parent(inner);
   return inner != NULL;
+}
+
+bool region_has_kind(const Region *region, StmtKind kind) {
+  EACH_NESTED (stmt, region)
+    if (stmt->kind == kind) return true;
+  return false;
 }
 
 bool stmt_precedes(const Stmt *a, const Stmt *b) {

@@ -59,7 +59,8 @@ typedef enum {
   FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
   FLAG_DIVISION = 1 << 25,   /* Let: stands for a division, shift or mask of the source. */
   FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
-  FLAG_COUNT = 27
+  FLAG_QUIET = 1 << 27,      /* Loop: its quiet comparisons must stay so in vector form. */
+  FLAG_COUNT = 28
 } Flag;
 
 /* Where a loop comes from. */
@@ -93,7 +94,7 @@ struct Stmt {
   int site;                /* Names the source construct. Copies share it. */
   const char *source_text; /* How messages quote it. */
   const char *array_name;  /* Of the local array that it gives the address of. */
-  Reason reason;           /* What a guard tests. */
+  Reason reason;           /* Why the source's code runs: past a failed guard, or as this loop. */
   long classes[2];         /* The alias class of an access; both classes of `apart`. */
   long alias_type;         /* The type that an access says its memory has. Zero says nothing. */
   long alignment; /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
@@ -111,11 +112,13 @@ typedef enum {
   REMARK_MISSED,
   REMARK_VARYING,
   REMARK_CHEAP,
-  REMARK_DROPPED
+  REMARK_DROPPED,
+  REMARK_OVERRULED
 } RemarkKind;
 
 /* `site` is a loop's. Missed: a division by an invariant stays. Varying: so does one by something
-   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. */
+   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. Overruled: no rewrite would
+   pay. */
 typedef struct {
   RemarkKind kind;
   int site;
@@ -128,6 +131,17 @@ typedef struct {
   long growth;
   long cautious; /* No pragma asked for this nest. */
 } Settings;
+
+/* What a pass may require of a nest. The text lists those that hold. */
+typedef enum {
+  PROPERTY_VERSIONED = 1 << 0,
+  PROPERTY_COUNTED = 1 << 1,
+  PROPERTY_UNSPLIT = 1 << 2,
+  PROPERTY_UNSCHEDULED = 1 << 3,
+  PROPERTY_TRUNCATING = 1 << 4,
+  PROPERTY_MACHINE = 1 << 5,
+  PROPERTY_COUNT = 6
+} Property;
 
 typedef struct Nest {
   Pool pool;
@@ -191,13 +205,40 @@ void stmt_dissolve(Stmt *stmt, Region *kept);
 
 static inline Stmt *stmt_parent(const Stmt *stmt) { return stmt->region ? stmt->region->owner : NULL; }
 Stmt *stmt_following(const Stmt *stmt, const Region *within);
+/* The nearest loop around the statement, or null. */
+Stmt *enclosing_loop(const Stmt *stmt);
 /* True also for `outer` itself. */
 bool stmt_contains(const Stmt *outer, const Stmt *inner);
 bool region_contains(const Region *region, const Stmt *inner);
+bool region_has_kind(const Region *region, StmtKind kind);
 /* True if `a` starts before `b` in the text. */
 bool stmt_precedes(const Stmt *a, const Stmt *b);
 /* The statement and all in it, in text order. */
 List stmt_subtree(Nest *nest, Stmt *stmt);
+
+/* operands.c: what the operands of accesses and loops mean. */
+static inline bool stmt_is_access(const Stmt *stmt) {
+  return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE;
+}
+static inline Type access_type(const Stmt *access) {
+  return access->result ? access->result->type : access->type;
+}
+static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
+/* Drops what cannot matter modulo the size of the address space. */
+const Expr *address_reduce(const Nest *nest, const Expr *address);
+/* The pointer that the address is an offset from, or null. */
+const Symbol *pointer_in(const Expr *address);
+static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
+
+static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
+static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
+static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
+static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
+static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
+/* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
+static inline Type loop_counter_type(const Stmt *loop) {
+  return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);
+}
 
 /* clone.c */
 /* Copies with fresh names. `values` maps symbols to what stands for them, and learns the new names. */

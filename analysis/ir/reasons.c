@@ -28,6 +28,7 @@ static const struct {
     [REASON_PRODUCER_RUNS] = {"the producer runs", "the producer does not run"},
     [REASON_PRODUCED_RANGE] = {"reads stay in the produced range",
                                "a read may lie outside the produced range"},
+    [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
 };
 
 const char *reason_claim(Reason reason) { return texts[reason].claim; }

@@ -6,20 +6,6 @@
 
 enum { MAX_PAIRED_ACCESSES = 96 };
 
-const Expr *address_reduce(const Nest *nest, const Expr *address) {
-  address = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, (int)nest->settings.pointer_bits), expr_bare(address));
-  const Atom *wrap = expr_as_op(address, OP_WRAP);
-  return wrap && wrap->type.bits == nest->settings.pointer_bits ? wrap->args[0] : expr_bare(address);
-}
-
-const Symbol *pointer_in(const Expr *address) {
-  for (const Term *term = address->terms; term < address->terms + address->count; term++)
-    if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER &&
-        mpz_cmp_ui(term->coefficient, 1) == 0)
-      return term->factors[0]->symbol;
-  return NULL;
-}
-
 bool version_has_guards(const Stmt *version) {
   EACH_STMT (stmt, version->regions)
     if (stmt->kind == STMT_GUARD) return true;

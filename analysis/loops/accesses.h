@@ -4,11 +4,6 @@
 
 #include "analysis/proof/facts.h"
 
-/* Drops what cannot matter modulo the size of the address space. */
-const Expr *address_reduce(const Nest *nest, const Expr *address);
-/* The pointer that the address is an offset from, or null. */
-const Symbol *pointer_in(const Expr *address);
-static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
 bool version_has_guards(const Stmt *version);
 /* The accesses in the statement, leaving out fallbacks that nothing leads to. */
 List accesses_in(Nest *nest, Stmt *stmt);

@@ -62,19 +62,3 @@ bool loop_has_work(const Stmt *loop) {
     if (source_division(stmt) || clauses_schedule(&stmt->clauses)) return true;
   return clauses_schedule(&loop->clauses);
 }
-
-static bool region_uses_divider(const Region *region) {
-  EACH_NESTED (stmt, region)
-    if (let_uses_divider(stmt) && expr_is_invariant(source_division(stmt)->args[1], region->owner))
-      return true;
-  return false;
-}
-
-bool loop_keeps_divider_when_short(const Stmt *loop) {
-  if (loop->role != ROLE_SHORT || loop->flags & FLAG_REWRITTEN || !region_uses_divider(loop_body(loop)))
-    return false;
-  for (const Stmt *at = loop; stmt_parent(at) && stmt_parent(at)->kind == STMT_IF; at = stmt_parent(at))
-    EACH_NESTED (other, stmt_parent(at)->regions)
-      if (other->kind == STMT_FOR && other->site == loop->site && other->flags & FLAG_REWRITTEN) return true;
-  return false;
-}

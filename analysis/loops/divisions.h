@@ -24,8 +24,6 @@ bool divisions_agree(const Division *a, const Division *b);
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
 /* True if the loop, or one in it, has a division or a scheduling clause. */
 bool loop_has_work(const Stmt *loop);
-/* True for the copy that divides as the source does, beside a loop that no longer does. */
-bool loop_keeps_divider_when_short(const Stmt *loop);
 /* Writes `e` as slope * index + offset with both invariant. */
 bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const Expr **offset);
 

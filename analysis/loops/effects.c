@@ -66,12 +66,6 @@ bool region_has_exit(const Region *region) {
   return false;
 }
 
-bool region_has_kind(const Region *region, StmtKind kind) {
-  EACH_NESTED (stmt, region)
-    if (stmt->kind == kind) return true;
-  return false;
-}
-
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target) {
   EACH_NESTED (stmt, region)
     if (stmt->kind == kind && stmt->target == target) return true;

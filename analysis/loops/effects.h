@@ -4,13 +4,6 @@
 
 #include "analysis/ir/ir.h"
 
-static inline bool stmt_is_access(const Stmt *stmt) {
-  return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE;
-}
-static inline Type access_type(const Stmt *access) {
-  return access->result ? access->result->type : access->type;
-}
-static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
 /* True if it computes nothing at run time. */
 bool stmt_is_annotation(const Stmt *stmt);
 /* True if running it in vain cannot be seen from outside `scope`. Guards follow only such statements. */
@@ -22,7 +15,6 @@ bool region_falls_through(const Region *region);
 unsigned region_effects(const Region *region);
 /* True if control can leave the region other than at its end. */
 bool region_has_exit(const Region *region);
-bool region_has_kind(const Region *region, StmtKind kind);
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target);
 /* True if a value that the loop leaves in the variable may be read. */
 bool variable_is_read_after(const Symbol *variable, const Stmt *loop);

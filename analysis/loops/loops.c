@@ -5,12 +5,6 @@ bool loop_is_plain(const Stmt *loop) {
          !(region_effects(loop_body(loop)) & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES));
 }
 
-Stmt *enclosing_loop(const Stmt *stmt) {
-  Stmt *outer = stmt_parent(stmt);
-  while (outer && outer->kind != STMT_FOR) outer = stmt_parent(outer);
-  return outer;
-}
-
 bool region_is_fallback(const Region *region) {
   return region && region->owner && region->owner->kind == STMT_VERSION && region != region->owner->regions;
 }

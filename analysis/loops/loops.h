@@ -4,15 +4,6 @@
 
 #include "analysis/loops/effects.h"
 
-static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
-static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
-static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
-static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
-static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
-/* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
-static inline Type loop_counter_type(const Stmt *loop) {
-  return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);
-}
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
 /* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
 bool loop_is_plain(const Stmt *loop);
@@ -20,8 +11,6 @@ bool loop_is_plain(const Stmt *loop);
 static inline bool loop_is_touched(const Stmt *loop) {
   return loop->role != ROLE_SOURCE || loop->flags & FLAG_REWRITTEN;
 }
-/* The nearest loop around the statement, or null. */
-Stmt *enclosing_loop(const Stmt *stmt);
 bool region_is_fallback(const Region *region);
 /* True in a version's fallback and in loops that are off. Passes do not restructure such code. */
 bool stmt_is_frozen(const Stmt *stmt);

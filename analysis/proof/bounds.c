@@ -1,5 +1,4 @@
 /* Symbolic bounds: removes from an expression all that is defined past some point. */
-#include "analysis/loops/loops.h"
 #include "analysis/proof/facts.h"
 
 enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, MAX_BOUND_WEIGHT = 150 };

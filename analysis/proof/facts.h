@@ -38,9 +38,6 @@ bool prove_positive(Facts facts, const Expr *e);
 bool prove_le(Facts facts, const Expr *a, const Expr *b);
 bool prove_fits(Facts facts, const Expr *e, Type type);
 Answer decide(Facts facts, const Expr *condition);
-int atom_rank(const Atom *atom);
-/* The factor of `e` that is defined last, or null. */
-const Atom *latest_atom(const Expr *e);
 
 /* fold.c: an expression that equals `e` wherever the facts hold. */
 const Expr *expr_fold(Facts facts, const Expr *e);

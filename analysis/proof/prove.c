@@ -21,26 +21,6 @@ typedef struct {
 
 static bool search(Facts facts, const Expr *goal, Effort effort);
 
-int atom_rank(const Atom *atom) {
-  int rank = 0;
-  EACH_ITEM (Symbol, symbol, atom->alone->symbols)
-    if (symbol->rank > rank) rank = symbol->rank;
-  return rank;
-}
-
-static bool is_later(const Atom *a, const Atom *b) {
-  int gap = atom_rank(a) - atom_rank(b);
-  return gap ? gap > 0 : a->alone->weight > b->alone->weight;
-}
-
-const Atom *latest_atom(const Expr *e) {
-  const Atom *latest = NULL;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++)
-      if (!latest || is_later(term->factors[i], latest)) latest = term->factors[i];
-  return latest;
-}
-
 static int degree_of(const Expr *e) { return e->count ? e->terms->degree : 0; }
 static bool can_multiply(const Expr *a, const Expr *b) {
   return degree_of(a) + degree_of(b) < MAX_DEGREE && a->count * b->count <= MAX_PROOF_TERMS &&

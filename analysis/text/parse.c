@@ -1,5 +1,6 @@
 /* Reads statements and the nest around them. */
 #include "analysis/text/parser.h"
+#include "analysis/text/syntax.h"
 
 #include <limits.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 /* Reads expressions. From loose to tight: `||`, `&&`, comparisons, sums, products and divisions. */
 #include "analysis/text/parser.h"
+#include "analysis/text/syntax.h"
 
 #include <ctype.h>
 

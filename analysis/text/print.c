@@ -1,4 +1,5 @@
 /* Writes a nest as text. */
+#include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 
 #include <stdlib.h>

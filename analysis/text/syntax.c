@@ -1,5 +1,5 @@
-/* The words that the printer and the parser share. Released spellings never change. */
-#include "analysis/text/text.h"
+/*  Released spellings never change. */
+#include "analysis/text/syntax.h"
 
 const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
                                   "opaque", "for",   "if",   "block", "break", "version", "guard",
@@ -8,7 +8,7 @@ const char *const flag_names[] = {"reads",      "writes",   "leaves",    "traps"
                                   "kept",       "typed",    "local",     "private",    "off",     "host",
                                   "vectorize",  "original", "rewritten", "narrow",     "entered", "fenv",
                                   "speculable", "excess",   "fenced",    "predicated", "divides", "fresh",
-                                  "rounds",     "division", "edom",      NULL};
+                                  "rounds",     "division", "edom",      "quiet",      NULL};
 const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                   "periods", "tiles", "tile",   NULL};
 const char *const operator_names[] = {

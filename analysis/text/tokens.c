@@ -1,5 +1,6 @@
 /* The IR's tokens and its table of names. */
 #include "analysis/text/parser.h"
+#include "analysis/text/syntax.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 /* Checks the rules that every pass relies on and keeps. */
 #include "analysis/loops/effects.h"
+#include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 
 typedef struct {

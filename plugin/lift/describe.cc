@@ -1,5 +1,5 @@
 /* Rebuilds source-like text for a division, for remarks. */
-#include "plugin/origin.h"
+#include "plugin/lift/lift.h"
 
 namespace {
 

@@ -4,7 +4,6 @@
    branch is taken. Any other follows a labelled block around its immediate dominator's branch, or
    around the loop that holds that dominator. PHI nodes become variables, set on the edges. */
 #include "plugin/lift/lifter.h"
-#include "plugin/report/report.h"
 
 namespace {
 
@@ -146,14 +145,11 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
   Stmt *stmt = make_for(lifter.nest, "n", expr_long(lifter.pool(), 0), nullptr);
   stmt->site = lifter.add_site(nullptr, NULL_TREE);
   lifter.origin.sites[stmt->site].loop = loop;
-  lifter.origin.sites[stmt->site].location = loop_location(loop);
+  lifter.origin.sites[stmt->site].location = loop_location(lifter.outline.find(loop));
   stmt->safelen = std::max(loop->safelen, 0);
   stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
   if (loop->dont_vectorize) stmt->flags |= FLAG_SCALAR;
   if (loop->simduid) lifter.refuse(HAS_SIMD_LANES);
-  stmt->clauses = clauses_for(nest_arena(lifter.nest), lifter.requests, loop);
-  if (stmt->clauses.off) stmt->flags |= FLAG_OFF;
-  if (!is_requested(lifter.requests, loop)) stmt->flags |= FLAG_HOST;
   return stmt;
 }
 
@@ -170,22 +166,19 @@ void lift_node(Lifter &lifter, basic_block block) {
   });
 }
 
-void describe_target(Settings *settings, const Requests &requests) {
+void describe_target(Settings *settings) {
   poly_uint16 bits = GET_MODE_BITSIZE(targetm.vectorize.preferred_simd_mode(SFmode));
   settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
   settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
                                              param_vect_partial_vector_usage && known_eq(bits, 512U));
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
-  settings->cautious = requests.automatic;
-  settings->growth = options.growth ? options.growth
-                                    : default_growth(requests.automatic, static_cast<long>(requests.earlier));
 }
 
 bool lift_into(Lifter &lifter) {
   lifter.pool()->too_big = &lifter.refused;
   if (setjmp(lifter.refused)) return false;
-  describe_target(&lifter.nest->settings, lifter.requests);
+  describe_target(&lifter.nest->settings);
   study_graph(lifter);
   find_arithmetic(lifter);
   lifter.into = &lifter.nest->body;
@@ -209,15 +202,14 @@ int Lifter::add_site(gimple *stmt, tree value) {
   return static_cast<int>(origin.sites.size()) - 1;
 }
 
-std::string lift(class loop *root, const Requests &requests, Origin *origin, std::string *refusal) {
-  OwnedNest nest = make_nest();
+const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin) {
   origin->root = root;
   auto is_effectful_call = [](const gimple *stmt) {
     return is_gimple_call(stmt) && gimple_has_side_effects(stmt);
   };
   origin->function_has_calls = !statements_where(is_effectful_call).empty();
-  Lifter lifter(nest.get(), *origin, requests);
-  if (lift_into(lifter)) return nest_text(nest.get());
-  *refusal = lifter.refusal ? lifter.refusal : "its index expressions are too large";
-  return "";
+  Lifter lifter(nest, *origin, outline);
+  bool lifted = lift_into(lifter);
+  nest->pool.too_big = nullptr;
+  return lifted ? nullptr : lifter.refusal ? lifter.refusal : "its index expressions are too large";
 }

@@ -3,7 +3,7 @@
 #ifndef LOOPSPLIT_LIFTER_H
 #define LOOPSPLIT_LIFTER_H
 
-#include "plugin/origin.h"
+#include "plugin/lift/lift.h"
 
 constexpr char HAS_SIMD_LANES[] = "it is an OpenMP SIMD loop with a copy of some variable for each lane; "
                                   "drop 'simd', which the rewrite does not need";
@@ -19,7 +19,7 @@ using Node = std::pair<basic_block, bool>;
 struct Lifter {
   Nest *nest;
   Origin &origin;
-  const Requests &requests;
+  Outline &outline;
   jmp_buf refused = {};
   const char *refusal = nullptr;
 
@@ -39,8 +39,7 @@ struct Lifter {
   std::vector<edge> entry_tests;
   std::vector<tree> inputs;
 
-  Lifter(Nest *nest, Origin &origin, const Requests &requests)
-      : nest(nest), origin(origin), requests(requests) {}
+  Lifter(Nest *nest, Origin &origin, Outline &outline) : nest(nest), origin(origin), outline(outline) {}
   Pool *pool() const { return &nest->pool; }
   Stmt *emit(Stmt *stmt) const { return region_append(into, stmt); }
   [[noreturn]] void refuse(const char *why);

@@ -65,14 +65,6 @@ void add_with_inputs(Lifter &lifter, std::vector<tree> pending, std::set<tree> *
   }
 }
 
-tree collect_name(tree *node, int *descend, void *data) {
-  auto *names = static_cast<std::vector<tree> *>(data);
-  *descend = !TYPE_P(*node);
-  if (TREE_CODE(*node) == SSA_NAME && std::find(names->begin(), names->end(), *node) == names->end())
-    names->push_back(*node);
-  return NULL_TREE;
-}
-
 /* Addresses, divisions by a variable, and tests that end a loop need their inputs understood. */
 std::vector<tree> roots_in(gimple *stmt) {
   std::vector<tree> roots;
@@ -87,25 +79,6 @@ std::vector<tree> roots_in(gimple *stmt) {
 }
 
 } // namespace
-
-std::vector<tree> names_read_by(gimple *stmt) {
-  std::vector<tree> names;
-  bool is_phi = gimple_code(stmt) == GIMPLE_PHI;
-  for (unsigned i = 0; i < (is_phi ? gimple_phi_num_args(stmt) : gimple_num_ops(stmt)); i++)
-    walk_tree(is_phi ? gimple_phi_arg_def_ptr(as_a<gphi *>(stmt), i) : gimple_op_ptr(stmt, i), collect_name,
-              &names, nullptr);
-  if (!is_phi)
-    names.erase(std::remove(names.begin(), names.end(), SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF)),
-                names.end());
-  return names;
-}
-
-bool is_index_type(tree type) {
-  if (POINTER_TYPE_P(type))
-    return ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))) &&
-           !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)) && TYPE_PRECISION(type) == TYPE_PRECISION(sizetype);
-  return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= MAX_FIXED_MODE_SIZE && TYPE_PRECISION(type) <= 128;
-}
 
 bool is_index_operation(gimple *stmt) {
   if (!is_gimple_assign(stmt) || !integer_result(stmt) || gimple_vuse(stmt) || stmt_could_throw_p(cfun, stmt))

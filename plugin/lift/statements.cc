@@ -1,5 +1,6 @@
 /* Lifts the statements within a block: arithmetic, and as opaque all that is no access. */
 #include "plugin/lift/lifter.h"
+#include "plugin/pragma/markers.h"
 
 namespace {
 

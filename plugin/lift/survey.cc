@@ -1,5 +1,5 @@
 /* Collects what is quick to see without lifting, for automatic mode and for `require`. */
-#include "plugin/origin.h"
+#include "plugin/lift/lift.h"
 
 namespace {
 
@@ -51,18 +51,40 @@ void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
                            reaches_address(gimple_assign_lhs(division), TRACE_DEPTH);
 }
 
+/* The local array that a reference has a variable subscript in. */
+tree subscripted_array(tree reference) {
+  tree base = get_base_address(reference);
+  bool local = base && VAR_P(base) && DECL_NAME(base) && !is_global_var(base) &&
+               TREE_CODE(TREE_TYPE(base)) == ARRAY_TYPE;
+  poly_int64 offset;
+  return local && !get_addr_base_and_unit_offset(reference, &offset) ? base : NULL_TREE;
+}
+
+void survey_call(Arena *arena, gimple *call, LoopSurvey *survey) {
+  survey->calls |= gimple_vdef(call) && !gimple_call_builtin_p(call, BUILT_IN_NORMAL);
+  tree callee = gimple_call_fndecl(call);
+  if (!callee) return;
+  if (dividing_helpers.count(DECL_UID(callee)))
+    survey->dividing_callee = arena_format(arena, "%s", fndecl_name(DECL_ORIGIN(callee)));
+  if (!survey->local_callee && DECL_NAME(callee) && !fndecl_built_in_p(callee) && !DECL_EXTERNAL(callee))
+    survey->local_callee = IDENTIFIER_POINTER(DECL_NAME(callee));
+}
+
 } // namespace
 
-LoopSurvey survey_loop(class loop *loop) {
+LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
+  class loop *loop = gcc_loop(source);
   LoopSurvey survey = {};
   survey.cold = !optimize_loop_for_speed_p(loop);
-  survey.innermost = !loop->inner;
   survey.profiled_trips = loop->header->count.reliable_p() ? expected_loop_iterations(loop) : -1L;
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
-    survey.calls |=
-        is_gimple_call(stmt) && gimple_vdef(stmt) && !gimple_call_builtin_p(stmt, BUILT_IN_NORMAL);
+    survey.divides |= stmt_divides(stmt);
+    if (is_gimple_call(stmt)) survey_call(function->arena, stmt, &survey);
     if (gimple_bb(stmt)->loop_father == loop && stmt_divides(stmt)) survey_division(stmt, loop, &survey);
+    for (unsigned i = 0; i < 2 && gimple_assign_single_p(stmt); i++)
+      if (tree array = subscripted_array(gimple_op(stmt, i)))
+        list_add_once(function->arena, &survey.subscripted, IDENTIFIER_POINTER(DECL_NAME(array)));
   }
   return survey;
 }
@@ -79,5 +101,3 @@ void survey_function() {
     if (!loop_outer(gimple_bb(division)->loop_father))
       dividing_helpers.insert(DECL_UID(current_function_decl));
 }
-
-bool is_dividing_helper(tree function) { return dividing_helpers.count(DECL_UID(function)) != 0; }

@@ -127,7 +127,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   bool same_iterations = stmt->role == ROLE_SOURCE || stmt->role == ROLE_RUN;
   if (same_iterations) loop->unroll = original->unroll;
-  if (original->force_vectorize && !loop->dont_vectorize && loop_is_innermost(stmt)) {
+  if (original->force_vectorize && !loop->dont_vectorize && !region_has_kind(loop_body(stmt), STMT_FOR)) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;
   }
@@ -149,7 +149,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
     lowerer.arrivals[stmt].push_back(ways.second);
     lowerer.block = ways.first;
   }
-  if (loop_keeps_divider_when_short(stmt)) trace_fallback(lowerer, stmt, "there are too few iterations");
+  if (stmt->reason) trace_fallback(lowerer, stmt, reason_failure(stmt->reason));
   trips = std::max(trips, 1L);
   class loop *outer = lowerer.loop;
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);

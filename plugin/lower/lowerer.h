@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_LOWERER_H
 #define LOOPSPLIT_LOWERER_H
 
-#include "plugin/origin.h"
+#include "plugin/lower/lower.h"
 
 /* A loop's index, with a counter of its own for each narrower width that the body computes in. */
 struct Counter {

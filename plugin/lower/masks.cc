@@ -2,7 +2,7 @@
 
    For AVX-512, GCC before 14 may turn a load under a constant mask into a blend with memory, which reads
    every lane. Such masks arise when a short run that tests its index is vectorized and unrolled. */
-#include "plugin/report/report.h"
+#include "plugin/lower/lower.h"
 
 void hide_constant_masks(gimple *stmt) {
   if (!CONSTANT_MASKS_READ_ALL_LANES || !gimple_call_internal_p(stmt, IFN_MASK_LOAD)) return;

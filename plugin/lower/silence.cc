@@ -3,7 +3,8 @@
    Copies hold accesses that never run, so they are silent, and so is all that GCC derives from them. The
    original speaks for the nest. It gets one more way in, which GCC cannot rule out until the end: so it
    outlives the warning passes, and GCC learns nothing of it from the guards that failed. */
-#include "plugin/report/report.h"
+#include "plugin/lower/lower.h"
+#include "plugin/pragma/markers.h"
 
 namespace {
 

@@ -127,7 +127,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     gimple_set_vdef(copy, NULL_TREE);
   }
   const Stmt *loop = enclosing_loop(opaque);
-  if (loop && loop->flags & FLAG_VECTORIZE && loop_looks_vectorizable(loop)) copy = quieted(lowerer, copy);
+  if (loop && loop->flags & FLAG_QUIET) copy = quieted(lowerer, copy);
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));

@@ -120,10 +120,12 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
   case OP_DIV: return binary(lowerer, TRUNC_DIV_EXPR, atom, operand_type(atom));
   case OP_MOD: return binary(lowerer, TRUNC_MOD_EXPR, atom, operand_type(atom));
   case OP_FLOORDIV: {
+    if (!expr_is_power_of_two(args[1])) return binary(lowerer, FLOOR_DIV_EXPR, atom, operand_type(atom));
     tree value = lower_expr(lowerer, args[0], operand_type(atom));
     return operate(lowerer, RSHIFT_EXPR, operand_type(atom), value, shift_count(lowerer, args[1]));
   }
   case OP_FLOORMOD: {
+    if (!expr_is_power_of_two(args[1])) return binary(lowerer, FLOOR_MOD_EXPR, atom, operand_type(atom));
     tree word = word_type(std::max(std::min<unsigned>(TYPE_PRECISION(type), 32),
                                    static_cast<unsigned>(operation_type(atom).bits)),
                           true);

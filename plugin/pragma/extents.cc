@@ -2,6 +2,8 @@
 
    That holds when GCC inlines, peels or unrolls the loop. So a clause cannot land on another loop, the
    loops inside still inherit, and a pragma that has no loop left can be judged by its code. */
+#include "plugin/lift/lift.h"
+#include "plugin/pragma/markers.h"
 #include "plugin/report/report.h"
 
 namespace {
@@ -112,9 +114,9 @@ MarkerKind anchored_kind(const Extent &extent) {
   return MarkerKind::idle;
 }
 
-Clauses clauses_of(Arena *arena, const std::string &text) {
+Clauses clauses_of(Arena *arena, const gimple *marker) {
   Clauses clauses;
-  clauses_parse(arena, text.c_str(), &clauses);
+  clauses_parse(arena, marker_clauses(marker).c_str(), &clauses);
   return clauses;
 }
 
@@ -122,20 +124,9 @@ bool is_wrapper(const Extent &extent) {
   return marker_kind(extent.start) == MarkerKind::wrapper || marker_kind(extent.start) == MarkerKind::empty;
 }
 
-void hand_down(Pragmas *pragmas, const Extent &extent, class loop *loop) {
-  ScopedArena arena;
-  Clauses outer = clauses_of(&arena, marker_clauses(extent.start));
-  auto own = pragmas->find(loop->num);
-  bool has_own = own != pragmas->end();
-  Clauses clauses = has_own              ? clauses_of(&arena, own->second.clauses)
-                    : is_wrapper(extent) ? outer
-                                         : Clauses{};
-  clauses_inherit(&clauses, &outer);
-  const char *text = clauses_text(&arena, &clauses);
-  if (has_own)
-    own->second.clauses = text;
-  else if (*text || !is_requested({*pragmas, false, 0}, loop))
-    (*pragmas)[loop->num] = {text, gimple_location(extent.start), true, false};
+Pragma pragma_of(Arena *arena, const Extent &extent) {
+  return {clauses_of(arena, extent.start), gimple_location(extent.start),
+          marker_kind(extent.start) != MarkerKind::idle};
 }
 
 /* The divisions that no loop with the pragma holds. */
@@ -181,30 +172,19 @@ bool function_divides() { return !statements_where(stmt_uses_divider).empty(); }
 
 bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
   ScopedArena arena;
-  Clauses clauses = clauses_of(&arena, marker_clauses(extent.start));
-  location_t location = gimple_location(extent.start);
+  auto report = [&](Unserved cause, const char *subject, bool divides) {
+    report_unserved(gimple_location(extent.start), clauses_of(&arena, extent.start), cause, subject, divides);
+    return true;
+  };
   MarkerKind kind = marker_kind(extent.start);
   std::vector<gimple *> divisions = stray_divisions(extent, extent.plain);
-  if (clauses.off) return false;
-  if (kind == MarkerKind::suspended)
-    report_unserved(location, clauses.require && function_divides(), true,
-                    "the loop is left alone because it suspends its coroutine");
-  else if (is_tangled(extent, divisions))
-    report_unserved(
-        location,
-        clauses.require && (!stray_divisions(extent, extent.any).empty() || clauses_schedule(&clauses)), true,
-        "the loop is left alone because a 'goto' or a 'setjmp' leads into the middle of it");
-  else if (kind == MarkerKind::empty && other_loops(extent).empty())
-    report_unserved(
-        location, clauses.require && function_divides(), true,
-        "the pragma has no effect: the loop after it never repeats; put it before the loop that divides");
-  else if (!divisions.empty() && is_unrolled(extent, divisions, all))
-    report_unserved(location, clauses.require, clauses.require,
-                    std::string("'") + describe(&arena, divisions[0]) +
-                        "' stays: GCC has already unrolled its loop");
-  else
-    return false;
-  return true;
+  if (kind == MarkerKind::suspended) return report(UNSERVED_SUSPENDED, nullptr, function_divides());
+  if (is_tangled(extent, divisions))
+    return report(UNSERVED_TANGLED, nullptr, !stray_divisions(extent, extent.any).empty());
+  if (kind == MarkerKind::empty && other_loops(extent).empty())
+    return report(UNSERVED_NO_LOOP, nullptr, function_divides());
+  return !divisions.empty() && is_unrolled(extent, divisions, all) &&
+         report(UNSERVED_UNROLLED, describe(&arena, divisions[0]), true);
 }
 
 } // namespace
@@ -233,7 +213,8 @@ unsigned hold_required_loops() {
   if (loops_state_satisfies_p(LOOPS_NEED_FIXUP)) fix_loop_structure(nullptr);
   for (gimple *marker : find_markers()) {
     ScopedArena arena;
-    if (!starts_code(marker) || !clauses_of(&arena, marker_clauses(marker)).require) continue;
+    Clauses clauses = clauses_of(&arena, marker);
+    if (!starts_code(marker) || !holds_loops(&clauses)) continue;
     Extent extent = extent_of(marker);
     std::set<class loop *> loops = other_loops(extent);
     if (extent.loop) loops.insert(extent.loop);
@@ -248,27 +229,23 @@ unsigned hold_required_loops() {
   return 0;
 }
 
-Pragmas take_pragmas() {
+void take_pragmas(Outline &outline, const std::vector<gimple *> &markers) {
   for (int number : std::exchange(held_loops, {}))
     if (static_cast<unsigned>(number) < number_of_loops(cfun) && get_loop(cfun, number))
       get_loop(cfun, number)->unroll = 0;
-  std::vector<gimple *> markers = find_markers();
   std::vector<Extent> extents;
   for (gimple *marker : markers)
     if (starts_code(marker)) extents.push_back(extent_of(marker));
-  Pragmas pragmas;
   for (const Extent &extent : extents)
-    if (extent.loop)
-      pragmas[extent.loop->num] = {marker_clauses(extent.start), gimple_location(extent.start),
-                                   marker_kind(extent.start) != MarkerKind::idle, false};
+    if (extent.loop) annotate_loop(&outline, outline.find(extent.loop), pragma_of(outline.arena, extent));
   std::set<location_t> reported;
   for (const Extent &extent : extents) {
-    for (class loop *loop : other_loops(extent)) hand_down(&pragmas, extent, loop);
+    for (class loop *loop : other_loops(extent))
+      hand_down(&outline, outline.find(loop), pragma_of(outline.arena, extent), is_wrapper(extent));
     location_t location = LOCATION_LOCUS(gimple_location(extent.start));
     if (!extent.loop && !reported.count(location) && report_loopless(extent, extents))
       reported.insert(location);
   }
   for (gimple *marker : markers)
     if (marker_kind(marker) != MarkerKind::cut) remove_marker(marker);
-  return pragmas;
 }

@@ -1,5 +1,5 @@
 /* Builds, reads and removes markers. */
-#include "plugin/origin.h"
+#include "plugin/pragma/markers.h"
 
 namespace {
 
@@ -13,25 +13,6 @@ const char *payload(const gimple *marker) {
 }
 
 } // namespace
-
-bool stmt_divides(const gimple *stmt) {
-  if (!is_gimple_assign(stmt) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) return false;
-  tree_code code = gimple_assign_rhs_code(stmt);
-  return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == FLOOR_DIV_EXPR ||
-         code == FLOOR_MOD_EXPR || code == RSHIFT_EXPR || code == BIT_AND_EXPR;
-}
-
-bool stmt_uses_divider(const gimple *stmt) {
-  return stmt_divides(stmt) && gimple_assign_rhs_code(stmt) != RSHIFT_EXPR &&
-         gimple_assign_rhs_code(stmt) != BIT_AND_EXPR && TREE_CODE(gimple_assign_rhs2(stmt)) == SSA_NAME;
-}
-
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
-  vec<tree, va_gc> *operands = nullptr;
-  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
-  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
-  return operands;
-}
 
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location) {
   ScopedArena arena;

@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_MARKERS_H
 #define LOOPSPLIT_MARKERS_H
 
-#include "plugin/core.h"
+#include "plugin/outline.h"
 
 enum class MarkerKind : char {
   none,
@@ -20,22 +20,11 @@ enum class MarkerKind : char {
   cut = 'c'
 };
 
-struct Pragma {
-  std::string clauses;
-  location_t location;
-  bool source_divides;
-  bool implied; /* The user did not write it, so it draws no warning. */
-};
-
-using Pragmas = std::map<int, Pragma>; /* By loop number. */
-
 /* markers.cc */
 /* The front end's statement for a marker. All markers of a pragma have one `id`. */
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location);
 /* Another marker of the same pragma. */
 gimple *sibling_marker(const gimple *marker, MarkerKind kind);
-/* A list of one input or output, for an `asm`. */
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
 MarkerKind marker_kind(const gimple *stmt);
 std::string marker_clauses(const gimple *marker);
 /* True for a marker of the same pragma. */
@@ -44,14 +33,18 @@ bool markers_may_exist();
 std::vector<gimple *> find_markers();
 void remove_marker(gimple *marker);
 unsigned sweep_markers();
-/* True for integer division, remainder, right shift and mask. */
-bool stmt_divides(const gimple *stmt);
-bool stmt_uses_divider(const gimple *stmt);
 
 /* extents.cc */
 unsigned anchor_markers();
 unsigned hold_required_loops();
-/* Removes all markers but cuts, returns the pragma of each loop, and reports those that have no loop. */
-Pragmas take_pragmas();
+/* Gives the loops their pragmas, reports those that have no loop, and removes all markers but cuts. */
+void take_pragmas(Outline &outline, const std::vector<gimple *> &markers);
+
+/* pragma.cc */
+void register_pragma(void *, void *);
+void bind_pragmas(void *function, void *);
+void finish_pragmas(void *function, void *);
+/* True if this compilation read a precompiled header, whose functions may hold pragmas. */
+bool headers_are_precompiled();
 
 #endif

@@ -140,8 +140,8 @@ void check_arrays(tree function, const Clauses &clauses, tree declared, location
       if (!value_member(get_identifier(name), declared))
         error_at(location, "loopsplit: %<%s(%s)%> names an unknown array", clause, name);
       else if (optimizes_for_speed(function))
-        complain(location, clauses.require,
-                 std::string("'") + clause + "(" + name + ")' cannot be applied: it is not a local array");
+        report_unserved(location, clauses, UNSERVED_ARRAY, (std::string(clause) + "(" + name + ")").c_str(),
+                        false);
     }
 }
 
@@ -178,7 +178,6 @@ int fresh_id(location_t location) {
 }
 
 void bind(tree function, tree_stmt_iterator at, tree loop) {
-
   tree payload = hint_payload(tsi_stmt(at), UNBOUND);
   location_t location = expansion_point_location(EXPR_LOC_OR_LOC(loop, EXPR_LOCATION(tsi_stmt(at))));
   ScopedArena arena;
@@ -188,11 +187,8 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
   tree *body = body_of_loop(loop);
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
-  if (!clauses.off && optimizes_for_speed(function) &&
-      walk_tree_without_duplicates(body, find_unmarked_region, nullptr))
-    report_unserved(location, clauses.require, true,
-                    "the pragma does not reach a division in the OpenMP region inside this loop; give the "
-                    "loop there a pragma of its own");
+  if (optimizes_for_speed(function) && walk_tree_without_duplicates(body, find_unmarked_region, nullptr))
+    report_unserved(location, clauses, UNSERVED_OPENMP_REGION, nullptr, true);
   int id = fresh_id(location);
   auto hint = [&](MarkerKind kind, location_t where) {
     return bound_hint(kind, id, TREE_VALUE(payload), where);

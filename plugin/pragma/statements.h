@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_STATEMENTS_H
 #define LOOPSPLIT_STATEMENTS_H
 
-#include "plugin/core.h"
+#include "plugin/glue.h"
 
 bool is_openmp_loop(tree node);
 /* True for an OpenMP construct whose body becomes a function. */

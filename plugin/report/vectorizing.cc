@@ -77,8 +77,8 @@ void watch_statement(class loop *loop, gimple *stmt) {
     watched[get_pure_location(gimple_location(stmt))] = loop->num;
 }
 
-void report_after_vectorizing(class loop *loop, const std::string &text) {
-  notes.push_back({loop->num, LOCATION_LOCUS(loop_location(loop)), text, likely_obstacle(loop)});
+void report_after_vectorizing(const SourceLoop *loop, const char *text) {
+  notes.push_back({loop->number, LOCATION_LOCUS(loop_location(loop)), text, likely_obstacle(gcc_loop(loop))});
 }
 
 bool vectorizing_is_watched() { return cost_model_changed || !notes.empty() || !watched.empty(); }
@@ -88,8 +88,7 @@ unsigned finish_vectorizing() {
   std::set<int> vectorized = notes.empty() ? std::set<int>() : vectorized_loops();
   for (const PendingNote &note : notes) {
     std::string outcome = vectorized.count(note.loop) ? "vectorized" : "not vectorized: " + note.obstacle;
-    inform(note.location, "loopsplit: %s; %s", note.text.c_str(), outcome.c_str());
-    remark(MSG_NOTE, note.location, outcome);
+    say(SAY_NOTE_WITH_SIMD, note.location, (note.text + "; " + outcome).c_str());
   }
   cost_model_changed = false;
   notes.clear();

@@ -1,6 +1,5 @@
 /* The `expect` clause: a copy of the loop for each listed divisor, in which the divisor is constant. */
 #include "analysis/cost/cost.h"
-#include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"

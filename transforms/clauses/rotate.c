@@ -3,7 +3,7 @@
      for %i = 0 to %n { a(%i); cut; b(%i) }    =>    a(0)
                                                      for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } }
  */
-#include "analysis/loops/loops.h"
+#include "analysis/loops/effects.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/walk.h"

@@ -4,7 +4,6 @@
                                             for %r = 0 to %n mod 8 { body(%n - %n mod 8 + %r) } */
 #include "analysis/cost/cost.h"
 #include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/walk.h"

@@ -130,7 +130,8 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
     bool always_short = loop_is_too_short_for_reciprocal(loop);
     if (always_short && !loop->clauses.require) return guards_undo(&guards, 0);
     if (!always_short && budget_allows(nest, stmt_size(loop)))
-      fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT);
+      fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT)->reason =
+          REASON_ENOUGH_TRIPS;
   }
   Map prepared = map_new(nest_arena(nest));
   EACH_ITEM (Division, division, divisions) {

@@ -1,7 +1,7 @@
 #include "transforms/edit/guards.h"
 
-#include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
+#include "analysis/proof/facts.h"
 
 /* The places where a guard for `at` can go, the outermost first. Each ends a version's prologue. */
 static List guard_places(Nest *nest, const Stmt *at) {

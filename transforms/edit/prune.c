@@ -1,5 +1,5 @@
 /* Removes the statements of a region that nothing outside it depends on. */
-#include "analysis/loops/loops.h"
+#include "analysis/loops/effects.h"
 #include "transforms/edit/simplify.h"
 
 typedef struct {

@@ -7,9 +7,8 @@
      } */
 #include "transforms/edit/simplify.h"
 
-#include "analysis/loops/accesses.h"
 #include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
+#include "analysis/loops/effects.h"
 #include "transforms/passes.h"
 
 typedef struct {

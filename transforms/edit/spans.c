@@ -1,7 +1,6 @@
 #include "transforms/edit/spans.h"
 
 #include "analysis/cost/cost.h"
-#include "analysis/loops/loops.h"
 #include "analysis/proof/facts.h"
 
 Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition) {
@@ -18,8 +17,9 @@ void ensure_entered(Nest *nest, Stmt *loop) {
 /* No pass puts an expression in the place of such a symbol. */
 static bool is_lasting_symbol(const Expr *e) {
   const Atom *atom = expr_as_op(e, OP_SYMBOL);
+  const Stmt *definition = atom ? atom->symbol->definition : NULL;
   return atom &&
-         (atom->symbol->definition->kind == STMT_PARAM || atom->symbol->definition->flags & FLAG_KEPT);
+         (definition->kind == STMT_PARAM || definition->kind == STMT_OPAQUE || definition->flags & FLAG_KEPT);
 }
 
 const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {

@@ -3,6 +3,7 @@
    GCC hoists and merges such work across calls, which may set the rounding mode or test the exception
    flags. It also runs conversions, comparisons and some math functions in vain. The division used to
    prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
+#include "analysis/cost/cost.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
@@ -91,6 +92,8 @@ static void protect(Nest *nest, Stmt *stmt) {
 static bool run(Nest *nest) {
   List opaques = {0};
   EACH_NESTED (stmt, &nest->body) {
+    if (stmt->kind == STMT_FOR && stmt->flags & FLAG_VECTORIZE && loop_looks_vectorizable(stmt))
+      stmt->flags |= FLAG_QUIET;
     if (stmt->kind != STMT_OPAQUE) continue;
     /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
     if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;

@@ -3,7 +3,6 @@
    Sums and products may be computed modulo any width. Divisions and comparisons may not, so lowering
    does them in a type that holds all that the operands' types allow. This pass narrows that type
    with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
-#include "analysis/loops/loops.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 

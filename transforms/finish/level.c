@@ -2,7 +2,6 @@
 
    Once an address is invariant, GCC keeps its location in a register, and loads and stores it in the
    manner of any one of its accesses. It merges the loads of two arms in that way too. */
-#include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 

@@ -1,6 +1,6 @@
-/* The C core, for the C++ glue. */
-#ifndef LOOPSPLIT_CORE_H
-#define LOOPSPLIT_CORE_H
+/* What all of the glue shares: GCC, the core, and the options. */
+#ifndef LOOPSPLIT_GLUE_H
+#define LOOPSPLIT_GLUE_H
 
 #include "plugin/gcc-compat.h"
 
@@ -8,12 +8,7 @@
 #include <setjmp.h>
 
 extern "C" {
-#include "analysis/base/spelling.h"
-#include "analysis/cost/cost.h"
-#include "analysis/ir/reasons.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/passes.h"
+#include "transforms/core.h"
 }
 
 /* An arena that ends with its scope. */
@@ -25,12 +20,6 @@ struct ScopedArena : Arena {
 
 using OwnedNest = std::unique_ptr<Nest, void (*)(Nest *)>;
 inline OwnedNest make_nest() { return {nest_new(), nest_free}; }
-
-struct Options {
-  bool automatic, report, quiet, trace;
-  const char *dump_folder;
-  long growth; /* Zero if not given. */
-};
 
 extern Options options;
 
@@ -54,13 +43,6 @@ private:
   bool (*gate_)();
   unsigned (*run_)();
 };
-
-/* pragma.cc */
-void register_pragma(void *, void *);
-void bind_pragmas(void *function, void *);
-void finish_pragmas(void *function, void *);
-/* True if this compilation read a precompiled header, whose functions may hold pragmas. */
-bool headers_are_precompiled();
 
 /* driver.cc */
 unsigned rewrite_function();

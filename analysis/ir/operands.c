@@ -1,0 +1,16 @@
+/* What the operands of accesses and loops mean. */
+#include "analysis/ir/ir.h"
+
+const Expr *address_reduce(const Nest *nest, const Expr *address) {
+  address = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, (int)nest->settings.pointer_bits), expr_bare(address));
+  const Atom *wrap = expr_as_op(address, OP_WRAP);
+  return wrap && wrap->type.bits == nest->settings.pointer_bits ? wrap->args[0] : expr_bare(address);
+}
+
+const Symbol *pointer_in(const Expr *address) {
+  for (const Term *term = address->terms; term < address->terms + address->count; term++)
+    if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER &&
+        mpz_cmp_ui(term->coefficient, 1) == 0)
+      return term->factors[0]->symbol;
+  return NULL;
+}

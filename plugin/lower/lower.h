@@ -1,0 +1,26 @@
+/* Writes GIMPLE, and looks after it through the later passes. */
+#ifndef LOOPSPLIT_LOWER_H
+#define LOOPSPLIT_LOWER_H
+
+#include "plugin/origin.h"
+
+/* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards.
+   `keep_original` keeps that for its warnings even where no guard leads to it. */
+void lower(Nest *nest, const Origin &origin, bool keep_original);
+
+/* silence.cc */
+void mark_as_copy(gimple *stmt);
+void mark_as_copy(class loop *loop);
+void silence_unset_results(const Origin &origin);
+/* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
+gimple *build_hidden_zero(tree result);
+bool function_has_copies();
+/* What remains of the copies, with all that GCC has made of them. */
+std::vector<gimple *> copied_statements();
+unsigned silence_copies();
+unsigned finish_silencing();
+
+/* masks.cc */
+void hide_constant_masks(gimple *stmt);
+
+#endif

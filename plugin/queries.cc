@@ -1,0 +1,66 @@
+#include "plugin/queries.h"
+
+bool stmt_divides(const gimple *stmt) {
+  if (!is_gimple_assign(stmt) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) return false;
+  tree_code code = gimple_assign_rhs_code(stmt);
+  return code == TRUNC_DIV_EXPR || code == TRUNC_MOD_EXPR || code == FLOOR_DIV_EXPR ||
+         code == FLOOR_MOD_EXPR || code == RSHIFT_EXPR || code == BIT_AND_EXPR;
+}
+
+bool stmt_uses_divider(const gimple *stmt) {
+  return stmt_divides(stmt) && gimple_assign_rhs_code(stmt) != RSHIFT_EXPR &&
+         gimple_assign_rhs_code(stmt) != BIT_AND_EXPR && TREE_CODE(gimple_assign_rhs2(stmt)) == SSA_NAME;
+}
+
+bool is_index_type(tree type) {
+  if (POINTER_TYPE_P(type))
+    return ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))) &&
+           !FUNC_OR_METHOD_TYPE_P(TREE_TYPE(type)) && TYPE_PRECISION(type) == TYPE_PRECISION(sizetype);
+  return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= MAX_FIXED_MODE_SIZE && TYPE_PRECISION(type) <= 128;
+}
+
+tree collect_name(tree *node, int *descend, void *data) {
+  auto *names = static_cast<std::vector<tree> *>(data);
+  *descend = !TYPE_P(*node);
+  if (TREE_CODE(*node) == SSA_NAME && std::find(names->begin(), names->end(), *node) == names->end())
+    names->push_back(*node);
+  return NULL_TREE;
+}
+
+std::vector<tree> names_read_by(gimple *stmt) {
+  std::vector<tree> names;
+  bool is_phi = gimple_code(stmt) == GIMPLE_PHI;
+  for (unsigned i = 0; i < (is_phi ? gimple_phi_num_args(stmt) : gimple_num_ops(stmt)); i++)
+    walk_tree(is_phi ? gimple_phi_arg_def_ptr(as_a<gphi *>(stmt), i) : gimple_op_ptr(stmt, i), collect_name,
+              &names, nullptr);
+  if (!is_phi)
+    names.erase(std::remove(names.begin(), names.end(), SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF)),
+                names.end());
+  return names;
+}
+
+std::vector<gimple *> statements_in(class loop *loop) {
+  std::vector<gimple *> statements;
+  basic_block *blocks = get_loop_body(loop);
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(blocks[i]); !gsi_end_p(at); gsi_next_nondebug(&at))
+      statements.push_back(gsi_stmt(at));
+  free(blocks);
+  return statements;
+}
+
+std::vector<gimple *> statements_where(bool (*wanted)(const gimple *)) {
+  std::vector<gimple *> found;
+  basic_block block;
+  FOR_EACH_BB_FN (block, cfun)
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at))
+      if (wanted(gsi_stmt(at))) found.push_back(gsi_stmt(at));
+  return found;
+}
+
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
+  vec<tree, va_gc> *operands = nullptr;
+  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
+  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  return operands;
+}

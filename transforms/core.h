@@ -1,0 +1,105 @@
+/* All that the GCC glue may use: the IR, its text, and the decisions about a function.
+
+   The glue outlines a function's loops and gives them their pragmas. `optimize_function` then has it lift the
+   nests that are worth a look, and returns what to lower and what to say. */
+#ifndef LOOPSPLIT_CORE_H
+#define LOOPSPLIT_CORE_H
+
+#include "analysis/base/spelling.h"
+#include "analysis/text/text.h"
+
+#include <stdint.h>
+
+typedef struct {
+  bool automatic, report, quiet, trace, round_trip;
+  bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
+  const char *dump_folder;
+  long growth; /* Zero if not given. */
+} Options;
+
+/* What is quick to see of a loop without lifting it. */
+typedef struct {
+  long statements;
+  long profiled_trips; /* Negative without a profile. */
+  bool cold, calls;
+  bool divides;                /* It has a division, shift or mask, at any depth. */
+  bool uses_divider;           /* It divides by an invariant itself. */
+  bool divides_index;          /* Such a division, shift or mask of its index reaches an address. */
+  const char *dividing_callee; /* A function that it calls, and that is known to divide. */
+  const char *local_callee;    /* One that this file defines. */
+  List subscripted;            /* The names of the local arrays that it has variable subscripts in. */
+} LoopSurvey;
+
+/* A loop as GCC has it. The root of a function's loops stands for its body. */
+typedef struct SourceLoop {
+  struct SourceLoop *outer;
+  List inner; /* In the order of the source. */
+  int number;
+  const struct Pragma *pragma;
+  const LoopSurvey *survey; /* Null until the core has asked for it. */
+} SourceLoop;
+
+typedef struct Pragma {
+  Clauses clauses;
+  uint64_t location;   /* Zero if the user did not write it. It then draws no warning. */
+  bool source_divides; /* The loop divided or called before GCC optimized it. */
+} Pragma;
+
+typedef struct {
+  void *origin; /* The glue's own. */
+  List loops;   /* The source loop at each site, or null. */
+  const char *before, *after;
+  bool commits;
+} Attempt;
+
+typedef enum {
+  SAY_NOTHING,
+  SAY_OPTIMIZED,
+  SAY_MISSED,
+  SAY_NOTE,
+  SAY_NOTE_WITH_SIMD,
+  SAY_WARNING,
+  SAY_ERROR
+} Tone;
+
+typedef struct {
+  Tone tone;
+  const char *text;
+  const SourceLoop *loop;
+} Message;
+
+typedef struct SourceFunction {
+  Arena *arena;
+  const Options *options;
+  SourceLoop *root;
+  LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
+  /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
+  const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
+  List attempts, messages;
+  bool scalarizes; /* Local arrays are to go into registers, so no original loop may keep them. */
+} SourceFunction;
+
+void optimize_function(SourceFunction *function);
+
+void annotate_loop(SourceFunction *function, SourceLoop *loop, Pragma pragma);
+/* For a loop in the code of a pragma that is on no loop around it. A wrapper, such as `do { } while (0)`, is
+ * on none. */
+void hand_down(SourceFunction *function, SourceLoop *loop, Pragma pragma, bool is_wrapper);
+/* True if GCC must not unroll the pragma's dividing loops before the rewrite. */
+bool holds_loops(const Clauses *clauses);
+
+/* Why a pragma, or a part of it, reaches no loop. */
+typedef enum {
+  UNSERVED_SUSPENDED,
+  UNSERVED_TANGLED,
+  UNSERVED_NO_LOOP,
+  UNSERVED_UNROLLED, /* The subject is a division. */
+  UNSERVED_OPENMP_REGION,
+  UNSERVED_ARRAY /* The subject is a clause. */
+} Unserved;
+
+/* `divides` says that a division stays for that cause. */
+Message judge_unserved(Arena *arena, const Options *options, const Clauses *clauses, Unserved cause,
+                       const char *subject, bool divides);
+
+#endif

@@ -1,0 +1,35 @@
+/* What the parts of the policy share. */
+#ifndef LOOPSPLIT_POLICY_H
+#define LOOPSPLIT_POLICY_H
+
+#include "transforms/core.h"
+
+/* A remark on a nest, tied to its source loop. */
+typedef struct {
+  RemarkKind kind;
+  SourceLoop *loop;
+  const char *text;
+} Finding;
+
+/* requests.c */
+bool source_loop_holds(const SourceLoop *outer, const SourceLoop *inner);
+/* The loop and all in it, outer ones first. */
+List source_subtree(SourceFunction *function, SourceLoop *loop);
+const LoopSurvey *survey_of(SourceFunction *function, SourceLoop *loop);
+/* The loop's own clauses, with the `require`, `off` and `expect` of the loops around it. */
+Clauses clauses_for(const SourceLoop *loop);
+bool is_requested(const SourceLoop *loop);
+bool holds_pragma(const SourceLoop *loop);
+/* Gives each `registers` clause to the other loops that subscript its array. */
+void extend_registers(SourceFunction *function);
+
+/* verdicts.c */
+void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text);
+/* Says what became of the nest under `root`. `asked` says that a pragma asked for it. */
+void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings);
+
+/* notes.c: the `report` argument. */
+void report_nest(SourceFunction *function, SourceLoop *root, const List *findings);
+void suggest_pragmas(SourceFunction *function, SourceLoop *root, const List *findings);
+
+#endif

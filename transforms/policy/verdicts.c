@@ -1,0 +1,102 @@
+/* Decides which findings are warnings, and whether `require` is met. */
+#include "transforms/policy/policy.h"
+
+void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text) {
+  list_add(function->arena, &function->messages,
+           arena_copy(function->arena, &(Message){tone, text, loop}, sizeof(Message)));
+}
+
+static Tone complaint(const Options *options, bool required) {
+  if (options->instrumented) return SAY_NOTHING;
+  return required ? SAY_ERROR : options->quiet ? SAY_NOTHING : SAY_WARNING;
+}
+
+static bool is_implied(const SourceLoop *loop) { return loop->pragma && !loop->pragma->location; }
+
+static bool is_answered(const SourceLoop *loop, const List *findings) {
+  EACH_ITEM (Finding, finding, *findings) {
+    RemarkKind kind = finding->kind;
+    bool answers = kind == REMARK_REWRITE || kind == REMARK_DROPPED || kind == REMARK_OVERRULED ||
+                   (kind == REMARK_MISSED && clauses_for(finding->loop).require);
+    if (answers && source_loop_holds(loop, finding->loop)) return true;
+  }
+  return false;
+}
+
+static bool holds_schedule(const SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (holds_schedule(inner)) return true;
+  Clauses clauses = clauses_for(loop);
+  return clauses_schedule(&clauses);
+}
+
+/* Null if GCC itself removed what the source had. */
+static const char *why_idle(SourceFunction *function, SourceLoop *loop, const List *findings) {
+  for (RemarkKind kind = REMARK_MISSED; kind <= REMARK_VARYING; kind++)
+    EACH_ITEM (Finding, finding, *findings)
+      if (finding->kind == kind && source_loop_holds(loop, finding->loop)) return finding->text;
+  if (!loop->pragma->source_divides && !holds_schedule(loop))
+    return "this loop has no integer division to remove";
+  const LoopSurvey *survey = survey_of(function, loop);
+  if (survey->divides || !survey->local_callee) return NULL;
+  return arena_format(function->arena,
+                      "this loop has no integer division to remove; if '%s' has one, let GCC inline it",
+                      survey->local_callee);
+}
+
+static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List *findings) {
+  if (!loop->pragma) {
+    EACH_ITEM (SourceLoop, inner, loop->inner) warn_if_idle(function, inner, findings);
+    return;
+  }
+  Clauses clauses = clauses_for(loop);
+  if (clauses.off || is_implied(loop) || is_answered(loop, findings)) return;
+  const LoopSurvey *survey = survey_of(function, loop);
+  bool in_callee = !survey->divides && survey->dividing_callee;
+  const char *why = in_callee ? arena_format(function->arena, "the division is in '%s'; let GCC inline it",
+                                             survey->dividing_callee)
+                              : why_idle(function, loop, findings);
+  if (why)
+    say(function, complaint(function->options, in_callee && clauses.require), loop,
+        arena_format(function->arena, "the pragma has no effect: %s", why));
+}
+
+static Tone tone_for_pragma(const Options *options, const Finding *finding) {
+  bool required = clauses_for(finding->loop).require;
+  if (finding->kind == REMARK_DROPPED || (finding->kind == REMARK_MISSED && required))
+    return complaint(options, required);
+  /* The report has a note of its own. */
+  bool notes = finding->kind == REMARK_OVERRULED && !options->report && complaint(options, false);
+  return notes ? SAY_NOTE : SAY_NOTHING;
+}
+
+void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings) {
+  EACH_ITEM (Finding, finding, *findings) {
+    if (finding->kind == REMARK_GUARD) continue;
+    say(function, finding->kind == REMARK_REWRITE ? SAY_OPTIMIZED : SAY_MISSED, finding->loop, finding->text);
+    if (asked && !is_implied(root))
+      say(function, tone_for_pragma(function->options, finding), finding->loop, finding->text);
+  }
+  if (asked) warn_if_idle(function, root, findings);
+  if (function->options->report) report_nest(function, root, findings);
+}
+
+Message judge_unserved(Arena *arena, const Options *options, const Clauses *clauses, Unserved cause,
+                       const char *subject, bool divides) {
+  static const char *const texts[] = {
+      [UNSERVED_SUSPENDED] = "the loop is left alone because it suspends its coroutine",
+      [UNSERVED_TANGLED] =
+          "the loop is left alone because a 'goto' or a 'setjmp' leads into the middle of it",
+      [UNSERVED_NO_LOOP] =
+          "the pragma has no effect: the loop after it never repeats; put it before the loop that divides",
+      [UNSERVED_UNROLLED] = "stays: GCC has already unrolled its loop",
+      [UNSERVED_OPENMP_REGION] =
+          "the pragma does not reach a division in the OpenMP region inside this loop; give the "
+          "loop there a pragma of its own",
+      [UNSERVED_ARRAY] = "cannot be applied: it is not a local array"};
+  if (clauses->off) return (Message){0};
+  bool drops = cause == UNSERVED_ARRAY || (cause == UNSERVED_TANGLED && clauses_schedule(clauses));
+  bool fails = clauses->require && (divides || drops);
+  return (Message){.tone = cause == UNSERVED_UNROLLED && !fails ? SAY_NOTHING : complaint(options, fails),
+                   .text = subject ? arena_format(arena, "'%s' %s", subject, texts[cause]) : texts[cause]};
+}
