@@ -7,13 +7,17 @@ ARFLAGS = cq
 noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = \
   analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
-  analysis/cost/cost.c analysis/cost/cost.h \
+  analysis/cost/cycles.c analysis/cost/cycles.h analysis/cost/interchange.c analysis/cost/interchange.h \
+  analysis/cost/motion.c analysis/cost/motion.h analysis/cost/recurrences.c analysis/cost/relevance.c \
+  analysis/cost/relevance.h analysis/cost/simd.c analysis/cost/simd.h analysis/cost/size.c \
+  analysis/cost/size.h \
   analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
   analysis/expr/range.c analysis/expr/rewrite.c \
   analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
   analysis/interpreter/memory.c analysis/interpreter/memory.h \
   analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
-  analysis/ir/operands.c analysis/ir/reasons.c analysis/ir/reasons.h \
+  analysis/ir/operands.c analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
+  analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
@@ -27,20 +31,24 @@ libcore_a_SOURCES = \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
-  transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split.h \
-  transforms/divisions/two_quotients.c \
+  transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split_choice.c \
+  transforms/divisions/strategies.h transforms/divisions/two_quotients.c \
   transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/simplify.c \
   transforms/edit/simplify.h transforms/edit/spans.c transforms/edit/spans.h transforms/edit/versions.c \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
   transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c \
   transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
   transforms/finish/level.c transforms/finish/order.c \
-  transforms/policy/notes.c transforms/policy/policy.h transforms/policy/requests.c \
-  transforms/policy/selection.c transforms/policy/verdicts.c \
+  transforms/plan/baseline.c transforms/plan/branch.c transforms/plan/candidates.c transforms/plan/choose.c \
+  transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
+  transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
+  transforms/policy/exemptions.c transforms/policy/notes.c transforms/policy/policy.h \
+  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
   transforms/prepare/counters.h transforms/prepare/cyclic.c transforms/prepare/floor.c \
   transforms/prepare/hoist.c transforms/prepare/hoist.h transforms/prepare/induction.c \
-  transforms/prepare/no_wrap.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
-  transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
+  transforms/prepare/no_wrap.c transforms/prepare/observe.c transforms/prepare/observe.h \
+  transforms/prepare/pin.c transforms/prepare/pinned_loads.c transforms/prepare/pinning.h \
+  transforms/prepare/promote.c transforms/prepare/separate.c transforms/prepare/separate.h \
   transforms/prepare/trips.c transforms/prepare/version.c
 
 bin_PROGRAMS = loopsplit-opt
@@ -53,10 +61,10 @@ libglue_a_SOURCES = \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/describe.cc \
   plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lift.h plugin/lift/lifter.h \
   plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc \
-  plugin/lift/values.cc \
+  plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc plugin/lower/lower.h \
-  plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/silence.cc plugin/lower/statements.cc \
-  plugin/lower/trace.cc plugin/lower/values.cc \
+  plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/short_path.cc plugin/lower/silence.cc \
+  plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc

@@ -30,6 +30,7 @@ AS_IF([test "${GCC_MACHINE%%-*}" != "$(uname -m)"], [plugin_package=$plugin_pack
 AS_IF([test ! -f "$GCC_PLUGIN_DIR/include/gcc-plugin.h"],
       [AC_MSG_ERROR([gcc-plugin.h is missing; install $plugin_package (Debian, Ubuntu) or gcc-plugin-devel (Fedora)])])
 AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([gmp.h is missing; install libgmp-dev (Debian, Ubuntu) or gmp-devel (Fedora)])])
+AC_SEARCH_LIBS([log], [m])
 AC_SEARCH_LIBS([__gmpz_roinit_n], [gmp], [], [AC_MSG_ERROR([GMP 6 or later is missing; install libgmp-dev])])
 
 AC_LANG_PUSH([C++])

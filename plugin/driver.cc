@@ -73,6 +73,7 @@ void optimize_nests(Driver &driver) {
   calculate_dominance_info(CDI_DOMINATORS);
   driver.survey = survey_loop;
   driver.lift = lift_nest;
+  driver.interchanges = flag_loop_interchange;
   options.instrumented = build_is_instrumented();
   optimize_function(&driver);
   if (options.dump_folder) dump_attempts(driver);

@@ -30,6 +30,9 @@
 #include "c-family/c-pragma.h"
 #include "diagnostic.h"
 #include "except.h"
+#include "rtl.h"
+#include "expmed.h"
+#include "flags.h"
 #include "fold-const.h"
 #include "gimple-iterator.h"
 #include "gimple-fold.h"
@@ -44,6 +47,7 @@
 #include "tree-cfgcleanup.h"
 #include "tree-dfa.h"
 #include "tree-eh.h"
+#include "tree-inline.h"
 #include "tree-into-ssa.h"
 #include "tree-iterator.h"
 #include "tree-pass.h"
@@ -71,6 +75,16 @@ constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILDING_GCC_MAJOR <= 13;
 #else
 constexpr bool CONSTANT_MASKS_READ_ALL_LANES = false;
 #endif
+
+/* Generic tuning is for the slowest divider. The tables for Intel's cores since Cannon Lake long kept the
+ * older ones' figures. */
+inline bool tuning_knows_divider() {
+#ifdef TARGET_AVX512F
+  return ix86_tune != PROCESSOR_GENERIC && (ix86_tune < PROCESSOR_CANNONLAKE || ix86_tune > PROCESSOR_INTEL);
+#else
+  return false;
+#endif
+}
 
 /* True for x87 arithmetic. */
 inline bool scalars_are_computed_wide() {

@@ -18,6 +18,7 @@ const char HELP[] =
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
+    "  eager         for tests: rewrite all that can be, whatever it costs\n"
     "  round-trip    for tests: lift and lower each nest, with no pass between\n"
     "  help          print this text";
 
@@ -30,11 +31,11 @@ bool read_growth(const char *text) {
 }
 
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto", "report",  "quiet",      "trace", "round-trip",
-                                      "help", "dump-ir", "max-growth", nullptr};
+  static const char *const names[] = {"auto",       "report", "quiet",   "trace",      "eager",
+                                      "round-trip", "help",   "dump-ir", "max-growth", nullptr};
   bool help = false;
-  bool *const flags[] = {&options.automatic, &options.report,     &options.quiet,
-                         &options.trace,     &options.round_trip, &help};
+  bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
+                         &options.eager,     &options.round_trip, &help};
   size_t which = 0;
   while (names[which] && strcmp(names[which], argument.key) != 0) which++;
   bool is_flag = which < ARRAY_SIZE(flags);
@@ -68,6 +69,7 @@ unsigned mend_copies() {
 unsigned finish_function() {
   finish_vectorizing();
   if (markers_may_exist()) sweep_markers();
+  if (function_has_copies()) protect_short_paths();
   return finish_silencing();
 }
 
@@ -92,6 +94,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
+  register_callback(name, PLUGIN_ALL_PASSES_END, restore_alignment, nullptr);
   place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
   place(name, new SimplePass("loopsplit_hold", markers_may_exist, hold_required_loops),

@@ -1,5 +1,16 @@
 #include "plugin/queries.h"
 
+namespace {
+
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
+  vec<tree, va_gc> *operands = nullptr;
+  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
+  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  return operands;
+}
+
+} // namespace
+
 bool stmt_divides(const gimple *stmt) {
   if (!is_gimple_assign(stmt) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) return false;
   tree_code code = gimple_assign_rhs_code(stmt);
@@ -58,9 +69,20 @@ std::vector<gimple *> statements_where(bool (*wanted)(const gimple *)) {
   return found;
 }
 
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
-  vec<tree, va_gc> *operands = nullptr;
-  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
-  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
-  return operands;
+bool vectorizes_any_loop() {
+  return flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+}
+
+gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint) {
+  gasm *copy =
+      gimple_build_asm_vec(text, asm_operand("0", value), asm_operand(constraint, result), nullptr, nullptr);
+  gimple_asm_set_inline(copy, true);
+  SSA_NAME_DEF_STMT(result) = copy;
+  return copy;
+}
+
+tree create_volatile_cell(tree type) {
+  tree cell = create_tmp_var(build_qualified_type(TYPE_MAIN_VARIANT(type), TYPE_QUAL_VOLATILE), "fence");
+  TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
+  return cell;
 }

@@ -15,7 +15,12 @@ tree collect_name(tree *node, int *descend, void *names);
 std::vector<gimple *> statements_in(class loop *loop);
 /* Searches the whole function. */
 std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
-/* A list of one input or output, for an `asm`. */
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
+/* True if GCC's vectorizer takes loops of unknown length unasked, as at -O3. */
+bool vectorizes_any_loop();
+/* True if the loop's counts are measured. */
+inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
+tree create_volatile_cell(tree type);
+/* An `asm` that copies a value into a register of that kind, and so hides it from GCC. */
+gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint);
 
 #endif

@@ -10,8 +10,10 @@
 
 #include <stdint.h>
 
+enum { MAX_LOOP_DEPTH = 16 };
+
 typedef struct {
-  bool automatic, report, quiet, trace, round_trip;
+  bool automatic, report, quiet, trace, eager, round_trip;
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
   const char *dump_folder;
   long growth; /* Zero if not given. */
@@ -72,6 +74,7 @@ typedef struct SourceFunction {
   Arena *arena;
   const Options *options;
   SourceLoop *root;
+  bool interchanges; /* GCC will try to interchange loops. */
   LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);

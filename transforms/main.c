@@ -15,6 +15,7 @@ static const char USAGE[] =
     "  --passes=A,B,C      run these passes first; 'default' is the plugin's pipeline\n"
     "  --print-after-each  print the nest after every pass\n"
     "  --remarks           print the passes' remarks on standard error\n"
+    "  --plans             print each loop's candidates, their costs and the choice there\n"
     "  --check[=N]         verify each pass, and compare it with the input in the\n"
     "                      interpreter on N sampled inputs (300)\n"
     "  --exhaustive        check on all values of the params of up to 8 bits too\n"
@@ -24,7 +25,7 @@ static const char USAGE[] =
 
 typedef struct {
   const char *passes;
-  bool print_each, remarks, check;
+  bool print_each, remarks, plans, check;
   Checking checking;
   Nest *input;
   char *checked_text; /* A pass that leaves this unchanged needs no new comparison. */
@@ -73,21 +74,19 @@ static long read_count(const char *option, const char *text) {
 }
 
 static void read_options(int argc, char **argv, Session *session) {
-  static const struct option options[] = {{"passes", required_argument, NULL, 'p'},
-                                          {"print-after-each", no_argument, NULL, 'a'},
-                                          {"remarks", no_argument, NULL, 'r'},
-                                          {"check", optional_argument, NULL, 'c'},
-                                          {"exhaustive", no_argument, NULL, 'x'},
-                                          {"seed", required_argument, NULL, 's'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {"version", no_argument, NULL, 'v'},
-                                          {0}};
+  static const struct option options[] = {
+      {"passes", required_argument, NULL, 'p'}, {"print-after-each", no_argument, NULL, 'a'},
+      {"remarks", no_argument, NULL, 'r'},      {"plans", no_argument, NULL, 'l'},
+      {"check", optional_argument, NULL, 'c'},  {"exhaustive", no_argument, NULL, 'x'},
+      {"seed", required_argument, NULL, 's'},   {"help", no_argument, NULL, 'h'},
+      {"version", no_argument, NULL, 'v'},      {0}};
   argv[0] = "loopsplit"; /* getopt's messages start with it. */
   for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
     switch (option) {
     case 'p': session->passes = optarg; break;
     case 'a': session->print_each = true; break;
     case 'r': session->remarks = true; break;
+    case 'l': session->plans = true; break;
     case 'x': session->check = session->checking.exhaustive = true; break;
     case 's': session->checking.seed = (size_t)read_count("seed", optarg); break;
     case 'c':
@@ -119,8 +118,8 @@ static const char *read_text(Nest *nest, const char *path, const char **text) {
 }
 
 static bool process(Session *session, Nest *nest, const char *path) {
-  static const char *const kinds[] = {"rewrite", "guard",   "missed",   "varying",
-                                      "cheap",   "dropped", "overruled"};
+  static const char *const kinds[] = {"rewrite", "guard",   "missed",    "varying", "cheap",
+                                      "dropped", "limited", "overruled", "plan"};
   const char *name = path ? path : "<stdin>";
   const char *text = "";
   const char *error = read_text(session->input, path, &text);
@@ -130,7 +129,8 @@ static bool process(Session *session, Nest *nest, const char *path) {
   if (!error && session->passes) error = run_pipeline(nest, text, session->passes, observe, session);
   if (error) return !fprintf(stderr, "loopsplit: %s: %s\n", name, error);
   EACH_ITEM (Remark, remark, nest->remarks)
-    if (session->remarks) fprintf(stderr, "loopsplit: %s: %s\n", kinds[remark->kind], remark->text);
+    if (remark->kind == REMARK_PLAN ? session->plans : session->remarks)
+      fprintf(stderr, "loopsplit: %s: %s\n", kinds[remark->kind], remark->text);
   if (!session->print_each || !session->passes) nest_print(nest, stdout);
   return fflush(stdout) == 0;
 }

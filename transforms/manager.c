@@ -1,59 +1,39 @@
 /* Orders passes by their declared properties, and runs them within the nest's limits. */
 #include "analysis/base/spelling.h"
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "analysis/text/syntax.h"
+#include "transforms/clauses/limits.h"
 #include "transforms/edit/simplify.h"
 #include "transforms/finish/audit.h"
 #include "transforms/passes.h"
 
 #include <string.h>
 
-const Pass *const all_passes[] = {&simplify_pass,
-                                  &induction_pass,
-                                  &inline_pass,
-                                  &version_pass,
-                                  &pin_pass,
-                                  &hoist_pass,
-                                  &promote_pass,
-                                  &cyclic_pass,
-                                  &no_wrap_pass,
-                                  &floor_pass,
-                                  &expect_pass,
-                                  &separate_pass,
-                                  &registers_pass,
-                                  &two_quotients_pass,
-                                  &split_pass,
-                                  &peel_pass,
-                                  &specialize_pass,
-                                  &count_pass,
-                                  &reciprocal_pass,
-                                  &tile_pass,
-                                  &rotate_pass,
-                                  &unroll_pass,
-                                  &blocks_pass,
-                                  &level_pass,
-                                  &order_pass,
-                                  &fence_pass,
-                                  &audit_pass,
-                                  &unversion_pass,
-                                  &decompose_pass,
-                                  &legalize_pass,
-                                  NULL};
+const Pass *const all_passes[] = {
+    &simplify_pass,      &induction_pass, &inline_pass, &baseline_pass,   &version_pass,
+    &observe_pass,       &pin_pass,       &hoist_pass,  &promote_pass,    &cyclic_pass,
+    &no_wrap_pass,       &floor_pass,     &expect_pass, &separate_pass,   &registers_pass,
+    &plan_pass,          &plan_last_pass, &gate_pass,   &warm_up_pass,    &branch_pass,
+    &two_quotients_pass, &split_pass,     &peel_pass,   &specialize_pass, &count_pass,
+    &reciprocal_pass,    &tile_pass,      &rotate_pass, &unroll_pass,     &blocks_pass,
+    &level_pass,         &order_pass,     &fence_pass,  &audit_pass,      &unversion_pass,
+    &decompose_pass,     &legalize_pass,  NULL};
 
 #define LAST_PASSES                                                                                          \
-  "reciprocal,hoist,tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize"
+  "count,reciprocal,hoist,tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize"
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,version,pin,hoist,induction,cyclic,no-wrap,floor,no-wrap,expect,hoist,"
-    "separate,"
-    "registers,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
-    "two-quotients,split,peel,hoist,specialize,count," LAST_PASSES;
+    "simplify,induction,inline,baseline,version,observe,pin,hoist,observe,induction,cyclic,no-wrap,floor,no-"
+    "wrap,expect,"
+    "hoist,registers,"
+    "plan,gate,warm-up,branch,separate,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
+    "plan,branch,two-quotients,split,peel,hoist,specialize,plan-last," LAST_PASSES;
 
 /* For a nest that takes the default past the limits. It needs few proofs. */
-static const char modest_pipeline[] =
-    "simplify,induction,inline,version,hoist,induction,expect,registers," LAST_PASSES;
+static const char modest_pipeline[] = "simplify,induction,inline,baseline,version,hoist,induction,expect,"
+                                      "registers,plan-last,gate,warm-up," LAST_PASSES;
 
 static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
                               "of the arithmetic out of the loop";
@@ -122,6 +102,7 @@ static void infer_properties(Nest *nest) {
 
 static const char *run_passes(Nest *nest, const List *pipeline, PassObserver *observer, void *context) {
   EACH_ITEM (const Pass, pass, *pipeline) {
+    nest->properties &= ~(pass->invalidates & PROPERTY_UNSCHEDULED);
     bool changed = pass->run(nest);
     if (changed && pass != &simplify_pass && !(pass->provides & (PROPERTY_TRUNCATING | PROPERTY_MACHINE)))
       simplify_nest(nest);
@@ -129,6 +110,7 @@ static const char *run_passes(Nest *nest, const List *pipeline, PassObserver *ob
     const char *error = observer ? observer(context, nest, pass) : NULL;
     if (error) return error;
   }
+  if (text_size(&nest->body) > MAX_STATEMENTS) return TOO_BIG;
   const Stmt *culprit;
   return nest_verify(nest, &culprit);
 }
@@ -158,18 +140,30 @@ static const char *run_within_limits(Nest *nest, const char *names, PassObserver
   return error;
 }
 
-static const char *start_over(Nest *nest, const char *text, PassObserver *observer, void *context) {
+/* Reads the nest again, less so many clauses. False if it has fewer. */
+static bool start_over(Nest *nest, const char *text, bool modest, int dropped) {
   nest_clear(nest);
-  const char *error = nest_parse(nest, text);
-  List loops = error ? (List){0} : active_loops(nest);
-  if (!loops.count) return TOO_BIG;
-  nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,
-              "the nest's index expressions are too complex for a split");
-  return run_within_limits(nest, modest_pipeline, observer, context);
+  List loops = nest_parse(nest, text) ? (List){0} : active_loops(nest);
+  if (!loops.count) return false;
+  if (modest)
+    nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,
+                "the nest's index expressions are too complex for a split");
+  while (dropped && drop_largest_clause(nest)) dropped--;
+  return !dropped;
 }
 
+/* A nest that passes the limits once its loops are scheduled loses clauses, one by one. Any other loses its
+ * splits first. */
 const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
                          void *context) {
   const char *error = run_within_limits(nest, names, observer, context);
-  return error == TOO_BIG && !strcmp(names, "default") ? start_over(nest, text, observer, context) : error;
+  bool modest = false;
+  for (int dropped = 0; error == TOO_BIG && !strcmp(names, "default");) {
+    bool blames_clause = modest || !(nest->properties & PROPERTY_UNSCHEDULED);
+    if (!blames_clause || !start_over(nest, text, modest, ++dropped)) {
+      if (modest || !start_over(nest, text, modest = true, dropped = 0)) break;
+    }
+    error = run_within_limits(nest, modest ? modest_pipeline : names, observer, context);
+  }
+  return error;
 }

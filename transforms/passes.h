@@ -14,11 +14,12 @@ typedef struct {
   const char *alias; /* Another name that it answers to. */
 } Pass;
 
-extern const Pass simplify_pass, induction_pass, inline_pass, version_pass, pin_pass, hoist_pass,
-    promote_pass, cyclic_pass, no_wrap_pass, floor_pass, expect_pass, separate_pass, registers_pass,
-    two_quotients_pass, split_pass, peel_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass,
-    rotate_pass, unroll_pass, blocks_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass,
-    decompose_pass, legalize_pass;
+extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, plan_pass, plan_last_pass,
+    gate_pass, warm_up_pass, branch_pass, version_pass, observe_pass, pin_pass, hoist_pass, promote_pass,
+    cyclic_pass, no_wrap_pass, floor_pass, expect_pass, separate_pass, registers_pass, two_quotients_pass,
+    split_pass, peel_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass, rotate_pass, unroll_pass,
+    blocks_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass, decompose_pass,
+    legalize_pass;
 
 /* Null-terminated. */
 extern const Pass *const all_passes[];
@@ -29,7 +30,8 @@ typedef const char *PassObserver(void *context, Nest *nest, const Pass *pass);
 
 /* Runs the comma-separated passes; "default" stands for the plugin's. Returns null or an error, after
    which the nest may only be freed. A wrong order is an error before any pass runs. If "default"
-   alone passes the limits, the nest is cleared, read again from `text` and given a more modest pipeline. */
+   alone passes the limits, the nest is cleared, read again from `text` and given fewer clauses or a more
+   modest pipeline. */
 const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
                          void *context);
 

@@ -22,12 +22,12 @@ static bool is_counted(Nest *nest, Stmt *stmt) {
 
 static bool is_unsplit(Nest *nest, Stmt *stmt) {
   (void)nest;
-  return stmt->role == ROLE_SOURCE;
+  return loop_is(stmt, TRAIT_WHOLE);
 }
 
 static bool is_unscheduled(Nest *nest, Stmt *stmt) {
   (void)nest;
-  return stmt->role != ROLE_TILES && stmt->role != ROLE_TILE;
+  return !loop_is(stmt, TRAIT_SCHEDULED);
 }
 
 static bool all_atoms(Nest *nest, const Stmt *stmt, bool (*holds)(const Nest *, const Atom *)) {

@@ -143,6 +143,7 @@ const Atom *expr_as_atom(const Expr *e);
 const Atom *expr_as_op(const Expr *e, Operator op);
 bool expr_as_long(const Expr *e, long *value);
 bool expr_is(const Expr *e, long value);
+static inline int expr_degree(const Expr *e) { return e->count ? e->terms->degree : 0; }
 const Expr *expr_constant_term(const Expr *e);
 bool expr_mentions(const Expr *e, const Symbol *symbol);
 /* Writes `e` as `*slope * symbol + *offset`, if neither then mentions the symbol. */

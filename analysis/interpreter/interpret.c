@@ -181,7 +181,8 @@ static void run_param(Machine *machine, const Stmt *param) {
 
 static Flow run_guard(Machine *machine, const Stmt *guard) {
   Outcome *outcome = machine->outcome;
-  bool passes = holds(machine, guard);
+  /* Most trials pass an optional guard anyway, so that small inputs reach what is behind it. */
+  bool passes = holds(machine, guard) || (guard->flags & FLAG_OPTIONAL && machine->memory->seed % 4);
   list_add_once(&machine->memory->arena, passes ? &outcome->passed_guards : &outcome->failed_guards, guard);
   return passes ? FLOW_ON : FLOW_GUARD;
 }

@@ -4,9 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+const Settings default_settings = {.vector_bits = 256,
+                                   .pointer_bits = 64,
+                                   .widest_bits = 128,
+                                   .growth = DEFAULT_GROWTH,
+                                   .divide32 = 12,
+                                   .divide64 = 14,
+                                   .multiply = 3,
+                                   .vector_cost = 100};
+
 static Nest *initialize(Nest *nest) {
-  *nest = (Nest){
-      .settings = {.vector_bits = 256, .pointer_bits = 64, .widest_bits = 128, .growth = DEFAULT_GROWTH}};
+  *nest = (Nest){.settings = default_settings};
   pool_init(&nest->pool);
   return nest;
 }

@@ -4,7 +4,9 @@
 
 #include "analysis/expr/expr.h"
 #include "analysis/ir/clauses.h"
+#include "analysis/ir/plan.h"
 #include "analysis/ir/reasons.h"
+#include "analysis/ir/roles.h"
 
 enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
 
@@ -60,21 +62,11 @@ typedef enum {
   FLAG_DIVISION = 1 << 25,   /* Let: stands for a division, shift or mask of the source. */
   FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
   FLAG_QUIET = 1 << 27,      /* Loop: its quiet comparisons must stay so in vector form. */
-  FLAG_COUNT = 28
+  FLAG_PLANNED = 1 << 28,    /* Loop: the planner has seen it. */
+  FLAG_OPTIONAL = 1 << 29,   /* Guard: it only predicts profit, so nothing relies on it. */
+  FLAG_SEALED = 1 << 30,     /* Version: the guards for what it holds go no further out. */
+  FLAG_COUNT = 31
 } Flag;
-
-/* Where a loop comes from. */
-typedef enum {
-  ROLE_SOURCE,
-  ROLE_SHORT,   /* A copy for trip counts too low to pay for a set-up. */
-  ROLE_GROUPS,  /* Over the quotient. */
-  ROLE_RUN,     /* Over one full group. */
-  ROLE_EDGE,    /* Over a partial group, or a tail. */
-  ROLE_PERIODS, /* Over groups whose run is unrolled. */
-  ROLE_TILES,
-  ROLE_TILE,
-  ROLE_COUNT
-} Role;
 
 typedef struct Region {
   Stmt *first, *last, *owner;
@@ -94,16 +86,20 @@ struct Stmt {
   int site;                /* Names the source construct. Copies share it. */
   const char *source_text; /* How messages quote it. */
   const char *array_name;  /* Of the local array that it gives the address of. */
-  Reason reason;           /* Why the source's code runs: past a failed guard, or as this loop. */
-  long classes[2];         /* The alias class of an access; both classes of `apart`. */
-  long alias_type;         /* The type that an access says its memory has. Zero says nothing. */
-  long alignment; /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
-  long bytes;     /* A local array's size, if constant. */
+  Reason reason;   /* Why the source's code runs: past a failed guard, as this loop or as this division. */
+  long classes[2]; /* The alias class of an access; both classes of `apart`. */
+  long alias_type; /* The type that an access says its memory has. Zero says nothing. */
+  long alignment;  /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
+  long bytes;      /* A local array's size, if constant. */
   Role role;
-  long safelen; /* So many consecutive iterations may run side by side. */
-  long trips;   /* An estimate of a loop's trip count. Zero says nothing. */
-  long chance;  /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
+  long safelen;  /* So many consecutive iterations may run side by side. */
+  long trips;    /* An estimate of a loop's trip count. Zero says nothing. */
+  long chance;   /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
+  long weight;   /* What an opaque statement costs, in simple operations. Zero is one. */
+  long baseline; /* What an iteration of the source's loop costs, in hundredths of a cycle. Zero says nothing.
+                  */
   Clauses clauses;
+  Plan plan;
 };
 
 typedef enum {
@@ -113,12 +109,14 @@ typedef enum {
   REMARK_VARYING,
   REMARK_CHEAP,
   REMARK_DROPPED,
-  REMARK_OVERRULED
+  REMARK_LIMITED,
+  REMARK_OVERRULED,
+  REMARK_PLAN
 } RemarkKind;
 
 /* `site` is a loop's. Missed: a division by an invariant stays. Varying: so does one by something
-   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. Overruled: no rewrite would
-   pay. */
+   else. Cheap: one stays that needs no divider. Dropped: a clause is not applied. Limited: a limit leaves
+   less than was asked for. Overruled: no rewrite would pay. Plan: a line of the planner's reckoning. */
 typedef struct {
   RemarkKind kind;
   int site;
@@ -129,7 +127,14 @@ typedef struct {
   long vector_bits, pointer_bits, widest_bits;
   long masked; /* The target masks its own tails. */
   long growth;
-  long cautious; /* No pragma asked for this nest. */
+  long cautious;                     /* No pragma asked for this nest. */
+  long eager;                        /* Rewrite whatever can be, at every trip count. */
+  long nested;                       /* A loop of the function lies around the nest. */
+  long profiled;                     /* Trip counts and chances are measured. */
+  long divide32, divide64, multiply; /* Latencies in cycles. */
+  long vector_cost;                  /* Of a vector operation, in percent of a scalar one. */
+  long tuned;                        /* These figures describe the processor that will run the code. */
+  long vectorizes, reorders; /* GCC vectorizes loops of any length unasked; it may reorder sums of data. */
 } Settings;
 
 /* What a pass may require of a nest. The text lists those that hold. */
@@ -148,6 +153,7 @@ typedef struct Nest {
   Region body;
   Settings settings;
   unsigned properties;
+  bool planned;   /* Passes build only what plans name. Until then, each does all that it can. */
   bool rewritten; /* A division has gone or a clause is applied, so the nest is to replace its source. */
   long source_size, names;
   List remarks;
@@ -161,6 +167,7 @@ typedef struct Nest {
 #define EACH_NESTED(stmt, in) for (Stmt *stmt = (in)->first; stmt; stmt = stmt_following(stmt, in))
 
 /* ir.c */
+extern const Settings default_settings;
 Nest *nest_new(void);
 /* Also frees all that was taken from its arena. */
 void nest_clear(Nest *nest);
@@ -231,6 +238,7 @@ const Symbol *pointer_in(const Expr *address);
 static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
 
 static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
+static inline bool loop_is(const Stmt *loop, Trait trait) { return role_has(loop->role, trait); }
 static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
 static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
 static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }

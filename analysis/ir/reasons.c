@@ -29,6 +29,13 @@ static const struct {
     [REASON_PRODUCED_RANGE] = {"reads stay in the produced range",
                                "a read may lie outside the produced range"},
     [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
+    [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
+    [REASON_LONG_GROUPS] = {"the groups are long enough", "the groups are too short"},
+    [REASON_SCALAR_SOURCE] = {"GCC leaves the loop scalar", "GCC already vectorizes the loop"},
+    [REASON_NO_RECURRENCE] = {"no dividend waits for the last result",
+                              "each dividend waits for the last result, which the divider gives soonest"},
+    [REASON_COSTLY] = {"the division is costly", "it needs no divider, and a split would gain no SIMD"},
+    [REASON_EXPOSED] = {"the divider holds the loop back", "the loop's other work hides the divider"},
 };
 
 const char *reason_claim(Reason reason) { return texts[reason].claim; }

@@ -62,3 +62,10 @@ bool loop_has_work(const Stmt *loop) {
     if (source_division(stmt) || clauses_schedule(&stmt->clauses)) return true;
   return clauses_schedule(&loop->clauses);
 }
+
+const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop, const Division *division) {
+  List originals = loop_divisions(nest, loop);
+  int index = 0;
+  while (((const Division *)originals.items[index])->let != division->let) index++;
+  return loop_divisions(nest, copy).items[index];
+}

@@ -15,6 +15,8 @@ typedef struct {
 const Atom *source_division(const Stmt *stmt);
 /* The divisions by an invariant whose nearest loop is this one. */
 List loop_divisions(Nest *nest, const Stmt *loop);
+/* What stands for a division of `loop` in an unchanged copy of it. */
+const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop, const Division *division);
 /* True if the machine would use its divider. */
 bool let_uses_divider(const Stmt *stmt);
 static inline bool division_is_slow(const Division *division) { return let_uses_divider(division->let); }

@@ -133,7 +133,7 @@ static const Expr *bound_last_block(Bounder *bounder, const Expr *rest, const Ex
   const Expr *ends[2];
   for (int i = 0; i < 2; i++) {
     const Expr *arm = expr_add(expr_bare(atom->args[i]), offset);
-    if (slope->terms->degree + (arm->count ? arm->terms->degree : 0) >= MAX_DEGREE) return NULL;
+    if (slope->terms->degree + expr_degree(arm) >= MAX_DEGREE) return NULL;
     ends[i] = bound(bounder, expr_add(rest, expr_mul(slope, arm)), side);
   }
   return combine((atom->op == OP_MIN) == (sign > 0) ? OP_MIN : OP_MAX, ends[0], ends[1]);
@@ -155,8 +155,7 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   const Expr *ends[2];
   for (int i = 0; i < (sign ? 1 : 2); i++) {
     ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));
-    if (!ends[i] || slope->terms->degree + (ends[i]->count ? ends[i]->terms->degree : 0) >= MAX_DEGREE)
-      return NULL;
+    if (!ends[i] || slope->terms->degree + expr_degree(ends[i]) >= MAX_DEGREE) return NULL;
     ends[i] = expr_mul(slope, ends[i]);
   }
   const Expr *extreme = sign ? ends[0] : expr_binary(side == UPPER ? OP_MAX : OP_MIN, ends[0], ends[1]);

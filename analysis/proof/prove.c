@@ -21,9 +21,8 @@ typedef struct {
 
 static bool search(Facts facts, const Expr *goal, Effort effort);
 
-static int degree_of(const Expr *e) { return e->count ? e->terms->degree : 0; }
 static bool can_multiply(const Expr *a, const Expr *b) {
-  return degree_of(a) + degree_of(b) < MAX_DEGREE && a->count * b->count <= MAX_PROOF_TERMS &&
+  return expr_degree(a) + expr_degree(b) < MAX_DEGREE && a->count * b->count <= MAX_PROOF_TERMS &&
          a->weight * b->weight < MAX_WEIGHT / 4;
 }
 

@@ -80,6 +80,22 @@ static void parse_operands(Parser *parser, Stmt *stmt) {
   }
 }
 
+static void parse_plan(Parser *parser, Plan *plan) {
+  parse_expect(parser, "(");
+  while (!parse_accept(parser, ")")) {
+    int step = parse_choice(parser, step_names);
+    if (step >= 0) {
+      parse_expect(parser, "=");
+      plan->steps[step] = parse_count(parser, INT_MAX);
+    } else if (plan->period_count < MOST_PERIODS && accept_key(parser, "period")) {
+      if (!(plan->periods[plan->period_count++] = parse_count(parser, LONGEST_UNROLLED_PERIOD)))
+        parse_error(parser, "a period must be positive");
+    } else {
+      parse_error(parser, "expected a step of a plan, or ')'");
+    }
+  }
+}
+
 static bool parse_attribute(Parser *parser, Stmt *stmt) {
   int choice = parse_choice(parser, flag_names);
   if (choice >= 0) {
@@ -92,6 +108,8 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
     stmt->array_name = parse_string(parser);
   } else if (accept_key(parser, "reason")) {
     if (!(stmt->reason = reason_of(parse_string(parser)))) parse_error(parser, "unknown reason");
+  } else if (parse_accept(parser, "plan")) {
+    parse_plan(parser, &stmt->plan);
   } else if (accept_key(parser, "role")) {
     if ((choice = parse_choice(parser, role_names)) < 0) parse_error(parser, "unknown role");
     stmt->role = (Role)choice;
@@ -99,13 +117,15 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
     const char *error = clauses_parse(nest_arena(parser->nest), parse_string(parser), &stmt->clauses);
     if (error) parse_error(parser, "%s", error);
   } else {
-    long *number = accept_key(parser, "bytes")     ? &stmt->bytes
-                   : accept_key(parser, "safelen") ? &stmt->safelen
-                   : accept_key(parser, "trips")   ? &stmt->trips
-                   : accept_key(parser, "chance")  ? &stmt->chance
-                   : accept_key(parser, "alias")   ? &stmt->alias_type
-                   : accept_key(parser, "align")   ? &stmt->alignment
-                                                   : NULL;
+    long *number = accept_key(parser, "bytes")      ? &stmt->bytes
+                   : accept_key(parser, "safelen")  ? &stmt->safelen
+                   : accept_key(parser, "trips")    ? &stmt->trips
+                   : accept_key(parser, "chance")   ? &stmt->chance
+                   : accept_key(parser, "weight")   ? &stmt->weight
+                   : accept_key(parser, "baseline") ? &stmt->baseline
+                   : accept_key(parser, "alias")    ? &stmt->alias_type
+                   : accept_key(parser, "align")    ? &stmt->alignment
+                                                    : NULL;
     if (!number) return false;
     *number = parse_count(parser, INT_MAX);
   }
@@ -189,6 +209,8 @@ static void parse_header(Parser *parser) {
       *setting_at(&nest->settings, choice) = parse_count(parser, MAX_STATEMENTS);
     } else if ((choice = parse_choice(parser, property_names)) >= 0) {
       nest->properties |= 1U << choice;
+    } else if (parse_accept(parser, "planned")) {
+      nest->planned = true;
     } else if (parse_accept(parser, "rewritten")) {
       nest->rewritten = true;
     } else if (accept_key(parser, "size")) {

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { ALWAYS_PRINTED = 6 }; /* The later settings are left out at their defaults. */
+
 static void print_expr(FILE *out, const Expr *e);
 
 static void print_type(FILE *out, Type type) {
@@ -106,6 +108,15 @@ static void print_operands(FILE *out, const Stmt *stmt) {
   }
 }
 
+static void print_plan(FILE *out, const Plan *plan) {
+  int items = 0;
+  for (int i = 0; i < PLAN_STEPS; i++)
+    if (plan->steps[i]) fprintf(out, "%s%s=%ld", items++ ? " " : " plan(", step_names[i], plan->steps[i]);
+  for (int i = 0; i < plan->period_count; i++)
+    fprintf(out, "%speriod=%ld", items++ ? " " : " plan(", plan->periods[i]);
+  if (items) fputc(')', out);
+}
+
 static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->site != NO_SITE) fprintf(out, " #%d", stmt->site);
   print_text(out, "", stmt->source_text);
@@ -120,6 +131,9 @@ static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->safelen) fprintf(out, " safelen=%ld", stmt->safelen);
   if (stmt->trips) fprintf(out, " trips=%ld", stmt->trips);
   if (stmt->chance) fprintf(out, " chance=%ld", stmt->chance);
+  if (stmt->weight) fprintf(out, " weight=%ld", stmt->weight);
+  if (stmt->baseline) fprintf(out, " baseline=%ld", stmt->baseline);
+  print_plan(out, &stmt->plan);
   const char *clauses = stmt->kind == STMT_FOR ? clauses_text(nest_arena(nest), &stmt->clauses) : "";
   if (*clauses) print_text(out, "clauses=", clauses);
 }
@@ -156,9 +170,12 @@ static void print_region(Nest *nest, FILE *out, const Region *region, int indent
 
 void nest_print(Nest *nest, FILE *out) {
   fprintf(out, "loopsplit-ir %d\nnest", IR_FORMAT_VERSION);
+  Settings defaults = default_settings;
   for (int i = 0; setting_names[i]; i++)
-    fprintf(out, " %s=%ld", setting_names[i], *setting_at(&nest->settings, i));
+    if (i < ALWAYS_PRINTED || *setting_at(&nest->settings, i) != *setting_at(&defaults, i))
+      fprintf(out, " %s=%ld", setting_names[i], *setting_at(&nest->settings, i));
   if (nest->source_size) fprintf(out, " size=%ld", nest->source_size);
+  if (nest->planned) fputs(" planned", out);
   if (nest->rewritten) fputs(" rewritten", out);
   for (int i = 0; i < PROPERTY_COUNT; i++)
     if (nest->properties >> i & 1) fprintf(out, " %s", property_names[i]);
@@ -166,13 +183,15 @@ void nest_print(Nest *nest, FILE *out) {
   fputc('\n', out);
 }
 
-static const char *capture(Arena *arena, Nest *nest, const Expr *e) {
+static const char *capture(Arena *arena, Nest *nest, const Expr *e, const Plan *plan) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
   if (!out) abort();
   if (nest)
     nest_print(nest, out);
+  else if (plan)
+    print_plan(out, plan);
   else
     print_expr(out, e);
   fclose(out);
@@ -181,5 +200,6 @@ static const char *capture(Arena *arena, Nest *nest, const Expr *e) {
   return copy;
 }
 
-const char *nest_text(Nest *nest) { return capture(nest_arena(nest), nest, NULL); }
-const char *expr_text(const Expr *e) { return capture(&e->pool->arena, NULL, e); }
+const char *nest_text(Nest *nest) { return capture(nest_arena(nest), nest, NULL, NULL); }
+const char *plan_text(Nest *nest, const Plan *plan) { return capture(nest_arena(nest), NULL, NULL, plan); }
+const char *expr_text(const Expr *e) { return capture(&e->pool->arena, NULL, e, NULL); }

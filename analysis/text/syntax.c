@@ -4,11 +4,11 @@
 const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
                                   "opaque", "for",   "if",   "block", "break", "version", "guard",
                                   "assume", "apart", "note", "cut",   "exit",  NULL};
-const char *const flag_names[] = {"reads",      "writes",   "leaves",    "traps",      "errno",   "scalar",
-                                  "kept",       "typed",    "local",     "private",    "off",     "host",
-                                  "vectorize",  "original", "rewritten", "narrow",     "entered", "fenv",
-                                  "speculable", "excess",   "fenced",    "predicated", "divides", "fresh",
-                                  "rounds",     "division", "edom",      "quiet",      NULL};
+const char *const flag_names[] = {
+    "reads",   "writes",   "leaves",     "traps",  "errno",     "scalar",     "kept",      "typed",
+    "local",   "private",  "off",        "host",   "vectorize", "original",   "rewritten", "narrow",
+    "entered", "fenv",     "speculable", "excess", "fenced",    "predicated", "divides",   "fresh",
+    "rounds",  "division", "edom",       "quiet",  "planned",   "optional",   "sealed",    NULL};
 const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                   "periods", "tiles", "tile",   NULL};
 const char *const operator_names[] = {
@@ -17,11 +17,19 @@ const char *const operator_names[] = {
 const char *const property_names[] = {"versioned",  "counted", "unsplit", "unscheduled",
                                       "truncating", "machine", NULL};
 const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
-const char *const setting_names[] = {"vector", "pointer", "widest", "masked", "growth", "cautious", NULL};
+const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
+                                     "cautious", "eager",    "nested",      "profiled", "divide32",
+                                     "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
+                                     "reorders", NULL};
+const char *const step_names[] = {"from",  "payback",  "warm_up", "compare",    "split",  "split_from",
+                                  "group", "fraction", "count",   "reciprocal", "blocks", NULL};
 
 long *setting_at(Settings *settings, int index) {
-  long *fields[] = {&settings->vector_bits, &settings->pointer_bits, &settings->widest_bits,
-                    &settings->masked,      &settings->growth,       &settings->cautious};
+  long *fields[] = {
+      &settings->vector_bits, &settings->pointer_bits, &settings->widest_bits, &settings->masked,
+      &settings->growth,      &settings->cautious,     &settings->eager,       &settings->nested,
+      &settings->profiled,    &settings->divide32,     &settings->divide64,    &settings->multiply,
+      &settings->vector_cost, &settings->tuned,        &settings->vectorizes,  &settings->reorders};
   return fields[index];
 }
 

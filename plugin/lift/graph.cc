@@ -3,7 +3,7 @@
 
 namespace {
 
-enum { MAX_LOOP_DEPTH = 16, MAX_LIFTED_STATEMENTS = 5000 };
+enum { MAX_LIFTED_STATEMENTS = 5000 };
 
 /* The whole body of a function leaves out the blocks that end it. */
 void find_blocks(Lifter &lifter) {

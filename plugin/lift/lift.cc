@@ -166,19 +166,10 @@ void lift_node(Lifter &lifter, basic_block block) {
   });
 }
 
-void describe_target(Settings *settings) {
-  poly_uint16 bits = GET_MODE_BITSIZE(targetm.vectorize.preferred_simd_mode(SFmode));
-  settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
-  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
-                                             param_vect_partial_vector_usage && known_eq(bits, 512U));
-  settings->pointer_bits = TYPE_PRECISION(sizetype);
-  settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
-}
-
 bool lift_into(Lifter &lifter) {
   lifter.pool()->too_big = &lifter.refused;
   if (setjmp(lifter.refused)) return false;
-  describe_target(&lifter.nest->settings);
+  describe_target(&lifter.nest->settings, lifter.origin.root);
   study_graph(lifter);
   find_arithmetic(lifter);
   lifter.into = &lifter.nest->body;

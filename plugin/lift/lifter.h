@@ -53,6 +53,9 @@ bool is_header(basic_block block);
 bool is_back_edge(edge way);
 void study_graph(Lifter &lifter);
 
+/* target.cc */
+void describe_target(Settings *settings, const class loop *root);
+
 /* slice.cc */
 bool is_index_operation(gimple *stmt);
 void find_arithmetic(Lifter &lifter);

@@ -115,6 +115,8 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
     opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
   opaque->site = site;
   opaque->flags = effects_of(lifter.origin, stmt);
+  int weight = estimate_num_insns(stmt, &eni_time_weights);
+  if (weight > 2) opaque->weight = weight;
   if (gimple_assign_load_p(stmt) && !gimple_store_p(stmt) && !gimple_has_volatile_ops(stmt) &&
       stmt_could_throw_p(cfun, stmt))
     opaque->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;

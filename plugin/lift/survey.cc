@@ -76,7 +76,7 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   class loop *loop = gcc_loop(source);
   LoopSurvey survey = {};
   survey.cold = !optimize_loop_for_speed_p(loop);
-  survey.profiled_trips = loop->header->count.reliable_p() ? expected_loop_iterations(loop) : -1L;
+  survey.profiled_trips = has_profile(loop) ? expected_loop_iterations(loop) : -1L;
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
     survey.divides |= stmt_divides(stmt);

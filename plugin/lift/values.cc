@@ -25,8 +25,7 @@ const Expr *operand_value(Lifter &lifter, tree operand, int depth) {
 
 int degree_of(const Expr *e) {
   const Atom *wrap = expr_as_op(expr_bare(e), OP_WRAP);
-  e = wrap ? wrap->args[0] : expr_bare(e);
-  return e->count ? e->terms->degree : 0;
+  return expr_degree(wrap ? wrap->args[0] : expr_bare(e));
 }
 
 const Expr *shift_factor(const Expr *count, Type type) {

@@ -11,11 +11,9 @@ tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
 
 /* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
 tree through_memory(Lowerer &lowerer, tree value) {
-  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(value));
-  tree cell = create_tmp_var(build_qualified_type(type, TYPE_QUAL_VOLATILE), "fence");
-  TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
+  tree cell = create_volatile_cell(TREE_TYPE(value));
   lowerer.emit(gimple_build_assign(cell, value));
-  return as_name(lowerer, cell, type);
+  return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }
 
 tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {

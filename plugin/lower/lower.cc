@@ -7,7 +7,7 @@
 
 namespace {
 
-enum { GUARD_PERCENT = 98, USUAL_PERCENT = 70, USUAL_TRIPS = 10 };
+enum { GUARD_PERCENT = 98, GATE_PERCENT = 45, USUAL_PERCENT = 70, USUAL_TRIPS = 10 };
 
 void lower_region(Lowerer &lowerer, const Region *region);
 
@@ -51,11 +51,15 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
 }
 
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
-  auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]), percent(GUARD_PERCENT));
+  auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]),
+                     percent(guard->flags & FLAG_OPTIONAL ? GATE_PERCENT : GUARD_PERCENT));
   lowerer.block = ways.second;
   trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
+  if (guard->flags & FLAG_OPTIONAL && stmt_parent(guard)->flags & FLAG_ORIGINAL &&
+      !(guard->next && guard->next->flags & FLAG_OPTIONAL))
+    lowerer.emit(build_border());
 }
 
 void lower_version(Lowerer &lowerer, const Stmt *version) {
@@ -125,8 +129,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   loop->safelen = static_cast<int>(stmt->safelen);
   loop->dont_vectorize = (stmt->flags & FLAG_SCALAR) != 0;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
-  bool same_iterations = stmt->role == ROLE_SOURCE || stmt->role == ROLE_RUN;
-  if (same_iterations) loop->unroll = original->unroll;
+  if (loop_is(stmt, TRAIT_STEPWISE)) loop->unroll = original->unroll;
   if (original->force_vectorize && !loop->dont_vectorize && !region_has_kind(loop_body(stmt), STMT_FOR)) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;

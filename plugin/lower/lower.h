@@ -20,6 +20,13 @@ std::vector<gimple *> copied_statements();
 unsigned silence_copies();
 unsigned finish_silencing();
 
+/* short_path.cc */
+/* Marks where a fast path starts, past its gate. */
+gimple *build_border();
+void protect_short_paths();
+/* A callback for the end of a function. */
+void restore_alignment(void *, void *);
+
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);
 

@@ -10,11 +10,8 @@ void hide_constant_masks(gimple *stmt) {
   tree mask = gimple_call_arg(stmt, index);
   if (!VECTOR_TYPE_P(TREE_TYPE(mask)) || !SCALAR_INT_MODE_P(TYPE_MODE(TREE_TYPE(mask)))) return;
   tree hidden = make_ssa_name(TREE_TYPE(mask));
-  gasm *barrier =
-      gimple_build_asm_vec("", asm_operand("0", mask), asm_operand("=k", hidden), nullptr, nullptr);
-  SSA_NAME_DEF_STMT(hidden) = barrier;
   gimple_stmt_iterator at = gsi_for_stmt(stmt);
-  gsi_insert_before(&at, barrier, GSI_SAME_STMT);
+  gsi_insert_before(&at, build_hidden_copy("", hidden, mask, "=k"), GSI_SAME_STMT);
   gimple_call_set_arg(stmt, index, hidden);
   update_stmt(stmt);
 }

@@ -53,10 +53,7 @@ void silence_unset_results(const Origin &origin) {
 }
 
 gimple *build_hidden_zero(tree result) {
-  gasm *zero = gimple_build_asm_vec(FALSE_UNTIL_THE_END, asm_operand("0", integer_zero_node),
-                                    asm_operand("=r", result), nullptr, nullptr);
-  gimple_asm_set_inline(zero, true);
-  return SSA_NAME_DEF_STMT(result) = zero;
+  return build_hidden_copy(FALSE_UNTIL_THE_END, result, integer_zero_node, "=r");
 }
 
 bool function_has_copies() { return has_copies; }

@@ -78,11 +78,7 @@ void lower_param(Lowerer &lowerer, const Stmt *param) {
   tree whole =
       POINTER_TYPE_P(type) ? type : build_nonstandard_integer_type(tree_to_shwi(TYPE_SIZE(type)), true);
   tree fixed = make_ssa_name(whole);
-  gasm *barrier =
-      gimple_build_asm_vec("", asm_operand("0", value), asm_operand("=r", fixed), nullptr, nullptr);
-  SSA_NAME_DEF_STMT(fixed) = barrier;
-  lowerer.emit(barrier);
-
+  lowerer.emit(build_hidden_copy("", fixed, value, "=r"));
   lowerer.define(param->result, as_name(lowerer, fold_convert(type, fixed), type));
 }
 

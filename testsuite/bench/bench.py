@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from chart import chart
-from measure import Build, build, time_all
+from measure import Build, build, time_all, time_points
 
 HERE = Path(__file__).parent
 DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
@@ -65,6 +65,16 @@ class Bench:
         if self.args.chart:
             self.args.chart.write_text(chart(series))
 
+    def trips(self) -> None:
+        shown = [1, 2, 4, 8, 12, 16, 24, 32, 48, 64]
+        table("Short calls: speed-up over GCC", "Loop, divisor", *(f"{count} trips" for count in shown), "Least", "At")
+        ratios = time_points(self.builds(HERE / "trips.c", "-falign-functions=64", "-fno-strict-aliasing"))
+        for loop in dict.fromkeys(point[:2] for point in ratios):
+            points = {int(point[2]): ratio for point, ratio in ratios.items() if point[:2] == loop}
+            least = min(points, key=points.__getitem__)
+            row(", ".join(loop), *(points[count] for count in shown), points[least], least)
+        row("**least**", *[""] * len(shown), min(ratios.values()), "")
+
     def groupnorm(self) -> None:
         table("GroupNorm at 2 x 96 x 96 x 960", "Threads", "GCC", "Plugin", "Limit", "vs GCC")
         builds = self.builds(HERE / "full_groupnorm.c", limit=[*self.gcc, "-DNO_DIVISION"])
@@ -89,7 +99,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["kernels", "sweep", "groupnorm", "reciprocal", "clauses"]
+    parts = ["kernels", "sweep", "trips", "groupnorm", "reciprocal", "clauses"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)
     parser.add_argument("--gcc", default="gcc")

@@ -32,3 +32,18 @@ def time_all(builds: dict[str, Build], *arguments: str) -> dict[str, int]:
     if len({checksum for name, checksum, _ in runs if name != "limit"}) != 1:
         raise SystemExit(f"{builds['plugin'].binary.name}: the results differ")
     return {name: min(int(ns) for which, _, ns in runs if which == name) for name in builds}
+
+
+def time_points(builds: dict[str, Build]) -> dict[tuple[str, ...], float]:
+    """For a program that prints a line `<point...> <checksum> <nanoseconds>` for each point: GCC's time over the plugin's."""
+    best: dict[tuple[str, ...], dict[str, int]] = {}
+    checksums: dict[tuple[str, ...], str] = {}
+    for _ in range(3 * ROUNDS):
+        for name, made in builds.items():
+            for line in run(made.binary).splitlines():
+                *words, checksum, ns = line.split()
+                if checksums.setdefault(tuple(words), checksum) != checksum:
+                    raise SystemExit(f"{' '.join(words)}: the results differ")
+                times = best.setdefault(tuple(words), {})
+                times[name] = min(int(ns), times.get(name, int(ns)))
+    return {point: times["gcc"] / times["plugin"] for point, times in best.items()}

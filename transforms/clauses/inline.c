@@ -5,7 +5,7 @@
 
    Each read gets a copy of the producer in which every loop is reduced to the one iteration that
    stored the element. The producer goes once nothing reads the array. */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/arrays.h"

@@ -1,9 +1,11 @@
 #include "transforms/clauses/limits.h"
 
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/loops.h"
 
 bool clause_fits(Nest *nest, const Stmt *loop, const char *clause, long copies) {
-  bool fits = nest_size(nest) + copies * stmt_size(loop) <= MAX_SCHEDULED_STATEMENTS;
+  bool fits = nest_size(nest) + copies * stmt_size(loop) <= MAX_SCHEDULED_STATEMENTS &&
+              text_size(&nest->body) + copies * text_size(loop_body(loop)) <= MAX_STATEMENTS / 2;
   if (!fits)
     nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' would make the nest larger than %d statements",
                 clause, MAX_SCHEDULED_STATEMENTS);
@@ -15,4 +17,23 @@ bool clause_has_trips(Nest *nest, const Stmt *loop, const char *clause) {
     nest_remark(nest, REMARK_DROPPED, loop->site,
                 "'%s' needs a loop whose trip count is known when it starts", clause);
   return loop_is_counted(loop);
+}
+
+static const char *drop_clause(Clauses *clauses, int rank) {
+  if (rank == 0 && clauses->unroll) return clauses->unroll = 0, "unroll";
+  if (rank == 1 && clauses->expected_count) return clauses->expected_count = 0, "expect";
+  if (rank == 2 && clauses->tile) return clauses->tile = clauses->tail = 0, "tile";
+  return NULL;
+}
+
+bool drop_largest_clause(Nest *nest) {
+  List loops = active_loops(nest);
+  for (int rank = 0; rank < 3; rank++)
+    EACH_ITEM (Stmt, loop, loops) {
+      const char *clause = drop_clause(&loop->clauses, rank);
+      if (!clause) continue;
+      nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' would make the nest too large", clause);
+      return true;
+    }
+  return false;
 }

@@ -1,12 +1,12 @@
 /* The `registers` clause: makes every subscript of a local array constant, after which GCC keeps the
    elements in registers. It splits loops on the divisions in subscripts, and unrolls the loops whose
    indices are left. A fallback, which may not be restructured, picks the element with a chain of tests. */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/arrays.h"
 #include "transforms/clauses/limits.h"
-#include "transforms/divisions/split.h"
+#include "transforms/divisions/strategies.h"
 #include "transforms/edit/simplify.h"
 #include "transforms/edit/spans.h"
 #include "transforms/passes.h"
@@ -42,12 +42,7 @@ static bool unroll_bounded(const Target *target, Stmt *loop) {
   long high = 0;
   while (!prove_le(facts, loop_high(loop), expr_long(&nest->pool, high))) high++;
   if (!clause_fits(nest, loop, "registers", high)) return false;
-  Stmt *groups = enclosing_loop(loop);
-  if (loop->role == ROLE_RUN && groups && groups->role == ROLE_GROUPS) {
-    groups->clauses = loop->clauses;
-    groups->role = ROLE_PERIODS;
-    groups->operand_count = 2;
-  }
+  if (enclosing_loop(loop)) absorb_run(enclosing_loop(loop), loop);
   unroll_fully(nest, loop, 0, high);
   return true;
 }
@@ -60,7 +55,7 @@ static bool split_on(const Target *target, Stmt *let) {
     if (division->let == let && !operator_is_quotient(division->op) &&
         expr_as_long(division->divisor, &divisor) && divisor <= MAX_UNROLL &&
         clause_fits(target->nest, loop, "registers", 3 * divisor))
-      return split_loop(target->nest, loop, division, true);
+      return split_into_full_groups(target->nest, loop, division);
   return false;
 }
 
@@ -83,7 +78,7 @@ static bool remove_cause(const Target *target, const Stmt *access, Stmt *cause) 
            (unroll_bounded(target, cause) || bound_by_array(target, cause, access));
   if (cause->kind != STMT_LET) return false;
   Stmt *deeper = find_cause(cause->operands[0]);
-  if (deeper && deeper->role == ROLE_SOURCE && split_on(target, cause)) return true;
+  if (deeper && loop_is(deeper, TRAIT_WHOLE) && split_on(target, cause)) return true;
   if (deeper && deeper->kind == STMT_FOR) return unroll_bounded(target, deeper) || split_on(target, cause);
   return deeper && deeper->kind == STMT_LET && remove_cause(target, access, deeper);
 }

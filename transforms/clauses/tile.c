@@ -2,7 +2,7 @@
 
      for %i = 0 to %n { body(%i) }    =>    for %t = 0 to %n div 8 { for %r = 0 to 8 { body(8 * %t + %r) } }
                                             for %r = 0 to %n mod 8 { body(%n - %n mod 8 + %r) } */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
@@ -13,8 +13,7 @@ static void tile_with_overlap(Nest *nest, Stmt *loop, long size, const Expr *rep
   Stmt *branch = wrap_in_if(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), size)));
   append_overlapped_tiles(nest, loop, branch->regions, size);
   region_append(&branch->regions[1], loop);
-  loop->role = ROLE_EDGE;
-  loop->clauses = (Clauses){.require = loop->clauses.require};
+  demote(loop, ROLE_EDGE);
 }
 
 static void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
@@ -33,15 +32,12 @@ static void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
                 "'tail(overlap)' needs an innermost loop that can repeat iterations, but this one carries a "
                 "value, has other effects, or may read what it stores; using 'tail(loop)'");
   }
-  const Expr *count =
-      keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
-  const Expr *start = expr_add(loop_low(loop), expr_times(count, size));
-  Stmt *scope = insert_after(loop, make_block(nest));
-  append_full_tiles(nest, loop, scope->regions, count, size);
+  Tiles tiles = strip_mine(nest, loop, size);
+  fill_tiles(nest, loop, tiles, size);
   if (!expr_is(rest, 0)) {
-    rest = expr_sub(loop_high(loop), start);
-    Stmt *last =
-        append_span(nest, loop, scope->regions, start, tail == TAIL_GUARD ? length : rest, ROLE_EDGE);
+    rest = expr_sub(loop_high(loop), tiles.rest);
+    Stmt *last = append_span(nest, loop, tiles.loop->region, tiles.rest, tail == TAIL_GUARD ? length : rest,
+                             ROLE_EDGE);
     if (tail == TAIL_GUARD) {
       wrap_in_if(nest, loop_body(last)->first, expr_binary(OP_LT, last->result->expr, rest));
       wrap_in_if(nest, last, at_least(rest, 1));

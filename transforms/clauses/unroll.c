@@ -5,7 +5,8 @@
        else { for %r = 0 to 4 { guarded body } }
      }
      for the rest { guarded body } */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
@@ -77,21 +78,14 @@ static void unroll_loop(Nest *nest, Stmt *loop, long factor) {
     if (stmt->kind == STMT_IF && enclosing_loop(stmt) == loop && hoisted.count < MAX_UNROLL / 4)
       collect_tests(nest, loop, stmt->operands[0],
                     arm_weight(&stmt->regions[0]) >= arm_weight(&stmt->regions[1]), &hoisted);
-  ensure_entered(nest, loop);
-  const Expr *length = expr_long(&nest->pool, factor);
-  const Expr *count =
-      keep_before(nest, loop, "tiles", nest_index_type(), expr_binary(OP_FLOORDIV, loop_trips(loop), length));
-  Stmt *scope = insert_after(loop, make_block(nest));
-  Stmt *tiles = append_loop_like(nest, loop, scope->regions, expr_long(&nest->pool, 0), count, ROLE_TILES);
-  const Expr *first = expr_add(loop_low(loop), expr_times(tiles->result->expr, factor));
-  Stmt *choice =
-      region_append(loop_body(tiles), make_if(nest, usual_throughout(loop, &hoisted, first, factor)));
+  Tiles tiles = strip_mine(nest, loop, factor);
+  Stmt *choice = region_append(loop_body(tiles.loop),
+                               make_if(nest, usual_throughout(loop, &hoisted, tiles.first, factor)));
   choice->chance = 95;
-  append_span(nest, loop, &choice->regions[1], first, length, ROLE_SHORT);
-  const Expr *rest = expr_add(loop_low(loop), expr_times(count, factor));
-  append_span(nest, loop, scope->regions, rest, expr_sub(loop_high(loop), rest), ROLE_SHORT);
+  append_span(nest, loop, &choice->regions[1], tiles.first, expr_long(&nest->pool, factor), ROLE_SHORT);
+  append_span(nest, loop, tiles.loop->region, tiles.rest, expr_sub(loop_high(loop), tiles.rest), ROLE_SHORT);
   rewrite_operands(loop_body(loop), settle_test, &hoisted);
-  for (long i = 0; i < factor; i++) append_iteration(nest, loop, choice->regions, expr_plus(first, i));
+  for (long i = 0; i < factor; i++) append_iteration(nest, loop, choice->regions, expr_plus(tiles.first, i));
   stmt_remove(loop);
 }
 

@@ -4,15 +4,16 @@
    reaches d. That chain of compares is slow and scalar, so a small loop prefers a 32.32
    fixed-point fraction. Rounded up, its error after n steps is below (n + 1) / 2^32, which cannot
    reach the next multiple of 1 / d while trips * d <= 2^32. The whole part must fit 32 bits too. */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/relevance.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
-#include "transforms/edit/guards.h"
+#include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 
-enum { FRACTION_BITS = 32 };
+enum { FRACTION_BITS = 32, MOST_COUNTERS = 4 /* More would spill. */ };
 
 typedef struct {
   const Expr *quotient, *remainder;
@@ -58,12 +59,15 @@ static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
                            expr_and(at_least(now.remainder, 0), expr_binary(OP_LT, now.remainder, d))));
   if (division_truncates(division))
     insert_before(division->let, make_unary(nest, STMT_ASSUME, at_least(now.quotient, 0)));
-  const Expr *sum = expr_unary(OP_WRAP, type, expr_add(now.remainder, step.remainder));
-  const Expr *carries = expr_binary(OP_LE, d, sum);
-  const Expr *next = expr_add(expr_add(now.quotient, step.quotient), carries);
-  region_append(loop_body(loop), make_set(nest, q, expr_unary(OP_WRAP, type, next)));
+  /* The sign of the excess gives the carry, which keeps the chain of remainders to three operations. */
+  const Expr *sum = expr_add(now.remainder, step.remainder);
+  const Expr *excess = expr_unary(OP_WRAP, type, expr_sub(sum, d));
+  const Expr *carry = expr_plus(expr_binary(OP_FLOORDIV, excess, expr_pow2(d->pool, type.bits - 1)), 1);
+  region_append(
+      loop_body(loop),
+      make_set(nest, q, expr_unary(OP_WRAP, type, expr_add(expr_add(now.quotient, step.quotient), carry))));
   region_append(loop_body(loop),
-                make_set(nest, r, expr_unary(OP_WRAP, type, expr_select(carries, expr_sub(sum, d), sum))));
+                make_set(nest, r, expr_unary(OP_WRAP, type, expr_select(at_least(excess, 0), excess, sum))));
   return now;
 }
 
@@ -108,17 +112,20 @@ static bool can_count(Guards *guards, Stmt *loop, const Division *division) {
          guards_undo(guards, kept);
 }
 
-static List countable_divisions(Nest *nest, Stmt *loop) {
-  Guards guards = {.nest = nest};
-  List all = loop_divisions(nest, loop);
+List countable_divisions(Guards *guards, Stmt *loop, const List *divisions) {
   List chosen = {0};
-  EACH_ITEM (Division, division, all) {
+  EACH_ITEM (Division, division, *divisions) {
     bool known = false;
     EACH_ITEM (Division, other, chosen) known |= divisions_agree(division, other);
-    if (!known && chosen.count < MOST_COUNTERS && can_count(&guards, loop, division))
-      list_add(nest_arena(nest), &chosen, division);
+    if (!known && chosen.count < MOST_COUNTERS && can_count(guards, loop, division))
+      list_add(nest_arena(guards->nest), &chosen, division);
   }
   return chosen;
+}
+
+static List guard_counters(Nest *nest, Stmt *loop) {
+  List all = loop_divisions(nest, loop);
+  return countable_divisions(&(Guards){.nest = nest}, loop, &all);
 }
 
 static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
@@ -129,7 +136,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
     EACH_ITEM (Division, other, all)
       if (divisions_agree(division, other))
         stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
-    if (loop->role == ROLE_SOURCE || loop->role == ROLE_RUN || loop->role == ROLE_GROUPS)
+    if (loop_is(loop, TRAIT_MAIN))
       nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
   }
   loop->flags |= FLAG_REWRITTEN;
@@ -137,7 +144,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
 
 static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
   const Expr *trips = loop_trips(loop);
-  const Expr *exact = at_least(trips, LEAST_TRIPS_FIXED_POINT);
+  const Expr *exact = expr_long(trips->pool, 1);
   EACH_ITEM (Division, division, *chosen) {
     const Expr *d = division->divisor;
     const Expr *slope = expr_speculate(division->slope);
@@ -148,22 +155,32 @@ static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
   return exact;
 }
 
-static bool count_loop(Nest *nest, Stmt *loop) {
-  List chosen = countable_divisions(nest, loop);
+static bool build_fraction(Nest *nest, Stmt *loop, long from) {
+  List chosen =
+      loop_is_counted(loop) && budget_allows(nest, stmt_size(loop)) ? guard_counters(nest, loop) : (List){0};
   if (!chosen.count) return false;
-  bool long_running = loop->role == ROLE_SOURCE || loop->role == ROLE_PERIODS;
-  if (long_running && loop_is_counted(loop) &&
-      (loop_is_innermost(loop) || stmt_size(loop) <= LARGEST_COPIED_OUTER_LOOP) &&
-      budget_allows(nest, stmt_size(loop))) {
-    Stmt *other = fork_loop(nest, loop, fraction_is_exact(loop, &chosen), loop->role);
-    replace_all(nest, loop, &chosen, accumulate);
-    chosen = countable_divisions(nest, loop = other);
-  }
-  replace_all(nest, loop, &chosen, carry);
+  const Expr *suits = expr_and(at_least(loop_trips(loop), from), fraction_is_exact(loop, &chosen));
+  Stmt *copy = branch_off(nest, loop, suits, USUAL_CHANCE).copy;
+  if (!copy) return true;
+  List copies = {0};
+  EACH_ITEM (Division, division, chosen)
+    list_add(nest_arena(nest), &copies, division_in_copy(nest, copy, loop, division));
+  replace_all(nest, copy, &copies, accumulate);
+  copy->plan.steps[PLAN_COUNT] = 0;
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, count_loop); }
+static bool build_counters(Nest *nest, Stmt *loop, long from) {
+  (void)from;
+  List chosen = guard_counters(nest, loop);
+  if (chosen.count) replace_all(nest, loop, &chosen, carry);
+  return chosen.count > 0;
+}
+
+static bool run(Nest *nest) {
+  bool changed = build_step(nest, PLAN_FRACTION, build_fraction);
+  return build_step(nest, PLAN_COUNT, build_counters) || changed;
+}
 
 const Pass count_pass = {"count", "step the quotient and remainder of an affine dividend", run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,

@@ -3,8 +3,9 @@
      for %r = 0 to %d {                    a
        if %r == 0 { a } else { b }   =>    for %r = 1 to %d { b }
      } */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
+#include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
@@ -55,18 +56,18 @@ static void insert_part(Nest *nest, Stmt *loop, const Expr *low, const Expr *hig
 }
 
 static bool peel_loop(Nest *nest, Stmt *loop) {
-  if (!(loop->flags & FLAG_REWRITTEN) || loop->role == ROLE_SHORT || !loop_is_counted(loop) ||
+  if (!(loop->flags & FLAG_REWRITTEN) || loop_is(loop, TRAIT_BRIEF) || !loop_is_counted(loop) ||
       !loop_is_innermost(loop))
     return false;
   Cuts cuts = find_cuts(loop);
-  if (loop->role == ROLE_EDGE && !cuts.lead && !cuts.trail) return false;
+  if (!loop_is(loop, TRAIT_MAIN) && !cuts.lead && !cuts.trail) return false;
   int copies = (cuts.lead > 0) + (cuts.trail > 0) + (cuts.turn != NULL);
   if (!copies || !budget_allows(nest, copies * stmt_size(loop))) return false;
   const Expr *low = loop_low(loop);
   const Expr *high = loop_high(loop);
   const Expr *steady = expr_plus(low, cuts.lead);
   const Expr *steady_end = expr_plus(high, -cuts.trail);
-  Role role = loop->role == ROLE_SOURCE ? ROLE_RUN : loop->role;
+  Role role = loop_is(loop, TRAIT_WHOLE) ? ROLE_RUN : loop->role;
   if (cuts.lead) insert_part(nest, loop, low, expr_binary(OP_MIN, steady, high), ROLE_SHORT);
   if (cuts.turn) {
     const Expr *turn = expr_binary(OP_MIN, cuts.turn, steady_end);

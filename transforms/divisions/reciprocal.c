@@ -4,11 +4,9 @@
    multiplier 2^n + m, with m = floor(2^n * (2^l - d) / d) + 1, is 2^(n + l) / d rounded up. With
    t = m * x >> n the quotient is (x + t) >> l, summed in two steps so that it fits n bits. Signed
    operands are divided as magnitudes. */
-#include "analysis/cost/cost.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/guards.h"
+#include "analysis/cost/relevance.h"
+#include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 
@@ -88,55 +86,35 @@ static int word_bits(Nest *nest, const Stmt *loop, const Division *division) {
   return 0;
 }
 
-static List suitable_divisions(Guards *guards, Stmt *loop) {
-  Nest *nest = guards->nest;
-  List all = loop_divisions(nest, loop);
-  List suitable = {0};
-  EACH_ITEM (Division, division, all) {
-    if (!division_is_slow(division) || !division_matters(nest, division, loop) ||
-        !word_bits(nest, loop, division))
-      continue;
-    int kept = guards->added.count;
-    const Expr *d = division->divisor = expr_speculate(source_division(division->let)->args[1]);
-    /* A zero divisor must trap where it did, and so must the least value over -1. */
-    bool safe = !division_truncates(division)
-                    ? need_divisor(guards, loop, d)
-                    : need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
-                                     REASON_DIVISOR_NONZERO) &&
-                          need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
-                                         REASON_DIVISOR_NOT_MINUS_ONE);
-    if (safe && expr_is_total(facts_at(loop), d))
-      list_add(nest_arena(nest), &suitable, division);
-    else
-      guards_undo(guards, kept);
-  }
-  return suitable;
+static const Expr *usable_divisor(const Division *division) {
+  return expr_speculate(source_division(division->let)->args[1]);
 }
 
-/* True if an outer loop will share the set-up. */
-static bool shares_set_up(const Stmt *loop, const List *divisions) {
-  const Stmt *outer = enclosing_loop(loop);
-  EACH_ITEM (Division, division, *divisions)
-    if (!outer || !expr_is_invariant(division->divisor, outer)) return false;
-  return true;
+int reciprocal_bits(Guards *guards, Stmt *loop, const Division *division) {
+  int bits = division_is_slow(division) && division_matters(guards->nest, division, loop)
+                 ? word_bits(guards->nest, loop, division)
+                 : 0;
+  if (!bits) return 0;
+  int kept = guards->added.count;
+  const Expr *d = usable_divisor(division);
+  /* A zero divisor must trap where it did, and so must the least value over -1. */
+  bool safe = !division_truncates(division)
+                  ? need_divisor(guards, loop, d)
+                  : need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
+                                   REASON_DIVISOR_NONZERO) &&
+                        need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
+                                       REASON_DIVISOR_NOT_MINUS_ONE);
+  return safe && expr_is_total(facts_at(loop), d) ? bits : guards_undo(guards, kept);
 }
 
-static bool rewrite_loop(Nest *nest, Stmt *loop) {
-  Guards guards = {.nest = nest};
-  List divisions = suitable_divisions(&guards, loop);
-  if (!divisions.count) return false;
-  if (loop_is_counted(loop) && loop_is_innermost(loop) && loop->role == ROLE_SOURCE &&
-      !shares_set_up(loop, &divisions) && !clauses_schedule(&loop->clauses)) {
-    bool always_short = loop_is_too_short_for_reciprocal(loop);
-    if (always_short && !loop->clauses.require) return guards_undo(&guards, 0);
-    if (!always_short && budget_allows(nest, stmt_size(loop)))
-      fork_loop(nest, loop, at_least(loop_trips(loop), LEAST_TRIPS_RECIPROCAL), ROLE_SHORT)->reason =
-          REASON_ENOUGH_TRIPS;
-  }
+static bool build(Nest *nest, Stmt *loop, long from) {
+  (void)from;
+  List divisions = loop_divisions(nest, loop);
   Map prepared = map_new(nest_arena(nest));
   EACH_ITEM (Division, division, divisions) {
-    int bits = word_bits(nest, loop, division);
+    int bits = reciprocal_bits(&(Guards){.nest = nest}, loop, division);
     if (!bits) continue;
+    division->divisor = usable_divisor(division);
     Reciprocal *r = map_get2(&prepared, division->divisor, as_key((size_t)bits));
     if (!r) {
       r = arena_take(nest_arena(nest), sizeof *r);
@@ -147,15 +125,15 @@ static bool rewrite_loop(Nest *nest, Stmt *loop) {
     const Expr *result =
         operator_is_quotient(division->op) ? q : expr_sub(division->dividend, expr_mul(q, division->divisor));
     stmt_set_operand(division->let, 0, result);
-    if (loop->role != ROLE_SHORT && loop->role != ROLE_EDGE)
+    loop->flags |= FLAG_REWRITTEN;
+    if (loop_is(loop, TRAIT_MAIN))
       nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
                    division->let->source_text);
   }
-  loop->flags |= FLAG_REWRITTEN;
-  return true;
+  return prepared.count > 0;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_loop); }
+static bool run(Nest *nest) { return build_step(nest, PLAN_RECIPROCAL, build); }
 
 const Pass reciprocal_pass = {"reciprocal", "divide data by an invariant with a multiplication", run,
                               .needs = PROPERTY_VERSIONED | PROPERTY_UNSCHEDULED,

@@ -6,7 +6,7 @@
 /* The places where a guard for `at` can go, the outermost first. Each ends a version's prologue. */
 static List guard_places(Nest *nest, const Stmt *at) {
   if (!stmt_parent(at) || stmt_is_frozen(at)) return (List){0};
-  List places = guard_places(nest, stmt_parent(at));
+  List places = stmt_parent(at)->flags & FLAG_SEALED ? (List){0} : guard_places(nest, stmt_parent(at));
   if (stmt_parent(at)->kind == STMT_VERSION) {
     const Stmt *place = at->region->first;
     while (place != at && stmt_is_preamble(place, at->region)) place = place->next;

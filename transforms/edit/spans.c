@@ -1,7 +1,9 @@
 #include "transforms/edit/spans.h"
 
-#include "analysis/cost/cost.h"
 #include "analysis/proof/facts.h"
+
+/* What GCC is told of the length of a part. */
+enum { TYPICAL_RUN = 32 };
 
 Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition) {
   Stmt *branch = insert_before(stmt, make_if(nest, condition));
@@ -41,15 +43,15 @@ void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *in
 
 Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high,
                        Role role) {
-  bool outer = role == ROLE_GROUPS || role == ROLE_TILES;
+  bool outer = role_has(role, TRAIT_OUTER);
   Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
   part->site = loop->site;
   part->role = role;
-  part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED);
+  part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED | FLAG_PLANNED);
   part->safelen = outer ? 0 : loop->safelen;
   part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
   part->clauses.require = loop->clauses.require;
-  if (role == ROLE_RUN || role == ROLE_TILE) part->clauses = loop->clauses;
+  if (role_has(role, TRAIT_CLAUSES)) part->clauses = loop->clauses;
   return part;
 }
 
@@ -70,16 +72,44 @@ void unroll_fully(Nest *nest, Stmt *loop, long low, long high) {
   stmt_remove(loop);
 }
 
-void append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size) {
+static Tiles append_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size) {
   Stmt *tiles = append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), count, ROLE_TILES);
-  const Expr *start = expr_add(loop_low(loop), expr_times(tiles->result->expr, size));
-  append_span(nest, loop, loop_body(tiles), start, expr_long(&nest->pool, size), ROLE_TILE);
-  if (size > 1) tiles->flags |= FLAG_SCALAR; /* The vectors lie along a tile. */
+  return (Tiles){tiles, expr_add(loop_low(loop), expr_times(tiles->result->expr, size)),
+                 expr_add(loop_low(loop), expr_times(count, size))};
+}
+
+Tiles strip_mine(Nest *nest, Stmt *loop, long size) {
+  ensure_entered(nest, loop);
+  const Expr *count = keep_before(nest, loop, "tiles", nest_index_type(),
+                                  expr_binary(OP_FLOORDIV, loop_trips(loop), expr_long(&nest->pool, size)));
+  return append_tiles(nest, loop, insert_after(loop, make_block(nest))->regions, count, size);
+}
+
+void fill_tiles(Nest *nest, const Stmt *loop, Tiles tiles, long size) {
+  append_span(nest, loop, loop_body(tiles.loop), tiles.first, expr_long(&nest->pool, size), ROLE_TILE);
+  if (size > 1) tiles.loop->flags |= FLAG_SCALAR; /* The vectors lie along a tile. */
 }
 
 void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size) {
   const Expr *length = expr_long(&nest->pool, size);
-  append_full_tiles(nest, loop, into, expr_binary(OP_FLOORDIV, expr_plus(loop_trips(loop), -1), length),
-                    size);
+  const Expr *count = expr_binary(OP_FLOORDIV, expr_plus(loop_trips(loop), -1), length);
+  fill_tiles(nest, loop, append_tiles(nest, loop, into, count, size), size);
   append_span(nest, loop, into, expr_sub(loop_high(loop), length), length, ROLE_TILE);
+}
+
+void demote(Stmt *loop, Role role) {
+  loop->role = role;
+  loop->clauses = (Clauses){.require = loop->clauses.require};
+}
+
+void absorb_run(Stmt *groups, const Stmt *run) {
+  if (groups->role != ROLE_GROUPS || run->role != ROLE_RUN) return;
+  groups->clauses = run->clauses;
+  groups->role = ROLE_PERIODS;
+  groups->operand_count = 2;
+}
+
+void keep_edges_scalar(Region *region, int site) {
+  EACH_NESTED (loop, region)
+    if (loop->kind == STMT_FOR && loop->site == site && loop->role == ROLE_EDGE) loop->flags |= FLAG_SCALAR;
 }

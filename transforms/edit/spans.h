@@ -16,11 +16,25 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
                        Role role);
 Stmt *append_span(Nest *nest, const Stmt *loop, Region *into, const Expr *start, const Expr *count,
                   Role role);
-/* The loop's first `count * size` iterations, as a loop over tiles. */
-void append_full_tiles(Nest *nest, const Stmt *loop, Region *into, const Expr *count, long size);
+
+typedef struct {
+  Stmt *loop;
+  const Expr *first, *rest; /* The source's index at the start of each tile, and past the last one. */
+} Tiles;
+
+/* Puts an empty loop over the full tiles after the loop, in a region that has room for the rest. */
+Tiles strip_mine(Nest *nest, Stmt *loop, long size);
+void fill_tiles(Nest *nest, const Stmt *loop, Tiles tiles, long size);
 /* Needs at least `size` iterations, and that repeating them is harmless. */
 void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size);
 /* Replaces a loop whose index stays in [low, high) with a guarded copy for each value. */
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
+
+/* Leaves the loop a minor part, and no clause but `require`. */
+void demote(Stmt *loop, Role role);
+/* For a version whose groups are shorter than a vector. */
+void keep_edges_scalar(Region *region, int site);
+/* Call before unrolling an inner loop. If that is the run of `groups`, these take its place. */
+void absorb_run(Stmt *groups, const Stmt *run);
 
 #endif

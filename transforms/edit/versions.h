@@ -6,7 +6,17 @@
 
 /* Wraps the statements from `first` to `last` in a version whose fallback is a copy of them. */
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last);
-/* Runs the loop where the condition holds, and returns a copy that runs elsewhere. */
-Stmt *fork_loop(Nest *nest, Stmt *loop, const Expr *condition, Role role);
+/* What GCC is told of a version that the plan favours, and of one among many. */
+enum { USUAL_CHANCE = 70, RARE_CHANCE = 20 };
+
+typedef struct {
+  Stmt *copy;   /* Of the statement. Null if the condition never holds, and the statement itself if it always
+                   does. */
+  Region *path; /* All that runs under the condition, or null if nothing was copied. */
+} Branch;
+
+/* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop
+   that leaves it alone, so far as the loops around are small enough to copy too. */
+Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance);
 
 #endif

@@ -10,6 +10,27 @@ bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *))
   return changed;
 }
 
+Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *, PlanStep), PlanStep step) {
+  Stmt *found = NULL;
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->kind == STMT_FOR && test(stmt, step) && !stmt_is_frozen(stmt)) found = stmt;
+  return found;
+}
+
+static bool has_step(const Stmt *loop, PlanStep step) { return loop->plan.steps[step]; }
+
+bool build_step(Nest *nest, PlanStep step, bool (*build)(Nest *, Stmt *, long)) {
+  List loops = nest->planned ? (List){0} : active_loops(nest);
+  EACH_ITEM (Stmt, loop, loops) loop->plan.steps[step] = 1;
+  bool changed = false;
+  for (Stmt *loop; (loop = last_loop_where(nest, has_step, step));) {
+    long value = loop->plan.steps[step];
+    loop->plan.steps[step] = 0;
+    changed |= build(nest, loop, value);
+  }
+  return changed;
+}
+
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
   EACH_NESTED (stmt, region)
     for (int i = 0; i < stmt->operand_count; i++)
@@ -30,10 +51,9 @@ static const Expr *put_constant_in_atom(void *context, const Atom *atom, const E
   return atom->alone == known[0] ? known[1] : atom_rebuild(atom, replaced);
 }
 
-void assume_constant(Nest *nest, Stmt *stmt, const Expr *e, long value) {
+void assume_constant(Nest *nest, Stmt *first, const Expr *e, long value) {
   const Expr *known[] = {expr_bare(e), expr_long(&nest->pool, value)};
-  List all = stmt_subtree(nest, stmt);
-  EACH_ITEM (Stmt, inner, all)
+  for (Stmt *inner = first; inner; inner = stmt_following(inner, first->region))
     for (int i = 0; i < inner->operand_count; i++)
       stmt_set_operand(
           inner, i,

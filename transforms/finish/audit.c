@@ -1,7 +1,7 @@
 /* Says which guards the fast path has, and which divisions it still has and why. */
 #include "transforms/finish/audit.h"
 
-#include "analysis/cost/cost.h"
+#include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 
@@ -57,11 +57,6 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stm
   const char *why = NULL;
   if (expr_is_invariant(divisor, loop)) {
     why = why_invariant_stays(nest, stmt);
-    if (!loop->clauses.require && loop_is_too_short_for_reciprocal(loop)) {
-      nest_remark(nest, REMARK_CHEAP, loop->site,
-                  "%s stays: the loop has too few iterations to repay a reciprocal", name);
-      return;
-    }
   } else if (source) {
     why =
         source->kind == STMT_LOAD
@@ -118,17 +113,40 @@ static int site_near(const Stmt *version) {
   return NO_SITE;
 }
 
+/* A constant divisor alone is no gain, since GCC had one too. */
+static bool claim_if_observed(Nest *nest) {
+  bool observed = false;
+  EACH_NESTED (stmt, &nest->body) observed |= stmt->kind == STMT_GUARD && stmt->reason == REASON_OBSERVED;
+  EACH_ITEM (Remark, division, (observed ? nest->slow_divisions : (List){0})) {
+    bool required = false;
+    EACH_NESTED (loop, &nest->body) required |= loop->site == division->site && loop->clauses.require;
+    if (nest->rewritten || required)
+      nest_rewrote(nest, division->site, "took the divisor of '%s' from the profile", division->text);
+    else
+      nest_remark(nest, REMARK_OVERRULED, division->site,
+                  "'%s' stays, as no rewrite would pay: GCC already uses the divisor of the profile",
+                  division->text);
+  }
+  return observed;
+}
+
 static bool run(Nest *nest) {
-  EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
+  if (!claim_if_observed(nest))
+    EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind == STMT_GUARD && stmt->reason)
       nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", reason_claim(stmt->reason));
     const Stmt *loop = audited_loop(stmt);
-    if (!loop || loop->role == ROLE_SHORT) continue;
+    if (!loop || loop_is(loop, TRAIT_BRIEF)) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
-    if (divisor)
+    if (stmt->reason && source_division(stmt) && loop_is(loop, TRAIT_MAIN))
+      nest_remark(nest, REMARK_OVERRULED, loop->site, "'%s' stays, as no rewrite would pay: %s",
+                  stmt->source_text, reason_failure(stmt->reason));
+    else if (stmt->reason)
+      continue;
+    else if (divisor)
       explain(nest, stmt, divisor, loop);
-    else if (source_division(stmt) && loop->role == ROLE_SOURCE && loop_is_innermost(loop) &&
+    else if (source_division(stmt) && loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) &&
              !(loop->flags & FLAG_REWRITTEN))
       nest_remark(nest, REMARK_CHEAP, loop->site,
                   "'%s' stays: GCC needs no divider for it, and no split is known to pay here",

@@ -6,35 +6,16 @@
 
      if %d >= 8 { for %t = 0 to (%d - 1) div 8 { block(8 * %t) }; block(%d - 8) }
      else if %d >= 4 { block4(0); block4(%d - 4) } else { the loop } */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 
 #include <limits.h>
-
-/* The loop over groups where it can take the choice of blocks out of every group, or else the loop. */
-static Stmt *choice_point(Stmt *loop, const Expr *condition) {
-  Stmt *outer = enclosing_loop(loop);
-  if (!outer || outer->role != ROLE_GROUPS || !expr_is_invariant(condition, outer) ||
-      !expr_is_total(facts_at(outer), condition))
-    return loop;
-  EACH_NESTED (stmt, loop_body(outer))
-    if (stmt->kind == STMT_FOR && stmt != loop) return loop;
-  return outer;
-}
-
-/* Returns a copy of the loop that runs where the condition holds; the loop itself runs elsewhere. */
-static Stmt *branch_off(Nest *nest, Stmt *loop, const Expr *condition) {
-  Stmt *point = choice_point(loop, condition);
-  Stmt *branch = insert_before(point, make_if(nest, expr_speculate(condition)));
-  branch->chance = 80;
-  Map values = map_new(nest_arena(nest));
-  region_append(branch->regions, stmt_clone(nest, point, &values));
-  region_append(&branch->regions[1], point);
-  return expr_as_atom(map_get(&values, loop->result))->symbol->definition;
-}
 
 /* For runs shorter than two blocks. */
 static void append_block_pair(Nest *nest, const Stmt *loop, Region *into, long width) {
@@ -44,51 +25,34 @@ static void append_block_pair(Nest *nest, const Stmt *loop, Region *into, long w
   append_span(nest, loop, second->regions, expr_sub(loop_high(loop), length), length, ROLE_TILE);
 }
 
-static void make_blocks(Nest *nest, Stmt *loop, const Expr *repeatable) {
+static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
+  const Expr *repeatable = blocks_condition(nest, loop);
   long lanes = loop_lanes(nest, loop);
-  long narrowest = loop->role == ROLE_RUN ? lanes / 4 : lanes / 2;
-  for (long width = lanes; width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK);
-       width /= 2) {
-    const Expr *suits = expr_and(repeatable, at_least(loop_trips(loop), width));
-    suits = expr_fold(facts_at(loop), suits);
-    if (expr_is(suits, 0)) continue;
-    if (!budget_allows(nest, 2 * stmt_size(loop))) return;
-    Stmt *copy = expr_is(suits, 1) ? loop : branch_off(nest, loop, suits);
-    Stmt *scope = insert_after(copy, make_block(nest));
-    (width == lanes ? append_overlapped_tiles : append_block_pair)(nest, copy, scope->regions, width);
-    stmt_remove(copy);
-    if (copy == loop) return;
+  for (long width = lanes;
+       repeatable && width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK); width /= 2) {
+    if (!budget_allows(nest, 2 * stmt_size(loop))) break;
+    Branch branch =
+        branch_off(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), width)), USUAL_CHANCE);
+    if (!branch.copy) continue;
+    if (branch.path && width < lanes) keep_edges_scalar(branch.path, loop->site);
+    Stmt *scope = insert_after(branch.copy, make_block(nest));
+    (width == lanes ? append_overlapped_tiles : append_block_pair)(nest, branch.copy, scope->regions, width);
+    if (stmt_remove(branch.copy) == loop) break;
   }
-}
-
-static bool wants_blocks(Nest *nest, Stmt *loop) {
-  long trips;
-  if (nest->settings.masked || !(loop->flags & FLAG_REWRITTEN) || !loop_is_dense(nest, loop)) return false;
-  if (region_has_kind(loop_body(loop), STMT_IF) && loop->role == ROLE_PERIODS) return false;
-  return !expr_as_long(loop_trips(loop), &trips) || trips % loop_lanes(nest, loop);
+  return repeatable != NULL;
 }
 
 static bool run(Nest *nest) {
   List loops = active_loops(nest);
-  List candidates = {0};
-  Map repeatable = map_new(nest_arena(nest));
   EACH_ITEM (Stmt, loop, loops) {
     if (!loop_is_innermost(loop)) {
-      if (loop->role != ROLE_SOURCE) loop->flags |= FLAG_SCALAR;
+      if (!loop_is(loop, TRAIT_WHOLE)) loop->flags |= FLAG_SCALAR;
       continue;
     }
-    if (loop->role != ROLE_SHORT) loop->flags |= FLAG_VECTORIZE;
-    if (!loop_looks_vectorizable(loop)) continue;
-    Dependence dependence = loop_dependence(nest, loop);
-    if (dependence.independent) loop->safelen = INT_MAX;
-    map_put(&repeatable, loop, dependence.repeatable);
-    if (dependence.repeatable && wants_blocks(nest, loop)) list_add(nest_arena(nest), &candidates, loop);
+    if (!loop_is(loop, TRAIT_BRIEF)) loop->flags |= FLAG_VECTORIZE;
+    if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent) loop->safelen = INT_MAX;
   }
-  static const Role by_priority[] = {ROLE_RUN, ROLE_PERIODS};
-  for (int i = 0; i < 2; i++)
-    EACH_ITEM (Stmt, loop, candidates)
-      if (loop->role == by_priority[i]) make_blocks(nest, loop, map_get(&repeatable, loop));
-  return candidates.count > 0;
+  return build_step(nest, PLAN_BLOCKS, make_blocks);
 }
 
 const Pass blocks_pass = {"blocks",

@@ -3,7 +3,7 @@
    GCC hoists and merges such work across calls, which may set the rounding mode or test the exception
    flags. It also runs conversions, comparisons and some math functions in vain. The division used to
    prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"

@@ -23,6 +23,14 @@ bool holds_pragma(const SourceLoop *loop);
 /* Gives each `registers` clause to the other loops that subscript its array. */
 void extend_registers(SourceFunction *function);
 
+/* exemptions.c */
+typedef struct {
+  const char *why; /* Null if the loop is not exempt. */
+  bool whole;      /* The loops in it are too. */
+} Exemption;
+
+Exemption find_exemption(SourceFunction *function, SourceLoop *loop);
+
 /* verdicts.c */
 void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text);
 /* Says what became of the nest under `root`. `asked` says that a pragma asked for it. */

@@ -6,6 +6,24 @@
 /* Without a pragma: for a loop to be looked at, and for a nest to be taken as one. */
 enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250 };
 
+static int levels_in(const SourceLoop *loop) {
+  int most = 0;
+  EACH_ITEM (SourceLoop, inner, loop->inner) {
+    int levels = levels_in(inner);
+    if (levels > most) most = levels;
+  }
+  return most + 1;
+}
+
+static int levels_around(const SourceLoop *loop) {
+  return loop->outer && loop->outer->outer ? 1 + levels_around(loop->outer) : 0;
+}
+
+/* GCC's time for each copy of a loop grows fast with its depth: 24 levels took 10 s with all versions. */
+static bool is_too_deep(const SourceLoop *loop) {
+  return loop->outer && levels_around(loop) + levels_in(loop) > MAX_LOOP_DEPTH;
+}
+
 static long committed_nests(const SourceFunction *function) {
   long count = 0;
   EACH_ITEM (Attempt, attempt, function->attempts) count += attempt->commits;
@@ -19,10 +37,14 @@ static long default_growth(const SourceFunction *function, bool asked) {
   return asked ? DEFAULT_GROWTH : 40;
 }
 
-static void add_requests(const SourceFunction *function, Nest *nest, const Attempt *attempt, bool asked) {
+static void add_requests(const SourceFunction *function, Nest *nest, const SourceLoop *root,
+                         const Attempt *attempt, bool asked) {
   const Options *options = function->options;
   nest->settings.cautious = !asked;
-  nest->settings.growth = options->growth ? options->growth : default_growth(function, asked);
+  nest->settings.eager = options->eager;
+  nest->settings.growth = options->growth     ? options->growth
+                          : is_too_deep(root) ? 1
+                                              : default_growth(function, asked);
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind != STMT_FOR) continue;
     const SourceLoop *loop = attempt->loops.items[stmt->site];
@@ -56,8 +78,7 @@ static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *att
   attempt->after = arena_format(function->arena, "%s", nest_text(nest));
   /* Lowering will read the result back, which the IR's limits might forbid. */
   Nest *result = nest_new();
-  error = nest_parse(result, attempt->after);
-  if (error) error = arena_format(function->arena, "%s", error);
+  if (nest_parse(result, attempt->after)) error = "its rewritten form would be too deeply nested";
   nest_free(result);
   return error;
 }
@@ -68,13 +89,13 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, boo
   Nest *nest = nest_new();
   const char *refusal = function->lift(function, root, nest, attempt);
   if (!refusal) {
-    add_requests(function, nest, attempt, asked);
+    add_requests(function, nest, root, attempt, asked);
     refusal = run_passes(function, nest, attempt);
   }
   list_add(function->arena, &function->attempts, attempt);
   attempt->commits = !refusal && nest->rewritten && (asked || function->options->automatic);
   EACH_ITEM (Remark, remark, nest->remarks)
-    if (!refusal && remark->site != NO_SITE)
+    if (!refusal && remark->site != NO_SITE && remark->kind != REMARK_PLAN)
       add_finding(function, findings, remark->kind, attempt->loops.items[remark->site], remark->text);
   if (refusal) refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
   nest_free(nest);
@@ -83,12 +104,26 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, boo
 
 static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, bool asked, List *findings) {
   Clauses clauses = clauses_for(loop);
-  const char *refusal = clauses.off ? NULL : optimize_nest(function, loop, asked, findings);
-  if (!refusal) return;
-  RemarkKind kind = clauses_schedule(&clauses)                ? REMARK_DROPPED
-                    : survey_of(function, loop)->uses_divider ? REMARK_MISSED
-                                                              : REMARK_VARYING;
-  add_finding(function, findings, kind, loop, refusal);
+  if (clauses.off) return;
+  bool too_deep = loop->inner.count && is_too_deep(loop);
+  Exemption exemption = too_deep ? (Exemption){0} : find_exemption(function, loop);
+  if (too_deep) {
+    if (loop->pragma || (!asked && !findings->count))
+      add_finding(function, findings, clauses_schedule(&clauses) ? REMARK_DROPPED : REMARK_LIMITED, loop,
+                  "the loop is left alone because its loops are nested more than 16 deep; the innermost ones "
+                  "get one version");
+  } else if (exemption.why) {
+    add_finding(function, findings, REMARK_OVERRULED, loop,
+                arena_format(function->arena, "the loop stays, as no rewrite would pay: %s", exemption.why));
+    if (exemption.whole) return;
+  } else {
+    const char *refusal = optimize_nest(function, loop, asked, findings);
+    if (!refusal) return;
+    RemarkKind kind = clauses_schedule(&clauses)                ? REMARK_DROPPED
+                      : survey_of(function, loop)->uses_divider ? REMARK_MISSED
+                                                                : REMARK_VARYING;
+    add_finding(function, findings, kind, loop, refusal);
+  }
   EACH_ITEM (SourceLoop, inner, loop->inner) optimize_or_descend(function, inner, asked, findings);
 }
 

@@ -16,8 +16,8 @@ static bool is_implied(const SourceLoop *loop) { return loop->pragma && !loop->p
 static bool is_answered(const SourceLoop *loop, const List *findings) {
   EACH_ITEM (Finding, finding, *findings) {
     RemarkKind kind = finding->kind;
-    bool answers = kind == REMARK_REWRITE || kind == REMARK_DROPPED || kind == REMARK_OVERRULED ||
-                   (kind == REMARK_MISSED && clauses_for(finding->loop).require);
+    bool answers = kind == REMARK_REWRITE || kind == REMARK_DROPPED || kind == REMARK_LIMITED ||
+                   kind == REMARK_OVERRULED || (kind == REMARK_MISSED && clauses_for(finding->loop).require);
     if (answers && source_loop_holds(loop, finding->loop)) return true;
   }
   return false;
@@ -61,21 +61,38 @@ static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List 
         arena_format(function->arena, "the pragma has no effect: %s", why));
 }
 
-static Tone tone_for_pragma(const Options *options, const Finding *finding) {
+/* The report has notes of its own. */
+static bool takes_notes(const Options *options) { return !options->report && complaint(options, false); }
+
+static void complain_of(SourceFunction *function, const Finding *finding) {
   bool required = clauses_for(finding->loop).require;
   if (finding->kind == REMARK_DROPPED || (finding->kind == REMARK_MISSED && required))
-    return complaint(options, required);
-  /* The report has a note of its own. */
-  bool notes = finding->kind == REMARK_OVERRULED && !options->report && complaint(options, false);
-  return notes ? SAY_NOTE : SAY_NOTHING;
+    say(function, complaint(function->options, required), finding->loop, finding->text);
+  if (finding->kind == REMARK_LIMITED && takes_notes(function->options))
+    say(function, SAY_NOTE, finding->loop, finding->text);
+}
+
+/* One note for each loop that gains nothing.  */
+static void note_overruling(SourceFunction *function, const Finding *finding, const List *findings) {
+  if (finding->kind != REMARK_OVERRULED || !takes_notes(function->options)) return;
+  const Finding *first = NULL;
+  EACH_ITEM (Finding, other, *findings) {
+    if (other->kind == REMARK_REWRITE && source_loop_holds(finding->loop, other->loop)) return;
+    if (!first && other->kind == REMARK_OVERRULED && other->loop == finding->loop) first = other;
+  }
+  if (first == finding)
+    say(function, SAY_NOTE, finding->loop,
+        arena_format(function->arena, "%s; the cost model overrules the pragma, unless it has 'require'",
+                     finding->text));
 }
 
 void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings) {
   EACH_ITEM (Finding, finding, *findings) {
     if (finding->kind == REMARK_GUARD) continue;
     say(function, finding->kind == REMARK_REWRITE ? SAY_OPTIMIZED : SAY_MISSED, finding->loop, finding->text);
-    if (asked && !is_implied(root))
-      say(function, tone_for_pragma(function->options, finding), finding->loop, finding->text);
+    if (!asked || is_implied(root)) continue;
+    complain_of(function, finding);
+    note_overruling(function, finding, findings);
   }
   if (asked) warn_if_idle(function, root, findings);
   if (function->options->report) report_nest(function, root, findings);

@@ -2,7 +2,7 @@
 
      for %i { %j = get $j ... set $j = (%j + 1) mod %d }    =>    for %i { %j = let (%start + %i) mod %d ... }
  */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/relevance.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"

@@ -3,7 +3,7 @@
    Write the dividend as q * d + r with 0 <= r < d, and simplify the body as if q were not negative.
    If the result also equals the body for each sign of q, with r zero and with r positive, then the
    sign tests and truncating divisions only ever compute from q and r. One floor division replaces them. */
-#include "analysis/cost/cost.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/guards.h"
 #include "transforms/edit/simplify.h"

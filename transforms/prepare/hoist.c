@@ -80,7 +80,7 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
 }
 
 void move_out(Hoister *hoister, Stmt *stmt) {
-  if (let_uses_divider(stmt) && hoister->loop->role == ROLE_SOURCE)
+  if (let_uses_divider(stmt) && loop_is(hoister->loop, TRAIT_WHOLE))
     nest_rewrote(hoister->guards->nest, hoister->loop->site, "hoisted the invariant '%s'", stmt->source_text);
   insert_before(hoister->loop, stmt);
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
@@ -156,7 +156,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
   const Expr *condition = stmt->operands[0];
   if (!expr_is_invariant(condition, hoister->loop)) return false;
   if (stmt->kind == STMT_IF &&
-      (stmt->site == NO_SITE || hoister->loop->role != ROLE_SOURCE || !is_entry_test(stmt, hoister->loop)))
+      (stmt->site == NO_SITE || !loop_is(hoister->loop, TRAIT_WHOLE) || !is_entry_test(stmt, hoister->loop)))
     return false;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition),
                       stmt->kind == STMT_GUARD ? stmt->reason : REASON_ENTERED))
@@ -168,7 +168,9 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
 
 Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain) {
   if ((certain && hoist_certain(hoister, stmt)) || hoist_speculatively(hoister, stmt)) return HOIST_MOVED;
-  bool tests = stmt->kind == STMT_GUARD || (stmt->kind == STMT_IF && certain);
+  bool tests = (stmt->kind == STMT_GUARD && !(stmt->flags & FLAG_OPTIONAL) &&
+                !(stmt_parent(stmt)->flags & FLAG_SEALED)) ||
+               (stmt->kind == STMT_IF && certain);
   return tests && hoist_test(hoister, stmt) ? HOIST_TEST_PASSES : HOIST_STAYS;
 }
 

@@ -8,6 +8,7 @@
 #include "transforms/edit/simplify.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
+#include "transforms/prepare/observe.h"
 #include "transforms/prepare/pinning.h"
 
 enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3 };
@@ -74,6 +75,7 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
   int fresh = pinned.count;
   hoist_all(&guards, loop, pin_stale_load, &pinned);
+  guard_observed_divisors(&guards);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
   if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {

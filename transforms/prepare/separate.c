@@ -2,10 +2,11 @@
    then hoist loads, keep sums in registers, and spare GCC its own test in every run.
 
    Two arrays that are read and then written in step may also be the very same. */
-#include "analysis/cost/cost.h"
+#include "transforms/prepare/separate.h"
+
+#include "analysis/cost/relevance.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
-#include "transforms/edit/guards.h"
 #include "transforms/edit/simplify.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
@@ -61,20 +62,28 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
       loop, make_unary(guards->nest, STMT_APART, same ? expr_not(same) : expr_long(&guards->nest->pool, 1)));
   apart->classes[0] = store->classes[0];
   apart->classes[1] = other->classes[0];
+  list_add(nest_arena(guards->nest), &guards->added, apart);
   return true;
 }
 
+static bool can_separate(const Stmt *loop) {
+  return loop_is_plain(loop) && stmt_parent(loop) && stmt_parent(loop)->kind == STMT_VERSION;
+}
+
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
-  if (!loop_is_plain(loop) || !stmt_parent(loop) || stmt_parent(loop)->kind != STMT_VERSION) return false;
+  if (!can_separate(loop)) return false;
+  if (loop->clauses.tail == TAIL_OVERLAP) return true;
+  if (nest->planned)
+    return !loop_is(loop, TRAIT_BRIEF) && (loop->plan.steps[PLAN_SPLIT] || loop->plan.steps[PLAN_COMPARE]);
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
       return true;
-  return loop->clauses.tail == TAIL_OVERLAP;
+  return false;
 }
 
-static bool separate_loop(Nest *nest, Stmt *loop) {
-  if (!gains_from_separation(nest, loop)) return false;
+static bool separate_classes(Guards *guards, Stmt *loop) {
+  Nest *nest = guards->nest;
   /* `apart` holds to the end of the region. */
   List accesses = {0};
   for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
@@ -91,8 +100,18 @@ static bool separate_loop(Nest *nest, Stmt *loop) {
   EACH_ITEM (List, stores, classes)
     EACH_ITEM (List, others, classes)
       if (pairs < MAX_CLASS_PAIRS && stores != others && has_store(stores))
-        pairs += separate_pair(&(Guards){.nest = nest}, loop, &accesses, stores, others);
+        pairs += separate_pair(guards, loop, &accesses, stores, others);
   return pairs > 0;
+}
+
+void separate_arrays(Guards *guards, Stmt *loop) {
+  if (!can_separate(loop)) return;
+  need_quotients_bounded(guards, loop);
+  separate_classes(guards, loop);
+}
+
+static bool separate_loop(Nest *nest, Stmt *loop) {
+  return gains_from_separation(nest, loop) && separate_classes(&(Guards){.nest = nest}, loop);
 }
 
 static bool bound_quotients(Nest *nest, Stmt *loop) {
@@ -106,5 +125,5 @@ static bool run(Nest *nest) {
 }
 
 const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", run,
-                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                             .invalidates = PROPERTIES_OF_EXPRESSIONS};

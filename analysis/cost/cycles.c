@@ -1,0 +1,223 @@
+/* An iteration takes the longest of three times: to start its operations, to pass the divider, and to run its
+ * recurrences. */
+#include "analysis/cost/cycles.h"
+
+#include "analysis/cost/motion.h"
+#include "analysis/cost/simd.h"
+#include "analysis/loops/loops.h"
+
+/* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
+enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
+/* In a loop that is busy otherwise, a counter is level with the divider or a few percent faster. */
+enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RECIPROCAL_OPERATIONS = 6 };
+/* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
+enum { LOOP_OPERATIONS = 2, INNER_TRIPS = 4, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
+static const double VECTOR_ISSUE_WIDTH = 2.5;
+
+typedef struct {
+  Iteration iteration;
+  Map seen;
+  double operations, group_operations;
+  double vector_bits; /* The operations, each times the width of its values. */
+  double divider, group_divider;
+  double least;  /* What a counter takes. */
+  double stalls; /* An inner loop waits for the divisions before it. */
+  bool is_scalar, groups_divide;
+} Tally;
+
+/* Code for processors in general must not lose on the fastest divider among them. */
+double divider_latency(const Nest *nest, int bits) {
+  long latency = bits <= 32 ? nest->settings.divide32 : nest->settings.divide64;
+  long fast = bits <= 32 ? FAST_DIVIDE_32 : FAST_DIVIDE_64;
+  return (double)(nest->settings.tuned || latency < fast ? latency : fast) * (bits > 64 ? 3 : 1);
+}
+
+double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
+  double share = 1;
+  for (const Stmt *parent; (parent = stmt_parent(stmt)) != loop; stmt = parent) {
+    double chance = parent->chance ? ((double)parent->chance - 0.5) / 100 : 0.5;
+    if (parent->kind == STMT_IF) share *= stmt->region == parent->regions ? chance : 1 - chance;
+    if (parent->kind == STMT_OPAQUE) share /= parent->region_count + 1;
+  }
+  return share;
+}
+
+/* With an iteration, what only steps or stands still costs nothing. */
+static double count_operations(const Nest *nest, const Iteration *iteration, const Expr *e, Map *seen) {
+  if (map_get(seen, e) || (iteration && expr_motion(iteration, e) != MOTION_ANY)) return 0;
+  map_put(seen, e, e);
+  const Atom *atom = expr_as_atom(e);
+  double count = 0;
+  if (atom) {
+    for (int i = 0; i < operator_arity(atom->op); i++)
+      count += count_operations(nest, iteration, atom->args[i], seen);
+    if (!iteration && operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
+        !expr_is_power_of_two(atom->args[1]))
+      return count + ISSUE_WIDTH * divider_latency(nest, operation_type(atom).bits);
+    return count + (atom->op != OP_SYMBOL && atom->op < OP_ADDRESS);
+  }
+  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+    if (!term->degree ||
+        (iteration && expr_motion(iteration, expr_from_terms(e->pool, term, 1)) != MOTION_ANY))
+      continue;
+    for (int i = 0; i < term->degree; i++)
+      count += 1 + count_operations(nest, iteration, term->factors[i]->alone, seen);
+  }
+  return count;
+}
+
+double expr_cycles(const Nest *nest, const Expr *e, Map *seen) {
+  return count_operations(nest, NULL, e, seen) / ISSUE_WIDTH;
+}
+
+static double division_operations(const Stmt *let, Method method) {
+  const Atom *division = source_division(let);
+  int remainder = operator_is_quotient(division->op) ? 0 : 2;
+  int sign = let->result->type.kind == TYPE_SIGNED && !operator_floors(division->op);
+  switch (method) {
+  case METHOD_SPLIT: return 0;
+  case METHOD_COUNT: return COUNTER_OPERATIONS - remainder;
+  case METHOD_FRACTION: return FRACTION_OPERATIONS + remainder;
+  case METHOD_RECIPROCAL: return RECIPROCAL_OPERATIONS + 5 * sign + remainder;
+  case METHOD_AS_IS: break;
+  }
+  if (let_uses_divider(let)) return DIVIDER_OPERATIONS;
+  return division->op == OP_AND || expr_is_power_of_two(division->args[1]) ? 1 : 3 + sign + remainder;
+}
+
+/* GCC often fails to widen an index, so a fraction or a reciprocal of one is not counted on. */
+static bool division_has_vector_form(const Iteration *iteration, const Stmt *let) {
+  const Atom *division = source_division(let);
+  bool has_wide_product = let->result->type.bits > 32;
+  switch (method_of(iteration, let)) {
+  case METHOD_SPLIT: return true;
+  case METHOD_RECIPROCAL: return !has_wide_product && expr_motion(iteration, division->args[0]) == MOTION_ANY;
+  case METHOD_AS_IS:
+    return !let_uses_divider(let) &&
+           (!has_wide_product || division->op == OP_AND || expr_is_power_of_two(division->args[1]));
+  default: return false;
+  }
+}
+
+/* One division gives both quotient and remainder. */
+static double add_division(Tally *tally, const Stmt *let, double share, bool by_group) {
+  const Iteration *iteration = &tally->iteration;
+  const Atom *division = source_division(let);
+  Method method = method_of(iteration, let);
+  if (map_get2(&tally->seen, division->args[0], division->args[1])) return method == METHOD_AS_IS ? 1 : 2;
+  map_put2(&tally->seen, division->args[0], division->args[1], let);
+  if (method == METHOD_AS_IS && let_uses_divider(let))
+    *(by_group ? &tally->group_divider : &tally->divider) +=
+        share * divider_latency(iteration->nest, let->result->type.bits) / 2;
+  if (!by_group && !loop_is_innermost(iteration->loop))
+    tally->stalls += share * division_latency(iteration, let) / 2;
+  if (method == METHOD_COUNT && !by_group) tally->least = COUNTER_LATENCY;
+  double operations = division_operations(let, method);
+  if (method == METHOD_AS_IS || method == METHOD_RECIPROCAL)
+    operations += count_operations(iteration->nest, iteration, division->args[0], &tally->seen);
+  return operations;
+}
+
+static bool tests_division(const Stmt *stmt) {
+  if (stmt->kind == STMT_IF)
+    EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols)
+      if (source_division(symbol->definition) && enclosing_loop(symbol->definition) == enclosing_loop(stmt))
+        return true;
+  return false;
+}
+
+/* `peel`, or the unrolling of a period, settles a test of the remainder. */
+static bool is_cut_out(const Iteration *iteration, const Stmt *stmt) {
+  const Atom *test = tests_division(stmt) ? expr_as_atom(stmt->operands[0]) : NULL;
+  return test && operator_compares(test->op) &&
+         expr_motion(iteration, expr_sub(test->args[0], test->args[1])) <= MOTION_STEPS;
+}
+
+static double plain_operations(Tally *tally, const Stmt *stmt) {
+  if (is_cut_out(&tally->iteration, stmt)) return 0;
+  double operations = stmt->weight ? (double)stmt->weight
+                      : tests_division(stmt)
+                          ? BRANCH_OPERATIONS
+                          : stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_IF;
+  for (int i = 0; i < stmt->operand_count; i++) {
+    double own = count_operations(tally->iteration.nest, &tally->iteration, stmt->operands[i], &tally->seen);
+    bool is_address = stmt_is_access(stmt) && i == 0; /* Its last sum is free. */
+    operations += is_address && own > 0 ? own - 1 : own;
+  }
+  return operations;
+}
+
+static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
+  if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
+  /* GCC seldom gains by vectors where a remainder picks the work. */
+  if (!stmt_is_access(stmt)) return !tests_division(stmt) || is_cut_out(&tally->iteration, stmt);
+  Motion motion = expr_motion(&tally->iteration, stmt->operands[0]);
+  return motion == MOTION_STEPS || (motion == MOTION_NONE && stmt->kind == STMT_LOAD);
+}
+
+/* True in an arm that leaves the loop: GCC unswitches it on an invariant test, and `peel` takes out a single
+ * iteration. */
+static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
+  for (; stmt != iteration->loop; stmt = stmt_parent(stmt)) {
+    const Stmt *parent = stmt_parent(stmt);
+    bool is_first = stmt->region == parent->regions;
+    if (parent->kind != STMT_IF) continue;
+    if (parent->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
+      return true;
+    if (is_cut_out(iteration, parent) && expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE))
+      return true;
+  }
+  return false;
+}
+
+static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop) {
+  double repeats = 1;
+  for (const Stmt *inner = enclosing_loop(stmt); inner != loop; inner = enclosing_loop(inner)) {
+    long trips = nest->settings.profiled && inner->trips ? inner->trips : INNER_TRIPS;
+    if (loop_is_counted(inner)) expr_as_long(loop_trips(inner), &trips);
+    repeats *= (double)trips;
+  }
+  return repeats;
+}
+
+static void add_stmt(Tally *tally, const Stmt *stmt) {
+  const Iteration *iteration = &tally->iteration;
+  double share = share_of_iterations(stmt, iteration->loop);
+  if (enclosing_loop(stmt) != iteration->loop) {
+    bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
+    tally->operations += works * share * repeats_of(iteration->nest, stmt, iteration->loop);
+    return;
+  }
+  bool by_group = stmt_motion(iteration, stmt) == MOTION_BY_GROUP;
+  double operations =
+      source_division(stmt) ? add_division(tally, stmt, share, by_group) : plain_operations(tally, stmt);
+  *(by_group ? &tally->group_operations : &tally->operations) += share * operations;
+  tally->groups_divide |= by_group && let_uses_divider(stmt) && method_of(iteration, stmt) != METHOD_SPLIT;
+  if (by_group || is_in_idle_arm(iteration, stmt)) return;
+  int bits = stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits : 32;
+  tally->vector_bits += operations * (bits < 8 ? 32 : bits);
+  tally->is_scalar |= !has_vector_form(tally, stmt);
+}
+
+static double greater(double a, double b) { return a > b ? a : b; }
+
+Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
+  Tally tally = {iteration_of(nest, loop, methods), map_new(nest_arena(nest)), .operations = LOOP_OPERATIONS,
+                 .least = 1};
+  EACH_NESTED (stmt, loop_body(loop))
+    if (!stmt_is_annotation(stmt) && !stmt_is_frozen(stmt)) add_stmt(&tally, stmt);
+  Recurrences recurrences = find_recurrences(&tally.iteration);
+  double throughput =
+      greater(greater(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider), tally.least);
+  Cycles cycles = {.scalar = greater(throughput, recurrences.latency),
+                   .each_group = greater(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
+                   .groups_divide = tally.groups_divide,
+                   .waits = recurrences.divides && recurrences.latency >= throughput};
+  if (tally.is_scalar || recurrences.blocks_simd || !loop_looks_vectorizable(loop) ||
+      !nest->settings.vector_bits)
+    return cycles;
+  double vectors =
+      tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;
+  cycles.simd = greater(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)loop_lanes(nest, loop));
+  return cycles;
+}

@@ -1,0 +1,28 @@
+/* The cost model: what an iteration takes, as it is or once its divisions are rewritten. Costs are cycles. */
+#ifndef LOOPSPLIT_CYCLES_H
+#define LOOPSPLIT_CYCLES_H
+
+#include "analysis/loops/divisions.h"
+
+/* Operations that start in a cycle. A counted GroupNorm of 13 takes 3.4 cycles on Zen 3. */
+enum { ISSUE_WIDTH = 4 };
+
+typedef enum { METHOD_AS_IS, METHOD_SPLIT, METHOD_FRACTION, METHOD_COUNT, METHOD_RECIPROCAL } Method;
+
+typedef struct {
+  double scalar;
+  double simd;        /* Zero if it would stay scalar. */
+  double each_group;  /* What a split takes out of the iterations. */
+  bool groups_divide; /* That includes a division. */
+  bool waits;         /* A recurrence through a division sets the pace. */
+} Cycles;
+
+/* `methods` maps the lets of divisions to a Method. */
+Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
+double divider_latency(const Nest *nest, int bits);
+/* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */
+double expr_cycles(const Nest *nest, const Expr *e, Map *seen);
+/* How often an iteration of the loop runs the statement. A null loop stands for the nest. */
+double share_of_iterations(const Stmt *stmt, const Stmt *loop);
+
+#endif

@@ -1,0 +1,34 @@
+#include "analysis/cost/size.h"
+
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/effects.h"
+
+static long region_size(const Region *region) {
+  long size = 0;
+  EACH_STMT (stmt, region) size += stmt_size(stmt);
+  return size;
+}
+
+long stmt_size(const Stmt *stmt) {
+  if (stmt->kind == STMT_VERSION)
+    return region_size(stmt->regions) + (version_has_guards(stmt) ? region_size(&stmt->regions[1]) : 0);
+  StmtKind kind = stmt->kind;
+  long size = !stmt_is_annotation(stmt) && kind != STMT_GET && kind != STMT_SET && kind != STMT_BLOCK &&
+              kind != STMT_GUARD;
+  for (int i = 0; i < stmt->region_count; i++) size += region_size(&stmt->regions[i]);
+  return size;
+}
+
+long nest_size(const Nest *nest) { return region_size(&nest->body); }
+
+long budget_left(const Nest *nest) {
+  long grown = nest->settings.growth * nest->source_size;
+  long most = 2 * nest->source_size + MAX_AUTOMATIC_STATEMENTS;
+  return (grown < most ? grown : most) - nest_size(nest);
+}
+
+long text_size(const Region *region) {
+  long size = 0;
+  EACH_NESTED (stmt, region) size++;
+  return size;
+}

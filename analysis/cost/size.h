@@ -1,0 +1,20 @@
+/* How large code is, and how large it may get. */
+#ifndef LOOPSPLIT_SIZE_H
+#define LOOPSPLIT_SIZE_H
+
+#include "analysis/ir/ir.h"
+
+enum {
+  MAX_AUTOMATIC_STATEMENTS = 700, /* What strategies may add, whatever the growth factor. */
+  MAX_SCHEDULED_STATEMENTS = 6000 /* What clauses may make of a nest. */
+};
+
+long stmt_size(const Stmt *stmt);
+long nest_size(const Nest *nest);
+/* All statements, as the limit on the text counts them. */
+long text_size(const Region *region);
+/* How many statements strategies may still add. */
+long budget_left(const Nest *nest);
+static inline bool budget_allows(const Nest *nest, long extra) { return extra <= budget_left(nest); }
+
+#endif

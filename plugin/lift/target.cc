@@ -1,0 +1,35 @@
+/* Tells the core what the target has, what it costs, and what GCC would do with a loop on its own. */
+#include "plugin/lift/lifter.h"
+
+namespace {
+
+long cycles(int rtx_cost) { return std::min(std::max(rtx_cost / COSTS_N_INSNS(1), 1), 1000); }
+
+long vector_cost(machine_mode mode) {
+  if (!VECTOR_MODE_P(mode)) return default_settings.vector_cost;
+  int scalar = targetm.vectorize.builtin_vectorization_cost(scalar_stmt, float_type_node, 0);
+  int vector = targetm.vectorize.builtin_vectorization_cost(
+      vector_stmt, build_vector_type_for_mode(float_type_node, mode), 0);
+  return std::min(std::max(100L * vector / std::max(scalar, 1), 100L), 1000L);
+}
+
+} // namespace
+
+void describe_target(Settings *settings, const class loop *root) {
+  machine_mode mode = targetm.vectorize.preferred_simd_mode(SFmode);
+  poly_uint16 bits = GET_MODE_BITSIZE(mode);
+  settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
+  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
+                                             param_vect_partial_vector_usage && known_eq(bits, 512U));
+  settings->pointer_bits = TYPE_PRECISION(sizetype);
+  settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
+  settings->divide32 = cycles(udiv_cost(true, SImode));
+  settings->divide64 = cycles(udiv_cost(true, DImode));
+  settings->multiply = cycles(mul_cost(true, SImode));
+  settings->vector_cost = vector_cost(mode);
+  settings->tuned = tuning_knows_divider();
+  settings->vectorizes = vectorizes_any_loop();
+  settings->reorders = flag_associative_math;
+  settings->nested = loop_depth(root) > 1;
+  settings->profiled = has_profile(root);
+}

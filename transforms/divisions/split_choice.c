@@ -1,0 +1,145 @@
+/* Finds the division that a loop can be split on. */
+#include "analysis/cost/relevance.h"
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/divisions/strategies.h"
+
+#include <stdlib.h>
+
+enum {
+  LARGEST_SPLIT_STEP = 16,
+  LARGEST_PEELED_LOOP = 150, /* A larger one is split without copies. */
+  MOST_SPLIT_ACCESSES = 256  /* GCC takes many seconds over a split of more. */
+};
+
+static bool has_usable_step(const Division *division, long *slope) {
+  return division->slope && expr_as_long(division->slope, slope) && *slope &&
+         labs(*slope) <= LARGEST_SPLIT_STEP;
+}
+
+static bool is_multiple(const Expr *e, const Expr *of) {
+  const Expr *rest;
+  expr_divide(e, of, &rest);
+  return !rest->count;
+}
+
+static bool need_power_of_two(Guards *guards, const Stmt *loop, const Expr *divisor) {
+  const Expr *common_bits = expr_binary(OP_AND, divisor, expr_plus(divisor, -1));
+  return need_condition(guards, loop, expr_not(common_bits), REASON_LOW_MASK);
+}
+
+bool can_split(Guards *guards, Stmt *loop, const Division *by) {
+  long slope;
+  int kept = guards->added.count;
+  return (loop_is_counted(loop) && has_usable_step(by, &slope) &&
+          expr_is_total(facts_at(loop), expr_add(by->offset, by->divisor)) && need_floor(guards, by) &&
+          (by->op != OP_AND || need_power_of_two(guards, loop, by->divisor)) &&
+          need_moderate(guards, loop, by->divisor) &&
+          need_moderate(guards, loop_body(loop)->first, by->dividend)) ||
+         guards_undo(guards, kept);
+}
+
+long split_step(const Division *by) { return labs(mpz_get_si(expr_as_number(by->slope))); }
+
+bool split_resolves(const Division *by, const Division *other) {
+  return other->slope == by->slope && is_multiple(other->divisor, by->divisor) &&
+         (other->op != OP_AND || divisions_agree(other, by));
+}
+
+bool split_is_shared(const Stmt *loop, const Division *by) {
+  const Stmt *outer = enclosing_loop(loop);
+  return outer && operands_are_invariant(loop, outer) && expr_is_invariant(by->offset, outer) &&
+         expr_is_invariant(by->divisor, outer);
+}
+
+/* A run that must find its first and last group anew each time keeps one body. */
+bool split_peels(const Stmt *loop, const Division *by) {
+  return loop_is_innermost(loop) && stmt_size(loop) <= LARGEST_PEELED_LOOP &&
+         (loop_is(loop, TRAIT_WHOLE) || expr_as_number(by->divisor) || split_is_shared(loop, by));
+}
+
+const Expr *split_serves(const Plan *plan, const Division *by) {
+  Pool *pool = by->divisor->pool;
+  long step = split_step(by);
+  const Expr *divides = expr_not(expr_binary(OP_FLOORMOD, by->divisor, expr_long(pool, step)));
+  if (plan->steps[PLAN_GROUP] <= 1) return divides;
+  const Expr *pays = at_least(by->divisor, plan->steps[PLAN_GROUP] * step);
+  for (int i = 0; i < plan->period_count; i++)
+    if (plan->periods[i] < plan->steps[PLAN_GROUP])
+      pays =
+          expr_binary(OP_OR, pays, expr_binary(OP_EQ, by->divisor, expr_long(pool, plan->periods[i] * step)));
+  return expr_and(divides, pays);
+}
+
+/* Higher is better: divisors that others are multiples of, then run-time ones, then large ones. */
+static long merit(const Division *division, const List *all) {
+  long resolved = 0;
+  long constant = 0;
+  EACH_ITEM (Division, other, *all)
+    resolved += other->slope == division->slope && other->divisor != division->divisor &&
+                is_multiple(other->divisor, division->divisor) && !expr_as_number(division->divisor);
+  return (resolved << 32) +
+         (expr_as_long(division->divisor, &constant) ? constant : (1L << 31) + division_is_slow(division));
+}
+
+/* A loop that holds others gains only where one split saves a chain of divisions. Else counting does. */
+static bool has_chain(const Stmt *loop, const Division *division, const List *all) {
+  EACH_ITEM (Division, other, *all)
+    if (division_is_slow(other) && other->divisor != division->divisor &&
+        is_multiple(other->divisor, division->divisor))
+      return true;
+  EACH_NESTED (stmt, loop_body(loop))
+    if (let_uses_divider(stmt) && expr_mentions(stmt->operands[0], division->let->result)) return true;
+  return false;
+}
+
+static int moving_accesses(Nest *nest, Stmt *loop) {
+  int count = 0;
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses) count += expr_mentions(access->operands[0], loop->result);
+  return count;
+}
+
+static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const List *all) {
+  long slope;
+  long divisor;
+  if (!has_usable_step(division, &slope) || !division_matters(nest, division, loop)) return false;
+  if (expr_as_long(division->divisor, &divisor) && (divisor <= labs(slope) || divisor % slope)) return false;
+  bool splits_again =
+      loop_is(loop, TRAIT_STEPWISE) && loop_looks_vectorizable(loop) && !clauses_schedule(&loop->clauses);
+  if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
+  return loop_is_innermost(loop) || has_chain(loop, division, all);
+}
+
+const Division *pick_split(Guards *guards, Stmt *loop, const List *divisions) {
+  Nest *nest = guards->nest;
+  if (!loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_PART)) return NULL;
+  List candidates = {0};
+  EACH_ITEM (Division, division, *divisions)
+    if (is_candidate(nest, loop, division, divisions)) list_add(nest_arena(nest), &candidates, division);
+  if (!candidates.count || (loop_is_innermost(loop) && moving_accesses(nest, loop) > MOST_SPLIT_ACCESSES))
+    return NULL;
+  while (candidates.count) {
+    int best = 0;
+    for (int i = 1; i < candidates.count; i++)
+      if (merit(candidates.items[i], divisions) > merit(candidates.items[best], divisions)) best = i;
+    if (can_split(guards, loop, candidates.items[best])) return candidates.items[best];
+    candidates.items[best] = candidates.items[--candidates.count];
+  }
+  return NULL;
+}
+
+const Division *planned_split(Nest *nest, Stmt *loop) {
+  Guards guards = {.nest = nest};
+  List divisions = loop_divisions(nest, loop);
+  List rest = {0};
+  long quotient;
+  EACH_ITEM (Division, division, divisions)
+    if (!loop->plan.steps[PLAN_COMPARE] || !can_compare(&guards, loop, division, &quotient))
+      list_add(nest_arena(nest), &rest, division);
+  const Division *by = pick_split(&guards, loop, &rest);
+  guards_undo(&guards, 0);
+  return by;
+}

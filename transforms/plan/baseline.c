@@ -1,0 +1,21 @@
+/* Notes what each innermost loop costs as GCC would compile it, before any pass has changed it. */
+#include "analysis/cost/cycles.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+#include <limits.h>
+
+static bool note_baseline(Nest *nest, Stmt *loop) {
+  if (!loop_is_innermost(loop) || !loop_has_work(loop)) return false;
+  Map unchanged = map_new(nest_arena(nest));
+  Cycles cycles = iteration_cycles(nest, loop, &unchanged);
+  double hundredths = 100 * (nest->settings.vectorizes && cycles.simd > 0 ? cycles.simd : cycles.scalar);
+  loop->baseline = hundredths < INT_MAX ? (long)hundredths + 1 : INT_MAX;
+  return false;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, note_baseline); }
+
+const Pass baseline_pass = {"baseline", "estimate what the loops cost as they are", run,
+                            .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT};

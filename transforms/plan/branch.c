@@ -1,0 +1,51 @@
+/* Parts a loop's split from its other versions. The guards that only the split needs then come after that
+   choice, and fall back by one step.
+
+     for %i plan(split_from=24 split=1 count=1)    =>    block ^done {
+                                                           block ^rest {
+                                                             if 24 <= %n { version sealed { for %i
+   plan(split=1) } else { break ^rest }; break ^done }
+                                                           }
+                                                           for %i plan(count=1)
+                                                         } */
+#include "analysis/loops/loops.h"
+#include "transforms/divisions/strategies.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+static void fall_back_to_other_arm(Nest *nest, Stmt *test) {
+  Stmt *done = insert_before(test, make_block(nest));
+  Stmt *rest = region_append(done->regions, make_block(nest));
+  region_append(rest->regions, test);
+  region_splice(done->regions, NULL, test->regions[1].first);
+  Stmt *version = stmt_new(nest, STMT_VERSION, 0, 2);
+  version->flags = FLAG_SEALED;
+  region_splice(version->regions, NULL, test->regions->first);
+  region_append(&version->regions[1], make_break(nest, rest->result));
+  region_append(test->regions, version);
+  region_append(test->regions, make_break(nest, done->result));
+}
+
+static bool branch_split(Nest *nest, Stmt *loop, long from) {
+  const Division *by = planned_split(nest, loop);
+  if (!by) return false;
+  const Expr *served = split_serves(&loop->plan, by);
+  loop->plan.steps[PLAN_GROUP] = 0;
+  Branch branch = branch_off(
+      nest, loop, from > 1 ? expr_and(at_least(loop_trips(loop), from), served) : served, USUAL_CHANCE);
+  if (branch.copy == loop) return false;
+  loop->plan.steps[PLAN_SPLIT] = loop->plan.period_count = 0;
+  if (!branch.copy) return false;
+  if (!loop_is_touched(loop) && !plan_has_base(&loop->plan)) loop->reason = REASON_LONG_GROUPS;
+  demote(loop, ROLE_SHORT);
+  fall_back_to_other_arm(nest, branch.path->owner);
+  return true;
+}
+
+static bool run(Nest *nest) { return nest->planned && build_step(nest, PLAN_SPLIT_FROM, branch_split); }
+
+const Pass branch_pass = {"branch", "part each planned split from the loop's other versions", run,
+                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                          .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

@@ -1,0 +1,89 @@
+/* What the planner needs to know of a loop. */
+#include "analysis/cost/relevance.h"
+#include "analysis/cost/simd.h"
+#include "analysis/loops/effects.h"
+#include "transforms/plan/planner.h"
+
+/* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
+   broke even at 28 iterations on Zen 3. A nest that its own function repeats pays only for its guards. */
+enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
+
+static long known_trips(const Nest *nest, const Stmt *loop) {
+  long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? loop->trips : 0;
+  if (loop_is_counted(loop) && !region_has_exit(loop_body(loop))) expr_as_long(loop_trips(loop), &trips);
+  return trips;
+}
+
+static double likely_entries(const Nest *nest, const Stmt *loop) {
+  double entries = 1;
+  while ((loop = enclosing_loop(loop)))
+    entries *= (double)(known_trips(nest, loop) > 0 ? known_trips(nest, loop) : USUAL_ENTRIES);
+  return entries;
+}
+
+SetUp price_guards(Nest *nest, const List *statements) {
+  SetUp set_up = {0};
+  Map seen = map_new(nest_arena(nest));
+  EACH_ITEM (Stmt, guard, *statements)
+    if (guard->kind == STMT_GUARD)
+      *(enclosing_loop(guard) ? &set_up.entry : &set_up.shared) +=
+          expr_cycles(nest, guard->operands[0], &seen);
+  return set_up;
+}
+
+static void add_guards(Subject *subject) {
+  List prologues = {0};
+  for (const Stmt *at = subject->loop; at; at = stmt_parent(at))
+    if (enclosing_loop(at) == enclosing_loop(subject->loop) || !enclosing_loop(at))
+      for (const Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
+        list_add(nest_arena(subject->nest), &prologues, earlier);
+  SetUp set_up = price_guards(subject->nest, &prologues);
+  subject->own_guards = set_up.entry;
+  subject->nest_set_up = (subject->nest->settings.nested ? WARM_START : COLD_START) + set_up.shared;
+}
+
+static bool tests_only_index(const Stmt *branch, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, branch->operands[0]->symbols)
+    if (symbol != loop->result && stmt_contains(loop, symbol->definition)) return false;
+  return true;
+}
+
+/* The bound of a counted loop allows for the tests of its index. Exceptions are rare. */
+static bool leaves_early(const Stmt *loop) {
+  EACH_NESTED (jump, loop_body(loop)) {
+    if (jump->kind != STMT_EXIT &&
+        (jump->kind != STMT_BREAK || stmt_contains(loop, jump->target->definition)))
+      continue;
+    const Stmt *choice = stmt_parent(jump);
+    while (choice->kind == STMT_BLOCK) choice = stmt_parent(choice);
+    bool is_handler = choice->kind == STMT_OPAQUE && choice->region_count == 1;
+    if (!is_handler && (choice->kind != STMT_IF || !tests_only_index(choice, loop))) return true;
+  }
+  return !loop_is_counted(loop);
+}
+
+Subject *describe_loop(Nest *nest, Stmt *loop) {
+  Subject *subject = arena_take(nest_arena(nest), sizeof *subject);
+  bool scheduled = clauses_schedule(&loop->clauses);
+  *subject = (Subject){.nest = nest,
+                       .loop = loop,
+                       .forced = loop->clauses.require || scheduled || nest->settings.eager,
+                       .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
+                       .leaves_early = !nest->settings.profiled && leaves_early(loop),
+                       .entries = likely_entries(nest, loop),
+                       .lanes = loop_lanes(nest, loop),
+                       .trips = known_trips(nest, loop)};
+  List divisions = loop_divisions(nest, loop);
+  EACH_ITEM (Division, division, divisions)
+    if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);
+  Map unchanged = map_new(nest_arena(nest));
+  subject->as_is = iteration_cycles(nest, loop, &unchanged);
+  bool is_source = loop_is(loop, TRAIT_WHOLE);
+  if (is_source) add_guards(subject);
+  subject->baseline = is_source && loop->baseline ? (double)loop->baseline / 100
+                      : subject->as_is.simd > 0   ? subject->as_is.simd
+                                                  : subject->as_is.scalar;
+  subject->is_vectorized =
+      subject->as_is.simd > 0 && subject->baseline < (subject->as_is.simd + subject->as_is.scalar) / 2;
+  return subject;
+}

@@ -1,0 +1,166 @@
+/* Keeps short loops on the source's code. The gate is the nest's first guard, so they get there after one
+   compare.
+
+     version { for %p = 0 to %m { for %c = 0 to %n plan(from=3 payback=20) { ... } } }
+       =>    version { guard 20 <= %m * (%n - 2) optional; for %p ... }
+
+   A loop that the gate cannot speak for gets a copy for its short trip counts. */
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/divisions/strategies.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+enum { MOST_GATED_LOOPS = 4 };
+
+static Stmt *original_version(const Stmt *loop) {
+  Stmt *outer = stmt_parent(loop);
+  while (outer && !(outer->flags & FLAG_ORIGINAL)) outer = stmt_parent(outer);
+  return outer;
+}
+
+static Stmt *prologue_end(const Stmt *version) {
+  Stmt *place = version->regions->first;
+  while (stmt_is_preamble(place, version->regions)) place = place->next;
+  return place;
+}
+
+/* The test is of profit alone, so a value that wraps does no harm. */
+static const Expr *as_word(const Expr *e) { return expr_unary(OP_WRAP, nest_index_type(), e); }
+
+static const Expr *most_trips(const Stmt *loop, const Stmt *place) {
+  return loop_is_counted(loop) ? expr_bound(facts_at(loop), loop_trips(loop), UPPER, place) : NULL;
+}
+
+/* The condition under which this loop alone repays the nest's set-up, or null. */
+static const Expr *repays(const Stmt *loop, const Stmt *place) {
+  const Expr *trips = most_trips(loop, place);
+  if (!trips) return NULL;
+  const long *steps = loop->plan.steps;
+  const Expr *work = expr_plus(trips, 1 - steps[PLAN_FROM]);
+  for (const Stmt *outer = loop; (outer = enclosing_loop(outer));) {
+    const Expr *entries = most_trips(outer, place);
+    if (!entries || work->weight * entries->weight > MAX_WEIGHT / 16 ||
+        expr_degree(work) + expr_degree(entries) > MAX_DEGREE / 2)
+      return at_least(as_word(trips), steps[PLAN_FROM]);
+    work = expr_mul(work, entries);
+  }
+  return enclosing_loop(loop) ? at_least(as_word(work), steps[PLAN_PAYBACK])
+                              : at_least(as_word(trips), steps[PLAN_FROM] - 1 + steps[PLAN_PAYBACK]);
+}
+
+/* Puts the guard as early as its operands allow. */
+static bool add_gate(Nest *nest, Stmt *place, const Expr *condition, Reason why) {
+  condition = expr_fold(facts_at(stmt_parent(place)), expr_speculate(condition));
+  if (expr_as_number(condition)) return expr_is(condition, 1);
+  if (!expr_is_total(facts_at(place), condition)) return false;
+  while (place->prev && !(place->prev->flags & FLAG_OPTIONAL) && expr_is_visible(condition, place->prev) &&
+         expr_is_total(facts_at(place->prev), condition))
+    place = place->prev;
+  Stmt *guard = insert_before(place, make_unary(nest, STMT_GUARD, condition));
+  guard->flags = FLAG_OPTIONAL;
+  guard->reason = why;
+  return true;
+}
+
+/* With no other version, a divisor that the split does not serve runs the original too. */
+static void gate_groups(Nest *nest, Stmt *loop, Stmt *place) {
+  const Division *by =
+      loop->plan.steps[PLAN_GROUP] && !plan_has_base(&loop->plan) ? planned_split(nest, loop) : NULL;
+  if (by && expr_is_visible(by->divisor, place) &&
+      add_gate(nest, place, split_serves(&loop->plan, by), REASON_LONG_GROUPS))
+    loop->plan.steps[PLAN_GROUP] = 0;
+}
+
+static bool has_plan(const Stmt *loop) {
+  for (PlanStep step = 0; step < PLAN_STEPS; step++)
+    if (loop->plan.steps[step]) return true;
+  return clauses_schedule(&loop->clauses);
+}
+
+static bool gate_nest(Nest *nest) {
+  List loops = active_loops(nest);
+  List planned = {0};
+  EACH_ITEM (Stmt, loop, loops)
+    if (has_plan(loop)) list_add(nest_arena(nest), &planned, loop);
+  Stmt *version = planned.count ? original_version(planned.items[0]) : NULL;
+  if (!version) return false;
+  Stmt *place = prologue_end(version);
+  const Expr *any = expr_long(&nest->pool, 0);
+  List terms = {0};
+  EACH_ITEM (Stmt, loop, planned) {
+    const Expr *term =
+        loop->plan.steps[PLAN_PAYBACK] && stmt_contains(version, loop) ? repays(loop, place) : NULL;
+    if (!term) return false;
+    if (list_has(&terms, term)) continue;
+    list_add(nest_arena(nest), &terms, term);
+    any = expr_binary(OP_OR, any, term);
+  }
+  if (terms.count > MOST_GATED_LOOPS || !add_gate(nest, place, any, REASON_ENOUGH_TRIPS)) return false;
+  Stmt *loop = planned.items[0];
+  if (planned.count > 1) return true;
+  if (expr_is_visible(loop_trips(loop), place)) loop->plan.steps[PLAN_FROM] = 0;
+  gate_groups(nest, loop, place);
+  return true;
+}
+
+/* GCC can put off saving registers only if no way leads from the fast path to the original. */
+static void give_guards_a_copy(Nest *nest) {
+  Stmt *gate = NULL;
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->flags & FLAG_OPTIONAL && stmt_parent(stmt)->flags & FLAG_ORIGINAL) gate = stmt;
+  if (!gate || !budget_allows(nest, nest->source_size)) return;
+  Stmt *rest = stmt_new(nest, STMT_VERSION, 0, 2);
+  rest->flags = FLAG_SEALED;
+  region_splice(rest->regions, NULL, gate->next);
+  Map values = map_new(nest_arena(nest));
+  region_clone(nest, &stmt_parent(gate)->regions[1], &insert_after(gate, rest)->regions[1], NULL, &values);
+}
+
+/* An inner loop that stays as it is has no use for guards of its own, which it would run at every entry. */
+static Stmt *drop_own_guards(Stmt *loop) {
+  Stmt *version = stmt_parent(loop);
+  if (version->kind != STMT_VERSION || !enclosing_loop(version) || !version_has_guards(version) ||
+      !loop_is_innermost(loop))
+    return loop;
+  Stmt *copy = version->regions[1].first;
+  while (copy && copy->site != loop->site) copy = copy->next;
+  if (!copy || copy->kind != STMT_FOR) return loop;
+  copy->flags |= FLAG_PLANNED;
+  stmt_dissolve(version, &version->regions[1]);
+  return copy;
+}
+
+static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
+  loop->plan.steps[PLAN_PAYBACK] = 0;
+  if (from <= 1 || loop->plan.steps[PLAN_WARM_UP] || !loop_is_counted(loop) || !loop_is_innermost(loop))
+    return false;
+  const Expr *is_long = at_least(loop_trips(loop), from);
+  if (decide(facts_at(loop), is_long) != ANSWER_UNKNOWN) return false;
+  Stmt *version = stmt_parent(loop);
+  const Stmt *outer = enclosing_loop(loop);
+  if (outer && !expr_is_invariant(is_long, outer) && version->kind == STMT_VERSION &&
+      expr_is_visible(is_long, version))
+    return add_gate(nest, version->regions->first, is_long, REASON_ENOUGH_TRIPS);
+  Stmt *copy = budget_allows(nest, stmt_size(loop))
+                   ? branch_off(nest, loop, expr_not(is_long), 100 - USUAL_CHANCE).copy
+                   : NULL;
+  if (!copy || copy == loop) return false;
+  demote(copy = drop_own_guards(copy), ROLE_SHORT);
+  copy->plan = (Plan){0};
+  copy->reason = REASON_ENOUGH_TRIPS;
+  return true;
+}
+
+static bool run(Nest *nest) {
+  bool changed = gate_nest(nest);
+  if (changed) give_guards_a_copy(nest);
+  return (nest->planned && build_step(nest, PLAN_FROM, keep_short_runs)) || changed;
+}
+
+const Pass gate_pass = {"gate", "send the trip counts that no rewrite pays for to the source's code", run,
+                        .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                        .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

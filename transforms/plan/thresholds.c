@@ -1,0 +1,114 @@
+/* Turns the chosen candidates into a plan: from which trip count and which divisor each version runs. */
+#include "analysis/loops/loops.h"
+#include "transforms/plan/planner.h"
+
+#include <math.h>
+
+enum { USUAL_GROUP = 32, LONGEST_CHECKED_GROUP = 128, HIGHEST_THRESHOLD = 4096, EAGER_SPLIT = 6 };
+/* A loop that leaves just after its set-up loses this share of its time at most. */
+static const double EARLY_LOSS = 0.12;
+
+/* How many iterations gain that many cycles. */
+static long repaying(double cycles, double gain) {
+  return cycles <= 0 ? 0 : lround(fmin(cycles / fmax(gain, 0.01), HIGHEST_THRESHOLD));
+}
+
+static bool is_unrolled(const Plan *plan, long period) {
+  for (int i = 0; i < plan->period_count; i++)
+    if (plan->periods[i] == period) return true;
+  return false;
+}
+
+static double split_pace(const Subject *subject, long period) {
+  EACH_ITEM (Candidate, candidate, subject->candidates)
+    if (candidate->chosen && candidate->kind == KIND_PERIOD && candidate->length == period)
+      return candidate_pace(subject, candidate, period);
+  return candidate_pace(subject, chosen_of_kind(subject, KIND_SPLIT), period);
+}
+
+/* Sets the shortest group that the split serves, and returns its pace at the worst of those. To be served, a
+   group must beat the version below, and gain half as much over the source as a long one. */
+static double bound_groups(const Subject *subject, double lower_pace, Plan *plan) {
+  if (subject->period) return split_pace(subject, subject->period);
+  double worst = split_pace(subject, 2L * LONGEST_CHECKED_GROUP);
+  double limit = fmax(worst, fmin(lower_pace, (subject->baseline + worst) / 2));
+  for (long period = LONGEST_CHECKED_GROUP; period > 0; period--) {
+    if (!period_is_possible(subject, period)) continue;
+    bool is_listed = is_unrolled(plan, period);
+    if (!is_listed && !plan->steps[PLAN_GROUP] && split_pace(subject, period) > limit)
+      plan->steps[PLAN_GROUP] = period + 1;
+    if (is_listed || !plan->steps[PLAN_GROUP]) worst = fmax(worst, split_pace(subject, period));
+  }
+  return worst;
+}
+
+/* The trip count from which a version beats the one below it, and repays the whole set-up in one run. */
+static long crossing(const Subject *subject, const Candidate *upper, double pace, double worst_pace,
+                     const Candidate *lower) {
+  double over_source = upper->entry + (subject->falls_back ? upper->shared + subject->nest_set_up : 0);
+  long trips = worst_pace < subject->baseline ? repaying(over_source, subject->baseline - worst_pace) : 0;
+  if (lower) {
+    double extra = upper->entry - lower->entry + (upper->shared - lower->shared) / subject->entries;
+    long beats = repaying(extra, candidate_pace(subject, lower, 1) - pace);
+    if (beats > trips) trips = beats;
+  }
+  return subject->trips > 0 && trips > subject->trips ? subject->trips : trips > 1 ? trips : 1;
+}
+
+/* The first version of a loop takes over from the source's code. */
+static void write_entry(const Subject *subject, const Candidate *first, double pace, Plan *plan) {
+  double gain = subject->baseline - pace;
+  if (!subject->falls_back || gain <= 0) return;
+  double once = first->shared + subject->nest_set_up;
+  if (subject->leaves_early && loop_is_innermost(subject->loop)) {
+    long warm_up =
+        repaying(first->entry + (enclosing_loop(subject->loop) ? 0 : once), EARLY_LOSS * subject->baseline);
+    plan->steps[PLAN_WARM_UP] = warm_up > 1 ? warm_up : 0;
+  }
+  plan->steps[PLAN_FROM] =
+      1 + (plan->steps[PLAN_WARM_UP] ? plan->steps[PLAN_WARM_UP] : repaying(first->entry, gain));
+  plan->steps[PLAN_PAYBACK] = 1 + repaying(once, gain);
+  bool never_runs =
+      subject->trips > 0 && (double)(subject->trips - plan->steps[PLAN_FROM] + 1) * subject->entries <
+                                (double)plan->steps[PLAN_PAYBACK];
+  if (never_runs) plan->steps[PLAN_FROM] = plan->steps[PLAN_PAYBACK] = plan->steps[PLAN_WARM_UP] = 0;
+}
+
+static void write_split(const Subject *subject, const Candidate *split, const Candidate *lower, Plan *plan) {
+  plan->steps[PLAN_COMPARE] = split->steps >> PLAN_COMPARE & 1;
+  plan->steps[PLAN_SPLIT] = plan->steps[PLAN_SPLIT_FROM] = 1;
+  double pace = split_pace(subject, subject->period ? subject->period : USUAL_GROUP);
+  bool is_bare =
+      !lower && subject->forced &&
+      (!subject->falls_back ||
+       split_pace(subject, subject->period ? subject->period : LONGEST_CHECKED_GROUP) >= subject->baseline);
+  if (is_bare || clauses_schedule(&subject->loop->clauses)) return;
+  double lower_pace = lower ? candidate_pace(subject, lower, 1) : subject->baseline;
+  /* Under `eager`, tests must reach the split. */
+  if (subject->nest->settings.eager) {
+    plan->steps[PLAN_SPLIT_FROM] = EAGER_SPLIT;
+    return;
+  }
+  double worst = bound_groups(subject, lower_pace, plan);
+  if (lower || !subject->falls_back)
+    plan->steps[PLAN_SPLIT_FROM] = crossing(subject, split, fmin(pace, worst), worst, lower);
+  else
+    write_entry(subject, split, worst, plan);
+}
+
+void write_plan(const Subject *subject) {
+  Plan *plan = &subject->loop->plan;
+  EACH_ITEM (Candidate, candidate, subject->candidates) {
+    if (candidate->chosen && candidate->kind == KIND_PERIOD)
+      plan->periods[plan->period_count++] = candidate->length;
+    if (candidate->chosen && candidate->kind == KIND_BLOCKS) plan->steps[PLAN_BLOCKS] = candidate->length;
+  }
+  const Candidate *base = chosen_of_kind(subject, KIND_BASE);
+  const Candidate *fraction = chosen_of_kind(subject, KIND_FRACTION);
+  const Candidate *split = chosen_of_kind(subject, KIND_SPLIT);
+  for (PlanStep step = 0; base && step < PLAN_STEPS; step++) plan->steps[step] |= base->steps >> step & 1;
+  if (base) write_entry(subject, base, candidate_pace(subject, base, 1), plan);
+  double pace = fraction ? candidate_pace(subject, fraction, 1) : 0;
+  if (fraction) plan->steps[PLAN_FRACTION] = crossing(subject, fraction, pace, pace, base);
+  if (split) write_split(subject, split, base, plan);
+}

@@ -1,0 +1,53 @@
+/* Finds the loops that are best left to GCC, whatever the planner could make of them. */
+#include "analysis/cost/interchange.h"
+#include "transforms/passes.h"
+#include "transforms/policy/policy.h"
+
+/* GCC interchanges no loop of more statements. */
+enum { LARGEST_INTERCHANGED_NEST = 128 };
+
+static bool insists(const SourceFunction *function, const SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (insists(function, inner)) return true;
+  Clauses clauses = clauses_for(loop);
+  return clauses.require || clauses.expected_count || clauses_schedule(&clauses) ||
+         function->options->eager || function->options->round_trip;
+}
+
+/* The outer loop need not have a pragma, so it is lifted just for this question. */
+static bool would_be_interchanged(SourceFunction *function, SourceLoop *outer) {
+  if (!function->interchanges || !outer->outer || outer->inner.count != 1 ||
+      ((SourceLoop *)outer->inner.items[0])->inner.count)
+    return false;
+  if (survey_of(function, outer)->calls || survey_of(function, outer)->statements > LARGEST_INTERCHANGED_NEST)
+    return false;
+  Nest *nest = nest_new();
+  bool invites = !function->lift(function, outer, nest, &(Attempt){0}) &&
+                 !run_pipeline(nest, NULL, "simplify,induction", NULL, NULL) &&
+                 nest_invites_interchange(nest);
+  nest_free(nest);
+  return invites;
+}
+
+static bool holds_interchange(SourceFunction *function, SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (holds_interchange(function, inner)) return true;
+  return would_be_interchanged(function, loop);
+}
+
+/* A rare outer loop may hold a hot one. */
+static bool is_cold(SourceFunction *function, SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (!is_cold(function, inner)) return false;
+  return survey_of(function, loop)->cold && survey_of(function, loop)->profiled_trips >= 0;
+}
+
+Exemption find_exemption(SourceFunction *function, SourceLoop *loop) {
+  if (insists(function, loop) || !survey_of(function, loop)->divides) return (Exemption){0};
+  if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", true};
+  if (would_be_interchanged(function, loop->inner.count ? loop : loop->outer))
+    return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true};
+  return holds_interchange(function, loop)
+             ? (Exemption){"GCC interchanges two loops in it, which a rewrite would prevent", false}
+             : (Exemption){0};
+}
