@@ -1,6 +1,6 @@
 // Work that the source skips raises no floating-point exception, whether GCC would hoist or vectorize it.
 // flags: -fno-math-errno
-// rewrites: 11
+// rewrites: 12
 #include "harness.h"
 #include <fenv.h>
 #include <math.h>
@@ -29,6 +29,16 @@ NOIPA void clamped(int *restrict y, const float *restrict x, const float *restri
     float v = x[i] * scale[i / d];
     y[i] = v < -100 ? -100 : v > 100 ? 100 : (int)v;
   }
+}
+
+NOIPA void clamped_rows(int *restrict y, const float *restrict x, const float *restrict scale, int rows,
+                        int n, int d) {
+#pragma loopsplit
+  for (int row = 0; row < rows; row++)
+    for (int i = 0; i < n; i++) {
+      float v = x[row * n + i] * scale[i / d];
+      y[row * n + i] = v < -100 ? -100 : v > 100 ? 100 : (int)v;
+    }
 }
 
 NOIPA void below(int *restrict y, const float *restrict x, const float *restrict scale, int n, int d) {
@@ -131,6 +141,7 @@ int main(void) {
     prepare(INFINITY, d), per_group(y, level, N, d), show("group");
     prepare(INFINITY, d), per_element(y, x, base, N, d), show("element");
     prepare(1e30f, d), clamped(y, x, scale, N, d), show("clamped");
+    prepare(1e30f, d), clamped_rows(y, x, scale, 2, N / 2, d), show("rows");
     EACH (float, poison, 1e30f, NAN) {
       prepare(poison, d), below(y, x, scale, N, d), show("below");
       prepare(poison, d), within(y, x, scale, N, d), show("within");

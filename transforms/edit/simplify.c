@@ -34,6 +34,11 @@ static const Expr *fold_assumption(Facts facts, const Expr *condition) {
   return expr_binary(test->op, expr_fold(facts, test->args[0]), expr_fold(facts, test->args[1]));
 }
 
+/* It holds wherever its statement runs, but GCC may run the statement elsewhere too. */
+static bool is_predicate(const Stmt *stmt, int operand) {
+  return stmt->flags & FLAG_PREDICATED && operand == stmt->operand_count - 1;
+}
+
 static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   for (int i = 0; i < stmt->operand_count; i++) {
     const Expr *e = expr_substitute(stmt->operands[i], &simplifier->values);
@@ -41,7 +46,7 @@ static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
       e = address_reduce(simplifier->nest, expr_fold(facts, address_reduce(simplifier->nest, e)));
     else if (stmt->kind == STMT_ASSUME)
       e = fold_assumption(facts, e);
-    else if (stmt->kind != STMT_NOTE)
+    else if (stmt->kind != STMT_NOTE && !is_predicate(stmt, i))
       e = expr_fold(facts, e);
     stmt_set_operand(stmt, i, e);
   }
