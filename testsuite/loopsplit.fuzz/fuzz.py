@@ -1,6 +1,7 @@
 """Compares random programs, built with the plugin, with their own -O0 builds.
 
-A seed fixes the program, its kind, its language, its clauses and its flags. Failures go to fuzz-failures/.
+A seed fixes the program, its kind, its language, its clauses, its flags and whether it has a profile.
+Failures go to fuzz-failures/.
 """
 import argparse
 import random
@@ -17,7 +18,7 @@ from typing import NamedTuple
 from kinds import KINDS, kind_of
 
 STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
-              "tiled", "unrolled by", "rotated", "made every subscript", "inlined"]
+              "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
 INCONCLUSIVE = "GCC alone differs"
@@ -73,7 +74,9 @@ def program(seed: int, only_kind: str | None) -> Program:
     language = "c" if kind.c_only else rng.choice(["c", "c", "c", "c++"])
     flags = ["-x", language, rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
     flags += rng.sample([option for option in OPTIONS if option not in kind.forbids], rng.choice([0, 0, 0, 1, 2]))
-    return Program(seed, name, "\n".join(lines), flags + ["-fplugin-arg-loopsplit-auto"] * automatic)
+    # The cost model would keep most of these short loops from their strategies. One in three still follows it.
+    flags += ["-fplugin-arg-loopsplit-auto"] * automatic + ["-fplugin-arg-loopsplit-eager"] * (seed % 3 != 0)
+    return Program(seed, name, "\n".join(lines), flags + ["-fprofile-use"] * (seed % 8 == 0))
 
 
 def output_of(command: list[str]) -> tuple[int, str]:
@@ -94,6 +97,10 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
         driver = re.sub(r"gcc(?=[^/]*$)", "g++", args.gcc) if "c++" in flags else args.gcc
 
         def build_and_run(own: list[str]) -> tuple[str, str]:
+            if "-fprofile-use" in own:
+                Path(folder, f"program-{source.stem}.gcda").unlink(missing_ok=True)
+                build_and_run([flag.replace("-fprofile-use", "-fprofile-generate") for flag in own])
+                own = [*own, "-fprofile-correction"]
             status, said = output_of([driver, *common, "-w", *own, str(source), "-o", binary, "-lm"])
             return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary]))
 
