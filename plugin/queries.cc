@@ -81,8 +81,8 @@ gasm *build_hidden_copy(const char *text, tree result, tree value, const char *c
   return copy;
 }
 
-tree create_volatile_cell(tree type) {
-  tree cell = create_tmp_var(build_qualified_type(TYPE_MAIN_VARIANT(type), TYPE_QUAL_VOLATILE), "fence");
+tree create_volatile_cell(tree type, const char *name) {
+  tree cell = create_tmp_var(build_qualified_type(TYPE_MAIN_VARIANT(type), TYPE_QUAL_VOLATILE), name);
   TREE_THIS_VOLATILE(cell) = TREE_SIDE_EFFECTS(cell) = true;
   return cell;
 }

@@ -19,7 +19,7 @@ std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 bool vectorizes_any_loop();
 /* True if the loop's counts are measured. */
 inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
-tree create_volatile_cell(tree type);
+tree create_volatile_cell(tree type, const char *name);
 /* An `asm` that copies a value into a register of that kind, and so hides it from GCC. */
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint);
 

@@ -12,7 +12,7 @@ enum { STRIDE_RATIO = 3 };
 typedef struct {
   long inner, outer;            /* The sums of the constant strides. */
   int inner_fixed, outer_fixed; /* How many accesses stand still. */
-  bool has_gaps;                /* After the swap. */
+  bool jumps, has_gaps;         /* Before the swap, and after it. */
 } Strides;
 
 static bool add_strides(Strides *sum, const Stmt *access, const Stmt *outer, const Stmt *inner) {
@@ -28,6 +28,7 @@ static bool add_strides(Strides *sum, const Stmt *access, const Stmt *outer, con
   if (!expr_as_long(across, &strides[1])) return false;
   sum->has_gaps |= strides[1] && strides[1] != access_bytes(access);
   if (!expr_as_long(along, &strides[0])) return strides[1] != 0;
+  sum->jumps |= labs(strides[0]) > 2 * access_bytes(access);
   sum->inner += labs(strides[0]);
   sum->outer += labs(strides[1]);
   return true;
@@ -60,5 +61,7 @@ bool nest_invites_interchange(Nest *nest) {
         (stmt_contains(inner, access) && !runs_every_iteration(access, inner)))
       return false;
   bool improves = sum.outer_fixed > sum.inner_fixed || (sum.outer_fixed == sum.inner_fixed && !sum.has_gaps);
-  return sum.inner > (improves ? 1 : STRIDE_RATIO) * sum.outer && dependences_are_known(&accesses, inner);
+  /* A loop that already walks along its arrays gains more by a split. */
+  return sum.jumps && sum.inner > (improves ? 1 : STRIDE_RATIO) * sum.outer &&
+         dependences_are_known(&accesses, inner);
 }

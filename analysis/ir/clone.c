@@ -1,6 +1,8 @@
 /* Copying and comparing statements up to renaming. */
 #include "analysis/ir/ir.h"
 
+#include <string.h>
+
 static Symbol *renamed(Symbol *symbol, const Map *values) {
   const Expr *value = symbol ? map_get(values, symbol) : NULL;
   return value ? expr_as_atom(value)->symbol : symbol;
@@ -40,12 +42,17 @@ static const Stmt *skip_notes(const Stmt *stmt) {
   return stmt;
 }
 
+static bool plans_match(const Plan *a, const Plan *b) {
+  return !memcmp(a->steps, b->steps, sizeof a->steps) && a->period_count == b->period_count;
+}
+
 static bool headers_match(const Stmt *a, const Stmt *b, const Map *values) {
   if (a->kind != b->kind || a->site != b->site || a->operand_count != b->operand_count ||
       a->region_count != b->region_count || a->classes[0] != b->classes[0] ||
       a->classes[1] != b->classes[1] || a->alias_type != b->alias_type || a->alignment != b->alignment ||
-      a->safelen != b->safelen || a->flags != b->flags || !type_equal(a->type, b->type) ||
-      renamed(a->target, values) != b->target || !a->result != !b->result)
+      a->safelen != b->safelen || a->role != b->role || !plans_match(&a->plan, &b->plan) ||
+      a->flags != b->flags || !type_equal(a->type, b->type) || renamed(a->target, values) != b->target ||
+      !a->result != !b->result)
     return false;
   for (int i = 0; i < a->operand_count; i++)
     if (expr_substitute(a->operands[i], values) != b->operands[i]) return false;

@@ -11,7 +11,7 @@ tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
 
 /* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
 tree through_memory(Lowerer &lowerer, tree value) {
-  tree cell = create_volatile_cell(TREE_TYPE(value));
+  tree cell = create_volatile_cell(TREE_TYPE(value), "fence");
   lowerer.emit(gimple_build_assign(cell, value));
   return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }

@@ -39,7 +39,7 @@ bool fits_register(tree name) {
 gassign *reload(Border &border, tree name, gimple_seq *into) {
   tree &cell = border.cells[name];
   if (!cell) {
-    cell = create_volatile_cell(TREE_TYPE(name));
+    cell = create_volatile_cell(TREE_TYPE(name), "input");
     gimple_seq_add_stmt(&border.transfers, gimple_build_assign(cell, name));
   }
   gassign *load = gimple_build_assign(make_ssa_name(TREE_TYPE(name)), cell);

@@ -2,7 +2,6 @@
 // before, after or between its uses, or it is a pointer.
 // rewrites: 6
 // falls-back: a dividend may be negative
-// falls-back: there are too few iterations
 #include "harness.h"
 
 NOIPA void do_while(unsigned *o, int i, int hi, int d) {

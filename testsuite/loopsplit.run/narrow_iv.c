@@ -4,7 +4,6 @@
 // falls-back: a dividend may be negative
 // falls-back: the divisor is -1
 // falls-back: the divisor is not positive
-// falls-back: there are too few iterations
 #include "harness.h"
 
 #define KERNELS(T)                                                                                           \

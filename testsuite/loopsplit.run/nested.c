@@ -4,7 +4,6 @@
 // falls-back: a dividend may be negative
 // falls-back: an inner loop is empty
 // falls-back: the divisor does not exceed the offsets
-// falls-back: there are too few iterations
 #include "harness.h"
 
 NOIPA void both(unsigned *o, int lo, int n, int m, int d) {

@@ -2,7 +2,6 @@
 // Collapsed loops must stay perfectly nested; simd loops have per-lane privates, and safelen allows only so
 // much reordering.
 // rewrites: 2
-// falls-back: there are too few iterations
 #include "harness.h"
 
 NOIPA void collapsed(unsigned *o, int n, int m, int d) {

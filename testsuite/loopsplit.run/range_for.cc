@@ -3,7 +3,6 @@
 // rewrites: 4
 // falls-back: a dividend may be negative
 // falls-back: the arrays may overlap
-// falls-back: there are too few iterations
 #include "harness.h"
 #include <cstdlib>
 #include <vector>

@@ -20,10 +20,7 @@ static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
   return false;
 }
 
-static bool expects(const Stmt *loop, PlanStep step) {
-  (void)step;
-  return loop->clauses.expected_count;
-}
+static bool expects(const Stmt *loop) { return loop->clauses.expected_count; }
 
 static bool expect_divisors(Nest *nest, Stmt *loop) {
   Clauses clauses = loop->clauses;
@@ -51,7 +48,7 @@ static bool run(Nest *nest) {
         has_dividing_inner_loop(nest, loop))
       loop->clauses.expected_count = 0;
   bool changed = false;
-  for (Stmt *loop; (loop = last_loop_where(nest, expects, 0));) changed |= expect_divisors(nest, loop);
+  for (Stmt *loop; (loop = last_loop_where(nest, expects));) changed |= expect_divisors(nest, loop);
   return changed;
 }
 

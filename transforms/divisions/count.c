@@ -178,8 +178,8 @@ static bool build_counters(Nest *nest, Stmt *loop, long from) {
 }
 
 static bool run(Nest *nest) {
-  bool changed = build_step(nest, PLAN_FRACTION, build_fraction);
-  return build_step(nest, PLAN_COUNT, build_counters) || changed;
+  bool changed = build_step(nest, INNER_FIRST, PLAN_FRACTION, build_fraction);
+  return build_step(nest, OUTER_FIRST, PLAN_COUNT, build_counters) || changed;
 }
 
 const Pass count_pass = {"count", "step the quotient and remainder of an affine dividend", run,

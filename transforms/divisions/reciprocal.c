@@ -133,7 +133,7 @@ static bool build(Nest *nest, Stmt *loop, long from) {
   return prepared.count > 0;
 }
 
-static bool run(Nest *nest) { return build_step(nest, PLAN_RECIPROCAL, build); }
+static bool run(Nest *nest) { return build_step(nest, OUTER_FIRST, PLAN_RECIPROCAL, build); }
 
 const Pass reciprocal_pass = {"reciprocal", "divide data by an invariant with a multiplication", run,
                               .needs = PROPERTY_VERSIONED | PROPERTY_UNSCHEDULED,

@@ -38,10 +38,7 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   unroll_period(nest, branch.copy, length);
 }
 
-static bool has_periods(const Stmt *loop, PlanStep step) {
-  (void)step;
-  return loop->plan.period_count;
-}
+static bool has_periods(const Stmt *loop) { return loop->plan.period_count; }
 
 static void plan_every_period(Nest *nest, Stmt *groups) {
   long constant = 0;
@@ -59,7 +56,7 @@ static bool run(Nest *nest) {
   EACH_ITEM (Stmt, loop, loops)
     if (loop->operand_count == 3) plan_every_period(nest, loop);
   bool changed = false;
-  for (Stmt *groups; (groups = last_loop_where(nest, has_periods, 0)); changed = true) {
+  for (Stmt *groups; (groups = last_loop_where(nest, has_periods)); changed = true) {
     Plan plan = groups->plan;
     groups->plan.period_count = 0;
     for (int i = 0; i < plan.period_count && groups->operand_count == 3; i++)

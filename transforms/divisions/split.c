@@ -171,7 +171,7 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   return changed;
 }
 
-static bool run(Nest *nest) { return build_step(nest, PLAN_SPLIT, build); }
+static bool run(Nest *nest) { return build_step(nest, INNER_FIRST, PLAN_SPLIT, build); }
 
 const Pass split_pass = {"split", "split loops into groups of equal quotient", run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,

@@ -66,7 +66,7 @@ static bool build(Nest *nest, Stmt *loop, long from) {
   return changed;
 }
 
-static bool run(Nest *nest) { return build_step(nest, PLAN_COMPARE, build); }
+static bool run(Nest *nest) { return build_step(nest, OUTER_FIRST, PLAN_COMPARE, build); }
 
 const Pass two_quotients_pass = {"two-quotients",
                                  "turn a division with two possible quotients into a comparison",

@@ -10,20 +10,27 @@ bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *))
   return changed;
 }
 
-Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *, PlanStep), PlanStep step) {
+Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *)) {
   Stmt *found = NULL;
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && test(stmt, step) && !stmt_is_frozen(stmt)) found = stmt;
+    if (stmt->kind == STMT_FOR && test(stmt) && !stmt_is_frozen(stmt)) found = stmt;
   return found;
 }
 
-static bool has_step(const Stmt *loop, PlanStep step) { return loop->plan.steps[step]; }
+static Stmt *next_with_step(Nest *nest, LoopOrder order, PlanStep step) {
+  Stmt *found = NULL;
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->kind == STMT_FOR && stmt->plan.steps[step] && !stmt_is_frozen(stmt) &&
+        (!found || order == INNER_FIRST))
+      found = stmt;
+  return found;
+}
 
-bool build_step(Nest *nest, PlanStep step, bool (*build)(Nest *, Stmt *, long)) {
+bool build_step(Nest *nest, LoopOrder order, PlanStep step, bool (*build)(Nest *, Stmt *, long)) {
   List loops = nest->planned ? (List){0} : active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) loop->plan.steps[step] = 1;
   bool changed = false;
-  for (Stmt *loop; (loop = last_loop_where(nest, has_step, step));) {
+  for (Stmt *loop; (loop = next_with_step(nest, order, step));) {
     long value = loop->plan.steps[step];
     loop->plan.steps[step] = 0;
     changed |= build(nest, loop, value);

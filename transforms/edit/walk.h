@@ -7,11 +7,11 @@
 typedef enum { OUTER_FIRST, INNER_FIRST } LoopOrder;
 /* Visits the loops that are active now. True if any visit changed the nest. */
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *));
-/* Takes the step off each plan that has it, inner loops first, and builds it. `value` is the step's number.
-   In a nest that has no plans, every loop gets the step, from one iteration. */
-bool build_step(Nest *nest, PlanStep step, bool (*build)(Nest *, Stmt *loop, long value));
-/* The last active loop that passes the test, or null. A loop that is copied meanwhile is not missed so. */
-Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *, PlanStep), PlanStep step);
+/* Takes the step off each plan that has it, and builds it. `value` is the step's number. A loop that is
+   copied meanwhile is not missed. In a nest that has no plans, every loop gets the step. */
+bool build_step(Nest *nest, LoopOrder order, PlanStep step, bool (*build)(Nest *, Stmt *loop, long value));
+/* The last active loop that passes the test, or null. */
+Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *));
 /* Applies the rewriter to every operand in the region. */
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context);
 /* Visits all that lowering will emit, with the facts that held before any visit. */

@@ -52,7 +52,7 @@ static bool run(Nest *nest) {
     if (!loop_is(loop, TRAIT_BRIEF)) loop->flags |= FLAG_VECTORIZE;
     if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent) loop->safelen = INT_MAX;
   }
-  return build_step(nest, PLAN_BLOCKS, make_blocks);
+  return build_step(nest, INNER_FIRST, PLAN_BLOCKS, make_blocks);
 }
 
 const Pass blocks_pass = {"blocks",

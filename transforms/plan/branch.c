@@ -44,7 +44,9 @@ static bool branch_split(Nest *nest, Stmt *loop, long from) {
   return true;
 }
 
-static bool run(Nest *nest) { return nest->planned && build_step(nest, PLAN_SPLIT_FROM, branch_split); }
+static bool run(Nest *nest) {
+  return nest->planned && build_step(nest, INNER_FIRST, PLAN_SPLIT_FROM, branch_split);
+}
 
 const Pass branch_pass = {"branch", "part each planned split from the loop's other versions", run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,

@@ -158,7 +158,7 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
 static bool run(Nest *nest) {
   bool changed = gate_nest(nest);
   if (changed) give_guards_a_copy(nest);
-  return (nest->planned && build_step(nest, PLAN_FROM, keep_short_runs)) || changed;
+  return (nest->planned && build_step(nest, INNER_FIRST, PLAN_FROM, keep_short_runs)) || changed;
 }
 
 const Pass gate_pass = {"gate", "send the trip counts that no rewrite pays for to the source's code", run,

@@ -31,7 +31,7 @@ static bool warm_up(Nest *nest, Stmt *loop, long count) {
   return true;
 }
 
-static bool run(Nest *nest) { return nest->planned && build_step(nest, PLAN_WARM_UP, warm_up); }
+static bool run(Nest *nest) { return nest->planned && build_step(nest, INNER_FIRST, PLAN_WARM_UP, warm_up); }
 
 const Pass warm_up_pass = {"warm-up", "put off the set-up of a loop that may leave early", run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
