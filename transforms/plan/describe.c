@@ -2,16 +2,30 @@
 #include "analysis/cost/relevance.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/effects.h"
+#include "analysis/proof/facts.h"
 #include "transforms/plan/planner.h"
 
 /* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
    broke even at 28 iterations on Zen 3. A nest that its own function repeats pays only for its guards. */
 enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
+enum { SMALL_TRIPS = 128 }; /* Any set-up is repaid by then. */
 
 static long known_trips(const Nest *nest, const Stmt *loop) {
   long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? loop->trips : 0;
   if (loop_is_counted(loop) && !region_has_exit(loop_body(loop))) expr_as_long(loop_trips(loop), &trips);
   return trips;
+}
+
+static bool runs_at_most(const Stmt *loop, long trips) {
+  return prove_nonnegative(facts_at(loop), expr_plus(expr_sub(loop_low(loop), loop_high(loop)), trips));
+}
+
+static long small_bound(const Stmt *loop) {
+  long bound = SMALL_TRIPS;
+  if (!loop_is(loop, TRAIT_WHOLE) || !loop_is_counted(loop) || !runs_at_most(loop, bound)) return 0;
+  for (long step = bound / 2; step; step /= 2)
+    if (runs_at_most(loop, bound - step)) bound -= step;
+  return bound;
 }
 
 static double likely_entries(const Nest *nest, const Stmt *loop) {
@@ -72,7 +86,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .leaves_early = !nest->settings.profiled && leaves_early(loop),
                        .entries = likely_entries(nest, loop),
                        .lanes = loop_lanes(nest, loop),
-                       .trips = known_trips(nest, loop)};
+                       .trips = known_trips(nest, loop),
+                       .most_trips = small_bound(loop)};
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);

@@ -1,7 +1,7 @@
 /* Plans every loop that has no plan yet. The nest's code does not change.
 
-     for %c = 0 to %n { ... %c div %d ... }    =>    for %c = 0 to %n plan(payback=9 split=24 count=1
-   period=2) { ... }
+     for %c = 0 to %n { ... %c div %d ... }
+       =>    for %c = 0 to %n plan(payback=9 split=1 count=1 period=2) { ... }
 
    A split makes new loops, so the pipeline plans again after each one. The last round offers blocks, and no
    split. */
@@ -18,7 +18,7 @@ static bool has_lost_division(const Nest *nest, const Stmt *loop) {
 
 static Reason why_it_stays(const Subject *subject, const Division *division) {
   EACH_ITEM (Candidate, candidate, subject->candidates)
-    if (subject->trips > 0 && map_get(&candidate->methods, division->let) &&
+    if ((subject->trips > 0 || subject->most_trips) && map_get(&candidate->methods, division->let) &&
         promises_enough(subject, candidate))
       return REASON_ENOUGH_TRIPS;
   if (!division_is_slow(division)) return subject->is_vectorized ? REASON_SCALAR_SOURCE : REASON_COSTLY;

@@ -41,6 +41,7 @@ typedef struct {
   double entries;     /* How many runs are likely to share a set-up. */
   long lanes;
   long trips, period; /* Zero unless known or measured. */
+  long most_trips;    /* Zero unless a small bound is proved. */
   Cycles as_is;
   List candidates;
 } Subject;

@@ -92,6 +92,7 @@ static double best_cycles(const Subject *subject, long trips, long period) {
 }
 
 static double cost_at(const Subject *subject, long trips) {
+  if (subject->most_trips && trips > subject->most_trips) trips = subject->most_trips;
   if (subject->period || !subject->split)
     return log(best_cycles(subject, trips, subject->period ? subject->period : 1));
   double sum = 0;

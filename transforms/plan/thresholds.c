@@ -68,9 +68,9 @@ static void write_entry(const Subject *subject, const Candidate *first, double p
   plan->steps[PLAN_FROM] =
       1 + (plan->steps[PLAN_WARM_UP] ? plan->steps[PLAN_WARM_UP] : repaying(first->entry, gain));
   plan->steps[PLAN_PAYBACK] = 1 + repaying(once, gain);
-  bool never_runs =
-      subject->trips > 0 && (double)(subject->trips - plan->steps[PLAN_FROM] + 1) * subject->entries <
-                                (double)plan->steps[PLAN_PAYBACK];
+  long most = subject->trips > 0 ? subject->trips : subject->most_trips;
+  bool never_runs = most > 0 && (double)(most - plan->steps[PLAN_FROM] + 1) * subject->entries <
+                                    (double)plan->steps[PLAN_PAYBACK];
   if (never_runs) plan->steps[PLAN_FROM] = plan->steps[PLAN_PAYBACK] = plan->steps[PLAN_WARM_UP] = 0;
 }
 

@@ -1,0 +1,52 @@
+// A pragma that would not pay draws a note with the cause, and `require` overrules the cost model in turn.
+// needs-avx2: yes
+// rewritten-lines: 3
+unsigned recurrence(const unsigned char *s, int n, unsigned m) {
+  unsigned h = 0;
+#pragma loopsplit
+  // note: each dividend waits for the last result.*overrules the pragma, unless it has 'require'
+  for (int i = 0; i < n; i++) h = (h * 31 + s[i]) % m;
+  return h;
+}
+
+unsigned required_recurrence(const unsigned char *s, int n, unsigned m) {
+  unsigned h = 0;
+#pragma loopsplit require
+  // optimized: with a multiplication
+  for (int i = 0; i < n; i++) h = (h * 31 + s[i]) % m;
+  return h;
+}
+
+void vectorized(int *restrict y, const int *restrict x, int n) {
+#pragma loopsplit
+  // note: GCC already vectorizes the loop
+  for (int i = 0; i < n; i++) y[i] = x[i] * (i % 7);
+}
+
+void too_short(unsigned *y, int n, unsigned d) {
+#pragma loopsplit
+  // note: there are too few iterations
+  for (int i = 0; i < (n & 3); i++) y[i] /= d;
+}
+
+int grid[256][256];
+
+void interchanged(int d) {
+#pragma loopsplit
+  // note: GCC interchanges this nest
+  for (int x = 0; x < 256; x++)
+    for (int y = 0; y < 256; y++) grid[y][x] += y / d;
+}
+
+void required_columns(int d) {
+#pragma loopsplit require
+  for (int x = 0; x < 256; x++)
+    // optimized: split on 'y / d'
+    for (int y = 0; y < 256; y++) grid[y][x] -= y / d;
+}
+
+void pays(float *restrict y, const float *restrict x, int n, int d) {
+#pragma loopsplit
+  // optimized: split on 'i / d'
+  for (int i = 0; i < n; i++) y[i] = x[i / d];
+}
