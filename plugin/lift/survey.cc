@@ -76,7 +76,9 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   class loop *loop = gcc_loop(source);
   LoopSurvey survey = {};
   survey.cold = !optimize_loop_for_speed_p(loop);
-  survey.profiled_trips = has_profile(loop) ? expected_loop_iterations(loop) : -1L;
+  /* In a function that training never reached, counts are guesses that only say so. */
+  bool never_ran = flag_branch_probabilities && loop->header->count.ipa() == profile_count::zero();
+  survey.profiled_trips = never_ran ? 0 : has_profile(loop) ? expected_loop_iterations(loop) : -1L;
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
     survey.divides |= stmt_divides(stmt);

@@ -130,6 +130,10 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   loop->dont_vectorize = (stmt->flags & FLAG_SCALAR) != 0;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   if (loop_is(stmt, TRAIT_STEPWISE)) loop->unroll = original->unroll;
+  /* A profile turns on GCC's unrolling, which would make each edge and short version eight times as large. */
+  if (has_profile(original) && !loop_is(stmt, TRAIT_MAIN) && loop_is_counted(stmt) &&
+      !expr_as_number(loop_high(stmt)))
+    loop->unroll = 1;
   if (original->force_vectorize && !loop->dont_vectorize && !region_has_kind(loop_body(stmt), STMT_FOR)) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;

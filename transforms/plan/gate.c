@@ -107,7 +107,8 @@ static bool gate_nest(Nest *nest) {
   return true;
 }
 
-/* GCC can put off saving registers only if no way leads from the fast path to the original. */
+/* GCC can put off saving registers only if no way leads from the fast path to the original. A profile
+   has shown that short calls are rare, or there would be no fast path. */
 static void give_guards_a_copy(Nest *nest) {
   Stmt *gate = NULL;
   EACH_NESTED (stmt, &nest->body)
@@ -157,7 +158,7 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
 
 static bool run(Nest *nest) {
   bool changed = gate_nest(nest);
-  if (changed) give_guards_a_copy(nest);
+  if (changed && !nest->settings.profiled) give_guards_a_copy(nest);
   return (nest->planned && build_step(nest, INNER_FIRST, PLAN_FROM, keep_short_runs)) || changed;
 }
 
