@@ -18,8 +18,7 @@ struct Pieces {
   Piece items[LARGEST_AGGREGATE];
 };
 
-/* Sets a bit for each byte at which a field starts after a gap. `*end` is the bit where the last one ended.
- */
+/* Sets a bit for each byte at which a field starts after a gap. `*end` is where the last one ended. */
 void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *cuts) {
   for (tree field = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE; field;
        field = DECL_CHAIN(field)) {

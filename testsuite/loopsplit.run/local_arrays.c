@@ -2,7 +2,6 @@
 // rewrites: 6
 // falls-back: an inner loop is empty
 // falls-back: the arrays may overlap
-// falls-back: the divisor does not exceed the offsets
 #include "harness.h"
 
 NOIPA void lanes(unsigned *o, const unsigned *x, int lo, int n) {
@@ -67,11 +66,9 @@ int main(void) {
       EACH (int, lo, 0, 1, 2, 7) {
         int inlines = kernels[k] != lanes && kernels[k] != block;
         int is_empty = (kernels[k] == planar && (lo == 0 || n < 2)) || (kernels[k] == block && n == 0);
-        // Stricter than the manual: `blur` falls back on a divisor of 1.
-        int is_small = is_empty || (kernels[k] == blur && lo == 0);
-        SLOW_IF(is_small, kernels[k](out, in, lo, n)), flush();
+        SLOW_IF(is_empty, kernels[k](out, in, lo, n)), flush();
         if (kernels[k] != chain)
-          EACH (int, gap, 0, 2) SLOW_IF(is_small || inlines, kernels[k](out, out + gap, lo, n)), flush();
+          EACH (int, gap, 0, 2) SLOW_IF(is_empty || inlines, kernels[k](out, out + gap, lo, n)), flush();
       }
     report("kernel", k);
   }

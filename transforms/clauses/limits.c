@@ -20,10 +20,17 @@ bool clause_has_trips(Nest *nest, const Stmt *loop, const char *clause) {
 }
 
 static const char *drop_clause(Clauses *clauses, int rank) {
-  if (rank == 0 && clauses->unroll) return clauses->unroll = 0, "unroll";
-  if (rank == 1 && clauses->expected_count) return clauses->expected_count = 0, "expect";
-  if (rank == 2 && clauses->tile) return clauses->tile = clauses->tail = 0, "tile";
-  return NULL;
+  if (rank == 0 && clauses->unroll) {
+    clauses->unroll = 0;
+    return "unroll";
+  }
+  if (rank == 1 && clauses->expected_count) {
+    clauses->expected_count = 0;
+    return "expect";
+  }
+  if (rank != 2 || !clauses->tile) return NULL;
+  clauses->tile = clauses->tail = 0;
+  return "tile";
 }
 
 bool drop_largest_clause(Nest *nest) {

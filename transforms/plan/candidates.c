@@ -1,7 +1,6 @@
 /* Lists the ways to rewrite a loop, each with the cost of an iteration, its set-up and its size.
 
-   Set-up is in cycles. The figures are the crossing points of `make bench`'s sweep of trip counts, on Zen 3.
- */
+   Set-up is in cycles. The figures are the crossing points of the sweep of trip counts, on Zen 3. */
 #include "analysis/cost/motion.h"
 #include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"

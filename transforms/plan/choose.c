@@ -9,7 +9,7 @@ static const double LEAST_GAIN_PER_STATEMENT = 0.0002;
 static const double LEAST_SPEED_UP = 1.02, LEAST_AUTOMATIC_SPEED_UP = 1.15;
 /* The model errs by up to a third on scalar code. */
 static const double LEAST_SPEED_UP_WITHOUT_DIVIDER = 1.4;
-/* It put `x[i] * (i % 7)` at 1.5 times GCC's own vector loop, where 0.74 was measured. */
+/* For `x[i] * (i % 7)` it gives 1.5 times GCC's own vector loop, and the measured figure is 0.74. */
 static const double LEAST_SPEED_UP_OVER_SIMD = 2.5;
 enum { MINOR_SHARE = 10 };
 

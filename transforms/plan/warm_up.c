@@ -1,10 +1,10 @@
-/* Runs the first iterations of a loop that may leave early as they are, so that a short search pays no
-   set-up.
+/* Runs the first iterations of a loop that may leave early as they are, so a short search pays no set-up.
 
-     for %i = 0 { body }    =>    block ^done {
-                                    block ^warm { for %i = 0 { body; if 59 <= %i { break ^warm } }; break
-   ^done } for %i = 60 { body }
-                                  } */
+     for %i = 0 { body }
+       =>    block ^done {
+               block ^warm { for %i = 0 { body; if 59 <= %i { break ^warm } }; break ^done }
+               for %i = 60 { body }
+             } */
 #include "analysis/cost/size.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"

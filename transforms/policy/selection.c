@@ -1,5 +1,4 @@
-/* Picks the nests of a function, runs the passes on each, and tries the inner loops of one that is refused.
- */
+/* Picks the nests of a function, runs the passes on each, and tries the inner loops of a refused one. */
 #include "transforms/passes.h"
 #include "transforms/policy/policy.h"
 

@@ -1,7 +1,7 @@
 /* Sees through GCC's value profiling, and keeps what it has observed.
 
-     for %i { if %d == 30 chance=100 { %i div 30 } else { %i div %d } }    =>    guard %d == 30; for %i { %i
-   div 30 }
+     for %i { if %d == 30 chance=100 { %i div 30 } else { %i div %d } }
+       =>    guard %d == 30; for %i { %i div 30 }
 
    A divisor that was usual but not the only one gets a version, as with `expect`. A remainder that GCC takes
    by subtracting becomes a remainder again. */
@@ -108,7 +108,6 @@ static bool restore_remainder(Stmt *test, int side) {
                    expr_binary(OP_MOD, expr_speculate(x), expr_speculate(args[1])));
   insert_before(test, set);
   stmt_remove(test);
-
   return true;
 }
 

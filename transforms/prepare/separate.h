@@ -4,8 +4,7 @@
 
 #include "transforms/edit/guards.h"
 
-/* Adds the guards, and the `apart` statements that rest on them. Both are listed, to be taken back together.
- */
+/* Adds the guards, and the `apart` statements that rest on them. They can be taken back together. */
 void separate_arrays(Guards *guards, Stmt *loop);
 
 #endif
