@@ -63,6 +63,9 @@ MUTATIONS = [
     ("plugin/lift/params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
     ("plugin/lift/lift.cc", "lifter.escaping[left]", "lifter.escaping[way->src->loop_father]"),
     ("plugin/lower/values.cc", "&& !is_index_type(type)", ""),
+    ("transforms/plan/warm_up.c", "low + count - 1", "low + count"),
+    ("transforms/prepare/observe.c", "equality->args[0], value);", "equality->args[0], value + 1);"),
+    ("transforms/plan/describe.c", ".most_trips = small_bound(loop)", ".most_trips = small_bound(loop) * 0"),
 ]
 
 
