@@ -1,13 +1,13 @@
 /* Parts a loop's split from its other versions. The guards that only the split needs then come after that
    choice, and fall back by one step.
 
-     for %i plan(split_from=24 split=1 count=1)    =>    block ^done {
-                                                           block ^rest {
-                                                             if 24 <= %n { version sealed { for %i
-   plan(split=1) } else { break ^rest }; break ^done }
-                                                           }
-                                                           for %i plan(count=1)
-                                                         } */
+     for %i plan(split_from=24 split=1 count=1)
+       =>    block ^done {
+               block ^rest {
+                 if 24 <= %n { version sealed { for %i plan(split=1) } else { break ^rest }; break ^done }
+               }
+               for %i plan(count=1)
+             } */
 #include "analysis/loops/loops.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
