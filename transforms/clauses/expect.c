@@ -35,7 +35,7 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
     Branch branch = branch_off(
         nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, clauses.expected[i])),
         USUAL_CHANCE);
-    if (branch.path) assume_constant(nest, branch.path->first, division->divisor, clauses.expected[i]);
+    if (branch.path) assume_constant(nest, branch.known, division->divisor, clauses.expected[i]);
     nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", division->let->source_text,
                  clauses.expected[i]);
   }

@@ -32,7 +32,7 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   if (!branch.copy) return;
   if (branch.path) {
     keep_edges_scalar(branch.path, groups->site);
-    assume_constant(nest, branch.path->first, period, length);
+    assume_constant(nest, branch.known, period, length);
     nest_rewrote(nest, groups->site, "specialized for divisors smaller than a vector");
   }
   unroll_period(nest, branch.copy, length);

@@ -53,15 +53,18 @@ static const Expr *settled(const Stmt *at, const Expr *condition) {
 }
 
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
-  condition = settled(stmt, condition);
-  if (expr_as_number(condition)) return (Branch){expr_is(condition, 0) ? NULL : stmt, NULL};
-  Stmt *place = outermost_place(nest, stmt, condition = expr_speculate(condition));
-  Stmt *test = insert_before(place, make_if(nest, condition));
+  const Expr *folded = settled(stmt, condition);
+  if (expr_as_number(folded)) return (Branch){.copy = expr_is(folded, 0) ? NULL : stmt};
+  Stmt *place = outermost_place(nest, stmt, expr_speculate(folded));
+  /* The test may stand for the condition only by what is known at the statement. */
+  bool is_equivalent = settled(place, condition) == folded;
+  Stmt *test = insert_before(place, make_if(nest, expr_speculate(folded)));
   test->chance = chance;
   Stmt *whole = region_append(test->regions, stmt_copy(nest, place));
   region_append(&test->regions[1], place);
   List originals = stmt_subtree(nest, place);
   int index = 0;
   while (originals.items[index] != stmt) index++;
-  return (Branch){stmt_subtree(nest, whole).items[index], test->regions};
+  Stmt *copy = stmt_subtree(nest, whole).items[index];
+  return (Branch){copy, test->regions, is_equivalent ? whole : copy};
 }

@@ -12,7 +12,8 @@ enum { USUAL_CHANCE = 70, RARE_CHANCE = 20 };
 typedef struct {
   Stmt *copy;   /* Of the statement. Null if the condition never holds, and the statement itself if it always
                    does. */
-  Region *path; /* All that runs under the condition, or null if nothing was copied. */
+  Region *path; /* All that runs under the test, or null if nothing was copied. */
+  Stmt *known;  /* With a path: the condition holds from this statement to the end of its region. */
 } Branch;
 
 /* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop

@@ -77,7 +77,7 @@ static bool add_observed_versions(Nest *nest) {
     const Expr *outcome = usual_outcome(test);
     Branch branch = branch_off(nest, make_version(nest, loop, loop), outcome,
                                test->chance > 50 ? test->chance : 101 - test->chance);
-    if (branch.path) use_value(nest, branch.path->first, outcome);
+    if (branch.path) use_value(nest, branch.known, outcome);
     simplify_nest(nest);
   }
   return found > 0;
