@@ -25,9 +25,8 @@ const Pass *const all_passes[] = {
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,baseline,version,observe,pin,hoist,observe,induction,cyclic,no-wrap,floor,no-"
-    "wrap,expect,"
-    "hoist,registers,"
+    "simplify,induction,inline,baseline,version,observe,pin,hoist,observe,induction,cyclic,"
+    "no-wrap,floor,no-wrap,expect,hoist,registers,"
     "plan,gate,warm-up,branch,separate,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
     "plan,branch,two-quotients,split,peel,hoist,specialize,plan-last," LAST_PASSES;
 

@@ -177,8 +177,10 @@ bool prove_nonnegative(Facts facts, const Expr *e) {
   if (mpz_sgn(expr_range(e).low) >= 0) return true;
   e = expr_bare(e);
   bool proved = false;
+  /* Failed proofs take most of the memory, and running out costs the whole rewrite. */
+  int most_steps = e->pool->arena.total > e->pool->byte_limit / 2 ? PROOF_STEPS / 16 : PROOF_STEPS;
   for (int detours = 0; detours < 2 && !proved; detours++) {
-    int steps = PROOF_STEPS >> detours;
+    int steps = most_steps >> detours;
     proved = search(facts, e, (Effort){PROOF_DEPTH, detours, &steps});
   }
   record(facts, e, proved ? PROVED : FAILED);
