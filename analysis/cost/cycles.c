@@ -147,10 +147,18 @@ static double plain_operations(Tally *tally, const Stmt *stmt) {
   return operations;
 }
 
+static bool only_selects(const Stmt *test) {
+  for (int arm = 0; arm < test->region_count; arm++)
+    EACH_NESTED (stmt, &test->regions[arm])
+      if (stmt->kind != STMT_SET && !stmt_is_annotation(stmt)) return false;
+  return true;
+}
+
 static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
   /* GCC seldom gains by vectors where a remainder picks the work. */
-  if (!stmt_is_access(stmt)) return !tests_division(stmt) || is_cut_out(&tally->iteration, stmt);
+  if (!stmt_is_access(stmt))
+    return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
   Motion motion = expr_motion(&tally->iteration, stmt->operands[0]);
   return motion == MOTION_STEPS || (motion == MOTION_NONE && stmt->kind == STMT_LOAD);
 }

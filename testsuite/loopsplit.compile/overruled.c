@@ -23,6 +23,30 @@ void vectorized(int *restrict y, const int *restrict x, int n) {
   for (int i = 0; i < n; i++) y[i] = x[i] * (i % 7);
 }
 
+unsigned long_division(unsigned *q, const unsigned *a, int n, unsigned d) {
+  unsigned long long rest = 0;
+#pragma loopsplit
+  // note: each dividend waits for the last result
+  for (int i = n - 1; i >= 0; i--) {
+    unsigned long long both = rest << 32 | a[i];
+    q[i] = (unsigned)(both / d);
+    rest = both % d;
+  }
+  return (unsigned)rest;
+}
+
+void selected(unsigned *y, int n, unsigned dark, unsigned light) {
+#pragma loopsplit
+  // note: GCC already vectorizes the loop
+  for (int i = 0; i < n; i++) y[i] = (i / 10 % 2 ? dark : light) + i % 3;
+}
+
+void constant_divisor(unsigned char *y, const unsigned char *x, int n) {
+#pragma loopsplit
+  // note: GCC needs no divider for it
+  for (int i = 0; i < n; i++) y[i] = (unsigned char)(x[i] * y[i] / 255);
+}
+
 void too_short(unsigned *y, int n, unsigned d) {
 #pragma loopsplit
   // note: there are too few iterations

@@ -7,8 +7,9 @@
 /* GroupNorm's version for groups of 3, its least useful, gains 0.001 for each statement. */
 static const double LEAST_GAIN_PER_STATEMENT = 0.0002;
 static const double LEAST_SPEED_UP = 1.02, LEAST_AUTOMATIC_SPEED_UP = 1.15;
-/* The model errs by up to a third on scalar code. */
-static const double LEAST_SPEED_UP_WITHOUT_DIVIDER = 1.4;
+/* The model errs by up to a third on cheap scalar code, and on latencies: for long division by a word it
+   gives a reciprocal 1.15, and the measured figure is 0.79. */
+static const double LEAST_SCALAR_SPEED_UP = 1.4;
 /* For `x[i] * (i % 7)` it gives 1.5 times GCC's own vector loop, and the measured figure is 0.74. */
 static const double LEAST_SPEED_UP_OVER_SIMD = 2.5;
 enum { MINOR_SHARE = 10 };
@@ -30,7 +31,7 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
   bool saves_divider = !subject->divisions.count ||
                        slow_divisions_left(subject, candidate) < slow_divisions_left(subject, NULL);
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
-  if (!saves_divider) least = LEAST_SPEED_UP_WITHOUT_DIVIDER;
+  if (!saves_divider || candidate->cycles.waits) least = LEAST_SCALAR_SPEED_UP;
   /* A cheap loop that runs once in each round of another loses a sixth to its gate, so only SIMD is worth
    * that risk. */
   bool gate_repeats = subject->nest->settings.nested && !enclosing_loop(subject->loop) && subject->trips <= 0;

@@ -44,6 +44,9 @@ static const char *why_idle(SourceFunction *function, SourceLoop *loop, const Li
                       survey->local_callee);
 }
 
+/* The report has notes of its own. */
+static bool takes_notes(const Options *options) { return !options->report && complaint(options, false); }
+
 static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List *findings) {
   if (!loop->pragma) {
     EACH_ITEM (SourceLoop, inner, loop->inner) warn_if_idle(function, inner, findings);
@@ -59,10 +62,10 @@ static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List 
   if (why)
     say(function, complaint(function->options, in_callee && clauses.require), loop,
         arena_format(function->arena, "the pragma has no effect: %s", why));
+  else if (survey->divides && !clauses.require &&
+           (takes_notes(function->options) || (function->options->report && !findings->count)))
+    say(function, SAY_NOTE, loop, "the loop stays, as no rewrite would pay: GCC needs no divider for it");
 }
-
-/* The report has notes of its own. */
-static bool takes_notes(const Options *options) { return !options->report && complaint(options, false); }
 
 static void complain_of(SourceFunction *function, const Finding *finding) {
   bool required = clauses_for(finding->loop).require;
@@ -108,8 +111,8 @@ Message judge_unserved(Arena *arena, const Options *options, const Clauses *clau
           "the pragma has no effect: the loop after it never repeats; put it before the loop that divides",
       [UNSERVED_UNROLLED] = "stays: GCC has already unrolled its loop",
       [UNSERVED_OPENMP_REGION] =
-          "the pragma does not reach a division in the OpenMP region inside this loop; give the "
-          "loop there a pragma of its own",
+          ("the pragma does not reach a division in the OpenMP region inside this loop; give the "
+           "loop there a pragma of its own"),
       [UNSERVED_ARRAY] = "cannot be applied: it is not a local array"};
   if (clauses->off) return (Message){0};
   bool drops = cause == UNSERVED_ARRAY || (cause == UNSERVED_TANGLED && clauses_schedule(clauses));
