@@ -63,7 +63,7 @@ typedef enum {
   FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
   FLAG_QUIET = 1 << 27,      /* Loop: its quiet comparisons must stay so in vector form. */
   FLAG_PLANNED = 1 << 28,    /* Loop: the planner has seen it. */
-  FLAG_OPTIONAL = 1 << 29,   /* Guard: it only predicts profit, so nothing relies on it. */
+  FLAG_OPTIONAL = 1 << 29,   /* Guard: it only predicts profit. Loop: a warm-up. Short calls end at either. */
   FLAG_SEALED = 1 << 30,     /* Version: the guards for what it holds go no further out. */
   FLAG_COUNT = 31
 } Flag;

@@ -50,6 +50,14 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
   gather(lowerer, stmt);
 }
 
+/* The fast path begins behind the last gate or warm-up. */
+bool has_later_gate(const Stmt *guard) {
+  if (guard->next && guard->next->flags & FLAG_OPTIONAL) return true;
+  EACH_NESTED (stmt, guard->region)
+    if (stmt->kind == STMT_FOR && stmt->flags & FLAG_OPTIONAL) return true;
+  return false;
+}
+
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]),
                      percent(guard->flags & FLAG_OPTIONAL ? GATE_PERCENT : GUARD_PERCENT));
@@ -57,8 +65,7 @@ void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
-  if (guard->flags & FLAG_OPTIONAL && stmt_parent(guard)->flags & FLAG_ORIGINAL &&
-      !(guard->next && guard->next->flags & FLAG_OPTIONAL))
+  if (guard->flags & FLAG_OPTIONAL && stmt_parent(guard)->flags & FLAG_ORIGINAL && !has_later_gate(guard))
     lowerer.emit(build_border());
 }
 
@@ -189,6 +196,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
     release_ssa_name(next);
   }
   gather(lowerer, stmt);
+  if (stmt->flags & FLAG_OPTIONAL && lowerer.block) lowerer.emit(build_border());
 }
 
 void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {

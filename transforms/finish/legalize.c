@@ -41,10 +41,11 @@ static const Expr *narrow_atom(void *context, const Atom *original, const Expr *
 
 /* `0 <= a - b` needs a sign, and so may need a wider type than `b <= a`. */
 static const Expr *balance_atom(void *context, const Atom *original, const Expr *const *args) {
-  (void)context;
+  const Nest *nest = context;
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *test = expr_as_atom(rebuilt);
-  if (!test || !operator_compares(test->op)) return rebuilt;
+  if (!test || !operator_compares(test->op) || operation_type(test).bits <= nest->settings.pointer_bits)
+    return rebuilt;
   const Expr *gap = expr_sub(test->args[1], test->args[0]);
   const Expr *right = expr_long(gap->pool, 0);
   for (const Term *term = gap->terms; term < gap->terms + gap->count; term++)
@@ -96,8 +97,7 @@ static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   if (stmt->kind == STMT_FOR && loop_is_counted(stmt)) describe_bounds(stmt, facts);
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], narrow_atom, &facts));
-    if (fits_machine(nest, stmt->operands[i])) continue;
-    stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], balance_atom, NULL));
+    stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], balance_atom, nest));
     bool fits = fits_machine(nest, stmt->operands[i]);
     for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++)
       fits = bound_symbols(nest, stmt, *bits);
