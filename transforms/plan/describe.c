@@ -53,6 +53,7 @@ static void add_guards(Subject *subject) {
         list_add(nest_arena(subject->nest), &prologues, earlier);
   SetUp set_up = price_guards(subject->nest, &prologues);
   subject->own_guards = set_up.entry;
+  subject->nest_guards = set_up.shared;
   subject->nest_set_up = (subject->nest->settings.nested ? WARM_START : COLD_START) + set_up.shared;
 }
 

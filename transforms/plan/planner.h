@@ -37,6 +37,7 @@ typedef struct {
   bool leaves_early;  /* Its bound is not its trip count. */
   double baseline;    /* Cycles an iteration, left as it is. */
   double nest_set_up; /* What the nest pays before any version. */
+  double nest_guards; /* The part of that which its guards take. */
   double own_guards;  /* What an inner loop pays at every entry. */
   double entries;     /* How many runs are likely to share a set-up. */
   long lanes;

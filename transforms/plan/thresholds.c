@@ -4,7 +4,13 @@
 
 #include <math.h>
 
-enum { USUAL_GROUP = 32, LONGEST_CHECKED_GROUP = 128, HIGHEST_THRESHOLD = 4096, EAGER_SPLIT = 6 };
+enum {
+  USUAL_GROUP = 32,
+  LONGEST_CHECKED_GROUP = 128,
+  HIGHEST_THRESHOLD = 4096,
+  EAGER_SPLIT = 6,
+  GATE_CYCLES = 1
+};
 /* A loop that leaves just after its set-up loses this share of its time at most. */
 static const double EARLY_LOSS = 0.12;
 
@@ -64,6 +70,8 @@ static void write_entry(const Subject *subject, const Candidate *first, double p
     long warm_up =
         repaying(first->entry + (enclosing_loop(subject->loop) ? 0 : once), EARLY_LOSS * subject->baseline);
     plan->steps[PLAN_WARM_UP] = warm_up > 1 ? warm_up : 0;
+    /* The warm-up serves short calls too, and the jump to it would cost a search of two steps a seventh. */
+    if (warm_up > 1 && !enclosing_loop(subject->loop) && subject->nest_guards <= GATE_CYCLES) return;
   }
   plan->steps[PLAN_FROM] =
       1 + (plan->steps[PLAN_WARM_UP] ? plan->steps[PLAN_WARM_UP] : repaying(first->entry, gain));
