@@ -63,7 +63,7 @@ MUTATIONS = [
     ("plugin/lift/params.cc", "&& stays_in_place(lifter, gimple_bb(definition))", ""),
     ("plugin/lift/lift.cc", "lifter.escaping[left]", "lifter.escaping[way->src->loop_father]"),
     ("plugin/lower/values.cc", "&& !is_index_type(type)", ""),
-    ("transforms/plan/warm_up.c", "low + count - 1", "low + count"),
+    ("transforms/plan/warm_up.c", "stmt_set_operand(loop, 0, end);", "stmt_set_operand(loop, 0, expr_plus(end, 1));"),
     ("transforms/prepare/observe.c", "equality->args[0], value);", "equality->args[0], value + 1);"),
     ("transforms/plan/describe.c", ".most_trips = small_bound(loop)", ".most_trips = small_bound(loop) * 0"),
 ]

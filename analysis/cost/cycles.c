@@ -4,6 +4,7 @@
 
 #include "analysis/cost/motion.h"
 #include "analysis/cost/simd.h"
+#include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
@@ -12,6 +13,9 @@ enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
 enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RECIPROCAL_OPERATIONS = 6 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { LOOP_OPERATIONS = 2, INNER_TRIPS = 4, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
+/* A walk down a column of 256 floats stays in four sets of the cache, and took 6 cycles an access on Zen 3.
+ */
+enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
 static const double VECTOR_ISSUE_WIDTH = 2.5;
 
 typedef struct {
@@ -22,6 +26,7 @@ typedef struct {
   double divider, group_divider;
   double least;  /* What a counter takes. */
   double stalls; /* An inner loop waits for the divisions before it. */
+  double misses;
   bool is_scalar, groups_divide;
 } Tally;
 
@@ -188,6 +193,14 @@ static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop) {
   return repeats;
 }
 
+static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
+  long stride;
+  long trips;
+  return stmt_is_access(stmt) && access_stride(stmt, loop, &stride) && stride &&
+         stride % CONFLICTING_STRIDE == 0 &&
+         !(loop_is_counted(loop) && expr_as_long(loop_trips(loop), &trips) && trips <= ROWS_IN_CACHE);
+}
+
 static void add_stmt(Tally *tally, const Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
   double share = share_of_iterations(stmt, iteration->loop);
@@ -204,7 +217,8 @@ static void add_stmt(Tally *tally, const Stmt *stmt) {
   if (by_group || is_in_idle_arm(iteration, stmt)) return;
   int bits = stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits : 32;
   tally->vector_bits += operations * (bits < 8 ? 32 : bits);
-  tally->is_scalar |= !has_vector_form(tally, stmt);
+  if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
+  tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }
 
 static double greater(double a, double b) { return a > b ? a : b; }
@@ -215,8 +229,8 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   EACH_NESTED (stmt, loop_body(loop))
     if (!stmt_is_annotation(stmt) && !stmt_is_frozen(stmt)) add_stmt(&tally, stmt);
   Recurrences recurrences = find_recurrences(&tally.iteration);
-  double throughput =
-      greater(greater(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider), tally.least);
+  double throughput = greater(greater(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider),
+                              greater(tally.least, tally.misses));
   Cycles cycles = {.scalar = greater(throughput, recurrences.latency),
                    .each_group = greater(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
                    .groups_divide = tally.groups_divide,

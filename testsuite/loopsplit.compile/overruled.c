@@ -53,20 +53,29 @@ void too_short(unsigned *y, int n, unsigned d) {
   for (int i = 0; i < (n & 3); i++) y[i] /= d;
 }
 
-int grid[256][256];
+int grid[200][200];
 
 void interchanged(int d) {
 #pragma loopsplit
   // note: GCC interchanges this nest
-  for (int x = 0; x < 256; x++)
-    for (int y = 0; y < 256; y++) grid[y][x] += y / d;
+  for (int x = 0; x < 200; x++)
+    for (int y = 0; y < 200; y++) grid[y][x] += y / d;
+}
+
+float from[256][256], to[256][256], scales[256];
+
+void misses_cache(int n, int d) {
+#pragma loopsplit
+  for (int x = 0; x < n; x++)
+    // note: other work hides the divider
+    for (int y = 0; y < n; y++) to[y][x] = from[y][x] * scales[y / d];
 }
 
 void required_columns(int d) {
 #pragma loopsplit require
-  for (int x = 0; x < 256; x++)
+  for (int x = 0; x < 200; x++)
     // optimized: split on 'y / d'
-    for (int y = 0; y < 256; y++) grid[y][x] -= y / d;
+    for (int y = 0; y < 200; y++) grid[y][x] -= y / d;
 }
 
 void pays(float *restrict y, const float *restrict x, int n, int d) {

@@ -6,7 +6,7 @@
 
 /* GroupNorm's version for groups of 3, its least useful, gains 0.001 for each statement. */
 static const double LEAST_GAIN_PER_STATEMENT = 0.0002;
-static const double LEAST_SPEED_UP = 1.02, LEAST_AUTOMATIC_SPEED_UP = 1.15;
+static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
 /* The model errs by up to a third on cheap scalar code, and on latencies: for long division by a word it
    gives a reciprocal 1.15, and the measured figure is 0.79. */
 static const double LEAST_SCALAR_SPEED_UP = 1.4;
