@@ -18,11 +18,20 @@ void declare_phis(Lifter &lifter, basic_block block) {
     lifter.phi_variables[gimple_phi_result(at.phi())] = declare(lifter, gimple_phi_result(at.phi()));
 }
 
-/* The result of a statement that throws does not exist on its exception edge. */
+edge exception_edge(basic_block block) {
+  for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
+    if (EDGE_SUCC(block, i)->flags & EDGE_EH) return EDGE_SUCC(block, i);
+  return nullptr;
+}
+
+/* The result of a statement that throws does not exist on its exception edge, or in its own handler. */
 bool is_defined_on(tree name, edge way) {
   gimple *definition = SSA_NAME_DEF_STMT(name);
-  return dominated_by_p(CDI_DOMINATORS, way->src, gimple_bb(definition)) &&
-         !(way->flags & EDGE_EH && definition == last_real_stmt(way->src));
+  basic_block home = gimple_bb(definition);
+  if (!dominated_by_p(CDI_DOMINATORS, way->src, home)) return false;
+  edge thrown = definition == last_real_stmt(home) ? exception_edge(home) : nullptr;
+  return !thrown || (way != thrown && !(single_pred_p(thrown->dest) &&
+                                        dominated_by_p(CDI_DOMINATORS, way->src, thrown->dest)));
 }
 
 void lift_exit(Lifter &lifter, edge way) {
@@ -109,12 +118,6 @@ void lift_joins(Lifter &lifter, const std::vector<basic_block> &joins, size_t co
   lifter.labels[{join, false}] = scope->result;
   inside(lifter, scope->regions, [&] { lift_joins(lifter, joins, count - 1, core); });
   lift_node(lifter, join);
-}
-
-edge exception_edge(basic_block block) {
-  for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
-    if (EDGE_SUCC(block, i)->flags & EDGE_EH) return EDGE_SUCC(block, i);
-  return nullptr;
 }
 
 void lift_block(Lifter &lifter, basic_block block) {
