@@ -24,6 +24,7 @@ OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto"
 INCONCLUSIVE = "GCC alone differs"
 PRELUDE = """#include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #define restrict __restrict
 #ifdef __SIZEOF_INT128__
@@ -36,12 +37,14 @@ struct sizes { int n, d; unsigned char at; };
 int divisor;
 static unsigned mem[1536];
 static uint64_t sum;
+static long flushes_left = -1;
 static void put(uint64_t v) { sum = (sum ^ v) * 0x9e3779b97f4a7c15u + 1, sum ^= sum >> 32; }
 __attribute__((noipa, optimize("O1"))) static void put_bytes(const void *p, size_t n) {
   for (size_t i = 0; i < n; i++) put(((const unsigned char *)p)[i]);
 }
 __attribute__((noipa, optimize("O1"))) static void flush(void) {
   for (unsigned i = 0; i < 1536; i++) put(mem[i]), mem[i] = i * 2654435761u;
+  if (!flushes_left--) exit(0);
 }
 static char *fenced(size_t size) {
   char *p = (char *)mmap(0, size + 2 * 65536, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + 65536;
@@ -70,7 +73,8 @@ def program(seed: int, only_kind: str | None) -> Program:
     name = only_kind or drawn
     kind = KINDS[name]
     lines = [PRELUDE, *kind.generate(rng, "kernel", "" if automatic else random_pragma(rng)),
-             'int main(void) { flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum); }\n']
+             'int main(int argc, char **argv) {', '  if (argc > 1) flushes_left = atol(argv[1]);',
+             '  flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum);', '}\n']
     language = "c" if kind.c_only else rng.choice(["c", "c", "c", "c++"])
     flags = ["-x", language, rng.choice(["-O2", "-O3"]), rng.choice(["-g0", "-g0", "-g"])]
     flags += rng.sample([option for option in OPTIONS if option not in kind.forbids], rng.choice([0, 0, 0, 1, 2]))
@@ -96,13 +100,15 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
         source.write_text(text)
         driver = re.sub(r"gcc(?=[^/]*$)", "g++", args.gcc) if "c++" in flags else args.gcc
 
-        def build_and_run(own: list[str]) -> tuple[str, str]:
+        def build_and_run(own: list[str], *arguments: str) -> tuple[str, str]:
             if "-fprofile-use" in own:
                 Path(folder, f"program-{source.stem}.gcda").unlink(missing_ok=True)
-                build_and_run([flag.replace("-fprofile-use", "-fprofile-generate") for flag in own])
+                # Training stops early, so that the profile knows few of the divisors and lengths.
+                build_and_run([flag.replace("-fprofile-use", "-fprofile-generate") for flag in own],
+                              str(random.Random(seed).choice([4, 8, 16, 32, 64, 100000])))
                 own = [*own, "-fprofile-correction"]
             status, said = output_of([driver, *common, "-w", *own, str(source), "-o", binary, "-lm"])
-            return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary]))
+            return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary, *arguments]))
 
         _, expected = build_and_run([*flags[:2], "-O0"])
         split = [f"-fplugin={args.plugin.resolve()}", *flags, "-fchecking=2", "-fopt-info-optimized-missed"]
