@@ -150,12 +150,15 @@ static const char *find_hopeless_guard(const Trial *trial) {
   return NULL;
 }
 
-static const char *try_inputs(Trial *trial, Checking *checking) {
+static const char *try_inputs(Trial *trial, Checking *checking, long number) {
+  if (map_get(&checking->undefined, as_key((size_t)number))) return NULL;
   Outcome before;
   Outcome after = {0};
   const char *difference = NULL;
   interpret(trial->before, trial->inputs, trial->noise, STEP_LIMIT, &before);
-  if (!before.trap) {
+  if (before.trap) {
+    map_put(&checking->undefined, as_key((size_t)number), before.trap);
+  } else {
     checking->compared++;
     interpret(trial->after, trial->inputs, trial->noise, STEP_LIMIT + SLOWDOWN * before.steps, &after);
     difference = compare_outcomes(trial->after, &before, &after);
@@ -175,6 +178,7 @@ const char *find_difference(Nest *before, Nest *after, Checking *checking) {
   Arena *arena = nest_arena(before);
   Trial trial = {.before = before, .after = after, .pool = &before->pool, .noise = checking->seed};
   trial.passes = trial.failures = map_new(arena);
+  checking->undefined.arena = arena;
   int bits = 0;
   int unmatched = 0;
   EACH_STMT (stmt, &after->body) unmatched += stmt->kind == STMT_PARAM;
@@ -190,7 +194,7 @@ const char *find_difference(Nest *before, Nest *after, Checking *checking) {
   long combinations = checking->exhaustive ? 1L << bits : 0;
   for (long i = 0; i < combinations + checking->samples; i++) {
     pick_inputs(&trial, i < combinations, i);
-    const char *difference = try_inputs(&trial, checking);
+    const char *difference = try_inputs(&trial, checking, i);
     if (difference) return difference;
   }
   return find_hopeless_guard(&trial);

@@ -26,9 +26,11 @@ typedef struct {
   bool exhaustive; /* Try every combination of the params that have at most 8 bits. */
   size_t seed;
   long compared; /* Counts the inputs for which `before` is defined. */
+  Map undefined; /* The numbers of the others, which a later comparison with `before` skips. */
 } Checking;
 
-/* Returns null, or an input on which `after` behaves otherwise than `before`. */
+/* Returns null, or an input on which `after` behaves otherwise than `before`.
+ * A checking serves one `before`. */
 const char *find_difference(Nest *before, Nest *after, Checking *checking);
 
 #endif
