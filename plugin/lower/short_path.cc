@@ -106,7 +106,8 @@ bool is_used_in(tree name, const std::set<basic_block> &blocks) {
   return used;
 }
 
-/* A parameter that is used after the nest would otherwise hold a register all through it. */
+/* A parameter that is used after the nest would otherwise hold a register all through it. Beside 'setjmp', a
+ * second definition would draw -Wclobbered. */
 void hand_back(Border &border, const std::vector<edge> &exits) {
   std::set<basic_block> past = blocks_past(exits);
   std::vector<tree> names;
@@ -114,7 +115,7 @@ void hand_back(Border &border, const std::vector<edge> &exits) {
     tree name = ssa_default_def(cfun, parameter);
     if (name && fits_register(name) && is_used_in(name, past)) names.push_back(name);
   }
-  if (past.count(border.start) || names.empty()) return;
+  if (past.count(border.start) || names.empty() || cfun->calls_setjmp) return;
   for (edge way : exits) {
     gimple_stmt_iterator end = gsi_last_bb(split_edge(way));
     for (tree name : names) {
