@@ -22,7 +22,7 @@ void unrelated(float *y, const float *a, const float *b, int n, int d, int e) {
 
 void coordinates(float *y, const float *x, const int *restrict size, const int *restrict stride, int n) {
 #pragma loopsplit require
-  // missed: too complex for a split
+  // optimized: split on
   // optimized: reciprocal
   for (int i = 0; i < n; i++) {
     int rest = i, at = 0;
