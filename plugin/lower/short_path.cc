@@ -28,11 +28,15 @@ struct Border {
   bool is_behind(basic_block block) const { return block && dominated_by_p(CDI_DOMINATORS, block, start); }
 };
 
+/* A 'return' must name the address of its result as the caller gave it. */
+bool is_return_slot(tree name) { return SSA_NAME_VAR(name) && TREE_CODE(SSA_NAME_VAR(name)) == RESULT_DECL; }
+
 bool fits_register(tree name) {
   tree type = TREE_TYPE(name);
   return TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) &&
          (POINTER_TYPE_P(type) || INTEGRAL_TYPE_P(type)) && type_has_mode_precision_p(type) &&
-         TYPE_PRECISION(type) <= BITS_PER_WORD && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name);
+         TYPE_PRECISION(type) <= BITS_PER_WORD && !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) &&
+         !is_return_slot(name);
 }
 
 /* Makes a new name for the value, at the end of the sequence. */
