@@ -106,6 +106,7 @@ static void write_split(const Subject *subject, const Candidate *split, const Ca
 
 void write_plan(const Subject *subject) {
   Plan *plan = &subject->loop->plan;
+  if (chosen_of_kind(subject, KIND_PERIOD)) plan->period_count = 0;
   EACH_ITEM (Candidate, candidate, subject->candidates) {
     if (candidate->chosen && candidate->kind == KIND_PERIOD)
       plan->periods[plan->period_count++] = candidate->length;
