@@ -108,6 +108,7 @@ static void append_peeled(const Split *split, Region *into) {
   Stmt *tail =
       region_append(into, make_if(nest, expr_and(expr_binary(OP_LE, first_full, last), at_least(rest, 1))));
   append_run(split, tail->regions, last, zero, rest, ROLE_EDGE);
+  if (groups->plan.period_count && expr_as_number(split->period)) keep_edges_scalar(into, groups->site);
 }
 
 /* The step must divide the divisor. */

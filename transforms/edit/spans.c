@@ -106,6 +106,7 @@ void absorb_run(Stmt *groups, const Stmt *run) {
   if (groups->role != ROLE_GROUPS || run->role != ROLE_RUN) return;
   groups->clauses = run->clauses;
   groups->role = ROLE_PERIODS;
+  groups->trips = run->trips; /* GCC aligns no loop of a few iterations. */
   groups->operand_count = 2;
 }
 
