@@ -2,6 +2,11 @@
    sine pairs restarts at every head, and the loop advances by two. */
 #include "harness.h"
 
+/* GCC 12 fuses the products of the split by hand, despite -ffp-contract=off. */
+#if defined(BY_HAND) && defined(__FMA__)
+#pragma GCC target("no-fma,no-avx512f")
+#endif
+
 KERNEL kernel(float *vectors, const float *turns, int tokens, int width, int head) {
 #pragma loopsplit
   for (int t = 0; t < tokens; t++) {
