@@ -2,6 +2,7 @@
 import subprocess
 import time
 from pathlib import Path
+from statistics import quantiles
 from typing import NamedTuple
 
 ROUNDS = 5
@@ -35,15 +36,17 @@ def time_all(builds: dict[str, Build], *arguments: str) -> dict[str, int]:
 
 
 def time_points(builds: dict[str, Build]) -> dict[tuple[str, ...], float]:
-    """For a program that prints a line `<point...> <checksum> <nanoseconds>` for each point: GCC's time over the plugin's."""
-    best: dict[tuple[str, ...], dict[str, int]] = {}
+    """For a program that prints a line `<point...> <checksum> <nanoseconds>` for each point: GCC's time over the plugin's.
+
+    A call of a few cycles has rare lucky runs as well as disturbed ones, so each time is the lower quartile.
+    """
+    times: dict[tuple[str, ...], dict[str, list[int]]] = {}
     checksums: dict[tuple[str, ...], str] = {}
-    for _ in range(3 * ROUNDS):
+    for _ in range(8 * ROUNDS):
         for name, made in builds.items():
             for line in run(made.binary).splitlines():
                 *words, checksum, ns = line.split()
                 if checksums.setdefault(tuple(words), checksum) != checksum:
                     raise SystemExit(f"{' '.join(words)}: the results differ")
-                times = best.setdefault(tuple(words), {})
-                times[name] = min(int(ns), times.get(name, int(ns)))
-    return {point: times["gcc"] / times["plugin"] for point, times in best.items()}
+                times.setdefault(tuple(words), {}).setdefault(name, []).append(int(ns))
+    return {point: quantiles(runs["gcc"])[0] / quantiles(runs["plugin"])[0] for point, runs in times.items()}

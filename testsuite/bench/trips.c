@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_TRIPS = 64, CALLS = 128, BATCHES = 12, ELEMENTS = 4096 };
+enum { MOST_TRIPS = 64, BATCH_TRIPS = 2048, BATCHES = 12, ELEMENTS = 4096 };
 
 #define LOOP(name, ...)                                                                                      \
   __attribute__((noipa)) void name(float *y, const float *x, const float *t, int n, int d) {                 \
@@ -70,9 +70,10 @@ int main(int argc, char **argv) {
       for (int n = 1; n <= MOST_TRIPS; n++) {
         memset(y, 0, ELEMENTS * sizeof *y);
         int64_t best = INT64_MAX;
+        int calls = BATCH_TRIPS / n;
         for (int batch = 0; batch < BATCHES; batch++) {
           int64_t start = now_ns();
-          for (int call = 0; call < CALLS; call++) cases[c].run(y, x, t, n, *d);
+          for (int call = 0; call < calls; call++) cases[c].run(y, x, t, n, *d);
           int64_t took = now_ns() - start;
           if (took < best) best = took;
         }
