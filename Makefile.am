@@ -62,9 +62,9 @@ libglue_a_SOURCES = \
   plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lift.h plugin/lift/lifter.h \
   plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc \
   plugin/lift/target.cc plugin/lift/values.cc \
-  plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc plugin/lower/lower.h \
-  plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/short_path.cc plugin/lower/silence.cc \
-  plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
+  plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
+  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/short_path.cc \
+  plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc

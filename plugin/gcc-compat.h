@@ -31,6 +31,7 @@
 #include "diagnostic.h"
 #include "except.h"
 #include "rtl.h"
+#include "emit-rtl.h"
 #include "expmed.h"
 #include "flags.h"
 #include "fold-const.h"
@@ -40,6 +41,7 @@
 #include "gimplify.h"
 #include "internal-fn.h"
 #include "opts.h"
+#include "output.h"
 #include "predict.h"
 #include "stor-layout.h"
 #include "toplev.h"
@@ -74,6 +76,13 @@ constexpr bool VECTORIZER_IGNORES_FP_CONTRACT = BUILDING_GCC_MAJOR <= 12;
 constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILDING_GCC_MAJOR <= 13;
 #else
 constexpr bool CONSTANT_MASKS_READ_ALL_LANES = false;
+#endif
+
+/* On other targets GCC chooses each jump's reach from the bytes that it knows of. */
+#ifdef TARGET_AVX512F
+constexpr bool ASSEMBLER_SIZES_JUMPS = true;
+#else
+constexpr bool ASSEMBLER_SIZES_JUMPS = false;
 #endif
 
 /* Generic tuning is for the slowest divider. The tables for Intel's cores since Cannon Lake long kept the

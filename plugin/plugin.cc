@@ -94,7 +94,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
-  register_callback(name, PLUGIN_ALL_PASSES_END, restore_alignment, nullptr);
   place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
   place(name, new SimplePass("loopsplit_hold", markers_may_exist, hold_required_loops),
@@ -110,5 +109,6 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         new SimplePass(
             "loopsplit_sweep", [] { return true; }, finish_function),
         PASS_POS_INSERT_BEFORE, "optimized");
+  place(name, make_alignment_pass(), PASS_POS_INSERT_BEFORE, "shorten");
   return 0;
 }

@@ -24,8 +24,10 @@ unsigned finish_silencing();
 /* Marks where a fast path starts, past its gate. */
 gimple *build_border();
 void protect_short_paths();
-/* A callback for the end of a function. */
-void restore_alignment(void *, void *);
+
+/* alignment.cc */
+void align_small_loops();
+opt_pass *make_alignment_pass();
 
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);

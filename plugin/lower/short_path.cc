@@ -11,11 +11,6 @@ namespace {
 
 const char FAST_PATH[] = "/* loopsplit: fast path */";
 
-/* A loop of up to 40 bytes takes two cycles in place of one if it crosses a line of 64. */
-const align_flags_tuple WITHIN_A_LINE = {6, 40};
-bool alignment_changed;
-align_flags saved_alignment;
-
 bool is_border(const gimple *stmt) {
   return gimple_code(stmt) == GIMPLE_ASM && !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FAST_PATH);
 }
@@ -141,18 +136,6 @@ void part_registers(gimple *marker) {
   update_ssa(TODO_update_ssa_full_phi);
 }
 
-/* The gate shifts the original loop, which would otherwise gain or lose by luck. The user's own alignment
- * stands. */
-void align_small_loops() {
-  if (global_options_set.x_str_align_loops || align_loops.levels[0].log < 4 ||
-      align_loops.levels[0].log >= WITHIN_A_LINE.log)
-    return;
-  saved_alignment = align_loops;
-  align_loops.levels[1] = align_loops.levels[0];
-  align_loops.levels[0] = WITHIN_A_LINE;
-  alignment_changed = true;
-}
-
 } // namespace
 
 gimple *build_border() {
@@ -169,8 +152,4 @@ void protect_short_paths() {
   for (gimple *border : borders) part_registers(border);
   free_dominance_info(CDI_DOMINATORS);
   align_small_loops();
-}
-
-void restore_alignment(void *, void *) {
-  if (std::exchange(alignment_changed, false)) align_loops = saved_alignment;
 }

@@ -1,0 +1,21 @@
+/* The first two originals need no saved register. */
+void dividing(float *y, const float *x, const float *t, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = x[i] * t[i / d];
+}
+
+void masking(float *y, const float *t, int n, int bits) {
+  int mask = (1 << (bits & 7)) - 1;
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = t[(i + 3) & mask];
+}
+
+void nested(float *y, const float *t, long rows, long n, long d) {
+#pragma loopsplit
+  for (long r = 0; r < rows; r++)
+    for (long i = 0; i < n; i++) y[r * 64 + i] = t[i / d];
+}
+
+void untouched(float *y, const float *t, const int *at, int n) {
+  for (int i = 0; i < n; i++) y[at[i]] = t[i];
+}
