@@ -73,17 +73,15 @@ constexpr bool PRAGMA_CAN_REPLACE_BODY = BUILDING_GCC_MAJOR == 11;
 constexpr bool VECTORIZER_IGNORES_FP_CONTRACT = BUILDING_GCC_MAJOR <= 12;
 
 #ifdef TARGET_AVX512F
-constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILDING_GCC_MAJOR <= 13;
+constexpr bool BUILT_FOR_X86 = true;
 #else
-constexpr bool CONSTANT_MASKS_READ_ALL_LANES = false;
+constexpr bool BUILT_FOR_X86 = false;
 #endif
 
+constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
+
 /* On other targets GCC chooses each jump's reach from the bytes that it knows of. */
-#ifdef TARGET_AVX512F
-constexpr bool ASSEMBLER_SIZES_JUMPS = true;
-#else
-constexpr bool ASSEMBLER_SIZES_JUMPS = false;
-#endif
+constexpr bool ASSEMBLER_SIZES_JUMPS = BUILT_FOR_X86;
 
 /* Generic tuning is for the slowest divider. The tables for Intel's cores since Cannon Lake long kept the
  * older ones' figures. */

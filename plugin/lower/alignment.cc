@@ -28,7 +28,7 @@ int small_loop_bytes(rtx_insn *label) {
   return 0;
 }
 
-/* The assembler pads only if fewer bytes than that are left in the line. */
+/* The assembler pads only if it takes no more than that many bytes. */
 void pad_before(rtx_insn *label, int log, int most_bytes) {
   std::string text = ".p2align " + std::to_string(log) + ",," + std::to_string(most_bytes);
   emit_insn_before(gen_rtx_ASM_INPUT_loc(VOIDmode, ggc_strdup(text.c_str()), BUILTINS_LOCATION), label);
