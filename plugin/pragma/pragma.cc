@@ -261,11 +261,20 @@ void note_precompiled_header() {
   if (next_pch_hook) next_pch_hook();
 }
 
+/* Under -g3 each definition goes to the debug writer, which has not started yet. */
+void define_macro() {
+  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+  auto listener = callbacks->define;
+  if (!flag_preprocess_only) callbacks->define = nullptr;
+  cpp_define(parse_in, "__LOOPSPLIT__=1");
+  callbacks->define = listener;
+}
+
 } // namespace
 
 void register_pragma(void *, void *) {
   c_register_pragma_with_expansion(nullptr, "loopsplit", handle_pragma);
-  if (!cpp_get_options(parse_in)->preprocessed) cpp_define(parse_in, "__LOOPSPLIT__=1");
+  if (!cpp_get_options(parse_in)->preprocessed) define_macro();
   next_pch_hook = lang_post_pch_load;
   lang_post_pch_load = note_precompiled_header;
 }
