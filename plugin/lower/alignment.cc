@@ -52,12 +52,13 @@ std::string new_mark() {
   return ".Lloopsplit" + std::to_string(marks++);
 }
 
-/* The loop's last jump, or null if padding inside could make the loop's length depend on its address. */
+/* The loop's only jump, or null if padding inside could make the loop's length depend on its address. The
+ * assembler may be told to pad jumps, and may then never settle on a layout. */
 rtx_insn *end_of_rigid_loop(rtx_insn *label) {
   for (rtx_insn *insn = NEXT_INSN(label); !LABEL_P(insn); insn = NEXT_INSN(insn)) {
     if (!NONDEBUG_INSN_P(insn)) continue;
     if (volatile_insn_p(PATTERN(insn)) || asm_noperands(PATTERN(insn)) >= 0) break;
-    if (JUMP_P(insn) && JUMP_LABEL(insn) == label) return insn;
+    if (JUMP_P(insn)) return JUMP_LABEL(insn) == label ? insn : nullptr;
   }
   return nullptr;
 }

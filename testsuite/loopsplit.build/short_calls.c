@@ -16,6 +16,17 @@ void nested(float *y, const float *t, long rows, long n, long d) {
     for (long i = 0; i < n; i++) y[r * 64 + i] = t[i / d];
 }
 
+unsigned leaving_early(float *y, const float *t, const unsigned *keys, int n, int d) {
+  unsigned hash = 1;
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = t[i / d];
+  for (int i = 0; i < n; i++) {
+    if (keys[i] == 0) __builtin_trap();
+    hash = hash * 527 + keys[i];
+  }
+  return hash;
+}
+
 void untouched(float *y, const float *t, const int *at, int n) {
   for (int i = 0; i < n; i++) y[at[i]] = t[i];
 }
