@@ -20,8 +20,9 @@ libcore_a_SOURCES = \
   analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
+  analysis/loops/slice.c analysis/loops/slice.h analysis/loops/tests.c analysis/loops/tests.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
-  analysis/proof/prove.c \
+  analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
   analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \
@@ -31,8 +32,9 @@ libcore_a_SOURCES = \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
+  transforms/divisions/runs.c transforms/divisions/slopes.c transforms/divisions/slopes.h \
   transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split_choice.c \
-  transforms/divisions/strategies.h transforms/divisions/two_quotients.c \
+  transforms/divisions/strategies.h transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
   transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/simplify.c \
   transforms/edit/simplify.h transforms/edit/spans.c transforms/edit/spans.h transforms/edit/versions.c \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
@@ -44,12 +46,13 @@ libcore_a_SOURCES = \
   transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
   transforms/policy/exemptions.c transforms/policy/notes.c transforms/policy/policy.h \
   transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
-  transforms/prepare/counters.h transforms/prepare/cyclic.c transforms/prepare/floor.c \
-  transforms/prepare/hoist.c transforms/prepare/hoist.h transforms/prepare/induction.c \
-  transforms/prepare/no_wrap.c transforms/prepare/observe.c transforms/prepare/observe.h \
-  transforms/prepare/pin.c transforms/prepare/pinned_loads.c transforms/prepare/pinning.h \
-  transforms/prepare/promote.c transforms/prepare/separate.c transforms/prepare/separate.h \
-  transforms/prepare/trips.c transforms/prepare/version.c
+  transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
+  transforms/prepare/floor.c transforms/prepare/hoist.c \
+  transforms/prepare/hoist.h transforms/prepare/induction.c transforms/prepare/no_wrap.c \
+  transforms/prepare/observe.c transforms/prepare/observe.h transforms/prepare/pin.c \
+  transforms/prepare/pinned_loads.c transforms/prepare/pinning.h transforms/prepare/promote.c \
+  transforms/prepare/separate.c transforms/prepare/separate.h transforms/prepare/trips.c \
+  transforms/prepare/version.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
@@ -63,7 +66,8 @@ libglue_a_SOURCES = \
   plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc \
   plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
-  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/short_path.cc \
+  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/ranges.cc \
+  plugin/lower/short_path.cc \
   plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \

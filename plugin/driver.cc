@@ -117,5 +117,5 @@ opt_pass *make_cleanup_passes(const opt_pass *rewrite) {
       group(rewrite, "loopsplit_registers", [] { return needs_scalarizing; }, {make_pass_sra(g)});
   return group(rewrite, "loopsplit_cleanup", [] { return std::exchange(needs_cleanup, false); },
                {make_cleanup_ccp(g), make_pass_copy_prop(g), scalarize, make_pass_fre(g), make_pass_dce(g),
-                make_pass_lim(g)});
+                make_pass_lim(g), new SimplePass("loopsplit_ranges", function_has_copies, restore_ranges)});
 }

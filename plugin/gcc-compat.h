@@ -113,6 +113,16 @@ inline bool recorded_bounds(tree name, wide_int *low, wide_int *high) {
 #endif
 }
 
+inline void record_bounds(tree name, const wide_int &low, const wide_int &high) {
+#if BUILDING_GCC_MAJOR >= 14
+  set_range_info(name, int_range<1>(TREE_TYPE(name), low, high));
+#elif BUILDING_GCC_MAJOR == 13
+  set_range_info(name, value_range(TREE_TYPE(name), low, high));
+#else
+  set_range_info(name, VR_RANGE, low, high);
+#endif
+}
+
 /* From GCC 12 on, -O2 has the vectorizer, so a cleared flag is the user's doing. */
 inline bool user_disabled_vectorizer() {
   if (flag_tree_loop_vectorize) return false;

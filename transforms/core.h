@@ -26,7 +26,9 @@ typedef struct {
   bool cold, calls;
   bool divides;                /* It has a division, shift or mask, at any depth. */
   bool uses_divider;           /* It divides by an invariant itself. */
-  bool divides_index;          /* Such a division, shift or mask of its index reaches an address. */
+  bool divides_index;          /* It has such a division, shift or mask of its index. */
+  bool picks_divisor;          /* It divides by a value that a branch picks, or that it carries. */
+  bool takes_digits;           /* It may be a loop over dimensions, which serves the loop around it. */
   const char *dividing_callee; /* A function that it calls, and that is known to divide. */
   const char *local_callee;    /* One that this file defines. */
   List subscripted;            /* The names of the local arrays that it has variable subscripts in. */

@@ -10,27 +10,72 @@
 
 #include <string.h>
 
-const Pass *const all_passes[] = {
-    &simplify_pass,      &induction_pass, &inline_pass, &baseline_pass,   &version_pass,
-    &observe_pass,       &pin_pass,       &hoist_pass,  &promote_pass,    &cyclic_pass,
-    &no_wrap_pass,       &floor_pass,     &expect_pass, &separate_pass,   &registers_pass,
-    &plan_pass,          &plan_last_pass, &gate_pass,   &warm_up_pass,    &branch_pass,
-    &two_quotients_pass, &split_pass,     &peel_pass,   &specialize_pass, &count_pass,
-    &reciprocal_pass,    &tile_pass,      &rotate_pass, &unroll_pass,     &blocks_pass,
-    &level_pass,         &order_pass,     &fence_pass,  &audit_pass,      &unversion_pass,
-    &decompose_pass,     &legalize_pass,  NULL};
+const Pass *const all_passes[] = {&simplify_pass,
+                                  &induction_pass,
+                                  &inline_pass,
+                                  &baseline_pass,
+                                  &version_pass,
+                                  &observe_pass,
+                                  &pin_pass,
+                                  &hoist_pass,
+                                  &promote_pass,
+                                  &cyclic_pass,
+                                  &no_wrap_pass,
+                                  &no_wrap_runs_pass,
+                                  &floor_pass,
+                                  &expect_pass,
+                                  &separate_pass,
+                                  &separate_runs_pass,
+                                  &registers_pass,
+                                  &plan_pass,
+                                  &plan_last_pass,
+                                  &gate_pass,
+                                  &warm_up_pass,
+                                  &branch_pass,
+                                  &two_quotients_pass,
+                                  &runs_pass,
+                                  &split_pass,
+                                  &peel_pass,
+                                  &specialize_pass,
+                                  &count_pass,
+                                  &reciprocal_pass,
+                                  &tile_pass,
+                                  &rotate_pass,
+                                  &unroll_pass,
+                                  &blocks_pass,
+                                  &level_pass,
+                                  &order_pass,
+                                  &fence_pass,
+                                  &audit_pass,
+                                  &unversion_pass,
+                                  &decompose_pass,
+                                  &legalize_pass,
+                                  NULL};
 
 #define LAST_PASSES                                                                                          \
-  "count,reciprocal,hoist,tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,legalize"
+  "count,reciprocal,hoist,tile,rotate,unroll,blocks,level,order,fence,audit,unversion,decompose,"            \
+  "legalize"
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,baseline,version,observe,pin,hoist,observe,induction,cyclic,"
-    "no-wrap,floor,no-wrap,expect,hoist,registers,"
-    "plan,gate,warm-up,branch,separate,two-quotients,split,peel,hoist,promote,induction,no-wrap,specialize,"
-    "plan,branch,two-quotients,split,peel,hoist,specialize,plan-last," LAST_PASSES;
+    "simplify,induction,inline,baseline,version,observe,pin,hoist,induction,pin,hoist,"
+    "observe,"
+    "induction,"
+    "cyclic,no-wrap,no-wrap,floor,no-wrap,expect,hoist,registers,"
+    "plan,gate,warm-up,branch,separate,two-quotients,runs,split,peel,hoist,promote,induction,no-wrap,"
+    "specialize,"
+    "plan,branch,two-quotients,split,peel,hoist,specialize,"
+    "peel,hoist,separate-runs,hoist,hoist,no-wrap-runs,separate-runs,hoist,hoist,"
+    "promote,"
+    "induction,plan-last," LAST_PASSES;
 
-/* For a nest that takes the default past the limits. It needs few proofs. */
+/* For a nest that takes the default past the limits: one split, with few versions. */
+enum { LEAN_GROWTH = 8 };
+static const char lean_pipeline[] =
+    "simplify,induction,inline,baseline,version,pin,hoist,induction,cyclic,no-wrap,expect,hoist,"
+    "registers,"
+    "plan,gate,warm-up,branch,two-quotients,runs,split,hoist,plan-last," LAST_PASSES;
+/* For one that is too much even then. It needs few proofs. */
 static const char modest_pipeline[] = "simplify,induction,inline,baseline,version,hoist,induction,expect,"
                                       "registers,plan-last,gate,warm-up," LAST_PASSES;
 
@@ -139,30 +184,35 @@ static const char *run_within_limits(Nest *nest, const char *names, PassObserver
   return error;
 }
 
+typedef enum { EFFORT_FULL, EFFORT_LEAN, EFFORT_MODEST } Effort;
+
 /* Reads the nest again, less so many clauses. False if it has fewer. */
-static bool start_over(Nest *nest, const char *text, bool modest, int dropped) {
+static bool start_over(Nest *nest, const char *text, Effort effort, int dropped) {
   nest_clear(nest);
   List loops = nest_parse(nest, text) ? (List){0} : active_loops(nest);
   if (!loops.count) return false;
-  if (modest)
+  if (effort == EFFORT_LEAN && nest->settings.growth > LEAN_GROWTH) nest->settings.growth = LEAN_GROWTH;
+  if (effort)
     nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,
-                "the nest's index expressions are too complex for a split");
+                "the nest's index expressions are too %s",
+                effort == EFFORT_LEAN ? "large for more than a plain split" : "complex for a split");
   while (dropped && drop_largest_clause(nest)) dropped--;
   return !dropped;
 }
 
 /* A nest that passes the limits once its loops are scheduled loses clauses, one by one. Any other loses its
- * splits first. */
+ * versions first, and then its splits. */
 const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
                          void *context) {
+  const char *const pipelines[] = {names, lean_pipeline, modest_pipeline};
   const char *error = run_within_limits(nest, names, observer, context);
-  bool modest = false;
+  Effort effort = EFFORT_FULL;
   for (int dropped = 0; error == TOO_BIG && !strcmp(names, "default");) {
-    bool blames_clause = modest || !(nest->properties & PROPERTY_UNSCHEDULED);
-    if (!blames_clause || !start_over(nest, text, modest, ++dropped)) {
-      if (modest || !start_over(nest, text, modest = true, dropped = 0)) break;
+    bool blames_clause = effort == EFFORT_MODEST || !(nest->properties & PROPERTY_UNSCHEDULED);
+    if (!blames_clause || !start_over(nest, text, effort, ++dropped)) {
+      if (effort == EFFORT_MODEST || !start_over(nest, text, ++effort, dropped = 0)) break;
     }
-    error = run_within_limits(nest, modest ? modest_pipeline : names, observer, context);
+    error = run_within_limits(nest, pipelines[effort], observer, context);
   }
   return error;
 }

@@ -22,7 +22,7 @@ static bool is_counted(Nest *nest, Stmt *stmt) {
 
 static bool is_unsplit(Nest *nest, Stmt *stmt) {
   (void)nest;
-  return loop_is(stmt, TRAIT_WHOLE);
+  return loop_is(stmt, TRAIT_WHOLE) || stmt->flags & FLAG_OFF;
 }
 
 static bool is_unscheduled(Nest *nest, Stmt *stmt) {

@@ -19,11 +19,25 @@ static bool inner_loops_dominate(const Stmt *loop) {
   return long_inner && divisions < 2 && !(loop->flags & FLAG_REWRITTEN);
 }
 
+/* Such as `x[i] == key`. GCC guesses that it holds in a third of all cases, but then the loop would be no
+ * search. */
+static bool awaits_a_match(const Stmt *let, const Stmt *loop) {
+  for (const Stmt *at = let; stmt_parent(at) != loop; at = stmt_parent(at)) {
+    const Stmt *branch = stmt_parent(at);
+    if (branch->kind != STMT_IF ||
+        !expr_as_op(branch->operands[0], at->region == branch->regions ? OP_EQ : OP_NE))
+      continue;
+    const Atom *test = expr_as_atom(branch->operands[0]);
+    if (!expr_is(test->args[1], 0) && !expr_of_index(test->alone, loop)) return true;
+  }
+  return false;
+}
+
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
-  if (nest->settings.cautious &&
-      (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
-       stmt_size(loop) > STATEMENTS_PER_DIVISION || !runs_every_iteration(division->let, loop) ||
-       !loop_is_counted(loop) || inner_loops_dominate(loop)))
+  if (nest->settings.cautious && (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
+                                  stmt_size(loop) > STATEMENTS_PER_DIVISION ||
+                                  (!nest->settings.profiled && awaits_a_match(division->let, loop)) ||
+                                  !loop_is_counted(loop) || inner_loops_dominate(loop)))
     return false;
   if (division_is_slow(division)) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */

@@ -21,10 +21,23 @@ long stmt_size(const Stmt *stmt) {
 
 long nest_size(const Nest *nest) { return region_size(&nest->body); }
 
-long budget_left(const Nest *nest) {
+static long whole_budget(const Nest *nest) {
   long grown = nest->settings.growth * nest->source_size;
   long most = 2 * nest->source_size + MAX_AUTOMATIC_STATEMENTS;
-  return (grown < most ? grown : most) - nest_size(nest);
+  return grown < most ? grown : most;
+}
+
+long budget_left(const Nest *nest) { return whole_budget(nest) - nest_size(nest); }
+
+/* With all of it, the short periods of a 4-bit lookup in two modes left no room to split on the nibble, which
+   cost 4 times the time. */
+long spare_budget(const Nest *nest) {
+  return budget_left(nest) - (whole_budget(nest) - nest->source_size) * 2 / 5;
+}
+
+bool budget_allows_copies(const Nest *nest, const Stmt *loop, long copies) {
+  bool is_usual = loop_is(loop, TRAIT_MAIN) && loop->role != ROLE_PERIODS;
+  return copies * stmt_size(loop) <= (is_usual ? budget_left(nest) : spare_budget(nest));
 }
 
 long text_size(const Region *region) {

@@ -134,6 +134,11 @@ static const Expr *fold_bitwise(Operator op, const Expr *a, const Expr *b) {
   if (expr_as_number(a)) return expr_binary(op, b, a);
   if (a == b) return op == OP_XOR ? expr_long(a->pool, 0) : a;
   if (expr_is(b, 0)) return op == OP_AND ? b : a;
+  Number mask = op == OP_AND ? expr_as_number(b) : NULL;
+  if (mask && mpz_sgn(mask) > 0 && !expr_is_boolean(a)) { /* Higher bits do not matter. */
+    const Expr *low = reduce_modulo(a, (int)mpz_sizeinbase(mask, 2));
+    if (expr_as_number(low)) return expr_binary(op, low, b);
+  }
   bool is_true = expr_is(b, 1) && expr_is_boolean(a);
   if (!is_true && !expr_is(b, -1)) return NULL;
   if (op != OP_XOR) return op == OP_AND ? a : b;

@@ -80,7 +80,8 @@ typedef struct {
 typedef struct Pool {
   Arena arena;
   Map numbers, atoms, exprs;
-  Map nonnegative_facts, nonzero_facts, apart_facts; /* Each list of facts, by its newest and the rest. */
+  Map nonnegative_facts, tested_facts, nonzero_facts,
+      apart_facts;     /* Each list of facts, by its newest and the rest. */
   Map verdicts, folds; /* What the prover and the folder made of an expression, under a list of facts. */
   Map sums, differences, products, quotients; /* The prover repeats its arithmetic often. */
   const Expr *small[2 * SMALL_NUMBER + 1];

@@ -8,7 +8,8 @@ void pool_init(Pool *pool) {
   Map empty = map_new(&pool->arena);
   pool->numbers = pool->atoms = pool->exprs = empty;
   pool->sums = pool->differences = pool->products = pool->quotients = empty;
-  pool->nonnegative_facts = pool->nonzero_facts = pool->apart_facts = pool->verdicts = pool->folds = empty;
+  pool->nonnegative_facts = pool->tested_facts = pool->nonzero_facts = pool->apart_facts = pool->verdicts =
+      pool->folds = empty;
   mpz_init(pool->scratch);
 }
 

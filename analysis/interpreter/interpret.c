@@ -126,8 +126,10 @@ static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   Outcome *outcome = machine->outcome;
   size_t digest = digest_operands(machine, opaque);
   if (opaque->flags & FLAG_PREDICATED &&
-      !evaluate_word(machine, opaque->operands[opaque->operand_count - 1], 1))
-    trap(machine, "a false predicate");
+      !evaluate_word(machine, opaque->operands[opaque->operand_count - 1], 1)) {
+    if (opaque->result) mpz_set_ui(slot(machine, opaque->result), 0);
+    return FLOW_ON;
+  }
   if (opaque->flags & FLAG_FENV) {
     digest = hash_mix(digest, machine->environment);
     list_add(&machine->memory->arena, &outcome->raised, as_key(digest));

@@ -8,7 +8,7 @@
 #include "analysis/ir/reasons.h"
 #include "analysis/ir/roles.h"
 
-enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 64, NO_SITE = -1 };
+enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
 
 typedef enum {
   STMT_PARAM,   /* A value from outside the nest. */
@@ -61,10 +61,10 @@ typedef enum {
   FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
   FLAG_DIVISION = 1 << 25,   /* Let: stands for a division, shift or mask of the source. */
   FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
-  FLAG_QUIET = 1 << 27,      /* Loop: its quiet comparisons must stay so in vector form. */
-  FLAG_PLANNED = 1 << 28,    /* Loop: the planner has seen it. */
-  FLAG_OPTIONAL = 1 << 29,   /* Guard: it only predicts profit. Loop: a warm-up. Short calls end at either. */
-  FLAG_SEALED = 1 << 30,     /* Version: the guards for what it holds go no further out. */
+  FLAG_QUIET = 1 << 27,    /* Loop: vectors keep its comparisons quiet. Version: its fallback is split too. */
+  FLAG_PLANNED = 1 << 28,  /* Loop: the planner has seen it. */
+  FLAG_OPTIONAL = 1 << 29, /* Guard: it only predicts profit. Loop: a warm-up. Short calls end at either. */
+  FLAG_SEALED = 1 << 30,   /* Version: the guards for what it holds go no further out. */
   FLAG_COUNT = 31
 } Flag;
 
@@ -100,6 +100,7 @@ struct Stmt {
                   */
   Clauses clauses;
   Plan plan;
+  bool pending; /* The running pass has yet to visit this loop. It is no part of the text. */
 };
 
 typedef enum {

@@ -19,6 +19,8 @@ typedef enum {
   PLAN_COUNT,
   PLAN_RECIPROCAL,
   PLAN_BLOCKS, /* The width of the narrowest overlapping block. */
+  PLAN_PLAIN,  /* The split keeps one body, and asks nothing of overlap or sign. */
+  PLAN_RUNS,
   PLAN_STEPS
 } PlanStep;
 
@@ -30,7 +32,8 @@ typedef struct {
 
 /* True if a version without a split removes a division. */
 static inline bool plan_has_base(const Plan *plan) {
-  return plan->steps[PLAN_COMPARE] || plan->steps[PLAN_COUNT] || plan->steps[PLAN_RECIPROCAL];
+  return plan->steps[PLAN_COMPARE] || plan->steps[PLAN_COUNT] || plan->steps[PLAN_RECIPROCAL] ||
+         plan->steps[PLAN_RUNS];
 }
 
 #endif

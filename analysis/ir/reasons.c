@@ -28,6 +28,8 @@ static const struct {
     [REASON_PRODUCER_RUNS] = {"the producer runs", "the producer does not run"},
     [REASON_PRODUCED_RANGE] = {"reads stay in the produced range",
                                "a read may lie outside the produced range"},
+    [REASON_UNCHANGED] = {"memory is as it was before the loop", "memory is not as it was before the loop"},
+    [REASON_CHECKS_PASS] = {"no check ends the loop", "a check may end the loop"},
     [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
     [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
     [REASON_LONG_GROUPS] = {"the groups are long enough", "the groups are too short"},

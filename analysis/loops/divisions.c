@@ -69,3 +69,28 @@ const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop,
   while (((const Division *)originals.items[index])->let != division->let) index++;
   return loop_divisions(nest, copy).items[index];
 }
+
+const Expr *expr_of_index(const Expr *e, const Stmt *loop) {
+  Map values = map_new(&e->pool->arena);
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *let = symbol->definition;
+    if (let == loop || !stmt_contains(loop, let)) continue;
+    const Expr *value = source_division(let) ? expr_of_index(let->operands[0], loop) : NULL;
+    if (!value || value->weight * e->weight > MAX_WEIGHT) return NULL;
+    map_put(&values, symbol, value);
+  }
+  return expr_substitute(e, &values);
+}
+
+bool source_loop_divided(const Nest *nest, const Stmt *loop) {
+  EACH_ITEM (Remark, division, nest->slow_divisions)
+    if (division->site == loop->site) return true;
+  return false;
+}
+
+bool loop_has_gained(const Nest *nest, const Stmt *loop) {
+  if (loop->flags & FLAG_REWRITTEN) return true;
+  EACH_NESTED (stmt, loop_body(loop))
+    if (let_uses_divider(stmt)) return false;
+  return source_loop_divided(nest, loop);
+}

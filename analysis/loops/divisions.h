@@ -9,6 +9,7 @@ typedef struct {
   Operator op; /* OP_AND is a remainder if its mask turns out to be 2^k - 1. */
   const Expr *dividend, *divisor;
   const Expr *slope, *offset; /* Null unless the dividend is slope * index + offset. */
+  bool is_period; /* It is not the let's own, but counts the periods in which that one repeats its steps. */
 } Division;
 
 /* The operation of a let that stands for a division, shift or mask of the source, or null. */
@@ -28,5 +29,11 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
 bool loop_has_work(const Stmt *loop);
 /* Writes `e` as slope * index + offset with both invariant. */
 bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const Expr **offset);
+/* `e` in terms of the loop's index and invariants, with its divisions written out. Null if it needs more. */
+const Expr *expr_of_index(const Expr *e, const Stmt *loop);
+/* True if the source's loop used the divider. */
+bool source_loop_divided(const Nest *nest, const Stmt *loop);
+/* True if a strategy has taken a division out of the loop, or it has lost all of them on the way. */
+bool loop_has_gained(const Nest *nest, const Stmt *loop);
 
 #endif

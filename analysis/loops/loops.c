@@ -60,3 +60,19 @@ bool loop_carries_values(const Stmt *loop) {
 const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index) {
   return expr_replace(e, expr_as_atom(loop->result->expr), index);
 }
+
+Stmt *only_set_after(const Stmt *get) {
+  const Stmt *loop = stmt_parent(get);
+  Stmt *set = get->next;
+  while (set && set->target != get->target) set = set->next;
+  EACH_NESTED (stmt, loop_body(loop))
+    if (stmt->target == get->target && stmt != get && stmt != set) return NULL;
+  return set && set->kind == STMT_SET && !stmt_contains(loop, get->target->definition) ? set : NULL;
+}
+
+bool loop_is_scheduled(const Stmt *loop) {
+  EACH_NESTED (inner, loop_body(loop))
+    if (clauses_schedule(&inner->clauses)) return true;
+  while (loop && !clauses_schedule(&loop->clauses)) loop = enclosing_loop(loop);
+  return loop != NULL;
+}

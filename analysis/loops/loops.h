@@ -27,5 +27,9 @@ bool runs_every_iteration(const Stmt *stmt, const Stmt *loop);
 bool loop_carries_values(const Stmt *loop);
 /* The value of `e` in the iteration `index`. */
 const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index);
+/* The only other statement of the loop that touches the variable, if it is a later, unconditional set. */
+Stmt *only_set_after(const Stmt *get);
+/* True if a clause schedules the loop, one around it or one in it. */
+bool loop_is_scheduled(const Stmt *loop);
 
 #endif

@@ -96,14 +96,6 @@ static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side)
   return NULL;
 }
 
-/* Past a narrow type, the type's own range is too loose for a guard ever to pass. */
-static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side) {
-  const Expr *found = bound_operator(bounder, atom, side);
-  Number limit = side == UPPER ? atom->range.high : atom->range.low;
-  if (found || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
-  return expr_number(atom->alone->pool, limit);
-}
-
 static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   const Atom *latest = NULL;
   for (const Term *term = e->terms; term < e->terms + e->count; term++)
@@ -113,6 +105,28 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
         latest = atom;
     }
   return latest;
+}
+
+/* The limit that a test on the way sets, such as that of padding. It is in terms of earlier atoms. */
+static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side side) {
+  for (const Fact *fact = bounder->facts.list; fact; fact = fact->older) {
+    const Expr *rest;
+    if (fact->tested && latest_hidden_atom(fact->nonnegative, bounder->outside) == atom &&
+        expr_is(expr_divide(fact->nonnegative, atom->alone, &rest), -side))
+      return expr_times(rest, side);
+  }
+  return NULL;
+}
+
+/* Past a narrow type, the type's own range is too loose for a guard ever to pass. */
+static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side) {
+  const Expr *tested = tested_limit(bounder, atom, side);
+  const Expr *found = bound_operator(bounder, atom, side);
+  if (tested && expr_is_visible(tested, bounder->outside))
+    return found ? expr_binary(side == UPPER ? OP_MIN : OP_MAX, found, tested) : tested;
+  Number limit = side == UPPER ? atom->range.high : atom->range.low;
+  if (found || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
+  return expr_number(atom->alone->pool, limit);
 }
 
 static bool share_hidden_symbol(const Expr *a, const Expr *b, const Stmt *outside) {
@@ -152,6 +166,12 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   const Expr *limit = sign && atom->symbol ? symbol_limit(atom->symbol, (Side)(sign * side)) : NULL;
   const Expr *blocked = limit ? bound_last_block(bounder, rest, slope, sign, expr_bare(limit), side) : NULL;
   if (blocked) return blocked;
+  /* A test of `y + ky` bounds that sum, which its terms one by one do not. */
+  limit = sign ? tested_limit(bounder, atom, (Side)(sign * side)) : NULL;
+  if (limit && !expr_is_visible(limit, bounder->outside) &&
+      expr_degree(slope) + expr_degree(limit) < MAX_DEGREE &&
+      (blocked = bound(bounder, expr_add(rest, expr_mul(slope, limit)), side)))
+    return blocked;
   const Expr *ends[2];
   for (int i = 0; i < (sign ? 1 : 2); i++) {
     ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));

@@ -17,7 +17,8 @@ static Facts push(Map *lists, Facts facts, Fact fact, const void *key) {
 Facts facts_with_nonnegative(Facts facts, const Expr *e) {
   e = expr_bare(e);
   if (mpz_sgn(expr_range(e).low) >= 0) return facts;
-  return push(&e->pool->nonnegative_facts, facts, (Fact){.nonnegative = e}, e);
+  return push(facts.testing ? &e->pool->tested_facts : &e->pool->nonnegative_facts, facts,
+              (Fact){.nonnegative = e, .tested = facts.testing}, e);
 }
 
 static Facts with_nonzero(Facts facts, const Expr *e) {
@@ -53,7 +54,10 @@ Facts facts_inside(Facts facts, const Region *region) {
   const Stmt *owner = region->owner;
   if (owner->kind == STMT_FOR) return with_index(facts, owner);
   if (owner->kind != STMT_IF) return facts;
-  return facts_with(facts, region == owner->regions ? owner->operands[0] : expr_not(owner->operands[0]));
+  facts.testing = true;
+  facts = facts_with(facts, region == owner->regions ? owner->operands[0] : expr_not(owner->operands[0]));
+  facts.testing = false;
+  return facts;
 }
 
 Facts facts_after(Facts facts, const Stmt *stmt) {

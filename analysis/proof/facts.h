@@ -9,11 +9,13 @@ typedef struct Fact {
   const struct Fact *older;
   const Expr *nonnegative, *nonzero;
   const Stmt *apart;
+  bool tested; /* An `if` says so. */
 } Fact;
 
 typedef struct {
   const Fact *list;
   int rank;
+  bool testing; /* What is being added comes from an `if`. */
 } Facts;
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_UNKNOWN } Answer;

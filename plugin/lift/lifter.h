@@ -58,6 +58,8 @@ void describe_target(Settings *settings, const class loop *root);
 
 /* slice.cc */
 bool is_index_operation(gimple *stmt);
+/* True for a division, in an inner loop, of what that loop carries or is given by a divisor that it picks. */
+bool divides_carried_value(gimple *stmt);
 void find_arithmetic(Lifter &lifter);
 
 /* values.cc */

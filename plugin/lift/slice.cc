@@ -78,7 +78,28 @@ std::vector<tree> roots_in(gimple *stmt) {
   return roots;
 }
 
+/* An inner loop that divides what it carries, and those beside it, may work out an address digit by digit. */
+std::set<class loop *> loops_over_dimensions(const Origin &origin, const std::vector<gimple *> &statements) {
+  std::set<class loop *> found;
+  for (gimple *stmt : statements) {
+    class loop *loop = gimple_bb(stmt)->loop_father;
+    if (loop != origin.root && divides_carried_value(stmt))
+      for (loop = loop_outer(loop)->inner; loop; loop = loop->next) found.insert(loop);
+  }
+  return found;
+}
 } // namespace
+
+bool divides_carried_value(gimple *stmt) {
+  if (!stmt_uses_divider(stmt)) return false;
+  tree dividend = gimple_assign_rhs1(stmt);
+  while (TREE_CODE(dividend) == SSA_NAME && gimple_assign_cast_p(SSA_NAME_DEF_STMT(dividend)))
+    dividend = gimple_assign_rhs1(SSA_NAME_DEF_STMT(dividend));
+  class loop *loop = gimple_bb(stmt)->loop_father;
+  return loop_depth(loop) > 1 && TREE_CODE(dividend) == SSA_NAME &&
+         !is_outside(gimple_assign_rhs2(stmt), loop) &&
+         (gimple_code(SSA_NAME_DEF_STMT(dividend)) == GIMPLE_PHI || is_outside(dividend, loop));
+}
 
 bool is_index_operation(gimple *stmt) {
   if (!is_gimple_assign(stmt) || !integer_result(stmt) || gimple_vuse(stmt) || stmt_could_throw_p(cfun, stmt))
@@ -115,5 +136,10 @@ void find_arithmetic(Lifter &lifter) {
   std::vector<gimple *> statements = statements_of(lifter.origin);
   lifter.arithmetic = index_like(statements);
   std::set<tree> seen;
-  for (gimple *stmt : statements) add_with_inputs(lifter, roots_in(stmt), &seen);
+  std::set<class loop *> over_dimensions = loops_over_dimensions(lifter.origin, statements);
+  for (gimple *stmt : statements) {
+    add_with_inputs(lifter, roots_in(stmt), &seen);
+    if (over_dimensions.count(gimple_bb(stmt)->loop_father) && is_index_operation(stmt))
+      add_with_inputs(lifter, {gimple_assign_lhs(stmt)}, &seen);
+  }
 }

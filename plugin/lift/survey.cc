@@ -1,9 +1,10 @@
 /* Collects what is quick to see without lifting, for automatic mode and for `require`. */
 #include "plugin/lift/lift.h"
+#include "plugin/lift/lifter.h"
 
 namespace {
 
-enum { TRACE_DEPTH = 6 };
+enum { TRACE_DEPTH = 8 };
 
 std::set<unsigned> dividing_helpers;
 
@@ -14,15 +15,22 @@ gimple *definition_in(tree operand, class loop *loop) {
              : nullptr;
 }
 
-/* Invariant, or so if stores spare it. With `counters`, steps by constants are allowed too. */
+bool is_remainder(gimple *stmt) {
+  return gimple_assign_rhs_code(stmt) == TRUNC_MOD_EXPR || gimple_assign_rhs_code(stmt) == BIT_AND_EXPR;
+}
+
+/* Invariant, or so if stores spare it. With `counters`, steps and remainders by invariants are allowed too.
+ */
 bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
   gimple *definition = definition_in(operand, loop);
   if (!definition) return true;
   if (gimple_code(definition) == GIMPLE_PHI) {
     if (!counters || gimple_bb(definition) != loop->header || !loop->latch) return false;
     gimple *step = definition_in(PHI_ARG_DEF_FROM_EDGE(definition, loop_latch_edge(loop)), loop);
-    return step && is_gimple_assign(step) && gimple_assign_rhs_code(step) == PLUS_EXPR &&
-           TREE_CODE(gimple_assign_rhs2(step)) == INTEGER_CST;
+    if (step && gimple_assign_cast_p(step)) step = definition_in(gimple_assign_rhs1(step), loop);
+    return step && is_gimple_assign(step) &&
+           (gimple_assign_rhs_code(step) == PLUS_EXPR || is_remainder(step)) &&
+           !definition_in(gimple_assign_rhs2(step), loop);
   }
   if (!depth || !is_gimple_assign(definition)) return false;
   for (tree input : names_read_by(definition))
@@ -30,25 +38,22 @@ bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
   return true;
 }
 
-bool reaches_address(tree name, int depth) {
-  use_operand_p use;
-  imm_use_iterator uses;
-  bool reaches = false;
-  FOR_EACH_IMM_USE_FAST (use, uses, name) {
-    gimple *user = USE_STMT(use);
-    if (reaches || !is_gimple_assign(user)) continue;
-    reaches = gimple_vuse(user) ? gimple_assign_rhs1(user) != name
-                                : depth && reaches_address(gimple_assign_lhs(user), depth - 1);
-  }
-  return reaches;
+/* True for a value that the arms of a branch set, as an accessor with a test does. */
+bool is_picked(tree operand, class loop *loop) {
+  gimple *definition = definition_in(operand, loop);
+  if (definition && gimple_assign_cast_p(definition)) return is_picked(gimple_assign_rhs1(definition), loop);
+  return definition && gimple_code(definition) == GIMPLE_PHI;
 }
 
 void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
   tree divisor = gimple_assign_rhs2(division);
+  survey->takes_digits |= divides_carried_value(division);
+  survey->picks_divisor |= stmt_uses_divider(division) && is_picked(divisor, loop);
   if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return;
   survey->uses_divider |= stmt_uses_divider(division);
-  survey->divides_index |= is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
-                           reaches_address(gimple_assign_lhs(division), TRACE_DEPTH);
+  survey->divides_index |=
+      is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
+      (is_remainder(division) || !is_regular(gimple_assign_rhs1(division), loop, false, TRACE_DEPTH));
 }
 
 /* The local array that a reference has a variable subscript in. */

@@ -41,6 +41,7 @@ const Expr *mask_value(const Expr *a, const Expr *b, Type type) {
   for (int swapped = 0; swapped < 2 && type.bits > 1; swapped++, std::swap(a, b)) {
     const Atom *wrap = expr_as_op(expr_bare(b), OP_WRAP);
     const Expr *size = expr_plus(wrap && wrap->type.bits == type.bits ? wrap->args[0] : b, 1);
+    if (size == expr_pow2(size->pool, 32)) return expr_unary(OP_WRAP, type_of(::TYPE_UNSIGNED, 32), a);
     const Atom *shifted = expr_as_op(size, OP_POW2);
     if (expr_is_power_of_two(size) && (!shifted || shifted->type.bits <= type.bits))
       return expr_binary(OP_FLOORMOD, a, size);

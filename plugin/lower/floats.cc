@@ -7,6 +7,10 @@ tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
   return operate(lowerer, code, boolean_type_node, left, right);
 }
 
+bool is_plain_constant(tree value) {
+  return TREE_CODE(value) == REAL_CST && real_isfinite(TREE_REAL_CST_PTR(value)) &&
+         real_exponent(TREE_REAL_CST_PTR(value)) > -14;
+}
 } // namespace
 
 /* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
@@ -16,10 +20,20 @@ tree through_memory(Lowerer &lowerer, tree value) {
   return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }
 
-tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call) {
-  tree type = TREE_TYPE(value);
-  return operate(lowerer, COND_EXPR, type, runs, value,
-                 for_call ? build_one_cst(type) : build_zero_cst(type));
+/* Zeros cost only a mask, and zero plus or times any finite number is exact. A divisor or an argument gets 1.
+ */
+void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt) {
+  bool is_call = is_gimple_call(stmt);
+  bool divides = !is_call && gimple_assign_rhs_code(stmt) == RDIV_EXPR;
+  unsigned first = is_call ? 3 : is_gimple_assign(stmt);
+  for (unsigned i = first; i < gimple_num_ops(stmt); i++) {
+    tree value = gimple_op(stmt, i);
+    if (!value || POINTER_TYPE_P(TREE_TYPE(value)) || (!is_call && !divides && is_plain_constant(value)))
+      continue;
+    tree type = TREE_TYPE(value);
+    tree idle = is_call || (divides && i > first) ? build_one_cst(type) : build_zero_cst(type);
+    gimple_set_op(stmt, i, operate(lowerer, COND_EXPR, type, runs, value, idle));
+  }
 }
 
 /* GCC sinks a predicate into the arm that uses it, and then refuses SIMD if it may trap there. The twin
@@ -58,7 +72,9 @@ gimple *quieted(Lowerer &lowerer, gimple *stmt) {
   tree operands[] = {gimple_assign_rhs1(stmt), gimple_assign_rhs2(stmt)};
   tree numbers = test(lowerer, ORDERED_EXPR, operands[0], operands[1]);
   for (tree &operand : operands)
-    if (TREE_CODE(operand) == SSA_NAME) operand = harmless_unless(lowerer, numbers, operand, false);
+    if (TREE_CODE(operand) == SSA_NAME)
+      operand = operate(lowerer, COND_EXPR, TREE_TYPE(operand), numbers, operand,
+                        build_zero_cst(TREE_TYPE(operand)));
   tree holds = test(lowerer, ordered.at(code), operands[0], operands[1]);
   tree either = test(lowerer, BIT_IOR_EXPR, holds, test(lowerer, EQ_EXPR, numbers, boolean_false_node));
   return gimple_build_assign(gimple_assign_lhs(stmt), NE_EXPR, either, boolean_false_node);

@@ -62,7 +62,8 @@ void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]),
                      percent(guard->flags & FLAG_OPTIONAL ? GATE_PERCENT : GUARD_PERCENT));
   lowerer.block = ways.second;
-  trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
+  if (!(stmt_parent(guard)->flags & FLAG_QUIET))
+    trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
   if (guard->flags & FLAG_OPTIONAL && stmt_parent(guard)->flags & FLAG_ORIGINAL && !has_later_gate(guard))

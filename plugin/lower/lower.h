@@ -29,6 +29,9 @@ void protect_short_paths();
 void align_small_loops();
 opt_pass *make_alignment_pass();
 
+/* ranges.cc */
+unsigned restore_ranges();
+
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);
 

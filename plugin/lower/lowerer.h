@@ -57,8 +57,8 @@ tree as_name(Lowerer &lowerer, tree value, tree type);
 
 /* floats.cc */
 tree through_memory(Lowerer &lowerer, tree value);
-/* The value where `runs` holds, and elsewhere one that raises no exception. */
-tree harmless_unless(Lowerer &lowerer, tree runs, tree value, bool for_call);
+/* Gives the statement operands that raise no exception, except where `runs` holds. */
+void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt);
 /* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */
 tree trapless_twin(Lowerer &lowerer, gimple *comparison);
 tree unfusable(Lowerer &lowerer, tree value);

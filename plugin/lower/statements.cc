@@ -51,17 +51,11 @@ void claim_at_most(tree reference, long alignment) {
 
 std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   const Site &site = lowerer.site(opaque);
-  tree runs = opaque->flags & FLAG_PREDICATED
-                  ? lower_truth(lowerer, opaque->operands[opaque->operand_count - 1])
-                  : NULL_TREE;
   std::map<tree, tree> operands;
   for (size_t i = 0; i < site.names.size(); i++) {
     tree type = TREE_TYPE(site.names[i]);
     tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
-    if (opaque->flags & FLAG_FENCED || (runs && FLOAT_TYPE_P(type) && !SCALAR_FLOAT_TYPE_P(type)))
-      value = through_memory(lowerer, value);
-    else if (runs && FLOAT_TYPE_P(type))
-      value = harmless_unless(lowerer, runs, value, is_gimple_call(site.stmt));
+    if (opaque->flags & FLAG_FENCED) value = through_memory(lowerer, value);
     operands[site.names[i]] = value;
   }
   return operands;
@@ -114,6 +108,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
     walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
   }
+  if (opaque->flags & FLAG_PREDICATED)
+    idle_unless(lowerer, lower_truth(lowerer, opaque->operands[opaque->operand_count - 1]), copy);
   if (opaque->alignment) claim_at_most(gimple_assign_rhs1(copy), opaque->alignment);
   if (gcond *test = dyn_cast<gcond *>(copy)) {
     result = make_ssa_name(boolean_type_node);

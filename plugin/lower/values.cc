@@ -227,6 +227,13 @@ tree lower_expr(Lowerer &lowerer, const Expr *e, tree type) {
   const Atom *symbol = expr_as_op(e, OP_SYMBOL);
   if (symbol && symbol->type.kind == TYPE_DATA && !is_index_type(type))
     return unshare_expr(lowerer.values.at(symbol->symbol));
+  if (!is_index_type(type) && expr_is(e, 0)) return build_zero_cst(type);
+  if (const Atom *choice =
+          is_index_type(type) && !POINTER_TYPE_P(type) ? nullptr : expr_as_op(e, OP_SELECT)) {
+    tree test = truth(lowerer, choice->args[0]);
+    tree chosen = lower_expr(lowerer, choice->args[1], type);
+    return operate(lowerer, COND_EXPR, type, test, chosen, lower_expr(lowerer, choice->args[2], type));
+  }
   if (symbol && !lowerer.counters.count(symbol->symbol))
     return converted(lowerer, symbol_value(lowerer, symbol->symbol), type);
   if (POINTER_TYPE_P(type)) return pointer_value(lowerer, e, type);

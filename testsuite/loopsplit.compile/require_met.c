@@ -103,3 +103,17 @@ void short_rows(unsigned *y, const unsigned *restrict d, int n) {
     // optimized: reciprocal
     for (int i = 0; i < 8; i++) y[row * 8 + i] /= d[row];
 }
+
+void chosen(int *y, int n, int mode, int a, int b) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) {
+    int d = a - b;
+    switch (mode) {
+    case 0: d = a; break;
+    case 1: d = b; break;
+    case 5: d = a + b; break;
+    default: break;
+    }
+    y[i] = i / d;
+  }
+}

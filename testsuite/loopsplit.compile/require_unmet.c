@@ -80,21 +80,6 @@ void refused_outer(int *y, int n, int d) {
   }
 }
 
-void chosen(int *y, int n, int mode, int a, int b) {
-#pragma loopsplit require
-  // error: computed anew in every iteration
-  for (int i = 0; i < n; i++) {
-    int d = a - b;
-    switch (mode) {
-    case 0: d = a; break;
-    case 1: d = b; break;
-    case 5: d = a + b; break;
-    default: break;
-    }
-    y[i] = i / d;
-  }
-}
-
 static __attribute__((noinline)) int group_of(int i, int d) { return i / d; }
 
 void in_a_helper(int *y, const int *x, int n, int d) {

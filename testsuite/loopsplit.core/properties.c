@@ -212,7 +212,8 @@ int main(int argc, char **argv) {
   test_oracle("if %n > 0 {\nopaque(%n) #1 fenv\n}", "opaque(%n) #1 fenv", "floating-point work");
   test_oracle("opaque() #1 leaves\nopaque(%n) #2 fenv", "opaque(%n) #2 fenv\nopaque() #1 leaves",
               "another environment");
-  test_oracle("opaque(%n) #1", "opaque(%n, %n > 0) #1 predicated", "false predicate");
+  test_oracle("%v: i32 = opaque(%n) #1\nexit(%v)", "%v: i32 = opaque(%n, %n > 0) #1 predicated\nexit(%v)",
+              "other values");
   nest_free(nest);
   return failures != 0;
 }

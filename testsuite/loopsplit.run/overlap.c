@@ -1,7 +1,6 @@
 // Input and output overlap: a store may hit mean[i/d] inside its own group, feed the next
-// iteration, or hit the accumulator.
+// iteration, or hit the accumulator. Every call still runs a split loop.
 // rewrites: 6
-// falls-back: the arrays may overlap
 #include "harness.h"
 
 NOIPA void subtract(unsigned *o, const unsigned *x, const unsigned *mean, int n, int d) {
@@ -45,17 +44,13 @@ int main(void) {
   EACH (int, d, 1, 2, 3, 8, 32, 50) {
     EACH (int, n, 0, 7, 64, 120)
       EACH (int, a, -64, -9, -8, -1, 0, 1, 2, 7, 8, 31, 70) {
-        int groups = (n + d - 1) / d;
-        EACH (int, b, -64, -1, 0, 1, 5, 33, 70) {
-          int overlaps = (a && OVERLAP(base, n, base + a, n)) || OVERLAP(base, n, base + b, groups);
-          SLOW_IF(overlaps, subtract(base, base + a, base + b, n, d)), flush();
-        }
-        SLOW_IF(OVERLAP(base, n, base + a, d), tile(base, base + a, n, d)), flush();
-        SLOW_IF(OVERLAP(base, groups, base + a, n), pool(base, base + a, n, d)), flush();
-        SLOW_IF(OVERLAP(base, d, base + a, n), fold(base, base + a, n, d)), flush();
-        SLOW_IF(OVERLAP(base, n, base + a, n), transpose(base, base + a, n / d, d)), flush();
+        EACH (int, b, -64, -1, 0, 1, 5, 33, 70) subtract(base, base + a, base + b, n, d), flush();
+        tile(base, base + a, n, d), flush();
+        pool(base, base + a, n, d), flush();
+        fold(base, base + a, n, d), flush();
+        transpose(base, base + a, n / d, d), flush();
         own_leader(base, n, d), flush();
-        SLOW_IF(OVERLAP(bytes, n, bytes + a, (n + 7) / 8), unpack(bytes, bytes + a, n)), flush();
+        unpack(bytes, bytes + a, n), flush();
       }
     report("d", d);
   }

@@ -2,7 +2,6 @@
 // or the container grows and moves while the loop runs.
 // rewrites: 4
 // falls-back: a dividend may be negative
-// falls-back: the arrays may overlap
 #include "harness.h"
 #include <cstdlib>
 #include <vector>
@@ -62,8 +61,8 @@ int main() {
         Vec v(out, out + n);
         std::vector<bool> bits(n);
         SLOW_IF(lo < 0, temporary(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, side_counter(v, lo, d)), SLOW(iterators(v, d)), SLOW_IF(n < 8, elements(v, d)),
-            grows(v, d), library_div(bits, d);
+        SLOW_IF(lo < 0, side_counter(v, lo, d)), SLOW(iterators(v, d)), elements(v, d), grows(v, d),
+            library_div(bits, d);
         for (unsigned x : v) put(x);
         for (bool b : bits) put(b);
       }

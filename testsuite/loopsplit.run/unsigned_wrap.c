@@ -1,7 +1,6 @@
 // An unsigned dividend wraps in mid-loop, where the remainder restarts although 2^N is not a
 // multiple of the divisor.
 // rewrites: 4
-// falls-back: a size is 2^61 or more
 // falls-back: an index may wrap around
 #include "harness.h"
 

@@ -6,7 +6,8 @@
                                      for %r = 0 to %n mod %d { ... %n div %d ... }
 
    A partial first group gets a loop like the last one's. A loop that is large, or holds others, keeps one
-   body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. */
+   body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. For
+   other steps and signs, see uneven.c. */
 #include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
@@ -35,9 +36,11 @@ static void restate_divisions(const Split *split, const List *related, const Exp
   EACH_ITEM (Division, other, *related) {
     const Expr *excess = expr_sub(other->offset, split->by.offset);
     bool wants_quotient = operator_is_quotient(other->op);
-    const Expr *x = expr_add(expr_add(expr_mul(quotient, d), remainder), excess);
+    const Expr *x = other->slope != split->by.slope
+                        ? other->dividend
+                        : expr_add(expr_add(expr_mul(quotient, d), remainder), excess);
     stmt_set_operand(other->let, 0,
-                     other->divisor == d && !excess->count
+                     other->divisor == d && !excess->count && other->slope == split->by.slope
                          ? (wants_quotient ? quotient : remainder)
                          : expr_binary(wants_quotient ? OP_FLOORDIV : OP_FLOORMOD, x, other->divisor));
   }
@@ -55,7 +58,8 @@ static List related_divisions(Guards *guards, const Split *split) {
 static Stmt *append_run(const Split *split, Region *into, const Expr *q, const Expr *low, const Expr *high,
                         Role role) {
   Nest *nest = split->nest;
-  Stmt *run = append_loop_like(nest, split->loop, into, low, high, role);
+  Stmt *run = append_loop_like(nest, split->loop, into, low, high,
+                               role == ROLE_RUN ? role_of_runs(split->loop) : role);
   const Expr *position = expr_add(expr_mul(q, split->period), run->result->expr);
   region_append(loop_body(run), make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, split->first, position)));
   region_append(loop_body(run), make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, position, split->end)));
@@ -77,14 +81,21 @@ static const Expr *within_group(const Split *split, const Expr *position, const 
   return expr_sub(position, expr_mul(q, split->period));
 }
 
+/* Positions and periods are moderate, which the prover may fail to see again. */
+static const Expr *clamped(Operator op, const Expr *offset, const Expr *limit) {
+  return expr_binary(op, expr_unary(OP_EXACT, nest_index_type(), offset),
+                     expr_unary(OP_EXACT, nest_index_type(), limit));
+}
+
 static void append_clamped(const Split *split, Region *into) {
   const Expr *first = keep_group(split, split->first);
   const Expr *last = keep_group(split, expr_plus(split->end, -1));
   Stmt *groups = append_loop_like(split->nest, split->loop, into, first, expr_plus(last, 1), ROLE_GROUPS);
   const Expr *q = groups->result->expr;
   append_run(split, loop_body(groups), q,
-             expr_binary(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
-             expr_binary(OP_MIN, within_group(split, split->end, q), split->period), ROLE_RUN);
+             clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
+             clamped(OP_MIN, within_group(split, split->end, q), split->period),
+             split->loop->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
 }
 
 static void append_peeled(const Split *split, Region *into) {
@@ -96,7 +107,7 @@ static void append_peeled(const Split *split, Region *into) {
   const Expr *start = within_group(split, split->first, before);
   Stmt *head = region_append(into, make_if(nest, expr_binary(OP_LT, start, split->period)));
   append_run(split, head->regions, before, start,
-             expr_binary(OP_MIN, within_group(split, split->end, before), split->period), ROLE_EDGE);
+             clamped(OP_MIN, within_group(split, split->end, before), split->period), ROLE_EDGE);
 
   Stmt *groups = append_loop_like(nest, split->loop, into, first_full, last, ROLE_GROUPS);
   groups->operands[groups->operand_count++] = split->period;
@@ -143,16 +154,19 @@ static void split_loop(Nest *nest, Stmt *loop, const Division *division, bool pe
   nest_rewrote(nest, loop->site, "split on '%s'", division->let->source_text);
 }
 
-/* A divisor that the step does not divide stays with the loop. */
+/* A divisor that the step does not divide gets uneven runs, or else stays with the loop. */
 static bool split_where_served(Guards *guards, Stmt *loop, const Division *by, bool peels) {
   Nest *nest = guards->nest;
-  Stmt *copy = branch_off(nest, loop, split_serves(&(Plan){0}, by), USUAL_CHANCE).copy;
-  if (!copy) return guards_undo(guards, 0);
-  if (copy != loop) {
-    by = division_in_copy(nest, copy, loop, by);
+  Stmt *copy = branch_off(nest, loop, step_divides(by), USUAL_CHANCE).copy;
+  if (copy) split_loop(nest, copy, copy == loop ? by : division_in_copy(nest, copy, loop, by), peels);
+  if (copy == loop) return true;
+  if (split_may_be_uneven(loop, by)) {
+    split_unevenly(nest, loop, by);
+  } else if (copy) {
     demote(loop, ROLE_SHORT);
+  } else {
+    return guards_undo(guards, 0);
   }
-  split_loop(nest, copy, by, peels);
   return true;
 }
 
@@ -166,6 +180,10 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   Guards guards = {.nest = nest};
   List divisions = loop_divisions(nest, loop);
   const Division *by = pick_split(&guards, loop, &divisions);
+  if (by && split_is_uneven(loop, by)) {
+    split_unevenly(nest, loop, by);
+    return true;
+  }
   bool changed = by && split_where_served(&guards, loop, by, split_peels(loop, by));
   loop->plan.period_count = 0;
 

@@ -34,7 +34,8 @@ bool can_split(Guards *guards, Stmt *loop, const Division *by) {
   long slope;
   int kept = guards->added.count;
   return (loop_is_counted(loop) && has_usable_step(by, &slope) &&
-          expr_is_total(facts_at(loop), expr_add(by->offset, by->divisor)) && need_floor(guards, by) &&
+          expr_is_total(facts_at(loop), expr_add(by->offset, by->divisor)) &&
+          (split_is_uneven(loop, by) ? need_divisor(guards, loop, by->divisor) : need_floor(guards, by)) &&
           (by->op != OP_AND || need_power_of_two(guards, loop, by->divisor)) &&
           need_moderate(guards, loop, by->divisor) &&
           need_moderate(guards, loop_body(loop)->first, by->dividend)) ||
@@ -44,6 +45,9 @@ bool can_split(Guards *guards, Stmt *loop, const Division *by) {
 long split_step(const Division *by) { return labs(mpz_get_si(expr_as_number(by->slope))); }
 
 bool split_resolves(const Division *by, const Division *other) {
+  if (other->slope && other->op != OP_AND && expr_as_number(other->divisor) && expr_as_number(by->divisor) &&
+      expr_as_number(other->slope) && other->slope != by->slope && split_step(by) == 1)
+    return is_multiple(expr_mul(other->slope, by->divisor), other->divisor);
   return other->slope == by->slope && is_multiple(other->divisor, by->divisor) &&
          (other->op != OP_AND || divisions_agree(other, by));
 }
@@ -57,13 +61,29 @@ bool split_is_shared(const Stmt *loop, const Division *by) {
 /* A run that must find its first and last group anew each time keeps one body. */
 bool split_peels(const Stmt *loop, const Division *by) {
   return loop_is_innermost(loop) && stmt_size(loop) <= LARGEST_PEELED_LOOP &&
+         (!loop->plan.steps[PLAN_PLAIN] || expr_as_number(by->divisor)) &&
          (loop_is(loop, TRAIT_WHOLE) || expr_as_number(by->divisor) || split_is_shared(loop, by));
 }
 
-const Expr *split_serves(const Plan *plan, const Division *by) {
+const Expr *step_divides(const Division *by) {
+  return expr_not(expr_binary(OP_FLOORMOD, by->divisor, expr_long(by->divisor->pool, split_step(by))));
+}
+
+bool split_may_be_uneven(const Stmt *loop, const Division *by) {
+  return by->op != OP_AND && loop_is_innermost(loop) && !clauses_schedule(&loop->clauses);
+}
+
+bool split_is_uneven(const Stmt *loop, const Division *by) {
+  if (!loop->plan.steps[PLAN_PLAIN] || !split_may_be_uneven(loop, by) || by->is_period) return false;
+  return split_step(by) > 1 ||
+         (division_truncates(by) && !prove_nonnegative(facts_at(by->let), by->dividend));
+}
+
+const Expr *split_serves(const Stmt *loop, const Division *by) {
+  const Plan *plan = &loop->plan;
   Pool *pool = by->divisor->pool;
   long step = split_step(by);
-  const Expr *divides = expr_not(expr_binary(OP_FLOORMOD, by->divisor, expr_long(pool, step)));
+  const Expr *divides = split_may_be_uneven(loop, by) ? expr_long(pool, 1) : step_divides(by);
   if (plan->steps[PLAN_GROUP] <= 1) return divides;
   const Expr *pays = at_least(by->divisor, plan->steps[PLAN_GROUP] * step);
   for (int i = 0; i < plan->period_count; i++)
@@ -106,19 +126,47 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
   long slope;
   long divisor;
   if (!has_usable_step(division, &slope) || !division_matters(nest, division, loop)) return false;
-  if (expr_as_long(division->divisor, &divisor) && (divisor <= labs(slope) || divisor % slope)) return false;
+  if (expr_as_long(division->divisor, &divisor) &&
+      (divisor <= labs(slope) || (divisor % slope && !split_may_be_uneven(loop, division))))
+    return false;
   bool splits_again =
-      loop_is(loop, TRAIT_STEPWISE) && loop_looks_vectorizable(loop) && !clauses_schedule(&loop->clauses);
+      loop->role == ROLE_GROUPS ||
+      (loop_is(loop, TRAIT_STEPWISE) && loop_looks_vectorizable(loop) && !clauses_schedule(&loop->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
   return loop_is_innermost(loop) || has_chain(loop, division, all);
 }
 
+/* `i * 12 / 8` repeats its steps every two iterations, so the loop is split as for `i / 2`. Other divisions
+   stand for themselves. */
+static const Division *common_period(Nest *nest, const Stmt *loop, const Division *division) {
+  long slope;
+  long divisor;
+  if (division->op == OP_AND || !division->slope || !expr_as_long(division->slope, &slope) ||
+      !expr_as_long(division->divisor, &divisor) || divisor <= 0 || !slope || divisor % slope == 0)
+    return division;
+  long period = 1;
+  while (period <= LONGEST_UNROLLED_PERIOD && slope * period % divisor) period++;
+  if (period > LONGEST_UNROLLED_PERIOD) return division;
+  Division by = {division->let,
+                 OP_FLOORDIV,
+                 loop->result->expr,
+                 expr_long(&nest->pool, period),
+                 expr_long(&nest->pool, 1),
+                 expr_long(&nest->pool, 0),
+                 true};
+  return arena_copy(nest_arena(nest), &by, sizeof by);
+}
+
 const Division *pick_split(Guards *guards, Stmt *loop, const List *divisions) {
   Nest *nest = guards->nest;
-  if (!loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_PART)) return NULL;
+  if (!loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_PART) &&
+      (loop->role != ROLE_GROUPS || loop_is_scheduled(loop)))
+    return NULL;
   List candidates = {0};
-  EACH_ITEM (Division, division, *divisions)
-    if (is_candidate(nest, loop, division, divisions)) list_add(nest_arena(nest), &candidates, division);
+  EACH_ITEM (const Division, division, *divisions) {
+    const Division *by = common_period(nest, loop, division);
+    if (is_candidate(nest, loop, by, divisions)) list_add(nest_arena(nest), &candidates, by);
+  }
   if (!candidates.count || (loop_is_innermost(loop) && moving_accesses(nest, loop) > MOST_SPLIT_ACCESSES))
     return NULL;
   while (candidates.count) {

@@ -2,9 +2,15 @@
 #ifndef LOOPSPLIT_STRATEGIES_H
 #define LOOPSPLIT_STRATEGIES_H
 
+#include "analysis/loops/slice.h"
 #include "transforms/edit/guards.h"
 
 enum { LONGEST_PEEL = 8 };
+
+/* A second try is seldom run, so it gets few versions. */
+static inline Role role_of_runs(const Stmt *loop) {
+  return loop->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
+}
 
 /* two_quotients.c: gives the lesser quotient. */
 bool can_compare(Guards *guards, Stmt *loop, const Division *division, long *quotient);
@@ -23,11 +29,22 @@ long split_step(const Division *by);
 bool split_is_shared(const Stmt *loop, const Division *by);
 /* True if partial groups get loops of their own, so that the others can be unrolled or cut into blocks. */
 bool split_peels(const Stmt *loop, const Division *by);
+const Expr *step_divides(const Division *by);
+/* True if a divisor that the step does not divide gets uneven runs. */
+bool split_may_be_uneven(const Stmt *loop, const Division *by);
+/* True if every divisor does. */
+bool split_is_uneven(const Stmt *loop, const Division *by);
 /* The condition under which the plan's split runs, but for its trip count. */
-const Expr *split_serves(const Plan *plan, const Division *by);
+const Expr *split_serves(const Stmt *loop, const Division *by);
 
 /* split.c: splits at any cost, and gives partial groups loops of their own. */
 bool split_into_full_groups(Nest *nest, Stmt *loop, const Division *by);
+
+/* runs.c: fills the slice. The divisions of `excluded` are left to another strategy. */
+bool can_find_runs(Guards *guards, Stmt *loop, const List *excluded, Slice *slice);
+
+/* uneven.c */
+void split_unevenly(Nest *nest, Stmt *loop, const Division *by);
 
 /* specialize.c: the run-time periods that may be unrolled, the likeliest first. */
 extern const long short_periods[MOST_PERIODS];

@@ -30,7 +30,7 @@ bool guards_undo(Guards *guards, int kept) {
   return false;
 }
 
-bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
+static bool guard_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
   if (prove_nonnegative(facts_at(at), e)) return true;
   List places = guard_places(guards->nest, at);
   EACH_ITEM (Stmt, place, places) {
@@ -38,6 +38,30 @@ bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why)
     if (least && add_guard(guards, place, at_least(least, 0), why)) return true;
   }
   return false;
+}
+
+/* A digit has tight bounds only once its divisor is positive, and its dividend not negative. */
+static void bound_digits(Guards *guards, const Expr *e, List *seen) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *let = symbol->definition;
+    const Atom *division = source_division(let);
+    const Stmt *loop = enclosing_loop(let);
+    if (!division || division->op == OP_AND || !loop || !expr_is_invariant(division->args[1], loop) ||
+        list_has(seen, let))
+      continue;
+    list_add(nest_arena(guards->nest), seen, let);
+    bound_digits(guards, division->args[0], seen);
+    if (guard_nonnegative(guards, loop, expr_plus(division->args[1], -1), REASON_DIVISOR_POSITIVE) &&
+        !operator_floors(division->op))
+      guard_nonnegative(guards, let, division->args[0], REASON_DIVIDEND_NONNEGATIVE);
+  }
+}
+
+bool need_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
+  if (guard_nonnegative(guards, at, e, why)) return true;
+  int kept = guards->added.count;
+  if (guards->for_digits) bound_digits(guards, e, &(List){0});
+  return (guards->added.count > kept && guard_nonnegative(guards, at, e, why)) || guards_undo(guards, kept);
 }
 
 bool need_fits(Guards *guards, const Stmt *at, const Expr *e, Type type, Reason why) {

@@ -11,6 +11,7 @@ typedef struct {
   Nest *nest;
   List added;
   bool provisional; /* The nest is right only if guards that are yet to come will pass. */
+  bool for_digits;  /* The claims are about an index, so the divisions in them may be guarded too. */
 } Guards;
 
 /* Each is true once a proof or a guard ensures its claim wherever `at` runs. */

@@ -1,4 +1,6 @@
 #include "transforms/edit/spans.h"
+#include "analysis/loops/loops.h"
+#include "analysis/proof/widths.h"
 
 #include "analysis/proof/facts.h"
 
@@ -113,4 +115,40 @@ void absorb_run(Stmt *groups, const Stmt *run) {
 void keep_edges_scalar(Region *region, int site) {
   EACH_NESTED (loop, region)
     if (loop->kind == STMT_FOR && loop->site == site && loop->role == ROLE_EDGE) loop->flags |= FLAG_SCALAR;
+}
+
+static void assume_in(Nest *nest, Stmt *loop, const Expr *condition) {
+  region_insert(loop_body(loop), loop_body(loop)->first, make_unary(nest, STMT_ASSUME, condition));
+}
+
+static const Expr *as_index(const Expr *bound) { return expr_unary(OP_EXACT, nest_index_type(), bound); }
+
+static const Expr *keep_clamped(Nest *nest, Stmt *loop, const Expr *index) {
+  /* Its widths are settled now, while they are known to be provable. */
+  const Expr *below =
+      expr_narrowed(nest, facts_at(loop), expr_binary(OP_MIN, index, as_index(loop_high(loop))));
+  const Expr *cut = expr_binary(OP_MAX, as_index(loop_low(loop)), below);
+  return keep_before(nest, loop, "cut", nest_index_type(), cut);
+}
+
+Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn) {
+  const Expr *end = keep_clamped(nest, loop, turn.first);
+  const Expr *start = turn.past == turn.first ? end : keep_clamped(nest, loop, turn.past);
+  Stmt *before = insert_before(loop, stmt_copy(nest, loop));
+  assume_in(nest, before, expr_binary(OP_LT, before->result->expr, expr_speculate(loop_high(loop))));
+  assume_in(nest, before, expr_not(at_least(expr_at(turn.rising, loop, before->result->expr), 0)));
+  stmt_set_operand(before, 1, end);
+  if (turn.past != turn.first) {
+    const Expr *inside = expr_binary(OP_LT, end, start);
+    Region *point = insert_before(loop, make_if(nest, inside))->regions;
+    region_append(
+        point, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, expr_speculate(loop_low(loop)), turn.first)));
+    region_append(point, make_unary(nest, STMT_ASSUME,
+                                    expr_binary(OP_LT, turn.first, expr_speculate(loop_high(loop)))));
+    append_iteration(nest, loop, point, turn.first);
+  }
+  assume_in(nest, loop, expr_binary(OP_LE, expr_speculate(loop_low(loop)), loop->result->expr));
+  assume_in(nest, loop, at_least(turn.rising, turn.past != turn.first));
+  stmt_set_operand(loop, 0, start);
+  return before;
 }

@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_SPANS_H
 #define LOOPSPLIT_SPANS_H
 
-#include "analysis/ir/ir.h"
+#include "analysis/loops/tests.h"
 
 /* Puts the statement under `if (condition)`, and returns the `if`. */
 Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition);
@@ -36,5 +36,8 @@ void demote(Stmt *loop, Role role);
 void keep_edges_scalar(Region *region, int site);
 /* Call before unrolling an inner loop. If that is the run of `groups`, these take its place. */
 void absorb_run(Stmt *groups, const Stmt *run);
+/* Gives the iterations before the turn to a copy, which it returns, and leaves the loop those past it. The
+   one between, if any, stands alone. */
+Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn);
 
 #endif

@@ -52,6 +52,34 @@ static const Expr *settled(const Stmt *at, const Expr *condition) {
   return decide(facts, expr_not(condition)) == ANSWER_YES ? expr_long(condition->pool, 0) : condition;
 }
 
+static Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part) {
+  List originals = stmt_subtree(nest, whole);
+  int index = 0;
+  while (originals.items[index] != part) index++;
+  return stmt_subtree(nest, copy).items[index];
+}
+
+static void try_first(Nest *nest, Stmt *first, Stmt *second) {
+  Stmt *done = insert_before(second, make_block(nest));
+  Stmt *rest = region_append(done->regions, make_block(nest));
+  Stmt *version = region_append(rest->regions, stmt_new(nest, STMT_VERSION, 0, 2));
+  version->flags = FLAG_SEALED | FLAG_QUIET;
+  region_append(version->regions, first);
+  region_append(&version->regions[1], make_break(nest, rest->result));
+  region_append(rest->regions, make_break(nest, done->result));
+  region_append(done->regions, second);
+}
+
+Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {
+  Stmt *place = loop;
+  const Stmt *outermost = outermost_place(nest, loop, expr_long(&nest->pool, 1));
+  while (place != outermost && stmt_contains(within, enclosing_loop(place))) place = enclosing_loop(place);
+  Stmt *whole = insert_after(place, stmt_copy(nest, place));
+  Stmt *copy = copy_of_part(nest, place, whole, loop);
+  try_first(nest, place, whole);
+  return copy;
+}
+
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
   const Expr *folded = settled(stmt, condition);
   if (expr_as_number(folded)) return (Branch){.copy = expr_is(folded, 0) ? NULL : stmt};
@@ -62,9 +90,14 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
   test->chance = chance;
   Stmt *whole = region_append(test->regions, stmt_copy(nest, place));
   region_append(&test->regions[1], place);
-  List originals = stmt_subtree(nest, place);
-  int index = 0;
-  while (originals.items[index] != stmt) index++;
-  Stmt *copy = stmt_subtree(nest, whole).items[index];
+  Stmt *copy = copy_of_part(nest, place, whole, stmt);
   return (Branch){copy, test->regions, is_equivalent ? whole : copy};
+}
+
+Stmt *make_quiet_version(Nest *nest, Stmt *loop) {
+  Stmt *version = make_version(nest, loop, loop);
+  version->flags = FLAG_SEALED | FLAG_QUIET;
+  EACH_NESTED (copy, &version->regions[1])
+    if (copy->kind == STMT_FOR) copy->flags |= FLAG_SCALAR;
+  return version;
 }

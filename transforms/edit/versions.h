@@ -19,5 +19,10 @@ typedef struct {
 /* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop
    that leaves it alone, so far as the loops around are small enough to copy too. */
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance);
+/* Gives the loop a copy, which it returns, to run if a guard fails that the loop gets from now on. The loops
+   around are copied as for `branch_off`, so far as they lie inside `within`. */
+Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within);
+/* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
+Stmt *make_quiet_version(Nest *nest, Stmt *loop);
 
 #endif

@@ -78,3 +78,15 @@ void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nes
     facts = after;
   }
 }
+
+bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
+  List loops = active_loops(nest);
+  EACH_ITEM (Stmt, loop, loops) loop->pending = true;
+  for (bool changed = false;;) {
+    Stmt *loop = nest->body.first;
+    while (loop && (!loop->pending || stmt_is_frozen(loop))) loop = stmt_following(loop, &nest->body);
+    if (!loop) return changed;
+    loop->pending = false;
+    changed |= rewrite(nest, loop);
+  }
+}

@@ -97,7 +97,9 @@ static bool run(Nest *nest) {
     if (stmt->kind != STMT_OPAQUE) continue;
     /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
     if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;
-    if (!stmt_is_frozen(stmt)) list_add(nest_arena(nest), &opaques, stmt);
+    /* The fallback of a run has lost its division too. */
+    const Stmt *loop = enclosing_loop(stmt);
+    if (!stmt_is_frozen(stmt) || (loop && loop_is_touched(loop))) list_add(nest_arena(nest), &opaques, stmt);
   }
   EACH_ITEM (Stmt, opaque, opaques) protect(nest, opaque);
   return false;

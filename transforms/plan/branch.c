@@ -31,7 +31,7 @@ static void fall_back_to_other_arm(Nest *nest, Stmt *test) {
 static bool branch_split(Nest *nest, Stmt *loop, long from) {
   const Division *by = planned_split(nest, loop);
   if (!by) return false;
-  const Expr *served = split_serves(&loop->plan, by);
+  const Expr *served = split_serves(loop, by);
   loop->plan.steps[PLAN_GROUP] = 0;
   Branch branch = branch_off(
       nest, loop, from > 1 ? expr_and(at_least(loop_trips(loop), from), served) : served, USUAL_CHANCE);

@@ -18,12 +18,15 @@ enum {
   SPLIT_MISSES = 24,     /* Those tests mispredict, unless an outer loop repeats them. */
   VECTOR_ENTRY = 4
 };
+/* Guesses: the dimensions of a tensor, and the length of its last one. */
+enum { USUAL_RANK = 4, USUAL_RUN = 64 };
 
 /* The divisions that each strategy can remove. */
 typedef struct {
   Subject *subject;
   List compared, counted, multiplied;
   SetUp overlap_tests;
+  Slice slice; /* It has no trees unless runs apply. */
 } Means;
 
 static Candidate *add_candidate(Subject *subject, CandidateKind kind, const char *name) {
@@ -211,6 +214,30 @@ static void add_split(const Means *means) {
   if (peels) add_periods(subject, split);
 }
 
+/* Each run waits for its divisions in turn, since its length decides where the next one starts. */
+static void add_runs(const Means *means) {
+  Subject *subject = means->subject;
+  const Slice *slice = &means->slice;
+  Candidate *runs = add_candidate(subject, KIND_BASE, "runs");
+  use_comparisons(means, runs);
+  if (!means->compared.count) use_overlap_tests(means, runs);
+  runs->steps |= 1U << PLAN_RUNS;
+  double each_run = SPLIT_ENTRY;
+  long size = stmt_size(subject->loop);
+  EACH_ITEM (Stmt, tree, slice->trees) size -= stmt_size(tree);
+  EACH_ITEM (Stmt, let, slice->divisions) {
+    bool is_inner = enclosing_loop(let) != subject->loop;
+    double wait = divider_latency(subject->nest, let->result->type.bits) * (is_inner ? USUAL_RANK / 2.0 : 1);
+    each_run += wait;
+    if (is_inner) subject->baseline += wait / 2;
+    map_put(&runs->methods, let, as_key(METHOD_SPLIT));
+  }
+  runs->entry += each_run;
+  runs->cycles.scalar = (double)size / ISSUE_WIDTH + each_run / USUAL_RUN;
+  if (!(region_effects(loop_body(subject->loop)) & FLAG_SCALAR))
+    runs->cycles.scalar = (double)size / ISSUE_WIDTH / (double)subject->lanes + each_run / USUAL_RUN;
+}
+
 /* The probes take their guards back: only what is built has any. */
 static Means find_means(Subject *subject, bool may_split) {
   Arena *arena = nest_arena(subject->nest);
@@ -222,12 +249,15 @@ static Means find_means(Subject *subject, bool may_split) {
     list_add(arena,
              may_split && can_compare(&guards, subject->loop, division, &quotient) ? &means.compared : &rest,
              division);
-  if (may_split) subject->split = pick_split(&guards, subject->loop, &rest);
+  if (!may_split || !can_find_runs(&guards, subject->loop, &means.compared, &means.slice))
+    means.slice = (Slice){0};
+  if (may_split && !means.slice.trees.count) subject->split = pick_split(&guards, subject->loop, &rest);
   means.counted = countable_divisions(&guards, subject->loop, &rest);
   EACH_ITEM (Division, division, rest)
     if (reciprocal_bits(&guards, subject->loop, division)) list_add(arena, &means.multiplied, division);
   int kept = guards.added.count;
-  if ((subject->split || means.compared.count) && loop_is(subject->loop, TRAIT_WHOLE))
+  if ((subject->split || means.compared.count || means.slice.trees.count) &&
+      loop_is(subject->loop, TRAIT_WHOLE))
     separate_arrays(&guards, subject->loop);
   means.overlap_tests =
       price_guards(subject->nest, &(List){guards.added.items + kept, guards.added.count - kept, 0});
@@ -237,7 +267,8 @@ static Means find_means(Subject *subject, bool may_split) {
 
 void list_candidates(Subject *subject, bool may_split) {
   Means means = find_means(subject, may_split);
-  bool has_gained = !subject->divisions.count;
+  bool has_gained = !subject->divisions.count && subject->has_lost_division;
+  if (means.slice.trees.count) add_runs(&means);
   if (means.compared.count || has_gained)
     add_base(&means, has_gained ? "hoist" : "compare", METHOD_AS_IS, false);
   add_base(&means, "count", METHOD_COUNT, false);

@@ -112,14 +112,20 @@ static bool insists_on_split(const Subject *subject) {
   return subject->forced && split_of(subject) && (!subject->falls_back || !has_rewrite(subject));
 }
 
-static long take_best_version(const List *subjects, long budget) {
+/* True for a version that only some divisors or a minor part of the loop would run. */
+static bool is_extra(const Subject *subject, const Candidate *candidate) {
+  return candidate->kind == KIND_FRACTION || (candidate->kind == KIND_PERIOD && !subject->period) ||
+         !loop_is(subject->loop, TRAIT_MAIN);
+}
+
+static long take_best_version(const List *subjects, long budget, long reserve) {
   const Subject *owner = NULL;
   Candidate *best = NULL;
   double best_yield = 0;
   EACH_ITEM (Subject, subject, *subjects)
     EACH_ITEM (Candidate, candidate, subject->candidates) {
       long size = added_size(subject, candidate);
-      if (!is_open(subject, candidate) || size > budget) continue;
+      if (!is_open(subject, candidate) || size > budget - reserve * is_extra(subject, candidate)) continue;
       double yield = gain_of(subject, candidate) / (double)size;
       bool is_first = loop_is(subject->loop, TRAIT_WHOLE) && !has_rewrite(subject);
       if (yield <= best_yield || (!is_first && yield < LEAST_GAIN_PER_STATEMENT)) continue;
@@ -146,11 +152,12 @@ static void drop_idle_versions(const Subject *subject) {
 
 void choose_candidates(Nest *nest, const List *subjects) {
   long budget = budget_left(nest);
+  long reserve = budget - spare_budget(nest);
   EACH_ITEM (Subject, subject, *subjects) {
     choose_base(subject);
     if (insists_on_split(subject) && split_of(subject)->size <= budget)
       budget -= take(subject, split_of(subject));
   }
-  for (long size; (size = take_best_version(subjects, budget));) budget -= size;
+  for (long size; (size = take_best_version(subjects, budget, reserve));) budget -= size;
   EACH_ITEM (Subject, subject, *subjects) drop_idle_versions(subject);
 }

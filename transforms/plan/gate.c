@@ -71,7 +71,7 @@ static void gate_groups(Nest *nest, Stmt *loop, Stmt *place) {
   const Division *by =
       loop->plan.steps[PLAN_GROUP] && !plan_has_base(&loop->plan) ? planned_split(nest, loop) : NULL;
   if (by && expr_is_visible(by->divisor, place) &&
-      add_gate(nest, place, split_serves(&loop->plan, by), REASON_LONG_GROUPS))
+      add_gate(nest, place, split_serves(loop, by), REASON_LONG_GROUPS))
     loop->plan.steps[PLAN_GROUP] = 0;
 }
 

@@ -11,8 +11,14 @@
 #include "transforms/plan/planner.h"
 
 static bool has_lost_division(const Nest *nest, const Stmt *loop) {
-  EACH_ITEM (Remark, division, nest->slow_divisions)
-    if (division->site == loop->site) return loop->baseline != 0;
+  return loop->baseline && source_loop_divided(nest, loop);
+}
+
+/* Such divisions may still be those of a slice. */
+static bool has_varying_divisor(const Stmt *loop) {
+  EACH_NESTED (let, loop_body(loop))
+    if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop))
+      return loop_is(loop, TRAIT_WHOLE);
   return false;
 }
 
@@ -70,9 +76,12 @@ static void plan_divisions(Nest *nest, bool may_split) {
   EACH_ITEM (Stmt, loop, loops) {
     if (loop->flags & FLAG_PLANNED) continue;
     loop->flags |= FLAG_PLANNED;
-    if (!loop_divisions(nest, loop).count && !has_lost_division(nest, loop)) continue;
+    bool has_digits = may_split && has_varying_divisor(loop);
+    if (!loop_divisions(nest, loop).count && !has_lost_division(nest, loop) && !has_digits) continue;
     Subject *subject = describe_loop(nest, loop);
-    if (subject->divisions.count || has_lost_division(nest, loop)) list_candidates(subject, may_split);
+    subject->has_lost_division = has_lost_division(nest, loop) && !has_digits;
+    if (subject->divisions.count || subject->has_lost_division || has_digits)
+      list_candidates(subject, may_split);
     if (subject->candidates.count) list_add(nest_arena(nest), &subjects, subject);
   }
   decide_on(nest, &subjects);

@@ -31,15 +31,16 @@ typedef struct {
   Stmt *loop;
   List divisions; /* Those that matter. */
   const Division *split;
-  bool forced;        /* The user's word wins. */
-  bool falls_back;    /* Short trip counts can run the source's code. */
-  bool is_vectorized; /* By GCC, left as it is. */
-  bool leaves_early;  /* Its bound is not its trip count. */
-  double baseline;    /* Cycles an iteration, left as it is. */
-  double nest_set_up; /* What the nest pays before any version. */
-  double nest_guards; /* The part of that which its guards take. */
-  double own_guards;  /* What an inner loop pays at every entry. */
-  double entries;     /* How many runs are likely to share a set-up. */
+  bool forced;            /* The user's word wins. */
+  bool falls_back;        /* Short trip counts can run the source's code. */
+  bool is_vectorized;     /* By GCC, left as it is. */
+  bool has_lost_division; /* To an earlier pass. */
+  bool leaves_early;      /* Its bound is not its trip count. */
+  double baseline;        /* Cycles an iteration, left as it is. */
+  double nest_set_up;     /* What the nest pays before any version. */
+  double nest_guards;     /* The part of that which its guards take. */
+  double own_guards;      /* What an inner loop pays at every entry. */
+  double entries;         /* How many runs are likely to share a set-up. */
   long lanes;
   long trips, period; /* Zero unless known or measured. */
   long most_trips;    /* Zero unless a small bound is proved. */

@@ -1,4 +1,5 @@
 /* The `report` argument: one note for each loop. */
+#include "transforms/passes.h"
 #include "transforms/policy/policy.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ void report_nest(SourceFunction *function, SourceLoop *root, const List *finding
   Arena *arena = function->arena;
   const char *text = findings_of_kind(arena, findings, REMARK_REWRITE, root);
   const char *guards = findings_of_kind(arena, findings, REMARK_GUARD, root);
-  Tone tone = *text && !root->inner.count ? SAY_NOTE_WITH_SIMD : SAY_NOTE;
+  Tone tone = *text && (!root->inner.count || strstr(text, RUNS_REMARK)) ? SAY_NOTE_WITH_SIMD : SAY_NOTE;
   if (*text)
     text =
         join(arena, text, *guards ? "; guarded at run time: " : "; ", *guards ? guards : "no run-time guard");

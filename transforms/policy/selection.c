@@ -33,7 +33,7 @@ static long committed_nests(const SourceFunction *function) {
 static long default_growth(const SourceFunction *function, bool asked) {
   long earlier = committed_nests(function);
   if (earlier >= 12) return earlier >= 40 ? 1 : 8;
-  return asked ? DEFAULT_GROWTH : 40;
+  return asked ? DEFAULT_GROWTH : 64;
 }
 
 static void add_requests(const SourceFunction *function, Nest *nest, const SourceLoop *root,
@@ -127,12 +127,16 @@ static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, bool
 }
 
 static bool holds_promise(SourceFunction *function, SourceLoop *loop) {
-  EACH_ITEM (SourceLoop, inner, loop->inner)
+  bool has_digits = false;
+  EACH_ITEM (SourceLoop, inner, loop->inner) {
     if (holds_promise(function, inner)) return true;
+    has_digits |= survey_of(function, inner)->takes_digits;
+  }
   const LoopSurvey *survey = survey_of(function, loop);
   bool brief = survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS;
   return !survey->cold && !brief && !survey->calls &&
-         (survey->uses_divider || (!loop->inner.count && survey->divides_index));
+         (survey->uses_divider || survey->picks_divisor || has_digits ||
+          (!loop->inner.count && survey->divides_index));
 }
 
 /* This spares automatic mode the lifting of most loops. */

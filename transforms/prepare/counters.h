@@ -15,8 +15,11 @@ bool find_induction(Stmt *get, Induction *induction);
 bool count_trips(Guards *guards, Stmt *loop);
 bool rewrite_inductions(Guards *guards);
 
-/* cyclic.c and no_wrap.c */
+/* carried.c, cyclic.c and no_wrap.c */
+bool rewrite_carried_values(Guards *guards, Stmt *loop);
 bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
 bool unwrap_indices(Guards *guards, Stmt *loop);
+/* The same under guards just before the loop, which fall back to a scalar copy of it. */
+bool unwrap_in_run(Nest *nest, Stmt *loop);
 
 #endif

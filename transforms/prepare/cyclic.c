@@ -8,25 +8,29 @@
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
 
-/* The only other statement of the loop that touches the variable, if it is a later, unconditional set. */
-static Stmt *only_set(const Stmt *loop, const Stmt *get) {
-  Stmt *set = get->next;
-  while (set && set->target != get->target) set = set->next;
-  EACH_NESTED (stmt, loop_body(loop))
-    if (stmt->target == get->target && stmt != get && stmt != set) return NULL;
-  return set && set->kind == STMT_SET && !stmt_contains(loop, get->target->definition) ? set : NULL;
-}
-
 static const Expr *remainder_after(const Division *division, const Expr *start, const Expr *step,
                                    const Expr *steps) {
   return expr_binary(division->op, expr_add(start, expr_mul(step, steps)), division->divisor);
 }
 
+static const Expr *without_wraps(Nest *nest, const Expr *e, List *wraps) {
+  for (const Atom *wrap; (wrap = expr_as_op(expr_bare(e), OP_WRAP)); e = wrap->args[0])
+    list_add(nest_arena(nest), wraps, wrap);
+  return expr_bare(e);
+}
+
+static bool need_all_fit(Guards *guards, const Stmt *loop, const Expr *most, const List *wraps, int first) {
+  for (int i = first; i < wraps->count; i++)
+    if (!need_fits(guards, loop, most, ((const Atom *)wraps->items[i])->type, REASON_NO_WRAP)) return false;
+  return true;
+}
+
 static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *division) {
-  Stmt *set = only_set(loop, get);
-  if (!set || expr_bare(set->operands[0]) != division->let->result->expr) return false;
-  const Atom *wrap = expr_as_op(division->dividend, OP_WRAP);
-  const Expr *step = expr_sub(wrap ? wrap->args[0] : division->dividend, get->result->expr);
+  Stmt *set = only_set_after(get);
+  List wraps = {0};
+  if (!set || without_wraps(nest, set->operands[0], &wraps) != division->let->result->expr) return false;
+  int kept_wraps = wraps.count;
+  const Expr *step = expr_sub(without_wraps(nest, division->dividend, &wraps), get->result->expr);
   const Expr *last = expr_plus(division->divisor, -1);
   Symbol *variable = get->target;
   bool read_after = variable_is_read_after(variable, loop);
@@ -43,7 +47,8 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
       !need_nonnegative(&guards, loop, expr_sub(last, start), REASON_COUNTER_IN_RANGE) ||
       !need_nonnegative(&guards, loop, step, REASON_COUNTER_IN_RANGE) ||
       !need_fits(&guards, loop, last, variable->type, REASON_COUNTER_IN_RANGE) ||
-      (wrap && !need_fits(&guards, loop, expr_add(last, step), wrap->type, REASON_NO_WRAP)) ||
+      !need_all_fit(&guards, loop, last, &wraps, 0) ||
+      !need_all_fit(&guards, loop, expr_add(last, step), &wraps, kept_wraps) ||
       !need_moderate(&guards, loop, expr_add(last, expr_mul(step, trips)))) {
     guards_undo(&guards, 0);
     stmt_remove(first);

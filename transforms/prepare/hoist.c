@@ -6,6 +6,7 @@
 
    What may trap moves only if the first iteration was certain to run it. */
 #include "transforms/prepare/hoist.h"
+#include "analysis/loops/tests.h"
 
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
@@ -174,6 +175,21 @@ Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain) {
   return tests && hoist_test(hoister, stmt) ? HOIST_TEST_PASSES : HOIST_STAYS;
 }
 
+/* What follows a check is certain too, if a guard shows that the first iteration passes it. */
+static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
+  const Stmt *loop = hoister->loop;
+  if (!hoister->guards->provisional || !is_check(stmt, loop) || stmt->regions[1].first) return false;
+  const Expr *fails = expr_of_index(stmt->operands[0], loop);
+  if (!fails) return false;
+  List atoms = {0};
+  expr_collect_atoms(fails, &atoms);
+  EACH_ITEM (const Atom, atom, atoms)
+    if (operator_divides(atom->op) && expr_is_invariant(atom->args[1], loop))
+      need_divisor(hoister->guards, loop, expr_speculate(atom->args[1]));
+  return need_condition(hoister->guards, loop, expr_speculate(expr_not(expr_at(fails, loop, loop_low(loop)))),
+                        REASON_CHECKS_PASS);
+}
+
 static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool certain) {
   EACH_STMT (stmt, region) {
     Hoisted outcome = step(hoister, stmt, certain);
@@ -182,7 +198,8 @@ static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool c
     for (int i = 0;
          i < stmt->region_count && stmt->kind != STMT_FOR && !region_is_fallback(&stmt->regions[i]); i++)
       hoist_from(hoister, step, &stmt->regions[i], certain && enters && i == 0);
-    if (stmt_may_leave(stmt) || (stmt->kind == STMT_GUARD && outcome == HOIST_STAYS)) certain = false;
+    if (stmt->kind == STMT_GUARD && outcome == HOIST_STAYS) certain = false;
+    if (certain && stmt_may_leave(stmt)) certain = first_iteration_passes(hoister, stmt);
   }
 }
 

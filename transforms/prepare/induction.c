@@ -85,6 +85,8 @@ bool rewrite_inductions(Guards *guards) {
     EACH_ITEM (Stmt, loop, loops) progress |= rewrite_loop_inductions(nest, loop);
     if (!progress)
       EACH_ITEM (Stmt, loop, loops) progress |= !loop_is_counted(loop) && count_trips(guards, loop);
+    if (!progress)
+      EACH_ITEM (Stmt, loop, loops) progress |= rewrite_carried_values(guards, loop);
     if (!progress) return changed;
     simplify_nest(nest);
   }

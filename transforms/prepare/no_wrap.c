@@ -1,7 +1,10 @@
 /* Guards that indices do not wrap, so that addresses and dividends become affine.
 
      wrap:u32(%head + %i) mod %n    =>    guard %head + %count <= 2^32 ... exact:u32(%head + %i) mod %n */
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
+#include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
@@ -11,6 +14,7 @@ enum { NARROWEST_GUARDED = 32 }; /* Narrower counters wrap on purpose. */
 typedef struct {
   Guards *guards;
   const Stmt *at;
+  bool in_run; /* Its guards are tested for each run, so their bounds are exact. */
 } Unwrapper;
 
 static bool has_index(const Expr *e) {
@@ -29,27 +33,108 @@ static bool looks_like_hash(const Atom *wrap) {
   return false;
 }
 
+/* The bounds of `i - i / d * d`, or of `i - w` under a test of a digit, are too loose for a guard ever to
+ * pass. */
+static bool has_loose_bounds(const Atom *wrap, const Stmt *at) {
+  const Expr *e = wrap->args[0];
+  int moving = 0;
+  bool subtracts = false;
+  bool subtracts_digit = false;
+  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+    const Expr *part = expr_from_terms(e->pool, term, 1);
+    moving += has_index(part);
+    if (mpz_sgn(term->coefficient) > 0) continue;
+    subtracts = true;
+    EACH_ITEM (Symbol, symbol, part->symbols)
+      subtracts_digit |= source_division(symbol->definition) && has_index(symbol->expr);
+  }
+  bool is_conditional = false;
+  for (const Stmt *inner = at; stmt_parent(inner) && stmt_parent(inner)->kind != STMT_FOR;
+       inner = stmt_parent(inner))
+    is_conditional |= stmt_parent(inner)->kind == STMT_IF || stmt_parent(inner)->kind == STMT_BLOCK;
+  return (subtracts_digit && moving > 1) || (subtracts && is_conditional && stmt_is_access(at));
+}
+
 static const Expr *unwrap_atom(void *context, const Atom *original, const Expr *const *args) {
   const Unwrapper *unwrapper = context;
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *wrap = expr_as_op(rebuilt, OP_WRAP);
   if (!wrap || wrap->type.bits < NARROWEST_GUARDED || !has_index(rebuilt) || looks_like_hash(wrap) ||
+      (!unwrapper->in_run && has_loose_bounds(wrap, unwrapper->at)) ||
       !need_fits(unwrapper->guards, unwrapper->at, wrap->args[0], wrap->type, REASON_NO_WRAP))
     return rebuilt;
   return expr_unary(OP_EXACT, wrap->type, wrap->args[0]);
 }
 
-bool unwrap_indices(Guards *guards, Stmt *loop) {
+/* `(unsigned)x < n` is the usual way to write `0 <= x && x < n`. */
+static const Expr *unwrap_range_test(void *context, const Atom *original, const Expr *const *args) {
+  const Unwrapper *unwrapper = context;
+  const Expr *rebuilt = atom_rebuild(original, args);
+  const Atom *test = expr_as_atom(rebuilt);
+  for (int side = 0; test && (test->op == OP_LT || test->op == OP_LE) && side < 2; side++) {
+    const Atom *wrap = expr_as_op(expr_bare(test->args[side]), OP_WRAP);
+    const Expr *limit = test->args[!side];
+    if (!wrap || wrap->type.bits < NARROWEST_GUARDED || !has_index(wrap->alone) || has_index(limit) ||
+        looks_like_hash(wrap))
+      continue;
+    Guards *guards = unwrapper->guards;
+    int kept = guards->added.count;
+    Type half = type_of(TYPE_SIGNED, wrap->type.bits);
+    bool is_signed = wrap->type.kind == TYPE_SIGNED;
+    if (!need_fits(guards, unwrapper->at, wrap->args[0], half, REASON_NO_WRAP) ||
+        (!is_signed && !need_fits(guards, unwrapper->at, limit, half, REASON_NO_WRAP))) {
+      guards_undo(guards, kept);
+      continue;
+    }
+    const Expr *x = expr_unary(OP_EXACT, half, wrap->args[0]);
+    const Expr *plain = side ? expr_binary(test->op, limit, x) : expr_binary(test->op, x, limit);
+    if (is_signed) return plain;
+    return side ? expr_binary(OP_OR, expr_not(at_least(x, 0)), plain) : expr_and(at_least(x, 0), plain);
+  }
+  return rebuilt;
+}
+
+/* A test that ends the loop is for `induction` to read. */
+static bool is_inner_test(const Stmt *stmt) {
+  const Stmt *loop = stmt->kind == STMT_IF ? enclosing_loop(stmt) : NULL;
+  return loop && loop_is_counted(loop) && loop_has_work(loop);
+}
+
+static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
   bool changed = false;
   List all = stmt_subtree(guards->nest, loop);
   EACH_ITEM (Stmt, stmt, all) {
-    if ((!stmt_is_access(stmt) && !source_division(stmt)) || stmt_is_frozen(stmt)) continue;
-    const Expr *e = expr_rewrite(stmt->operands[0], unwrap_atom, &(Unwrapper){guards, stmt});
+    bool tests = is_inner_test(stmt);
+    if ((!stmt_is_access(stmt) && !source_division(stmt) && !tests) || stmt_is_frozen(stmt)) continue;
+    guards->for_digits = !source_division(stmt) || let_uses_divider(stmt);
+    const Expr *e = expr_rewrite(stmt->operands[0], tests ? unwrap_range_test : unwrap_atom,
+                                 &(Unwrapper){guards, stmt, in_run});
     changed |= e != stmt->operands[0];
     stmt_set_operand(stmt, 0, e);
   }
+  guards->for_digits = false;
   return changed;
 }
+
+bool unwrap_indices(Guards *guards, Stmt *loop) { return unwrap_in(guards, loop, false); }
+
+bool unwrap_in_run(Nest *nest, Stmt *loop) {
+  Stmt *version = make_quiet_version(nest, loop);
+  if (unwrap_in(&(Guards){.nest = nest}, loop, true)) return true;
+  stmt_dissolve(version, version->regions);
+  return false;
+}
+
+static bool unwrap_run(Nest *nest, Stmt *loop) {
+  return loop_has_gained(nest, loop) && !loop_is(loop, TRAIT_BRIEF) && loop_looks_vectorizable(loop) &&
+         budget_allows_copies(nest, loop, 1) && unwrap_in_run(nest, loop);
+}
+
+static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_run); }
+
+const Pass no_wrap_runs_pass = {"no-wrap-runs", "guard in each run that its indices do not wrap around",
+                                run_each, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                                .invalidates = PROPERTIES_OF_EXPRESSIONS};
 
 static bool unwrap_outermost(Nest *nest, Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);

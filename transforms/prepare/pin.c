@@ -6,15 +6,17 @@
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/simplify.h"
+#include "transforms/edit/spans.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
 #include "transforms/prepare/observe.h"
 #include "transforms/prepare/pinning.h"
 
-enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3 };
+enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3, LONGEST_CHAIN = 4 };
 
-/* A pinned load must see no store after it; a sunk store must meet nothing in its region. */
-static bool guard_location(Guards *guards, Stmt *fixed) {
+/* A pinned load must see no store after it; a sunk store must meet nothing in its region. With a `scope`,
+ * only its accesses count. */
+static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
   Nest *nest = guards->nest;
   Arena *arena = nest_arena(nest);
   bool is_load = fixed->kind == STMT_LOAD;
@@ -23,7 +25,7 @@ static bool guard_location(Guards *guards, Stmt *fixed) {
     List accesses = accesses_in(nest, stmt);
     if (!is_load && stmt_is_access(stmt) && stmt->operands[0] == fixed->operands[0]) continue;
     EACH_ITEM (Stmt, other, accesses)
-      if ((other->kind == STMT_STORE || !is_load) &&
+      if ((other->kind == STMT_STORE || !is_load) && (!scope || stmt_contains(scope, other)) &&
           !location_is_spared(facts_at(fixed), fixed, other, is_load))
         list_add(arena, &threats, other);
   }
@@ -69,6 +71,39 @@ static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int
   return false;
 }
 
+static bool guard_locations(Guards *guards, const List *pinned, Stmt *scope) {
+  EACH_ITEM (Stmt, fixed, *pinned)
+    if (region_contains(&guards->nest->body, fixed) && !guard_location(guards, fixed, scope)) return false;
+  return true;
+}
+
+static bool has_fixed_load(const Stmt *loop) {
+  EACH_STMT (load, loop_body(loop))
+    if (load->kind == STMT_LOAD && operands_are_invariant(load, loop)) return true;
+  return false;
+}
+
+/* A pointer that is read after a store leads to the bound, so the stores cannot be bounded without following
+   it. That is safe once those of the first iteration are known to spare it. */
+static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned) {
+  Nest *nest = guards->nest;
+  if (unwrap_indices(guards, loop) | need_quotients_bounded(guards, loop)) simplify_nest(nest);
+  if (!region_contains(&nest->body, loop)) return false;
+  Stmt *first = insert_before(loop, make_block(nest));
+  append_iteration(nest, loop, first->regions, loop_low(loop));
+  List changed = {0};
+  List parts = stmt_subtree(nest, first);
+  EACH_ITEM (Stmt, part, parts) {
+    if (part->kind == STMT_SET) list_add(nest_arena(nest), &changed, part->target);
+    if (part->kind == STMT_GET && !list_has(&changed, part->target) &&
+        enclosing_loop(part) == enclosing_loop(first) && !stmt_contains(first, part->target->definition))
+      insert_before(first, part);
+  }
+  bool guarded = guard_locations(guards, pinned, first);
+  stmt_remove(first);
+  return guarded;
+}
+
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest, .provisional = true};
   List pinned = {0};
@@ -78,6 +113,13 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   guard_observed_divisors(&guards);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
+  for (int level = 1; level < LONGEST_CHAIN && !loop_is_counted(loop) && has_fixed_load(loop); level++) {
+    if (!guard_first_iteration(&guards, loop, &pinned)) return false;
+    fresh = pinned.count;
+    hoist_all(&guards, loop, pin_stale_load, &pinned);
+    rewrite_inductions(&guards);
+    if (!region_contains(&nest->body, loop)) return false;
+  }
   if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {
     simplify_nest(nest);
     rewrite_inductions(&guards);
@@ -85,9 +127,14 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   if (region_contains(&nest->body, loop) && rewrite_cyclic_counters(nest, loop)) simplify_nest(nest);
   if (!region_contains(&nest->body, loop)) return false;
   if (unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop)) simplify_nest(nest);
-  EACH_ITEM (Stmt, fixed, pinned)
-    if (region_contains(&nest->body, fixed) && !guard_location(&guards, fixed)) return false;
-  return pinned.count > 0;
+  return guard_locations(&guards, &pinned, NULL) && pinned.count > 0;
+}
+
+bool pin_in_run(Nest *nest, Stmt *loop) {
+  Guards guards = {.nest = nest, .provisional = true};
+  List pinned = {0};
+  hoist_each(&guards, loop, pin_fresh_load, &pinned);
+  return pinned.count && guard_locations(&guards, &pinned, NULL);
 }
 
 static bool try_pin(Nest *nest, Stmt *loop) {

@@ -3,6 +3,11 @@
 
    Two arrays that are read and then written in step may also be the very same. */
 #include "transforms/prepare/separate.h"
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/prepare/pinning.h"
 
 #include "analysis/cost/relevance.h"
 #include "analysis/loops/accesses.h"
@@ -71,10 +76,11 @@ static bool can_separate(const Stmt *loop) {
 }
 
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
-  if (!can_separate(loop)) return false;
+  if (!can_separate(loop) || loop->plan.steps[PLAN_PLAIN]) return false;
   if (loop->clauses.tail == TAIL_OVERLAP) return true;
   if (nest->planned)
-    return !loop_is(loop, TRAIT_BRIEF) && (loop->plan.steps[PLAN_SPLIT] || loop->plan.steps[PLAN_COMPARE]);
+    return !loop_is(loop, TRAIT_BRIEF) &&
+           (loop->plan.steps[PLAN_SPLIT] || loop->plan.steps[PLAN_COMPARE] || loop->plan.steps[PLAN_RUNS]);
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
@@ -82,7 +88,19 @@ static bool gains_from_separation(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool separate_classes(Guards *guards, Stmt *loop) {
+static bool has_fixed_access(const List *accesses, const Stmt *loop) {
+  EACH_ITEM (Stmt, access, *accesses)
+    if (expr_is_invariant(access->operands[0], loop)) return true;
+  return false;
+}
+
+/* GCC's own test for arrays that move is finer than ours: it lets one trail the other. */
+static bool is_held_back(const Stmt *loop, const List *stores, const List *others) {
+  return has_fixed_access(stores, loop) ||
+         (has_fixed_access(others, loop) && !find_apart(facts_at(loop), stores->items[0], others->items[0]));
+}
+
+static bool separate_classes(Guards *guards, Stmt *loop, bool only_fixed) {
   Nest *nest = guards->nest;
   /* `apart` holds to the end of the region. */
   List accesses = {0};
@@ -99,7 +117,8 @@ static bool separate_classes(Guards *guards, Stmt *loop) {
   int pairs = 0;
   EACH_ITEM (List, stores, classes)
     EACH_ITEM (List, others, classes)
-      if (pairs < MAX_CLASS_PAIRS && stores != others && has_store(stores))
+      if (pairs < MAX_CLASS_PAIRS && stores != others && has_store(stores) &&
+          (!only_fixed || is_held_back(loop, stores, others)))
         pairs += separate_pair(guards, loop, &accesses, stores, others);
   return pairs > 0;
 }
@@ -107,23 +126,76 @@ static bool separate_classes(Guards *guards, Stmt *loop) {
 void separate_arrays(Guards *guards, Stmt *loop) {
   if (!can_separate(loop)) return;
   need_quotients_bounded(guards, loop);
-  separate_classes(guards, loop);
+  separate_classes(guards, loop, false);
 }
 
 static bool separate_loop(Nest *nest, Stmt *loop) {
-  return gains_from_separation(nest, loop) && separate_classes(&(Guards){.nest = nest}, loop);
+  return gains_from_separation(nest, loop) && separate_classes(&(Guards){.nest = nest}, loop, false);
 }
 
 static bool bound_quotients(Nest *nest, Stmt *loop) {
   return gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
 }
 
+/* A failed test of overlap or sign then leads to a plain split, and not to the divider. */
+static bool add_plain_split(Nest *nest, Stmt *loop) {
+  if (!nest->planned || !gains_from_separation(nest, loop) || loop_is_scheduled(loop) ||
+      !budget_allows(nest, 2 * stmt_size(loop)))
+    return false;
+  Guards guards = {.nest = nest};
+  separate_arrays(&guards, loop);
+  const Stmt *innermost = NULL;
+  EACH_ITEM (Stmt, guard, guards.added)
+    if (guard->kind == STMT_GUARD && guard->reason != REASON_DIVISOR_POSITIVE &&
+        (!innermost || stmt_contains(innermost, guard)))
+      innermost = stmt_parent(guard);
+  guards_undo(&guards, 0);
+  if (!innermost) return false;
+  Plan *plan = &give_second_try(nest, loop, innermost)->plan;
+  plan->steps[PLAN_PLAIN] = 1;
+  plan->period_count = 0;
+  return true;
+}
+
 static bool run(Nest *nest) {
+  bool copied = rewrite_loops(nest, OUTER_FIRST, add_plain_split);
   bool bounded = rewrite_loops(nest, OUTER_FIRST, bound_quotients);
   if (bounded) simplify_nest(nest);
-  return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded;
+  return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded || copied;
 }
 
 const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", run,
                             .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                             .invalidates = PROPERTIES_OF_EXPRESSIONS};
+
+static bool has_exposed_access(const List *accesses, const Stmt *loop) {
+  Facts facts = facts_at(loop);
+  EACH_ITEM (Stmt, fixed, *accesses)
+    EACH_ITEM (Stmt, other, (expr_is_invariant(fixed->operands[0], loop) ? *accesses : (List){0}))
+      if ((fixed->kind == STMT_STORE || other->kind == STMT_STORE) &&
+          access_base(fixed) != access_base(other) &&
+          !location_is_spared(facts, fixed, other, fixed->kind == STMT_LOAD))
+        return true;
+  return false;
+}
+
+static bool separate_run(Nest *nest, Stmt *loop) {
+  List accesses = accesses_in(nest, loop);
+  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || !loop_looks_vectorizable(loop) ||
+      !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
+    return false;
+  ensure_entered(nest, loop);
+  unsigned flags = loop->flags;
+  Stmt *version = make_quiet_version(nest, loop);
+  /* A store has no bounds yet if its address comes from the very load. */
+  if (separate_classes(&(Guards){.nest = nest}, loop, true) || pin_in_run(nest, loop)) return true;
+  version->regions[1].first->flags = flags;
+  stmt_dissolve(version, &version->regions[1]);
+  return true;
+}
+
+static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, separate_run); }
+
+const Pass separate_runs_pass = {
+    "separate-runs", "test in each run for the overlap that keeps a load or a sum in it", run_each,
+    .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};

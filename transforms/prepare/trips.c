@@ -24,7 +24,8 @@ static const Expr *passes_until_equal(Guards *guards, Stmt *loop, const Atom *te
   if (wraps->count == 1) {
     Type type = ((const Atom *)wraps->items[0])->type;
     const Expr *limit = test->args[expr_is_invariant(test->args[1], loop)];
-    if (!expr_is_invariant(limit, loop) || !prove_fits(facts_at(loop), expr_speculate(limit), type))
+    if (!expr_is_invariant(limit, loop) ||
+        !need_fits(guards, loop, expr_speculate(limit), type, REASON_NO_WRAP))
       return NULL;
     distance = expr_fold(facts_at(loop), expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, type.bits), distance));
   } else if (wraps->count || !need_nonnegative(guards, loop, distance, REASON_NO_WRAP)) {

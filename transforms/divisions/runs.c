@@ -1,0 +1,249 @@
+/* Splits a loop at each carry of any of its digits, where no one divisor gives the groups: a loop over
+   dimensions, a long chain of remainders, or several cursors in a ring. The index arithmetic runs once for
+   each run.
+
+     for %i { for %k { %at = %rest mod %size ... }; ... [%a + 4 * %offset] }
+       =>    for each run, from %i {
+               for %k { %at = %rest mod %size; if %rest moves { %length = min(%length, %size - %at) } ... }
+               for %r = 0 to %length { ... [%a + 4 * (%offset + %slope * %r)] }
+             }
+
+   The runs that follow with the same length, up to the next carry of a higher digit, share that work as rows.
+   Where the runs turn out to be too short to pay, a stretch of iterations runs as the source has it. */
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/divisions/slopes.h"
+#include "transforms/divisions/strategies.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+#include "transforms/prepare/counters.h"
+
+/* A broadcast of rank 4 breaks even at runs of 3 on Zen 3. The stretch is a prime, so that it does not end at
+   the same place in every row. */
+enum { SHORTEST_PAIR = 6, STRETCH = 127 };
+enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2 };
+
+static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
+  const Expr *slope;
+  const Expr *offsets[2];
+  return a->args[1] == b->args[1] && expr_is_affine(a->args[0], loop, &slope, &offsets[0]) &&
+         expr_is_affine(b->args[0], loop, &slope, &offsets[1]) &&
+         expr_bare(a->args[0]) != expr_bare(b->args[0]) &&
+         !(expr_as_number(offsets[0]) && expr_as_number(offsets[1]));
+}
+
+typedef enum { SHAPE_PLAIN, SHAPE_RING, SHAPE_TENSOR } Shape;
+
+/* A plain slice is better served by a split. */
+static Shape shape_of(const Slice *slice) {
+  Shape shape = SHAPE_PLAIN;
+  List divisors = {0};
+  EACH_ITEM (Stmt, let, slice->divisions) {
+    const Atom *division = source_division(let);
+    if (enclosing_loop(let) != slice->loop || !expr_is_invariant(division->args[1], slice->loop))
+      return SHAPE_TENSOR;
+    if (stmt_parent(let) != slice->loop) continue;
+    list_add_once(nest_arena(slice->nest), &divisors, expr_bare(division->args[1]));
+    EACH_ITEM (Stmt, other, slice->divisions)
+      if (stmt_parent(other) == slice->loop && are_cursors(slice->loop, division, source_division(other)))
+        shape = SHAPE_RING;
+  }
+  return divisors.count > SPLIT_DIVISORS ? SHAPE_TENSOR : shape;
+}
+
+static bool must_be_apart(const Slice *slice, const Stmt *own, const Stmt *other) {
+  if ((own->kind != STMT_STORE && other->kind != STMT_STORE) ||
+      (list_has(&slice->parts, other) && slice->scratch && own->classes[0] == slice->scratch->classes[0] &&
+       other->classes[0] == own->classes[0]))
+    return false;
+  const Stmt *apart = find_apart(facts_at(slice->loop), own, other);
+  return !apart || !expr_is(apart->operands[0], 1) || (apart->flags & FLAG_TYPED && own->kind == other->kind);
+}
+
+/* What the slice reads and writes must be its own for the whole run. */
+static bool need_own_memory(Guards *guards, const Slice *slice) {
+  Nest *nest = slice->nest;
+  List own = {0};
+  List all = {0};
+  EACH_ITEM (Stmt, part, slice->parts)
+    if (stmt_is_access(part)) list_add(nest_arena(nest), &own, part);
+  EACH_STMT (tree, loop_body(slice->loop)) {
+    List accesses = list_has(&slice->trees, tree) ? (List){0} : accesses_in(nest, tree);
+    EACH_ITEM (Stmt, access, accesses) list_add(nest_arena(nest), &all, access);
+  }
+  if (slice->scratch) list_add(nest_arena(nest), &all, slice->scratch);
+  EACH_ITEM (Stmt, access, own) {
+    List threats = {0};
+    EACH_ITEM (Stmt, other, all)
+      if (must_be_apart(slice, access, other)) list_add(nest_arena(nest), &threats, other);
+    List alone = {0};
+    list_add(nest_arena(nest), &alone, access);
+    EACH_ITEM (Stmt, threat, threats) {
+      List alike = accesses_of_class(nest, &threats, threat->classes[0]);
+      if (alike.items[0] == threat && !need_apart(guards, slice->loop, &alone, &alike, NULL)) return false;
+    }
+  }
+  return true;
+}
+
+bool can_find_runs(Guards *guards, Stmt *loop, const List *excluded, Slice *slice) {
+  if (!loop_is(loop, TRAIT_WHOLE) || loop_is_scheduled(loop) || stmt_size(loop) > LARGEST_SLICED_LOOP)
+    return false;
+  *slice = find_slice(guards->nest, loop, excluded, false);
+  Shape shape = shape_of(slice);
+  if (shape == SHAPE_TENSOR) {
+    Slice with_rows = find_slice(guards->nest, loop, excluded, true);
+    if (with_rows.divisions.count >= slice->divisions.count) *slice = with_rows;
+  }
+  int kept = guards->added.count;
+  return (shape != SHAPE_PLAIN && need_own_memory(guards, slice)) || guards_undo(guards, kept);
+}
+
+/* What stands in the run for a value of the slice. */
+static const Expr *value_in_run(const Slopes *slopes, Stmt *const *loops, const Symbol *symbol) {
+  const Expr *value = map_get(&slopes->values, symbol);
+  const Slope *slope = map_get(&slopes->slopes, symbol);
+  Type type = symbol->type;
+  if (!slope || !drift_of(slopes->slice, symbol->expr)) return value;
+  bool is_exact =
+      drift_of(slopes->slice, symbol->expr) == DRIFT_LINEAR &&
+      (type.bits < SAFE_BITS || (expr_as_number(slope->in[ALONG]) && expr_as_number(slope->in[ACROSS])));
+  Type narrow = type_of(TYPE_SIGNED, is_exact ? 64 : type.bits);
+  for (Direction way = ALONG; way < DIRECTIONS; way++) {
+    const Expr *rate = keep_before(slopes->slice->nest, loops[ACROSS], "slope", narrow,
+                                   expr_unary(OP_WRAP, narrow, slope->in[way]));
+    value = expr_add(value, expr_mul(rate, loops[way]->result->expr));
+  }
+  return expr_unary(is_exact ? OP_EXACT : OP_WRAP, type, value);
+}
+
+/* Returns the loop over the rows. */
+static Stmt *append_rows(const Slopes *slopes, Region *into, const Expr *length, const Expr *rows) {
+  const Slice *slice = slopes->slice;
+  Nest *nest = slice->nest;
+  const Expr *zero = expr_long(&nest->pool, 0);
+  Stmt *loops[DIRECTIONS] = {[ACROSS] = append_loop_like(nest, slice->loop, into, zero, rows, ROLE_GROUPS)};
+  Stmt *run = loops[ALONG] =
+      append_loop_like(nest, slice->loop, loop_body(loops[ACROSS]), zero, length, role_of_runs(slice->loop));
+  run->flags |= FLAG_REWRITTEN;
+  loops[ACROSS]->flags |= FLAG_REWRITTEN;
+  Map values = map_new(nest_arena(nest));
+  const Expr *done = expr_add(expr_mul(length, loops[ACROSS]->result->expr), run->result->expr);
+  const Expr *index = expr_add(map_get(&slopes->values, slice->loop->result), done);
+  map_put(&values, slice->loop->result, index);
+  region_append(loop_body(run),
+                make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, index, loop_high(slice->loop))));
+  EACH_ITEM (Stmt, tree, slice->trees)
+    if (tree->result && tree->kind != STMT_VAR && !tree->region_count)
+      map_put(&values, tree->result, value_in_run(slopes, loops, tree->result));
+  EACH_STMT (stmt, loop_body(slice->loop))
+    if (!list_has(&slice->trees, stmt)) region_append(loop_body(run), stmt_clone(nest, stmt, &values));
+  simplify_region(nest, loop_body(run), facts_in_loop(run));
+  return loops[ACROSS];
+}
+
+static const Expr *append_count(Nest *nest, Region *into, Symbol *variable, const Expr *most) {
+  const Expr *count = region_append(into, make_get(nest, variable))->result->expr;
+  region_append(into,
+                make_unary(nest, STMT_ASSUME, expr_and(at_least(count, 1), expr_binary(OP_LE, count, most))));
+  return count;
+}
+
+static const Expr *append_row_count(const Slopes *slopes, Region *into, const Expr *length,
+                                    const Expr *most) {
+  Nest *nest = slopes->slice->nest;
+  const Expr *one = expr_long(&nest->pool, 1);
+  if (!slopes->slice->has_rows) return one;
+  Symbol *rows = slopes->steps[ACROSS];
+  Region *arms =
+      region_append(into,
+                    make_if(nest, expr_and(expr_binary(OP_EQ, length, slopes->row), at_least(length, 2))))
+          ->regions;
+  const Expr *fitting = expr_binary(OP_DIV, append_count(nest, arms, slopes->span, most), length);
+  Stmt *let = region_append(arms, make_let(nest, "rows", nest_index_type(), fitting));
+  let->flags = FLAG_KEPT;
+  region_append(arms, make_set(nest, rows,
+                               expr_binary(OP_MIN, append_count(nest, arms, rows, most), let->result->expr)));
+  region_append(&arms[1], make_set(nest, rows, one));
+  const Expr *count = append_count(nest, into, rows, most);
+  region_append(into, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, expr_mul(count, length), most)));
+  return count;
+}
+
+static void append_stretch(Nest *nest, const Stmt *loop, Region *into, Symbol *next, const Expr *low) {
+  const Expr *high = expr_binary(OP_MIN, expr_plus(low, STRETCH), loop_high(loop));
+  Stmt *stretch = append_loop_like(nest, loop, into, low, high, ROLE_SHORT);
+  stretch->trips = STRETCH;
+  append_iteration(nest, loop, loop_body(stretch), stretch->result->expr);
+  EACH_NESTED (inner, loop_body(stretch))
+    if (inner->kind == STMT_FOR) demote(inner, ROLE_SHORT);
+  make_version(nest, stretch, stretch);
+  region_append(into, make_set(nest, next, high));
+}
+
+static Symbol *var_before(Nest *nest, Stmt *anchor, const char *stem, const Expr *value) {
+  Symbol *variable = insert_before(anchor, make_var(nest, stem, nest_index_type()))->result;
+  insert_before(anchor, make_set(nest, variable, value));
+  return variable;
+}
+
+static void split_into_runs(Nest *nest, const Slice *slice) {
+  Stmt *loop = slice->loop;
+  const Expr *enough = expr_long(&nest->pool, SHORTEST_PAIR);
+  Symbol *next = var_before(nest, loop, "next", loop_low(loop));
+  Symbol *before = var_before(nest, loop, "before", expr_long(&nest->pool, 0));
+  Symbol *gain = var_before(nest, loop, "gain", enough);
+  Stmt *done = insert_before(loop, make_block(nest));
+  Stmt *runs = append_loop_like(nest, loop, done->regions, expr_long(&nest->pool, 0), NULL, ROLE_GROUPS);
+  runs->flags |= FLAG_REWRITTEN | FLAG_PLANNED;
+  Region *body = loop_body(runs);
+  const Expr *first = region_append(body, make_get(nest, next))->result->expr;
+  region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), first)));
+  Stmt *ends = region_append(body, make_if(nest, expr_binary(OP_LE, loop_high(loop), first)));
+  ends->chance = 4;
+  region_append(ends->regions, make_break(nest, done->result));
+  const Expr *most = expr_sub(loop_high(loop), first);
+  const Expr *earlier = region_append(body, make_get(nest, before))->result->expr;
+  Slopes slopes =
+      append_slice(slice, body, first, most, slice->has_rows ? earlier : expr_long(&nest->pool, 0));
+  const Expr *length = append_count(nest, body, slopes.steps[ALONG], most);
+  const Expr *count = append_row_count(&slopes, body, length, most);
+  Stmt *rows = append_rows(&slopes, body, length, count);
+  append_last_digit(&slopes, body, ALONG, length);
+  append_last_digit(&slopes, body, ACROSS, count);
+  const Expr *done_now = expr_unary(OP_EXACT, nest_index_type(), expr_mul(length, count));
+  const Expr *end = expr_unary(OP_EXACT, nest_index_type(), expr_add(first, done_now));
+  const Expr *pair = expr_unary(OP_WRAP, nest_index_type(),
+                                expr_add(done_now, region_append(body, make_get(nest, gain))->result->expr));
+  region_append(body, make_set(nest, before, length));
+  Stmt *is_short = region_append(body, make_if(nest, expr_binary(OP_LT, pair, enough)));
+  is_short->chance = 5;
+  append_stretch(nest, loop, is_short->regions, next, end);
+  region_append(is_short->regions, make_set(nest, gain, enough));
+  region_append(&is_short->regions[1], make_set(nest, next, end));
+  region_append(&is_short->regions[1], make_set(nest, gain, done_now));
+  stmt_remove(loop);
+  unwrap_in_run(nest, rows);
+}
+
+static bool build(Nest *nest, Stmt *loop, long value) {
+  (void)value;
+  Slice slice;
+  if (!can_find_runs(&(Guards){.nest = nest}, loop, &(List){0}, &slice)) return false;
+  nest_rewrote(nest, loop->site, RUNS_REMARK " at each carry of '%s'%s",
+               ((Stmt *)slice.divisions.items[0])->source_text,
+               slice.divisions.count > 1 ? " and the divisions with it" : "");
+  split_into_runs(nest, &slice);
+  return true;
+}
+
+static bool run(Nest *nest) { return build_step(nest, OUTER_FIRST, PLAN_RUNS, build); }
+
+const Pass runs_pass = {"runs",
+                        "split a loop at each carry of any digit, and find the digits once for each run", run,
+                        .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
+                        .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

@@ -1,0 +1,354 @@
+#include "transforms/divisions/slopes.h"
+
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "analysis/proof/facts.h"
+
+#include <stdlib.h>
+
+enum { ALL_BITS = 65 }; /* Of a slope that is to be the true one. */
+
+#define EACH_WAY(way) for (Direction way = ALONG; way < DIRECTIONS; way++)
+
+static const Expr *as_word(const Expr *e) { return expr_unary(OP_WRAP, nest_index_type(), e); }
+static const Expr *equals(const Expr *e, long value) {
+  return expr_binary(OP_EQ, e, expr_long(e->pool, value));
+}
+static const Expr *is_nonzero(const Expr *e) { return expr_not(equals(e, 0)); }
+static Slope standing(Pool *pool) { return (Slope){{expr_long(pool, 0), expr_long(pool, 0)}}; }
+static bool moves(Slope slope) { return slope.in[ALONG]->count || slope.in[ACROSS]->count; }
+
+static const Expr *append_get(const Slopes *slopes, Region *into, Symbol *variable) {
+  return region_append(into, make_get(slopes->slice->nest, variable))->result->expr;
+}
+
+static void append_set(const Slopes *slopes, Region *into, Symbol *variable, const Expr *value) {
+  region_append(into, make_set(slopes->slice->nest, variable, value));
+}
+
+static Symbol *append_var(const Slopes *slopes, Region *into, const char *stem, const Expr *value) {
+  Symbol *variable = region_append(into, make_var(slopes->slice->nest, stem, nest_index_type()))->result;
+  if (value) append_set(slopes, into, variable, value);
+  return variable;
+}
+
+static Region *append_if(const Slopes *slopes, Region *into, const Expr *condition, long chance) {
+  Stmt *branch = region_append(into, make_if(slopes->slice->nest, condition));
+  branch->chance = chance;
+  return branch->regions;
+}
+
+static void lower_limit(const Slopes *slopes, Region *into, Symbol *limit, const Expr *steps) {
+  append_set(slopes, into, limit, expr_binary(OP_MIN, append_get(slopes, into, limit), steps));
+}
+
+/* Lowers the variable where the condition holds. Returns the other arm. */
+static Region *limit_if(const Slopes *slopes, Region *into, const Expr *condition, Symbol *limit,
+                        const Expr *steps) {
+  Region *arms = append_if(slopes, into, condition, 99);
+  lower_limit(slopes, arms, limit, steps);
+  return &arms[1];
+}
+
+/* A value may rise `up` - 1 or fall `down` - 1, if `is_regular`. Else it may not move. */
+typedef struct {
+  const Expr *up, *down, *is_regular;
+} Room;
+
+static void limit_length(const Slopes *slopes, Region *into, const Expr *slope, Room room) {
+  long step = 1;
+  expr_as_long(slope, &step);
+  into = append_if(slopes, into, is_nonzero(slope), 30);
+  for (int side = 0; side < 2; side++, step = -step) {
+    const Expr *steps =
+        expr_binary(OP_FLOORDIV, as_word(expr_plus(step > 0 ? room.up : room.down, labs(step) - 1)),
+                    expr_long(slope->pool, labs(step)));
+    into =
+        limit_if(slopes, into, expr_and(equals(slope, step), room.is_regular), slopes->steps[ALONG], steps);
+  }
+  append_set(slopes, into, slopes->steps[ALONG], expr_long(slope->pool, 1));
+}
+
+/* The value counts either the rows or the iterations. */
+static void limit_rows(const Slopes *slopes, Region *into, Slope slope, Room room) {
+  const Expr *counts_rows = expr_and(equals(slope.in[ALONG], 0), equals(slope.in[ACROSS], 1));
+  const Expr *counts_all =
+      expr_and(equals(slope.in[ALONG], 1), expr_binary(OP_EQ, slope.in[ACROSS], slopes->row));
+  into = append_if(slopes, into, is_nonzero(slope.in[ACROSS]), 30);
+  into =
+      limit_if(slopes, into, expr_and(counts_rows, room.is_regular), slopes->steps[ACROSS], as_word(room.up));
+  into = limit_if(slopes, into, expr_and(counts_all, room.is_regular), slopes->span, as_word(room.up));
+  append_set(slopes, into, slopes->steps[ACROSS], expr_long(room.up->pool, 1));
+}
+
+static void stay_within(const Slopes *slopes, Region *into, Slope slope, Room room) {
+  if (slope.in[ALONG]->count) limit_length(slopes, into, slope.in[ALONG], room);
+  if (slope.in[ACROSS]->count) limit_rows(slopes, into, slope, room);
+}
+
+/* Near an end of 64 bits, a slope of 1 might stand for a leap to the other end. */
+static const Expr *is_moderate(const Expr *e) {
+  Type moderate = type_of(mpz_sgn(expr_range(e).low) < 0 ? TYPE_SIGNED : TYPE_UNSIGNED, SAFE_BITS);
+  return expr_binary(OP_EQ, expr_unary(OP_WRAP, moderate, e), e);
+}
+
+/* Both are moderate, and neither is negative. */
+static const Expr *are_natural(const Expr *a, const Expr *b) {
+  Type word = type_of(TYPE_UNSIGNED, 64);
+  const Expr *bits = expr_binary(OP_OR, expr_unary(OP_WRAP, word, a), expr_unary(OP_WRAP, word, b));
+  return expr_binary(OP_LT, bits, expr_pow2(a->pool, SAFE_BITS));
+}
+
+/* Keeps `low + margin <= high` as it is. */
+static void hold_order(const Slopes *slopes, Region *into, const Expr *const *sides, long margin,
+                       Slope slope) {
+  const Expr *gap = as_word(expr_plus(expr_sub(sides[1], sides[0]), -margin));
+  const Expr *holds = at_least(gap, 0);
+  const Expr *far = expr_pow2(gap->pool, SAFE_BITS - 1);
+  stay_within(slopes, into, slope,
+              (Room){expr_select(holds, far, expr_times(gap, -1)), expr_select(holds, expr_plus(gap, 1), far),
+                     expr_and(is_moderate(sides[0]), is_moderate(sides[1]))});
+}
+
+static Slope either(const Expr *condition, Slope yes, Slope no) {
+  EACH_WAY (way) yes.in[way] = expr_select(condition, as_word(yes.in[way]), as_word(no.in[way]));
+  return yes;
+}
+
+/* Keeps a value that wraps within its type, which makes its slope a true one. Each direction gets half the
+ * room. */
+static Slope unwrapped(const Slopes *slopes, Region *into, const Expr *value, Type type, Slope slope) {
+  Pool *pool = value->pool;
+  Range range = type_range(pool, type_of(type.kind, type.bits < SAFE_BITS ? type.bits : SAFE_BITS));
+  const Expr *up = as_word(expr_sub(expr_number(pool, range.high), value));
+  const Expr *down = as_word(expr_sub(value, expr_number(pool, range.low)));
+  EACH_WAY (way) {
+    const Expr *rate = slope.in[way] = expr_unary(OP_WRAP, type_of(TYPE_SIGNED, type.bits), slope.in[way]);
+    if (!rate->count) continue;
+    Type word = type_of(TYPE_UNSIGNED, 64);
+    const Expr *room = expr_binary(
+        OP_FLOORDIV, expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), up, down)), expr_long(pool, 2));
+    const Expr *size = expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), rate, expr_times(rate, -1)));
+    Region *arms = append_if(slopes, append_if(slopes, into, is_nonzero(rate), 30), is_moderate(value), 99);
+    Stmt *steps =
+        region_append(arms, make_let(slopes->slice->nest, "steps", word, expr_binary(OP_DIV, room, size)));
+    steps->flags = FLAG_KEPT;
+    lower_limit(slopes, arms, slopes->steps[way], as_word(expr_plus(steps->result->expr, 1)));
+    append_set(slopes, &arms[1], slopes->steps[way], expr_long(pool, 1));
+  }
+  return slope;
+}
+
+static Slope slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits);
+
+static Slope slope_of_wrapping(const Slopes *slopes, Region *into, const Atom *atom, int bits) {
+  const Slope *known = atom->symbol ? map_get(&slopes->slopes, atom->symbol) : NULL;
+  int own = atom->type.bits;
+  Slope slope = !atom->symbol ? slope_of(slopes, into, atom->args[0], own < bits ? own : bits)
+                : known       ? *known
+                              : standing(atom->alone->pool);
+  if (own >= bits || drift_of(slopes->slice, atom->alone) != DRIFT_WRAPS) return slope;
+  return unwrapped(slopes, into, expr_substitute(atom->alone, &slopes->values), atom->type, slope);
+}
+
+static Slope slope_of_atom(const Slopes *slopes, Region *into, const Atom *atom, int bits) {
+  if (atom->symbol || atom->op == OP_WRAP) return slope_of_wrapping(slopes, into, atom, bits);
+  Slope none = standing(atom->alone->pool);
+  Slope rates[3] = {none, none, none};
+  const Expr *args[3] = {0};
+  for (int i = 0; i < operator_arity(atom->op); i++) {
+    rates[i] = slope_of(slopes, into, atom->args[i], operator_arity(atom->op) == 2 ? ALL_BITS : bits);
+    args[i] = expr_substitute(atom->args[i], &slopes->values);
+  }
+  if (atom->op == OP_SELECT) return either(args[0], rates[1], rates[2]);
+  if (operator_arity(atom->op) == 1 || (!moves(rates[0]) && !moves(rates[1]))) return rates[0];
+  /* Rows are found for a gap that widens, so the side that moves is taken as the upper one. */
+  int upper = moves(rates[1]);
+  const Expr *sides[] = {args[!upper], args[upper]};
+  bool is_point = atom->op == OP_EQ || atom->op == OP_NE;
+  long margin = upper ? atom->op == OP_LT : atom->op != OP_LT;
+  EACH_WAY (way) rates[upper].in[way] = as_word(rates[upper].in[way]);
+  hold_order(slopes, into, sides, margin, rates[upper]);
+  if (is_point) hold_order(slopes, into, sides, !margin, rates[upper]);
+  if (operator_compares(atom->op)) return none;
+  return either(expr_binary(OP_LE, args[0], args[1]), rates[atom->op == OP_MAX], rates[atom->op == OP_MIN]);
+}
+
+/* The slope modulo 2^bits. Also sets the limits within which no comparison in `e` changes. A product has one
+ * factor that moves, at most. */
+static Slope slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits) {
+  Slope sum = standing(e->pool);
+  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+    for (int i = 0; i < term->degree; i++) {
+      Slope rate = slope_of_atom(slopes, into, term->factors[i], bits);
+      const Expr *others = expr_number(e->pool, term->coefficient);
+      for (int k = 0; k < term->degree && moves(rate); k++)
+        if (k != i) others = expr_mul(others, expr_substitute(term->factors[k]->alone, &slopes->values));
+      EACH_WAY (way) sum.in[way] = expr_add(sum.in[way], expr_mul(rate.in[way], others));
+    }
+  return sum;
+}
+
+static Slope kept(const Slopes *slopes, Region *into, Slope slope) {
+  EACH_WAY (way) {
+    const Expr *rate = slope.in[way] = as_word(slope.in[way]);
+    if (expr_as_number(rate) || expr_as_op(rate, OP_SYMBOL)) continue;
+    Stmt *let = region_append(into, make_let(slopes->slice->nest, "slope", nest_index_type(), rate));
+    let->flags = FLAG_KEPT;
+    slope.in[way] = let->result->expr;
+  }
+  return slope;
+}
+
+static void remember(Slopes *slopes, const Symbol *symbol, Slope slope) {
+  map_put(&slopes->slopes, symbol, arena_copy(nest_arena(slopes->slice->nest), &slope, sizeof slope));
+}
+
+/* A divisor of 1 passes all motion on to the quotient, and one of a row's length passes on that across the
+   rows. The copy is set-up from now on, and no division of the source. */
+static Slope slope_of_division(Slopes *slopes, Region *into, const Stmt *let, Stmt *copy) {
+  const Atom *division = source_division(let);
+  Slope slope = kept(slopes, into, slope_of(slopes, into, division->args[0], ALL_BITS));
+  Slope none = slope_of(slopes, into, division->args[1], ALL_BITS);
+  copy->flags = FLAG_KEPT;
+  if (!moves(slope)) return slope;
+  const Expr *x = expr_substitute(division->args[0], &slopes->values);
+  const Expr *d = expr_substitute(division->args[1], &slopes->values);
+  const Expr *passes = passes_ones(slopes->slice, let) ? equals(d, 1) : none.in[ALONG];
+  const Expr *is_row = slope.in[ACROSS]->count
+                           ? expr_and(equals(slope.in[ALONG], 1), expr_binary(OP_EQ, slope.in[ACROSS], d))
+                           : none.in[ALONG];
+  Slope rest = either(passes, none, either(is_row, (Slope){{slope.in[ALONG], none.in[ACROSS]}}, slope));
+  bool floors = operator_floors(division->op);
+  const Expr *key = expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d);
+  bool is_quotient = operator_is_quotient(division->op);
+  if (map_get(&slopes->divided, key) != into) {
+    const Expr *r = is_quotient ? expr_sub(x, expr_mul(copy->result->expr, d)) : copy->result->expr;
+    stay_within(slopes, into, rest,
+                (Room){expr_sub(d, r), expr_plus(r, 1),
+                       floors ? expr_and(are_natural(d, d), is_moderate(x)) : are_natural(x, d)});
+    map_put(&slopes->divided, key, into);
+  }
+  return is_quotient ? either(passes, slope, (Slope){{none.in[ALONG], is_row}}) : rest;
+}
+
+static const Expr *offset_in_scratch(const Slopes *slopes, const Stmt *copy) {
+  const Expr *base = access_base(slopes->slice->scratch)->expr;
+  return as_word(expr_unary(OP_ADDRESS, (Type){0}, expr_sub(copy->operands[0], base)));
+}
+
+/* Nothing that moves, and no store to the cell, may follow the one that has made it move. */
+static void track_store(const Slopes *slopes, Region *into, const Stmt *copy, Slope slope) {
+  const Expr *offset = offset_in_scratch(slopes, copy);
+  EACH_WAY (way) {
+    const Expr *is_taken = is_nonzero(append_get(slopes, into, slopes->change[way]));
+    const Expr *is_same = expr_binary(OP_EQ, append_get(slopes, into, slopes->cell[way]), offset);
+    const Expr *clashes = expr_and(is_taken, expr_binary(OP_OR, is_nonzero(slope.in[way]), is_same));
+    append_set(slopes, append_if(slopes, into, clashes, 2), slopes->steps[way], expr_long(offset->pool, 1));
+    Region *taken = append_if(slopes, into, is_nonzero(slope.in[way]), 30);
+    append_set(slopes, taken, slopes->cell[way], offset);
+    append_set(slopes, taken, slopes->change[way], slope.in[way]);
+  }
+}
+
+static Slope slope_of_load(const Slopes *slopes, Region *into, const Stmt *copy) {
+  Slope slope = standing(copy->result->expr->pool);
+  EACH_WAY (way) {
+    const Expr *is_cell =
+        expr_binary(OP_EQ, append_get(slopes, into, slopes->cell[way]), offset_in_scratch(slopes, copy));
+    slope.in[way] = expr_select(is_cell, append_get(slopes, into, slopes->change[way]), slope.in[way]);
+  }
+  return slope;
+}
+
+/* A variable that moves has its slope in two more. */
+static void shadow_variable(Slopes *slopes, Region *into, const Stmt *part, Slope slope) {
+  const Slope *shadows = part->target ? map_get(&slopes->slopes, part->target) : NULL;
+  if (!shadows && (part->kind != STMT_VAR || !drift_of(slopes->slice, part->result->expr))) return;
+  EACH_WAY (way) {
+    Symbol *shadow =
+        shadows ? expr_as_atom(shadows->in[way])->symbol : append_var(slopes, into, "slope", NULL);
+    if (part->kind == STMT_SET) append_set(slopes, into, shadow, as_word(slope.in[way]));
+    slope.in[way] = part->kind == STMT_GET ? append_get(slopes, into, shadow) : shadow->expr;
+  }
+  if (part->result) remember(slopes, part->result, slope);
+}
+
+/* What is taken to wrap needs a slope only modulo its width. */
+static int bits_needed(const Slopes *slopes, const Stmt *part) {
+  const Symbol *defined = part->kind == STMT_SET   ? part->target
+                          : part->kind == STMT_LET ? part->result
+                                                   : NULL;
+  if (part->kind == STMT_STORE) return part->type.bits;
+  return defined && drift_of(slopes->slice, defined->expr) == DRIFT_WRAPS ? defined->type.bits : ALL_BITS;
+}
+
+static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
+  Stmt *copy = region_append(into, stmt_clone(slopes->slice->nest, part, &slopes->values));
+  if (let_uses_divider(part)) {
+    remember(slopes, part->result, kept(slopes, into, slope_of_division(slopes, into, part, copy)));
+    return;
+  }
+  Slope slope = standing(slopes->row->pool);
+  for (int i = 0; i < part->operand_count && part->kind != STMT_ASSUME; i++)
+    slope = slope_of(slopes, into, part->operands[i], bits_needed(slopes, part));
+  if (reads_scratch(slopes->slice, part)) slope = slope_of_load(slopes, into, copy);
+  if (part->kind == STMT_STORE) track_store(slopes, into, copy, kept(slopes, into, slope));
+  if (part->kind == STMT_LET || part->kind == STMT_LOAD)
+    remember(slopes, part->result, kept(slopes, into, slope));
+  shadow_variable(slopes, into, part, slope);
+}
+
+/* A copy with empty regions. */
+static Stmt *append_shell(Slopes *slopes, Region *into, const Stmt *part) {
+  Nest *nest = slopes->slice->nest;
+  for (int i = 0; i < part->operand_count; i++) slope_of(slopes, into, part->operands[i], ALL_BITS);
+  Stmt shell = *part;
+  shell.regions = arena_take(nest_arena(nest), (size_t)part->region_count * sizeof(Region));
+  Stmt *copy = region_append(into, stmt_clone(nest, &shell, &slopes->values));
+  if (part->kind == STMT_FOR) {
+    copy->role = ROLE_SHORT;
+    copy->plan = (Plan){0};
+    copy->flags |= FLAG_PLANNED | FLAG_SCALAR;
+  }
+  return copy;
+}
+
+static void append_part(Slopes *slopes, Region *into, const Stmt *part) {
+  if (!part->region_count && part->kind != STMT_NOTE) append_simple(slopes, into, part);
+  Stmt *copy = part->region_count && part->kind != STMT_VERSION ? append_shell(slopes, into, part) : NULL;
+  for (int i = 0; i < part->region_count; i++)
+    if (region_is_live(&part->regions[i]))
+      EACH_STMT (inner, &part->regions[i]) append_part(slopes, copy ? &copy->regions[i] : into, inner);
+}
+
+Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row) {
+  Map empty = map_new(nest_arena(slice->nest));
+  Slopes slopes = {.slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
+  slopes.span = append_var(&slopes, into, "span", most);
+  EACH_WAY (way) {
+    slopes.steps[way] = append_var(&slopes, into, way == ALONG ? "length" : "rows", most);
+    slopes.cell[way] = append_var(&slopes, into, "cell", expr_long(row->pool, 0));
+    slopes.change[way] = append_var(&slopes, into, "change", expr_long(row->pool, 0));
+  }
+  map_put(&slopes.values, slice->loop->result, first);
+  remember(&slopes, slice->loop->result, (Slope){{expr_long(row->pool, 1), row}});
+  EACH_ITEM (Stmt, tree, slice->trees) append_part(&slopes, into, tree);
+  return slopes;
+}
+
+void append_last_digit(const Slopes *slopes, Region *into, Direction way, const Expr *count) {
+  const Slice *slice = slopes->slice;
+  if (!slice->scratch) return;
+  const Expr *change = append_get(slopes, into, slopes->change[way]);
+  into = append_if(slopes, into, expr_and(is_nonzero(change), at_least(count, 2)), 90);
+  const Expr *address =
+      expr_add(access_base(slice->scratch)->expr, append_get(slopes, into, slopes->cell[way]));
+  Stmt *accesses[] = {stmt_copy(slice->nest, slice->scratch), stmt_copy(slice->nest, slice->scratch)};
+  accesses[0]->kind = STMT_LOAD;
+  accesses[0]->operand_count = 1;
+  stmt_define(accesses[0], nest_symbol(slice->nest, "digit", slice->scratch->type));
+  stmt_set_operand(accesses[1], 1,
+                   expr_add(accesses[0]->result->expr, expr_mul(change, expr_plus(count, -1))));
+  for (int i = 0; i < 2; i++) stmt_set_operand(region_append(into, accesses[i]), 0, address);
+}
