@@ -47,7 +47,7 @@ libcore_a_SOURCES = \
   transforms/policy/exemptions.c transforms/policy/notes.c transforms/policy/policy.h \
   transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
-  transforms/prepare/floor.c transforms/prepare/hoist.c \
+  transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c \
   transforms/prepare/hoist.h transforms/prepare/induction.c transforms/prepare/no_wrap.c \
   transforms/prepare/observe.c transforms/prepare/observe.h transforms/prepare/pin.c \
   transforms/prepare/pinned_loads.c transforms/prepare/pinning.h transforms/prepare/promote.c \
