@@ -32,7 +32,7 @@ libcore_a_SOURCES = \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/conditions/modes.c \
-  transforms/conditions/unswitch.c transforms/conditions/unswitch.h \
+  transforms/conditions/stretches.c transforms/conditions/unswitch.c transforms/conditions/unswitch.h \
   transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
   transforms/divisions/runs.c transforms/divisions/slopes.c transforms/divisions/slopes.h \
   transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split_choice.c \
