@@ -42,7 +42,7 @@ libcore_a_SOURCES = \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
   transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c \
   transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
-  transforms/finish/level.c transforms/finish/order.c \
+  transforms/finish/level.c transforms/finish/order.c transforms/finish/strides.c \
   transforms/plan/baseline.c transforms/plan/branch.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
   transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \

@@ -1,0 +1,130 @@
+/* Gives a rewritten loop versions for the run-time strides that are usual: one element, and zero for an
+   operand that is broadcast. GCC vectorizes neither well while the stride is unknown.
+
+     for %r { load [%a + 4 * %s * %r] }    =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0
+   ... */
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+#include <stdlib.h>
+
+/* A select has three operands that may be broadcast. */
+enum { MOST_BROADCASTS = 3 };
+
+typedef struct {
+  const Expr *size; /* In elements or in bytes, as the source has it. */
+  long unit;        /* Its value for one element. */
+  bool overwrites;  /* A store has it, and no load of that address. */
+} Stride;
+
+static Number common_factor(const Expr *e) {
+  Number factor = number_long(e->pool, 0);
+  for (int i = 0; i < e->count; i++) factor = number_apply(e->pool, mpz_gcd, factor, e->terms[i].coefficient);
+  return factor;
+}
+
+/* A stride that is also a divisor or a loop's length is that of a column, as in a transposition. */
+static bool is_dimension(const Nest *nest, const Expr *size) {
+  EACH_NESTED (stmt, &nest->body) {
+    const Atom *division = source_division(stmt);
+    const Expr *length = division                                          ? division->args[1]
+                         : stmt->kind == STMT_FOR && loop_is_counted(stmt) ? loop_trips(stmt)
+                                                                           : NULL;
+    const Expr *rest;
+    if (length && expr_divide(length, size, &rest)->count && !rest->count) return true;
+  }
+  return false;
+}
+
+static bool is_read_too(const List *accesses, const Stmt *store) {
+  EACH_ITEM (Stmt, load, *accesses)
+    if (load->kind == STMT_LOAD && accesses_agree(load, store)) return true;
+  return false;
+}
+
+static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, const Stmt *access,
+                        List *strides) {
+  const Expr *slope;
+  const Expr *rest;
+  long factor;
+  if (!expr_is_affine(access->operands[0], loop, &slope, &rest) || expr_as_number(slope) ||
+      !expr_as_long(expr_number(&nest->pool, common_factor(slope)), &factor) ||
+      !expr_is_total(facts_at(loop), slope))
+    return;
+  long bytes = access_bytes(access);
+  if (factor % bytes && bytes % factor) return;
+  if (mpz_sgn(slope->terms->coefficient) < 0 && slope->count == 1) factor = -factor;
+  Stride found = {expr_divide(slope, expr_long(&nest->pool, factor), &rest),
+                  factor % bytes ? bytes / labs(factor) : 1,
+                  access->kind == STMT_STORE && !is_read_too(accesses, access)};
+  EACH_ITEM (Stride, known, *strides)
+    if (known->size == found.size) {
+      known->overwrites |= found.overwrites;
+      return;
+    }
+  if (!is_dimension(nest, found.size))
+    list_add(nest_arena(nest), strides, arena_copy(nest_arena(nest), &found, sizeof found));
+}
+
+/* Addresses wrap, so a stride matters only modulo their width. */
+static const Expr *has_value(const Nest *nest, const Stride *stride, long value) {
+  const Expr *size = expr_unary(OP_WRAP, type_of(TYPE_SIGNED, (int)nest->settings.pointer_bits),
+                                expr_speculate(stride->size));
+  return expr_binary(OP_EQ, size, expr_long(size->pool, value));
+}
+
+static void put_value(Nest *nest, Stmt *loop, const Stride *stride, long value) {
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses) {
+    const Expr *slope;
+    const Expr *start;
+    const Expr *rest;
+    if (!expr_is_affine(access->operands[0], loop, &slope, &start)) continue;
+    const Expr *multiple = expr_divide(slope, stride->size, &rest);
+    if (rest->count || !expr_as_number(multiple)) continue;
+    multiple = expr_divide(start, stride->size, &rest);
+    /* Neighbours must keep a constant distance. */
+    start = expr_add(rest, expr_times(multiple, value));
+    slope = expr_times(expr_divide(slope, stride->size, &rest), value);
+    stmt_set_operand(access, 0, expr_add(start, expr_mul(slope, loop->result->expr)));
+  }
+}
+
+/* All strides are one element, but for `zero`, if given. False once the loop itself is such a version. */
+static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Stride *zero) {
+  const Expr *condition = expr_long(&nest->pool, 1);
+  EACH_ITEM (Stride, stride, *strides)
+    condition = expr_and(condition, has_value(nest, stride, stride == zero ? 0 : stride->unit));
+  if (!budget_allows_copies(nest, loop, 1)) return false;
+  Stmt *copy = branch_off(nest, loop, condition, zero ? 50 : USUAL_CHANCE).copy;
+  EACH_ITEM (Stride, stride, (copy ? *strides : (List){0}))
+    put_value(nest, copy, stride, stride == zero ? 0 : stride->unit);
+  return copy != loop;
+}
+
+static bool version_loop(Nest *nest, Stmt *loop) {
+  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
+      !loop_looks_vectorizable(loop))
+    return false;
+  List accesses = accesses_in(nest, loop);
+  List strides = {0};
+  EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
+  if (!strides.count || !add_version(nest, loop, &strides, NULL)) return strides.count > 0;
+  int broadcasts = 0;
+  for (int i = strides.count; i-- && loop_is(loop, TRAIT_STEPWISE) && broadcasts < MOST_BROADCASTS;) {
+    const Stride *stride = strides.items[i];
+    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride)) break;
+  }
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, version_loop); }
+
+const Pass strides_pass = {"strides", "add versions for run-time strides of one element and of zero", run,
+                           .needs = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
