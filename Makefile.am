@@ -31,7 +31,7 @@ libcore_a_SOURCES = \
   transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
-  transforms/conditions/modes.c \
+  transforms/conditions/flatten.c transforms/conditions/modes.c transforms/conditions/probe.c \
   transforms/conditions/stretches.c transforms/conditions/unswitch.c transforms/conditions/unswitch.h \
   transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
   transforms/divisions/runs.c transforms/divisions/slopes.c transforms/divisions/slopes.h \

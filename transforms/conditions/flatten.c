@@ -1,0 +1,198 @@
+/* Takes floating-point work out of its branches, which GCC will not do while it may raise an exception. Where
+   the source would not have run it, it gets harmless operands.
+
+     if %c { %p = opaque(%x, %s) fenv; set $y = %p }
+       =>    %p = opaque(%x, %s, %c) fenv predicated; set $y = select(%c, %p, get $y)
+
+   Loads and stores keep their conditions, which become masks. */
+#include "analysis/cost/cycles.h"
+#include "analysis/cost/simd.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+enum { MOST_IDLE_OPERATIONS = 16, NARROWEST_MASKED_BITS = 32 };
+
+typedef struct {
+  Nest *nest;
+  Stmt *loop;
+  Region flat;
+  Map arrivals;  /* When each block is left by a `break`. */
+  List assigned; /* The body's variables that have a value. */
+} Flattener;
+
+static const Expr *keep(Flattener *flattener, Type type, const Expr *value) {
+  if (expr_as_number(value) || expr_as_op(value, OP_SYMBOL)) return value;
+  Stmt *let = region_append(&flattener->flat, make_let(flattener->nest, "chosen", type, value));
+  let->flags = FLAG_KEPT;
+  return let->result->expr;
+}
+
+static const Expr *keep_test(Flattener *flattener, const Expr *test) {
+  return keep(flattener, type_of(TYPE_UNSIGNED, 1), test);
+}
+
+static void flatten_set(Flattener *flattener, Stmt *set, const Expr *reach) {
+  Symbol *variable = set->target;
+  bool is_first =
+      stmt_contains(flattener->loop, variable->definition) && !list_has(&flattener->assigned, variable);
+  list_add_once(nest_arena(flattener->nest), &flattener->assigned, variable);
+  const Expr *value = expr_is(reach, 1)
+                          ? set->operands[0]
+                          : expr_unary(OP_WRAP, variable->type, expr_speculate(set->operands[0]));
+  if (!is_first && !expr_is(reach, 1)) {
+    const Expr *old = region_append(&flattener->flat, make_get(flattener->nest, variable))->result->expr;
+    value = keep(flattener, variable->type, expr_select(reach, value, old));
+  }
+  stmt_set_operand(set, 0, value);
+  region_append(&flattener->flat, set);
+}
+
+/* Its result is zero where it does not run. */
+static void keep_conditional(Flattener *flattener, Stmt *stmt, const Expr *reach) {
+  Nest *nest = flattener->nest;
+  Symbol *result = stmt->result;
+  Symbol *variable =
+      result ? region_append(&flattener->flat, make_var(nest, result->name, result->type))->result : NULL;
+  if (result) region_append(&flattener->flat, make_set(nest, variable, expr_long(&nest->pool, 0)));
+  Stmt *branch = region_append(&flattener->flat, make_if(nest, reach));
+  branch->chance = 99; /* GCC would sink work into a rarer arm. */
+  region_append(branch->regions, stmt);
+  if (!result) return;
+  stmt_define(stmt, nest_symbol(nest, result->name, result->type));
+  region_append(branch->regions, make_set(nest, variable, stmt->result->expr));
+  region_append(&flattener->flat, stmt_define(make_get(nest, variable), result));
+}
+
+static void flatten_simple(Flattener *flattener, Stmt *stmt, const Expr *reach) {
+  bool may_idle = stmt->kind == STMT_OPAQUE ? !(stmt->flags & FLAG_TRAPS) || stmt->flags & FLAG_FENV
+                                            : !stmt_is_access(stmt);
+  if (stmt->kind == STMT_SET) {
+    flatten_set(flattener, stmt, reach);
+  } else if (expr_is(reach, 1) || stmt->kind == STMT_VAR || stmt->kind == STMT_GET) {
+    region_append(&flattener->flat, stmt);
+  } else if (!may_idle) {
+    keep_conditional(flattener, stmt, reach);
+  } else if (!stmt_is_annotation(stmt)) {
+    for (int i = 0; i < stmt->operand_count; i++)
+      stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
+    if (stmt->kind == STMT_LET)
+      stmt_set_operand(stmt, 0, expr_unary(OP_WRAP, stmt->result->type, stmt->operands[0]));
+    if (stmt->flags & FLAG_FENV) {
+      stmt->operands[stmt->operand_count++] = reach;
+      stmt->flags |= FLAG_PREDICATED;
+    }
+    region_append(&flattener->flat, stmt);
+  }
+}
+
+/* `reach` says when the region is entered. Returns when its end is reached. */
+static const Expr *flatten_region(Flattener *flattener, Region *region, const Expr *reach) {
+  EACH_STMT (stmt, region) {
+    bool jumps = stmt->region_count && stmt_may_leave(stmt);
+    const Expr *none = expr_long(reach->pool, 0);
+    const Expr *ends[2] = {none, none};
+    if (stmt->kind == STMT_BREAK) {
+      const Expr *known = map_get(&flattener->arrivals, stmt->target);
+      map_put(&flattener->arrivals, stmt->target, expr_binary(OP_OR, known ? known : none, reach));
+      return none;
+    }
+    if (stmt->kind == STMT_IF) {
+      const Expr *test =
+          keep_test(flattener, expr_is(reach, 1) ? stmt->operands[0] : expr_speculate(stmt->operands[0]));
+      for (int i = 0; i < 2; i++) {
+        const Expr *arm = expr_and(reach, i ? expr_not(test) : test);
+        ends[i] =
+            flatten_region(flattener, &stmt->regions[i], expr_is(reach, 1) ? arm : keep_test(flattener, arm));
+      }
+    } else if (stmt->kind == STMT_BLOCK) {
+      ends[0] = flatten_region(flattener, stmt->regions, reach);
+      if (map_get(&flattener->arrivals, stmt->result)) ends[1] = map_get(&flattener->arrivals, stmt->result);
+    } else {
+      flatten_simple(flattener, stmt, reach);
+    }
+    if (jumps) reach = keep_test(flattener, expr_binary(OP_OR, ends[0], ends[1]));
+  }
+  return reach;
+}
+
+static Stmt *last_code(const Region *region) {
+  Stmt *stmt = region->last;
+  while (stmt && (stmt_is_annotation(stmt) || stmt->kind == STMT_SET)) stmt = stmt->prev;
+  return stmt;
+}
+
+/* A masked store takes 18 cycles on Zen 3. Arms that both end in a store to one place need none. */
+static void merge_stores(Nest *nest, Region *region) {
+  EACH_STMT (branch, region) {
+    for (int i = 0; i < branch->region_count; i++) merge_stores(nest, &branch->regions[i]);
+    if (branch->kind != STMT_IF || stmt_may_leave(branch)) continue;
+    Stmt *stores[] = {last_code(&branch->regions[0]), last_code(&branch->regions[1])};
+    if (!stores[0] || !stores[1] || stores[0]->kind != STMT_STORE || stores[1]->kind != STMT_STORE ||
+        !accesses_agree(stores[0], stores[1]) || stores[0]->alignment != stores[1]->alignment ||
+        !expr_is_visible(stores[0]->operands[0], branch))
+      continue;
+    Symbol *stored = insert_before(branch, make_var(nest, "stored", stores[0]->type))->result;
+    for (int i = 0; i < 2; i++) {
+      insert_before(stores[i],
+                    make_set(nest, stored, expr_unary(OP_WRAP, stored->type, stores[i]->operands[1])));
+      stmt_remove(stores[i]);
+    }
+    Stmt *value = insert_after(branch, make_get(nest, stored));
+    stmt_set_operand(insert_after(value, stores[0]), 1, value->result->expr);
+  }
+}
+
+static bool can_mask(const Stmt *access, const Stmt *loop) {
+  long stride;
+  return access_stride(access, loop, &stride) && stride == access_bytes(access) &&
+         access_type(access).bits >= NARROWEST_MASKED_BITS;
+}
+
+static bool can_flatten(const Stmt *stmt, const Stmt *loop) {
+  if (stmt->kind == STMT_VERSION || stmt->kind == STMT_CUT ||
+      stmt->flags & (FLAG_PREDICATED | FLAG_FENCED | FLAG_ROUNDS | FLAG_ERRNO) ||
+      (stmt->kind == STMT_OPAQUE && stmt->region_count))
+    return false;
+  for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
+    if (!expr_is_total(facts_in_loop(loop), stmt->operands[i])) return false;
+  return true;
+}
+
+static bool has_idle_work(const Stmt *loop) {
+  int idle = 0;
+  bool holds_back = false;
+  EACH_NESTED (stmt, loop_body(loop)) {
+    if (!can_flatten(stmt, loop)) return false;
+    if (stmt->kind != STMT_OPAQUE || runs_every_iteration(stmt, loop)) continue;
+    idle++;
+    holds_back |= stmt->flags & FLAG_FENV && !(stmt->flags & FLAG_SPECULABLE);
+  }
+  return holds_back && idle <= MOST_IDLE_OPERATIONS;
+}
+
+static bool flatten_loop(Nest *nest, Stmt *loop) {
+  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
+      !loop_looks_vectorizable(loop) || !has_idle_work(loop))
+    return false;
+  Map empty = map_new(nest_arena(nest));
+  if (iteration_cycles(nest, loop, &empty).simd <= 0) return false;
+  merge_stores(nest, loop_body(loop));
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, access, accesses)
+    if (!runs_every_iteration(access, loop) && !can_mask(access, loop)) return true;
+  Flattener flattener = {.nest = nest, .loop = loop, .flat = {.owner = loop}, .arrivals = empty};
+  flatten_region(&flattener, loop_body(loop), expr_long(&nest->pool, 1));
+  EACH_STMT (stmt, loop_body(loop)) stmt_remove(stmt);
+  region_splice(loop_body(loop), NULL, flattener.flat.first);
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, flatten_loop); }
+
+const Pass flatten_pass = {"flatten",
+                           "run conditional floating-point work in every iteration, on harmless operands",
+                           run, .needs = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};

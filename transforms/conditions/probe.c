@@ -1,0 +1,145 @@
+/* Takes a load of one place out of a run although it stands under a condition. The run is scalar until an
+   iteration has done the load, which shows that it is safe.
+
+     for %r = 0 to %d { if %c { load [%s] ... } }
+       =>    for %r = 0 to %d { if %c { load [%s] ...; stop after this iteration } }
+             if it stopped { load [%s]; for %r = from there to %d { if %c { ... } } } */
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+enum { MOST_PROBES = 4 };
+
+static bool is_fixed_with(const Expr *e, const Stmt *loop, const List *loads) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (stmt_contains(loop, symbol->definition) && !list_has(loads, symbol->definition)) return false;
+  return true;
+}
+
+/* The loads of one place that no store changes. The address of one may come from another. */
+static List fixed_loads(Nest *nest, Stmt *loop) {
+  List accesses = accesses_in(nest, loop);
+  List loads = {0};
+  Facts facts = facts_at(loop);
+  EACH_ITEM (Stmt, load, accesses) {
+    bool is_fixed = load->kind == STMT_LOAD && is_fixed_with(load->operands[0], loop, &loads);
+    EACH_ITEM (Stmt, store, accesses)
+      is_fixed = is_fixed && (store->kind != STMT_STORE || location_is_spared(facts, load, store, true));
+    if (is_fixed) list_add(nest_arena(nest), &loads, load);
+  }
+  return loads;
+}
+
+/* Adds the scalar loop before `loop`. Returns the index that it stopped at, or the bound if a load is still
+ * to be seen. */
+static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
+  Symbol *stop = insert_before(loop, make_var(nest, "stop", nest_index_type()))->result;
+  insert_before(loop, make_set(nest, stop, loop_high(loop)));
+  Stmt *found = insert_before(loop, make_block(nest));
+  Stmt *search = append_loop_like(nest, loop, found->regions, loop_low(loop), loop_high(loop), ROLE_SHORT);
+  search->flags |= FLAG_SCALAR | FLAG_OFF;
+  search->safelen = 0;
+  Map values = map_new(nest_arena(nest));
+  map_put(&values, loop->result, search->result->expr);
+  region_clone(nest, loop_body(loop), loop_body(search), NULL, &values);
+  const Expr *all_seen = expr_long(&nest->pool, 1);
+  EACH_ITEM (Stmt, load, *loads) {
+    Symbol *seen = insert_before(search, make_var(nest, "seen", type_of(TYPE_UNSIGNED, 1)))->result;
+    insert_before(search, make_set(nest, seen, expr_long(&nest->pool, 0)));
+    insert_after(expr_as_atom(map_get(&values, load->result))->symbol->definition,
+                 make_set(nest, seen, expr_long(&nest->pool, 1)));
+    all_seen = expr_and(all_seen, region_append(loop_body(search), make_get(nest, seen))->result->expr);
+  }
+  Stmt *done = region_append(loop_body(search), make_if(nest, all_seen));
+  done->chance = 30;
+  region_append(done->regions, make_set(nest, stop, search->result->expr));
+  region_append(done->regions, make_break(nest, found->result));
+  return insert_before(loop, make_get(nest, stop))->result->expr;
+}
+
+/* Moves the loads out, and returns the index of the iteration that has shown them to be safe. */
+static const Expr *search_for(Nest *nest, Stmt *loop, const List *loads) {
+  const Expr *stop = insert_search(nest, loop, loads);
+  wrap_in_if(nest, loop, expr_binary(OP_LT, stop, loop_high(loop)))->chance = 90;
+  insert_before(loop, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), stop)));
+  EACH_ITEM (Stmt, load, *loads) insert_before(loop, load);
+  return stop;
+}
+
+static bool can_probe(const Nest *nest, const Stmt *loop) {
+  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & FLAG_ERRNO) && !loop_is_scheduled(loop) &&
+         budget_allows_copies(nest, loop, 1);
+}
+
+static bool probe_run(Nest *nest, Stmt *loop) {
+  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
+      !loop_looks_vectorizable(loop) || !can_probe(nest, loop))
+    return false;
+  List loads = fixed_loads(nest, loop);
+  if (!loads.count || loads.count > MOST_PROBES) return false;
+  /* Starting over keeps the vectors aligned as the run is. */
+  const Expr *repeatable = loop_dependence(nest, loop).repeatable;
+  const Expr *next = expr_plus(search_for(nest, loop, &loads), 1);
+  stmt_set_operand(loop, 0, repeatable ? expr_select(repeatable, loop_low(loop), next) : next);
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_run); }
+
+const Pass probe_pass = {"probe", "take a conditional load out of a run, once an iteration has done it", run,
+                         .needs = PROPERTY_COUNTED,
+                         .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+
+static const Stmt *division_by_load(const Stmt *loop, const List *loads) {
+  EACH_NESTED (let, loop_body(loop)) {
+    const Expr *divisor = let_uses_divider(let) ? source_division(let)->args[1] : NULL;
+    if (divisor && !expr_is_invariant(divisor, loop) && is_fixed_with(divisor, loop, loads)) return let;
+  }
+  return NULL;
+}
+
+static bool is_under_data_test(const Stmt *stmt, const Stmt *loop) {
+  while ((stmt = stmt_parent(stmt)) != loop)
+    if (stmt->kind == STMT_IF && !operands_are_invariant(stmt, loop)) return true;
+  return false;
+}
+
+static void reuse_load(Nest *nest, Stmt *loop, const Stmt *known) {
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, load, accesses)
+    if (load->kind == STMT_LOAD && accesses_agree(load, known)) {
+      insert_before(load, stmt_define(make_unary(nest, STMT_LET, known->result->expr), load->result));
+      stmt_remove(load);
+    }
+}
+
+/* Up to the first division, the source's code is as fast as any. The search waits only for the loads of that
+ * arm. */
+static bool probe_divisor(Nest *nest, Stmt *loop) {
+  List all = can_probe(nest, loop) ? fixed_loads(nest, loop) : (List){0};
+  const Stmt *division = division_by_load(loop, &all);
+  if (!division || !is_under_data_test(division, loop)) return false;
+  List loads = {0};
+  EACH_ITEM (Stmt, load, all)
+    if (region_contains(load->region, division) && is_fixed_with(load->operands[0], loop, &loads))
+      list_add(nest_arena(nest), &loads, load);
+  if (!is_fixed_with(source_division(division)->args[1], loop, &loads)) return false;
+  stmt_set_operand(loop, 0, expr_plus(search_for(nest, loop, &loads), 1));
+  EACH_ITEM (Stmt, load, loads) reuse_load(nest, loop, load);
+  ensure_entered(nest, loop);
+  make_version(nest, loop, loop)->flags = FLAG_SEALED;
+  return true;
+}
+
+static bool run_first(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_divisor); }
+
+const Pass probe_divisors_pass = {"probe-divisors", "the same for a divisor, before the loop is planned",
+                                  run_first,
+                                  .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                                  .invalidates = PROPERTIES_OF_EXPRESSIONS};
