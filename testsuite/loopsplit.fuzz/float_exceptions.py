@@ -21,7 +21,9 @@ def random_hazard(rng: random.Random) -> Hazard:
         Hazard(real, "int", "(int)(s * 2) + 1", ["INFINITY", huge]), Hazard("double", "float", "(float)s", ["1e300"]),
         Hazard("float", "double", "(double)s", ['__builtin_nansf("")']), Hazard(real, real, "3 / s", ["0"]),
         Hazard(real, real, "y[i] / s", ["0"]), Hazard(real, real, "s * s", [huge]), Hazard(real, real, "s + s", [huge]),
-        Hazard(real, real, "s * 0", ["INFINITY"]), Hazard(real, "int", "s < 9", ["NAN"]),
+        Hazard(real, real, "y[i] * s + 0.1f", [huge, "INFINITY"]),
+        Hazard(real, real, "(s - 1e-40f) / (s * 3)", ["0", huge]), Hazard(real, real, "s * 0", ["INFINITY"]),
+        Hazard(real, "int", "s < 9", ["NAN"]),
         Hazard(real, real, "sqrt(s)", ["-1"]), Hazard(real, "long", "lrint(s)", ["INFINITY", "NAN"])])
 
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from kinds import KINDS, kind_of
 
-STRATEGIES = ["split on", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
+STRATEGIES = ["split on", "into runs", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
@@ -72,7 +72,8 @@ def program(seed: int, only_kind: str | None) -> Program:
     drawn = kind_of(seed, rng)  # Always drawn, so that --kind gives a seed of that kind the same program.
     name = only_kind or drawn
     kind = KINDS[name]
-    lines = [PRELUDE, *kind.generate(rng, "kernel", "" if automatic else random_pragma(rng)),
+    pragma = "" if automatic else "#pragma loopsplit" if kind.seldom_scheduled and seed % 7 else random_pragma(rng)
+    lines = [PRELUDE, *kind.generate(rng, "kernel", pragma),
              'int main(int argc, char **argv) {', '  if (argc > 1) flushes_left = atol(argv[1]);',
              '  flush(), run_kernel(), printf("%016llx\\n", (unsigned long long)sum);', '}\n']
     language = "c" if kind.c_only else rng.choice(["c", "c", "c", "c++"])
@@ -115,7 +116,7 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
         said, actual = build_and_run(split)
         remarks = [line for line in said.splitlines() if re.search(r"optimized: +loopsplit:", line)]
         fired = {name for name in STRATEGIES if any(name in line for line in remarks)}
-        fired |= {limit for limit in ("too complex", "past the limits") if limit in said}
+        fired |= {limit for limit in ("too large", "too complex", "past the limits") if limit in said}
         if not expected.startswith("(0,"):
             problem = f"the program is broken without the plugin: {expected}"
         elif broken := re.search(r"left alone because (\d+:\d+|'|pass ).*", said):

@@ -7,12 +7,15 @@ import alias_types
 import arithmetic
 import arrays
 import carried_distances
+import containers
 import control
 import float_exceptions
 import fused_pairs
 import outer_rounds
 import rounding_modes
+import spellings
 import struct_copies
+import tensors
 
 
 class Kind(NamedTuple):
@@ -20,9 +23,11 @@ class Kind(NamedTuple):
     needs: tuple[str, ...] = ()  # Flags for every build, the reference too.
     forbids: tuple[str, ...] = ()  # Flags that would void the comparison.
     c_only: bool = False
+    seldom_scheduled: bool = False  # Clauses turn off most of what it is for.
 
 
-BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate)}
+BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate),
+         "spellings": Kind(spellings.generate, seldom_scheduled=True), "tensors": Kind(tensors.generate, seldom_scheduled=True)}
 NARROW = {
     "struct_copies": Kind(struct_copies.generate),
     "alias_types": Kind(alias_types.generate, c_only=True),
@@ -30,6 +35,7 @@ NARROW = {
     "fused_pairs": Kind(fused_pairs.generate, needs=("-ffp-contract=off",)),
     "float_exceptions": Kind(float_exceptions.generate, forbids=("-fno-trapping-math",)),
     "rounding_modes": Kind(rounding_modes.generate, needs=("-frounding-math",)),
+    "containers": Kind(containers.generate, seldom_scheduled=True),
     "outer_rounds": Kind(outer_rounds.generate),
 }
 KINDS = BROAD | NARROW
