@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { MOST_PERIODS = 5, LONGEST_UNROLLED_PERIOD = 8 };
+enum { MOST_PERIODS = 5, LONGEST_UNROLLED_PERIOD = 12 };
 
 /* Each step has a number, which is 1 if it needs none. Zero leaves the step out. */
 typedef enum {
@@ -21,6 +21,7 @@ typedef enum {
   PLAN_BLOCKS, /* The width of the narrowest overlapping block. */
   PLAN_PLAIN,  /* The split keeps one body, and asks nothing of overlap or sign. */
   PLAN_RUNS,
+  PLAN_SHARED_FROM, /* A lower PLAN_SPLIT_FROM, which holds if the loop around makes up the difference. */
   PLAN_STEPS
 } PlanStep;
 

@@ -99,14 +99,18 @@ static Drift drift_of_division(const Slice *slice, const Stmt *let) {
   return dividend && !stands ? DRIFT_LINEAR : DRIFT_NONE;
 }
 
-bool reads_scratch(const Slice *slice, const Stmt *stmt) {
-  return slice->scratch && stmt->kind == STMT_LOAD && stmt->classes[0] == slice->scratch->classes[0];
+bool touches_scratch(const Slice *slice, const Stmt *stmt) {
+  return slice->scratch && stmt_is_access(stmt) && access_base(stmt) == access_base(slice->scratch);
 }
 
-static Drift drift_of_scratch(const Slice *slice) {
-  const Expr *value = slice->scratch->operands[1];
-  Type type = slice->scratch->type;
-  return drift_of(slice, expr_fits(value, type) ? value : expr_unary(OP_WRAP, type, value));
+static bool note_stored(Slice *slice, const Stmt *store) {
+  const Expr *value = store->operands[1];
+  Drift drift =
+      drift_of(slice, expr_fits(value, store->type) ? value : expr_unary(OP_WRAP, store->type, value));
+  if (!type_equal(store->type, slice->scratch->type)) return !drift;
+  slice->unsettled |= drift > slice->stored;
+  slice->stored = joined(slice->stored, drift);
+  return drift != DRIFT_WILD;
 }
 
 static bool stands_still(const Slice *slice, const Stmt *stmt, int operands) {
@@ -128,9 +132,9 @@ static bool can_join(Slice *slice, const Stmt *part) {
   case STMT_SET: return is_local && note_drift(slice, part->target, drift_of(slice, part->operands[0]));
   case STMT_LOAD:
     return stands_still(slice, part, 1) &&
-           note_drift(slice, part->result, reads_scratch(slice, part) ? drift_of_scratch(slice) : DRIFT_NONE);
+           note_drift(slice, part->result, touches_scratch(slice, part) ? slice->stored : DRIFT_NONE);
   case STMT_STORE:
-    return part == slice->scratch && stands_still(slice, part, 1) && drift_of_scratch(slice) != DRIFT_WILD;
+    return touches_scratch(slice, part) && stands_still(slice, part, 1) && note_stored(slice, part);
   case STMT_OPAQUE:
     return !(part->flags & (FLAG_READS | FLAG_ERRNO)) && stands_still(slice, part, part->operand_count);
   case STMT_VAR: return drift_of_symbol(slice, part->result) != DRIFT_WILD;
@@ -152,12 +156,26 @@ static bool classify(Slice *slice, Stmt *tree) {
   return joins;
 }
 
-static bool share_inner_loop(const Stmt *loop, const Stmt *a, const Stmt *b) {
+/* True if every time that `a` runs in an iteration comes before every time that `b` does. */
+static bool is_done_before(const Stmt *loop, const Stmt *a, const Stmt *b) {
   while (enclosing_loop(a) != loop) a = enclosing_loop(a);
-  return stmt_contains(a, b);
+  return !stmt_contains(a, b) && stmt_precedes(a, b);
 }
 
-/* The store of a remainder in an inner loop, if later statements alone read its array, in whole elements. */
+/* An iteration may clear the array in any way, then stores whole elements, and then loads them. */
+static bool is_filled_then_read(const Stmt *loop, const List *accesses, const Stmt *model) {
+  EACH_ITEM (Stmt, store, *accesses) {
+    bool is_element = type_equal(access_type(store), model->type);
+    if (is_element ? store->alignment < access_bytes(model) : store->kind == STMT_LOAD) return false;
+    EACH_ITEM (Stmt, other, (store->kind == STMT_STORE ? *accesses : (List){0}))
+      if ((other->kind == STMT_LOAD || (!is_element && type_equal(other->type, model->type))) &&
+          !is_done_before(loop, store, other))
+        return false;
+  }
+  return true;
+}
+
+/* The first store of an inner loop, if its array serves only to pass digits on within an iteration. */
 static Stmt *find_scratch(Nest *nest, Stmt *loop) {
   List parts = {0};
   EACH_STMT (tree, loop_body(loop)) add_live_parts(nest, tree, &parts);
@@ -165,21 +183,16 @@ static Stmt *find_scratch(Nest *nest, Stmt *loop) {
   EACH_ITEM (Stmt, part, parts)
     if (!store && part->kind == STMT_STORE && enclosing_loop(part) != loop) store = part;
   if (!store || !access_base(store) || !expr_is_invariant(access_base(store)->expr, loop)) return NULL;
-  EACH_ITEM (Stmt, other, parts) {
-    if (!stmt_is_access(other) || other->classes[0] != store->classes[0]) continue;
-    bool follows =
-        other->kind == STMT_LOAD && !share_inner_loop(loop, store, other) && stmt_precedes(store, other);
-    if ((other != store && !follows) || !type_equal(access_type(other), store->type) ||
-        other->alignment < access_bytes(store))
-      return NULL;
-  }
-  return store;
+  List accesses = {0};
+  EACH_ITEM (Stmt, part, parts)
+    if (stmt_is_access(part) && access_base(part) == access_base(store))
+      list_add(nest_arena(nest), &accesses, part);
+  return is_filled_then_read(loop, &accesses, store) ? store : NULL;
 }
 
 static bool shares_state(const Slice *slice, const Stmt *a, const Stmt *b) {
   if (a->target && a->kind != STMT_BREAK && (a->target == b->target || a->target == b->result)) return true;
-  if (stmt_is_access(a) && stmt_is_access(b) && slice->scratch && a->classes[0] == slice->scratch->classes[0])
-    return a->classes[0] == b->classes[0];
+  if (touches_scratch(slice, a) && touches_scratch(slice, b)) return true;
   for (int i = 0; i < a->operand_count && b->result && !stmt_is_annotation(a); i++)
     if (expr_mentions(a->operands[i], b->result)) return true;
   return false;

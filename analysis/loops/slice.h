@@ -15,7 +15,8 @@ typedef struct {
   List trees;     /* The statements of the body that belong to the slice, in order. */
   List parts;     /* Those, and all in them. */
   List divisions; /* The lets that end runs. */
-  Stmt *scratch;  /* The slice's only store, of digits into an array that it then reads. Or null. */
+  Stmt *scratch;  /* A store of digits into the only array that the slice writes, or null. */
+  Drift stored;   /* Of what it stores there. */
   bool has_rows;  /* It is linear across equal runs too, in which quotients move. */
   bool unsettled;
 } Slice;
@@ -25,7 +26,7 @@ Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows);
 Drift drift_of(const Slice *slice, const Expr *e);
 /* True if the division is taken to pass a moving dividend on when its divisor is 1, as a last stride is. */
 bool passes_ones(const Slice *slice, const Stmt *let);
-bool reads_scratch(const Slice *slice, const Stmt *stmt);
+bool touches_scratch(const Slice *slice, const Stmt *stmt);
 /* The regions that count. Of a version, that is the one that is right without a guard. */
 bool region_is_live(const Region *region);
 

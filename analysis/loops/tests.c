@@ -47,7 +47,9 @@ bool find_turn(const Nest *nest, const Stmt *loop, const Atom *test, Turn *turn)
 }
 
 bool is_check(const Stmt *branch, const Stmt *loop) {
-  if (branch->kind != STMT_IF || branch->chance != 1 || region_falls_through(branch->regions)) return false;
+  if (branch->kind != STMT_IF || !branch->chance || branch->chance > CHECK_CHANCE ||
+      region_falls_through(branch->regions))
+    return false;
   const Stmt *last = branch->regions->last;
   return last->kind == STMT_EXIT ||
          (last->kind == STMT_BREAK && !stmt_contains(loop, last->target->definition));

@@ -7,6 +7,7 @@ typedef struct {
   Facts facts;
   const Stmt *outside;
   int steps;
+  bool is_tight;
 } Bounder;
 
 static const Expr *bound(Bounder *bounder, const Expr *e, Side side);
@@ -125,7 +126,7 @@ static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side) {
   if (tested && expr_is_visible(tested, bounder->outside))
     return found ? expr_binary(side == UPPER ? OP_MIN : OP_MAX, found, tested) : tested;
   Number limit = side == UPPER ? atom->range.high : atom->range.low;
-  if (found || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
+  if (found || bounder->is_tight || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
   return expr_number(atom->alone->pool, limit);
 }
 
@@ -182,11 +183,18 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   return bound(bounder, expr_add(rest, extreme), side);
 }
 
-const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  Bounder bounder = {facts, outside, BOUND_STEPS};
+static const Expr *bound_outside(Bounder bounder, const Expr *e, Side side) {
   const Expr *found = bound(&bounder, e, side);
   if (!found) return NULL;
-  Facts there = facts_at(outside);
+  Facts there = facts_at(bounder.outside);
   found = expr_speculate(found);
   return expr_is_total(there, found) ? expr_fold(there, found) : NULL;
+}
+
+const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
+  return bound_outside((Bounder){facts, outside, BOUND_STEPS, false}, e, side);
+}
+
+const Expr *expr_tight_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
+  return bound_outside((Bounder){facts, outside, BOUND_STEPS, true}, e, side);
 }

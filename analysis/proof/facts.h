@@ -49,6 +49,8 @@ typedef enum { LOWER = -1, UPPER = 1 } Side;
 /* Bounds `e` by an expression that is safe to evaluate just before `outside`, or returns null. The
    bound holds wherever `facts` do. */
 const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
+/* The same, but it takes no value to span its whole type. */
+const Expr *expr_tight_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
 bool expr_is_visible(const Expr *e, const Stmt *at);
 /* True if no division in `e` can trap. */
 bool expr_is_total(Facts facts, const Expr *e);

@@ -115,6 +115,26 @@ static const Expr *expand_sign_test(const Atom *test) {
   return NULL;
 }
 
+static const Expr *known_low_bits(Facts facts, const Expr *x, int bits) {
+  Parts parts;
+  return find_parts(facts, x, expr_pow2(x->pool, bits), &parts) ? parts.remainder : NULL;
+}
+
+/* x & -2^k = x - (x floormod 2^k), and x & 2^k is set where the bits up to that one reach 2^k. */
+static const Expr *fold_mask(Facts facts, const Atom *mask) {
+  const Expr *x = mask->args[0];
+  Number bits = expr_as_number(mask->args[1]);
+  if (!bits || expr_is_boolean(x)) return mask->alone;
+  int lowest = (int)mpz_scan1(bits, 0);
+  const Expr *unit = expr_pow2(x->pool, lowest);
+  const Expr *low = mask->args[1] == unit ? known_low_bits(facts, x, lowest + 1) : NULL;
+  if (low && lowest > 0) return expr_mul(unit, expr_fold(facts, expr_binary(OP_LE, unit, low)));
+  const Expr *above = expr_add(mask->args[1], unit);
+  bool keeps_rest = !above->count || (expr_is_power_of_two(above) && is_remainder(facts, x, above));
+  low = keeps_rest && lowest > 0 ? known_low_bits(facts, x, lowest) : NULL;
+  return low ? expr_sub(x, low) : mask->alone;
+}
+
 static const Expr *fold_atom(void *context, const Atom *original, const Expr *const *args) {
   Facts facts = *(const Facts *)context;
   const Expr *rebuilt = atom_rebuild(original, args);
@@ -122,6 +142,7 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   if (!atom) return rebuilt;
   if (operator_divides(atom->op)) return fold_division(facts, atom);
   if (atom->op == OP_WRAP) return fold_wrap(facts, atom);
+  if (atom->op == OP_AND) return fold_mask(facts, atom);
   if (operator_compares(atom->op)) {
     const Expr *expanded = expand_sign_test(atom);
     if (expanded) return expr_fold(facts, expanded);

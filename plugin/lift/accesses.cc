@@ -6,7 +6,7 @@
 
 namespace {
 
-enum { LARGEST_AGGREGATE = 16 };
+enum { LARGEST_AGGREGATE = 16, MOST_PIECES = 32 };
 
 struct Piece {
   long offset;
@@ -15,7 +15,7 @@ struct Piece {
 
 struct Pieces {
   int count;
-  Piece items[LARGEST_AGGREGATE];
+  Piece items[MOST_PIECES];
 };
 
 /* Sets a bit for each byte at which a field starts after a gap. `*end` is where the last one ended. */
@@ -58,6 +58,16 @@ Pieces pieces_of(Lifter &lifter, tree type) {
   Type moved = ir_type(lifter, type);
   moved.bits = static_cast<int>(bytes * BITS_PER_UNIT);
   return {1, {{0, moved}}};
+}
+
+/* Zeros hold no pointer, so fields do not matter. */
+Pieces cleared_pieces(tree type) {
+  long bytes = int_size_in_bytes(type);
+  long size = least_bit_hwi(bytes | POINTER_SIZE_UNITS);
+  Pieces pieces = {};
+  for (long at = 0; at < bytes && bytes <= MOST_PIECES * size; at += size)
+    pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT))};
+  return pieces;
 }
 
 long alignment_of(tree reference, Piece piece) {
@@ -110,6 +120,10 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   bool loads = gimple_assign_load_p(stmt);
   bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
   Pieces pieces = pieces_of(lifter, TREE_TYPE(to));
+  /* An array of coordinates is cleared for each element. As a call, that would keep its loop from being
+   * split. */
+  if (!pieces.count && clears && lifter.takes_digits && DECL_P(get_base_address(to)))
+    pieces = cleared_pieces(TREE_TYPE(to));
   bool is_value = is_gimple_val(from) && is_gimple_reg_type(TREE_TYPE(from));
   if (!pieces.count || (!loads && !clears && !is_value) || is_short_member(to) || is_short_member(from) ||
       (stores && gimple_assign_nontemporal_move_p(as_a<gassign *>(stmt))))
@@ -117,7 +131,7 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   const Expr *source = loads ? address_of(lifter, from) : nullptr;
   const Expr *target = stores ? address_of(lifter, to) : nullptr;
   if (loads != (source != nullptr) || stores != (target != nullptr)) return false;
-  const Expr *values[LARGEST_AGGREGATE];
+  const Expr *values[MOST_PIECES];
   for (int i = 0; i < pieces.count; i++)
     values[i] = loads    ? emit_load(lifter, stmt, source, pieces.items[i])
                 : clears ? expr_long(lifter.pool(), 0)

@@ -93,6 +93,12 @@ void lift_branch(Lifter &lifter, gcond *test) {
   branch->site = lifter.add_site(test, NULL_TREE);
   if (ways[0]->probability.initialized_p())
     branch->chance = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
+  /* A profile shows the one way out of a long loop to be as rare as a failed check. */
+  class loop *loop = gimple_bb(test)->loop_father;
+  for (int i = 0; i < 2 && loop_outer(loop) && has_profile(loop); i++)
+    if (branch->chance && loop_exit_edge_p(loop, ways[i]) && ways[i]->count().nonzero_p())
+      branch->chance =
+          i ? std::min(branch->chance, 100L - CHECK_CHANCE) : std::max(branch->chance, CHECK_CHANCE + 1L);
   for (int i = 0; i < 2; i++) lift_arm(lifter, &branch->regions[i], ways[i]);
 }
 

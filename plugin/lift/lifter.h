@@ -29,6 +29,7 @@ struct Lifter {
   int depth = 0;
 
   std::set<tree> arithmetic; /* The names that become index expressions. */
+  bool takes_digits = false; /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
   std::map<class loop *, std::vector<tree>> escaping, declared_before;

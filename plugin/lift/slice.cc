@@ -137,6 +137,7 @@ void find_arithmetic(Lifter &lifter) {
   lifter.arithmetic = index_like(statements);
   std::set<tree> seen;
   std::set<class loop *> over_dimensions = loops_over_dimensions(lifter.origin, statements);
+  lifter.takes_digits = !over_dimensions.empty();
   for (gimple *stmt : statements) {
     add_with_inputs(lifter, roots_in(stmt), &seen);
     if (over_dimensions.count(gimple_bb(stmt)->loop_father) && is_index_operation(stmt))

@@ -49,6 +49,18 @@ void claim_at_most(tree reference, long alignment) {
   if (TREE_CODE(reference) == MEM_REF) TREE_TYPE(reference) = build_aligned_type(TREE_TYPE(reference), bits);
 }
 
+/* GCC writes a test of the lowest bit as a conversion to `bool`, of which its vectorizer can make no mask. */
+gimple *as_comparison(Lowerer &lowerer, gimple *stmt) {
+  if (!is_gimple_assign(stmt) || !CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(stmt))) return stmt;
+  tree result = gimple_assign_lhs(stmt);
+  tree type = TREE_TYPE(gimple_assign_rhs1(stmt));
+  if (!useless_type_conversion_p(boolean_type_node, TREE_TYPE(result)) || TREE_CODE(type) != INTEGER_TYPE ||
+      TYPE_PRECISION(type) == 1)
+    return stmt;
+  tree bit = operate(lowerer, BIT_AND_EXPR, type, gimple_assign_rhs1(stmt), build_one_cst(type));
+  return gimple_build_assign(result, NE_EXPR, bit, build_zero_cst(type));
+}
+
 std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   const Site &site = lowerer.site(opaque);
   std::map<tree, tree> operands;
@@ -119,6 +131,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     gimple_set_vdef(copy, NULL_TREE);
   }
   const Stmt *loop = enclosing_loop(opaque);
+  if (loop && loop->flags & FLAG_VECTORIZE) copy = as_comparison(lowerer, copy);
   if (loop && loop->flags & FLAG_QUIET) copy = quieted(lowerer, copy);
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);

@@ -24,7 +24,7 @@
 
 /* A broadcast of rank 4 breaks even at runs of 3 on Zen 3. The stretch is a prime, so that it does not end at
    the same place in every row. */
-enum { SHORTEST_PAIR = 6, STRETCH = 127 };
+enum { EVEN_LENGTH = 3, MOST_CREDIT = 12, STRETCH = 127 };
 enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2 };
 
 static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
@@ -36,9 +36,23 @@ static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
          !(expr_as_number(offsets[0]) && expr_as_number(offsets[1]));
 }
 
-typedef enum { SHAPE_PLAIN, SHAPE_RING, SHAPE_TENSOR } Shape;
+/* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
+static bool has_loose_step(const Slice *slice, const Atom *division) {
+  const Expr *step;
+  const Expr *slope;
+  const Expr *rest;
+  if (!expr_is_affine(division->args[0], slice->loop, &step, &rest) || expr_as_number(step)) return false;
+  List accesses = accesses_in(slice->nest, slice->loop);
+  EACH_ITEM (Stmt, access, accesses)
+    if (expr_is_affine(access->operands[0], slice->loop, &slope, &rest) &&
+        expr_divide(slope, step, &rest)->count && !rest->count)
+      return loop_is_innermost(slice->loop);
+  return false;
+}
 
-/* A plain slice is better served by a split. */
+typedef enum { SHAPE_PLAIN, SHAPE_LINE, SHAPE_TENSOR } Shape;
+
+/* A plain slice is better served by a split. Only a tensor has rows. */
 static Shape shape_of(const Slice *slice) {
   Shape shape = SHAPE_PLAIN;
   List divisors = {0};
@@ -47,18 +61,18 @@ static Shape shape_of(const Slice *slice) {
     if (enclosing_loop(let) != slice->loop || !expr_is_invariant(division->args[1], slice->loop))
       return SHAPE_TENSOR;
     if (stmt_parent(let) != slice->loop) continue;
+    if (has_loose_step(slice, division)) shape = SHAPE_LINE;
     list_add_once(nest_arena(slice->nest), &divisors, expr_bare(division->args[1]));
     EACH_ITEM (Stmt, other, slice->divisions)
       if (stmt_parent(other) == slice->loop && are_cursors(slice->loop, division, source_division(other)))
-        shape = SHAPE_RING;
+        shape = SHAPE_LINE;
   }
   return divisors.count > SPLIT_DIVISORS ? SHAPE_TENSOR : shape;
 }
 
 static bool must_be_apart(const Slice *slice, const Stmt *own, const Stmt *other) {
   if ((own->kind != STMT_STORE && other->kind != STMT_STORE) ||
-      (list_has(&slice->parts, other) && slice->scratch && own->classes[0] == slice->scratch->classes[0] &&
-       other->classes[0] == own->classes[0]))
+      (touches_scratch(slice, own) && touches_scratch(slice, other)))
     return false;
   const Stmt *apart = find_apart(facts_at(slice->loop), own, other);
   return !apart || !expr_is(apart->operands[0], 1) || (apart->flags & FLAG_TYPED && own->kind == other->kind);
@@ -75,7 +89,8 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
     List accesses = list_has(&slice->trees, tree) ? (List){0} : accesses_in(nest, tree);
     EACH_ITEM (Stmt, access, accesses) list_add(nest_arena(nest), &all, access);
   }
-  if (slice->scratch) list_add(nest_arena(nest), &all, slice->scratch);
+  EACH_ITEM (Stmt, access, own)
+    if (access->kind == STMT_STORE) list_add(nest_arena(nest), &all, access);
   EACH_ITEM (Stmt, access, own) {
     List threats = {0};
     EACH_ITEM (Stmt, other, all)
@@ -193,7 +208,7 @@ static Symbol *var_before(Nest *nest, Stmt *anchor, const char *stem, const Expr
 
 static void split_into_runs(Nest *nest, const Slice *slice) {
   Stmt *loop = slice->loop;
-  const Expr *enough = expr_long(&nest->pool, SHORTEST_PAIR);
+  const Expr *enough = expr_long(&nest->pool, MOST_CREDIT);
   Symbol *next = var_before(nest, loop, "next", loop_low(loop));
   Symbol *before = var_before(nest, loop, "before", expr_long(&nest->pool, 0));
   Symbol *gain = var_before(nest, loop, "gain", enough);
@@ -217,15 +232,16 @@ static void split_into_runs(Nest *nest, const Slice *slice) {
   append_last_digit(&slopes, body, ACROSS, count);
   const Expr *done_now = expr_unary(OP_EXACT, nest_index_type(), expr_mul(length, count));
   const Expr *end = expr_unary(OP_EXACT, nest_index_type(), expr_add(first, done_now));
-  const Expr *pair = expr_unary(OP_WRAP, nest_index_type(),
-                                expr_add(done_now, region_append(body, make_get(nest, gain))->result->expr));
+  const Expr *credit = expr_unary(
+      OP_WRAP, nest_index_type(),
+      expr_add(expr_plus(done_now, -EVEN_LENGTH), region_append(body, make_get(nest, gain))->result->expr));
   region_append(body, make_set(nest, before, length));
-  Stmt *is_short = region_append(body, make_if(nest, expr_binary(OP_LT, pair, enough)));
+  Stmt *is_short = region_append(body, make_if(nest, expr_not(at_least(credit, 0))));
   is_short->chance = 5;
   append_stretch(nest, loop, is_short->regions, next, end);
-  region_append(is_short->regions, make_set(nest, gain, enough));
+  region_append(is_short->regions, make_set(nest, gain, expr_long(&nest->pool, EVEN_LENGTH)));
   region_append(&is_short->regions[1], make_set(nest, next, end));
-  region_append(&is_short->regions[1], make_set(nest, gain, done_now));
+  region_append(&is_short->regions[1], make_set(nest, gain, expr_binary(OP_MIN, credit, enough)));
   stmt_remove(loop);
   unwrap_in_run(nest, rows);
 }

@@ -50,6 +50,21 @@ static Region *limit_if(const Slopes *slopes, Region *into, const Expr *conditio
   return &arms[1];
 }
 
+/* Both are moderate, and neither is negative. */
+static const Expr *are_natural(const Expr *a, const Expr *b) {
+  Type word = type_of(TYPE_UNSIGNED, 64);
+  const Expr *bits = expr_binary(OP_OR, expr_unary(OP_WRAP, word, a), expr_unary(OP_WRAP, word, b));
+  return expr_binary(OP_LT, bits, expr_pow2(a->pool, SAFE_BITS));
+}
+
+static const Expr *append_quotient(const Slopes *slopes, Region *into, const Expr *x, const Expr *d) {
+  Type word = type_of(TYPE_UNSIGNED, 64);
+  Stmt *let =
+      make_let(slopes->slice->nest, "steps", word, expr_binary(OP_DIV, x, expr_unary(OP_WRAP, word, d)));
+  let->flags = FLAG_KEPT;
+  return region_append(into, let)->result->expr;
+}
+
 /* A value may rise `up` - 1 or fall `down` - 1, if `is_regular`. Else it may not move. */
 typedef struct {
   const Expr *up, *down, *is_regular;
@@ -66,7 +81,10 @@ static void limit_length(const Slopes *slopes, Region *into, const Expr *slope, 
     into =
         limit_if(slopes, into, expr_and(equals(slope, step), room.is_regular), slopes->steps[ALONG], steps);
   }
-  append_set(slopes, into, slopes->steps[ALONG], expr_long(slope->pool, 1));
+  Region *arms = append_if(slopes, into, expr_and(are_natural(slope, slope), room.is_regular), 90);
+  const Expr *way = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 64), expr_add(room.up, expr_plus(slope, -1)));
+  lower_limit(slopes, arms, slopes->steps[ALONG], as_word(append_quotient(slopes, arms, way, slope)));
+  append_set(slopes, &arms[1], slopes->steps[ALONG], expr_long(slope->pool, 1));
 }
 
 /* The value counts either the rows or the iterations. */
@@ -90,13 +108,6 @@ static void stay_within(const Slopes *slopes, Region *into, Slope slope, Room ro
 static const Expr *is_moderate(const Expr *e) {
   Type moderate = type_of(mpz_sgn(expr_range(e).low) < 0 ? TYPE_SIGNED : TYPE_UNSIGNED, SAFE_BITS);
   return expr_binary(OP_EQ, expr_unary(OP_WRAP, moderate, e), e);
-}
-
-/* Both are moderate, and neither is negative. */
-static const Expr *are_natural(const Expr *a, const Expr *b) {
-  Type word = type_of(TYPE_UNSIGNED, 64);
-  const Expr *bits = expr_binary(OP_OR, expr_unary(OP_WRAP, word, a), expr_unary(OP_WRAP, word, b));
-  return expr_binary(OP_LT, bits, expr_pow2(a->pool, SAFE_BITS));
 }
 
 /* Keeps `low + margin <= high` as it is. */
@@ -130,10 +141,8 @@ static Slope unwrapped(const Slopes *slopes, Region *into, const Expr *value, Ty
         OP_FLOORDIV, expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), up, down)), expr_long(pool, 2));
     const Expr *size = expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), rate, expr_times(rate, -1)));
     Region *arms = append_if(slopes, append_if(slopes, into, is_nonzero(rate), 30), is_moderate(value), 99);
-    Stmt *steps =
-        region_append(arms, make_let(slopes->slice->nest, "steps", word, expr_binary(OP_DIV, room, size)));
-    steps->flags = FLAG_KEPT;
-    lower_limit(slopes, arms, slopes->steps[way], as_word(expr_plus(steps->result->expr, 1)));
+    lower_limit(slopes, arms, slopes->steps[way],
+                as_word(expr_plus(append_quotient(slopes, arms, room, size), 1)));
     append_set(slopes, &arms[1], slopes->steps[way], expr_long(pool, 1));
   }
   return slope;
@@ -292,8 +301,10 @@ static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
   Slope slope = standing(slopes->row->pool);
   for (int i = 0; i < part->operand_count && part->kind != STMT_ASSUME; i++)
     slope = slope_of(slopes, into, part->operands[i], bits_needed(slopes, part));
-  if (reads_scratch(slopes->slice, part)) slope = slope_of_load(slopes, into, copy);
-  if (part->kind == STMT_STORE) track_store(slopes, into, copy, kept(slopes, into, slope));
+  if (part->kind == STMT_LOAD && touches_scratch(slopes->slice, part))
+    slope = slope_of_load(slopes, into, copy);
+  if (part->kind == STMT_STORE && type_equal(part->type, slopes->slice->scratch->type))
+    track_store(slopes, into, copy, kept(slopes, into, slope));
   if (part->kind == STMT_LET || part->kind == STMT_LOAD)
     remember(slopes, part->result, kept(slopes, into, slope));
   shadow_variable(slopes, into, part, slope);

@@ -33,10 +33,12 @@ bool guards_undo(Guards *guards, int kept) {
 static bool guard_nonnegative(Guards *guards, const Stmt *at, const Expr *e, Reason why) {
   if (prove_nonnegative(facts_at(at), e)) return true;
   List places = guard_places(guards->nest, at);
-  EACH_ITEM (Stmt, place, places) {
-    const Expr *least = expr_bound(facts_at(at), e, LOWER, place);
-    if (least && add_guard(guards, place, at_least(least, 0), why)) return true;
-  }
+  /* An exact test further in is better than one that fails for values which never come. */
+  for (int loose = 0; loose < 2; loose++)
+    EACH_ITEM (Stmt, place, places) {
+      const Expr *least = (loose ? expr_bound : expr_tight_bound)(facts_at(at), e, LOWER, place);
+      if (least && add_guard(guards, place, at_least(least, 0), why)) return true;
+    }
   return false;
 }
 

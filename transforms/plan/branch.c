@@ -28,13 +28,26 @@ static void fall_back_to_other_arm(Nest *nest, Stmt *test) {
   region_append(test->regions, make_break(nest, done->result));
 }
 
+/* Set-up that leaves the loop around is repaid by all its rounds together. */
+static const Expr *is_long_enough(Stmt *loop, long from) {
+  const Stmt *outer = enclosing_loop(loop);
+  const Expr *trips = loop_trips(loop);
+  long least = loop->plan.steps[PLAN_SHARED_FROM];
+  loop->plan.steps[PLAN_SHARED_FROM] = 0;
+  if (!least || !outer || !loop_is_counted(outer) || !expr_is_invariant(trips, outer) ||
+      expr_degree(trips) + expr_degree(loop_trips(outer)) > MAX_DEGREE / 2)
+    return at_least(trips, from);
+  const Expr *spare = expr_mul(expr_plus(trips, -least), loop_trips(outer));
+  return at_least(expr_unary(OP_WRAP, nest_index_type(), spare), from - least);
+}
+
 static bool branch_split(Nest *nest, Stmt *loop, long from) {
   const Division *by = planned_split(nest, loop);
   if (!by) return false;
   const Expr *served = split_serves(loop, by);
   loop->plan.steps[PLAN_GROUP] = 0;
-  Branch branch = branch_off(
-      nest, loop, from > 1 ? expr_and(at_least(loop_trips(loop), from), served) : served, USUAL_CHANCE);
+  Branch branch =
+      branch_off(nest, loop, from > 1 ? expr_and(is_long_enough(loop, from), served) : served, USUAL_CHANCE);
   if (branch.copy == loop) return false;
   loop->plan.steps[PLAN_SPLIT] = loop->plan.period_count = 0;
   if (!branch.copy) return false;

@@ -98,10 +98,16 @@ static void write_split(const Subject *subject, const Candidate *split, const Ca
     return;
   }
   double worst = bound_groups(subject, lower_pace, plan);
-  if (lower || !subject->falls_back)
-    plan->steps[PLAN_SPLIT_FROM] = crossing(subject, split, fmin(pace, worst), worst, lower);
-  else
+  if (!lower && subject->falls_back) {
     write_entry(subject, split, worst, plan);
+    return;
+  }
+  plan->steps[PLAN_SPLIT_FROM] = crossing(subject, split, fmin(pace, worst), worst, lower);
+  Subject repeated = *subject;
+  repeated.falls_back = false;
+  long least = crossing(&repeated, split, fmin(pace, worst), worst, lower);
+  if (enclosing_loop(subject->loop) && least < plan->steps[PLAN_SPLIT_FROM])
+    plan->steps[PLAN_SHARED_FROM] = least;
 }
 
 void write_plan(const Subject *subject) {

@@ -175,11 +175,23 @@ Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain) {
   return tests && hoist_test(hoister, stmt) ? HOIST_TEST_PASSES : HOIST_STAYS;
 }
 
+/* Reads before the loop what `e` takes from variables that the loop carries. */
+static const Expr *with_first_values(Hoister *hoister, const Expr *e) {
+  Nest *nest = hoister->guards->nest;
+  Map values = map_new(nest_arena(nest));
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *get = symbol->definition;
+    if (get->kind == STMT_GET && stmt_parent(get) == hoister->loop && only_set_after(get))
+      map_put(&values, symbol, insert_before(hoister->loop, make_get(nest, get->target))->result->expr);
+  }
+  return expr_substitute(e, &values);
+}
+
 /* What follows a check is certain too, if a guard shows that the first iteration passes it. */
 static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
   const Stmt *loop = hoister->loop;
   if (!hoister->guards->provisional || !is_check(stmt, loop) || stmt->regions[1].first) return false;
-  const Expr *fails = expr_of_index(stmt->operands[0], loop);
+  const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
   if (!fails) return false;
   List atoms = {0};
   expr_collect_atoms(fails, &atoms);

@@ -18,9 +18,13 @@ static const Expr *strip_wraps(Nest *nest, const Stmt *loop, const Expr *e, List
 
 /* The number of tests that pass, for a loop that stays while gap + slope * i is not zero. */
 static const Expr *passes_until_equal(Guards *guards, Stmt *loop, const Atom *test, const List *wraps,
-                                      const Expr *gap, long slope) {
-  const Expr *step = expr_long(gap->pool, slope < 0 ? -slope : slope);
-  const Expr *distance = slope < 0 ? gap : expr_times(gap, -1);
+                                      const Expr *gap, const Expr *slope) {
+  bool falls = mpz_sgn(slope->terms->coefficient) < 0;
+  const Expr *step = expr_times(slope, falls ? -1 : 1);
+  const Expr *distance = falls ? gap : expr_times(gap, -1);
+  if (!expr_as_number(step) &&
+      (!loop_has_work(loop) || !need_nonnegative(guards, loop, expr_plus(step, -1), REASON_STEP_APPROACHES)))
+    return NULL;
   if (wraps->count == 1) {
     Type type = ((const Atom *)wraps->items[0])->type;
     const Expr *limit = test->args[expr_is_invariant(test->args[1], loop)];
@@ -73,14 +77,13 @@ static const Expr *implied_trips(Guards *guards, Stmt *loop, const Expr *stay, b
     const Expr *gap = expr_sub(strip_wraps(guards->nest, loop, test->args[1], &wraps), left);
     const Expr *slope;
     const Expr *offset;
-    long constant;
     if (expr_is_affine(gap, loop, &slope, &offset) && slope->count && expr_is_total(facts_at(loop), gap)) {
       gap = expr_speculate(expr_at(gap, loop, loop_low(loop)));
       if (test->op != OP_NE)
         passes = passes_until_below(guards, loop, &wraps, expr_plus(gap, test->op == OP_LT ? -1 : 0),
                                     expr_speculate(slope));
-      else if (expr_as_long(slope, &constant))
-        passes = passes_until_equal(guards, loop, test, &wraps, gap, constant);
+      else
+        passes = passes_until_equal(guards, loop, test, &wraps, gap, expr_speculate(slope));
     }
   }
   if (passes) return expr_plus(passes, 1);
