@@ -76,3 +76,25 @@ bool loop_is_scheduled(const Stmt *loop) {
   while (loop && !clauses_schedule(&loop->clauses)) loop = enclosing_loop(loop);
   return loop != NULL;
 }
+
+static bool has_new_operand(const Stmt *stmt, const Stmt *inner, int depth) {
+  if (stmt->kind == STMT_GET)
+    EACH_NESTED (set, loop_body(inner))
+      if (set->kind == STMT_SET && set->target == stmt->target && depth &&
+          has_new_operand(set, inner, depth - 1))
+        return true;
+  for (int i = 0; i < stmt->operand_count && stmt != inner; i++)
+    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) {
+      const Stmt *source = symbol->definition;
+      if (stmt_contains(inner, source) ? depth && has_new_operand(source, inner, depth - 1)
+                                       : stmt_contains(enclosing_loop(inner), source))
+        return true;
+    }
+  return false;
+}
+
+bool repeats_in_outer_loop(const Stmt *stmt) {
+  enum { TRACED_STEPS = 8 };
+  const Stmt *inner = enclosing_loop(stmt);
+  return inner && enclosing_loop(inner) && !has_new_operand(stmt, inner, TRACED_STEPS);
+}

@@ -31,5 +31,7 @@ const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index);
 Stmt *only_set_after(const Stmt *get);
 /* True if a clause schedules the loop, one around it or one in it. */
 bool loop_is_scheduled(const Stmt *loop);
+/* True if the statement gets the same operands again in each round of the loop around its own. */
+bool repeats_in_outer_loop(const Stmt *stmt);
 
 #endif

@@ -1,6 +1,6 @@
 // Work that the source skips raises no floating-point exception, whether GCC would hoist or vectorize it.
 // flags: -fno-math-errno
-// rewrites: 12
+// rewrites: 14
 #include "harness.h"
 #include <fenv.h>
 #include <math.h>
@@ -12,6 +12,22 @@ NOIPA void per_group(int *restrict y, const float *restrict level, int n, int d)
   for (int i = 0; i < n; i++) {
     float s = level[i / d];
     if (y[i] != 0) y[i] = (int)s;
+  }
+}
+
+NOIPA void per_column(uint64_t *restrict wide, const int *y, const float *restrict level, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float s = level[i % d];
+    wide[i] = y[i] ? (uint64_t)s : 1;
+  }
+}
+
+NOIPA void leaky(float *restrict z, const int *y, const float *restrict x, const float *scale, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float v = x[i];
+    z[i] = y[i] ? (v * scale[i / d] + 0.5f) / v : v;
   }
 }
 
@@ -151,6 +167,13 @@ int main(void) {
     prepare(NAN, d), compared(y, x, base, N, d), show("compared");
     prepare(NAN, d), quiet(y, x, scale, N, d), show("quiet");
     prepare(-4, d), root(z, y, x, base, N, d), show("root");
+    EACH (float, poison, INFINITY, 0)
+      prepare(poison, d), x[0] = 1, leaky(z, y, x, scale, N, d), show("leaky");
     tested_each_time(z, N, d), report("tested", d);
+  }
+  EACH (int, d, 5, 8, 12) {
+    uint64_t wide[N];
+    for (int i = 0; i < N; i++) y[i] = i % d != d - 2, level[i] = y[i] ? 2 : INFINITY;
+    feclearexcept(FE_ALL_EXCEPT), per_column(wide, y, level, N, d), show("column");
   }
 }

@@ -125,6 +125,20 @@ static Stmt *last_code(const Region *region) {
   return stmt;
 }
 
+static bool store_alike(const Stmt *a, const Stmt *b) {
+  return a->operands[0] == b->operands[0] && type_equal(a->type, b->type) && a->alias_type == b->alias_type &&
+         a->alignment == b->alignment;
+}
+
+/* Nothing is said to be apart from it. */
+static long unused_class(const Nest *nest) {
+  long most = 0;
+  EACH_NESTED (stmt, &nest->body)
+    for (int i = 0; i < 2; i++)
+      if (stmt->classes[i] > most) most = stmt->classes[i];
+  return most + 1;
+}
+
 /* A masked store takes 18 cycles on Zen 3. Arms that both end in a store to one place need none. */
 static void merge_stores(Nest *nest, Region *region) {
   EACH_STMT (branch, region) {
@@ -132,8 +146,7 @@ static void merge_stores(Nest *nest, Region *region) {
     if (branch->kind != STMT_IF || stmt_may_leave(branch)) continue;
     Stmt *stores[] = {last_code(&branch->regions[0]), last_code(&branch->regions[1])};
     if (!stores[0] || !stores[1] || stores[0]->kind != STMT_STORE || stores[1]->kind != STMT_STORE ||
-        !accesses_agree(stores[0], stores[1]) || stores[0]->alignment != stores[1]->alignment ||
-        !expr_is_visible(stores[0]->operands[0], branch))
+        !store_alike(stores[0], stores[1]) || !expr_is_visible(stores[0]->operands[0], branch))
       continue;
     Symbol *stored = insert_before(branch, make_var(nest, "stored", stores[0]->type))->result;
     for (int i = 0; i < 2; i++) {
@@ -141,6 +154,7 @@ static void merge_stores(Nest *nest, Region *region) {
                     make_set(nest, stored, expr_unary(OP_WRAP, stored->type, stores[i]->operands[1])));
       stmt_remove(stores[i]);
     }
+    if (stores[0]->classes[0] != stores[1]->classes[0]) stores[0]->classes[0] = unused_class(nest);
     Stmt *value = insert_after(branch, make_get(nest, stored));
     stmt_set_operand(insert_after(value, stores[0]), 1, value->result->expr);
   }
@@ -168,6 +182,8 @@ static bool has_idle_work(const Stmt *loop) {
   EACH_NESTED (stmt, loop_body(loop)) {
     if (!can_flatten(stmt, loop)) return false;
     if (stmt->kind != STMT_OPAQUE || runs_every_iteration(stmt, loop)) continue;
+    if (stmt->flags & FLAG_SPECULABLE && (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))
+      return false;
     idle++;
     holds_back |= stmt->flags & FLAG_FENV && !(stmt->flags & FLAG_SPECULABLE);
   }

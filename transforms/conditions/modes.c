@@ -106,7 +106,8 @@ static bool has_modes(const Stmt *loop) {
 }
 
 static bool drop_checks(Nest *nest, Stmt *loop) {
-  return has_modes(loop) && (guard_checks(nest, loop) || hoist_switches(nest, loop));
+  if (!loop_has_work(loop) || loop_is_scheduled(loop)) return false;
+  return guard_checks(nest, loop) || (loop_is_innermost(loop) && hoist_switches(nest, loop));
 }
 
 static bool part_loop(Nest *nest, Stmt *loop) {

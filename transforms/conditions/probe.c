@@ -110,13 +110,26 @@ static bool is_under_data_test(const Stmt *stmt, const Stmt *loop) {
   return false;
 }
 
-static void reuse_load(Nest *nest, Stmt *loop, const Stmt *known) {
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, load, accesses)
-    if (load->kind == STMT_LOAD && accesses_agree(load, known)) {
-      insert_before(load, stmt_define(make_unary(nest, STMT_LET, known->result->expr), load->result));
-      stmt_remove(load);
-    }
+static const Stmt *twin_among(const List *known, const Stmt *load) {
+  EACH_ITEM (Stmt, twin, *known)
+    if (twin->operands[0] == load->operands[0] && type_equal(access_type(twin), access_type(load)) &&
+        twin->alias_type == load->alias_type)
+      return twin;
+  return NULL;
+}
+
+/* Other arms often read the same places. */
+static void reuse_loads(Nest *nest, Stmt *loop, const List *fixed, const List *known) {
+  Map values = map_new(nest_arena(nest));
+  EACH_ITEM (Stmt, load, *fixed) {
+    if (!stmt_contains(loop, load)) continue;
+    stmt_set_operand(load, 0, expr_substitute(load->operands[0], &values));
+    const Stmt *twin = twin_among(known, load);
+    if (!twin) continue;
+    map_put(&values, load->result, twin->result->expr);
+    insert_before(load, stmt_define(make_unary(nest, STMT_LET, twin->result->expr), load->result));
+    stmt_remove(load);
+  }
 }
 
 /* Up to the first division, the source's code is as fast as any. The search waits only for the loads of that
@@ -131,7 +144,7 @@ static bool probe_divisor(Nest *nest, Stmt *loop) {
       list_add(nest_arena(nest), &loads, load);
   if (!is_fixed_with(source_division(division)->args[1], loop, &loads)) return false;
   stmt_set_operand(loop, 0, expr_plus(search_for(nest, loop, &loads), 1));
-  EACH_ITEM (Stmt, load, loads) reuse_load(nest, loop, load);
+  reuse_loads(nest, loop, &all, &loads);
   ensure_entered(nest, loop);
   make_version(nest, loop, loop)->flags = FLAG_SEALED;
   return true;

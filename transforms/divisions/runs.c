@@ -24,7 +24,7 @@
 
 /* A broadcast of rank 4 breaks even at runs of 3 on Zen 3. The stretch is a prime, so that it does not end at
    the same place in every row. */
-enum { EVEN_LENGTH = 3, MOST_CREDIT = 12, STRETCH = 127 };
+enum { EVEN_LENGTH = 5, MOST_CREDIT = 20, STRETCH = 127 };
 enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2 };
 
 static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {

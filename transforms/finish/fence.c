@@ -83,7 +83,8 @@ static void protect(Nest *nest, Stmt *stmt) {
   else if (!speculable || !loop || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
            runs_every_iteration(stmt, loop))
     return;
-  else if (has_plain_path(stmt, loop))
+  else if (has_plain_path(stmt, loop) &&
+           !repeats_in_outer_loop(stmt)) /* Else GCC may unroll, and then hoist. */
     add_predicate(nest, stmt, loop);
   else
     stmt->flags |= FLAG_FENCED;

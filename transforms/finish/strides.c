@@ -117,7 +117,7 @@ static bool version_loop(Nest *nest, Stmt *loop) {
   EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
   if (!strides.count || !add_version(nest, loop, &strides, NULL)) return strides.count > 0;
   int broadcasts = 0;
-  for (int i = strides.count; i-- && loop_is(loop, TRAIT_STEPWISE) && broadcasts < MOST_BROADCASTS;) {
+  for (int i = strides.count; i-- && loop->role != ROLE_PERIODS && broadcasts < MOST_BROADCASTS;) {
     const Stride *stride = strides.items[i];
     if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride)) break;
   }

@@ -21,6 +21,13 @@ static Stmt *carrier_of(const Stmt *get) {
   return set && expr_of_index(set->operands[0], stmt_parent(get)) ? set : NULL;
 }
 
+static List gets_in(Nest *nest, const Stmt *loop) {
+  List gets = {0};
+  EACH_STMT (get, loop_body(loop))
+    if (get->kind == STMT_GET) list_add(nest_arena(nest), &gets, get);
+  return gets;
+}
+
 static const Expr *value_on_entry(Nest *nest, const Stmt *loop, const Symbol *variable) {
   for (const Stmt *at = loop; at && (at == loop || at->kind != STMT_FOR); at = stmt_parent(at))
     for (Stmt *earlier = at->prev; earlier; earlier = earlier->prev) {
@@ -71,15 +78,21 @@ static void replace_get(Nest *nest, Stmt *get, const Expr *value) {
   stmt_remove(get);
 }
 
-static void look_back(Nest *nest, Stmt *loop, Stmt *get, Stmt *set) {
-  replace_get(nest, get, value_at(nest, set, expr_plus(loop->result->expr, -1), get));
+/* Sets the variable after the loop in place of in every iteration, if that can be done. */
+static bool sink_set(Nest *nest, Stmt *loop, Stmt *set) {
   if (variable_is_read_after(set->target, loop)) {
-    if (!loop_is_counted(loop) || region_has_exit(loop_body(loop))) return;
+    if (!loop_is_counted(loop) || region_has_exit(loop_body(loop))) return false;
     Stmt *ran = insert_after(loop, make_if(nest, at_least(loop_trips(loop), 1)));
     Stmt *last = region_append(ran->regions, make_set(nest, set->target, loop_low(loop)));
     stmt_set_operand(last, 0, value_at(nest, set, expr_plus(loop_high(loop), -1), last));
   }
   stmt_remove(set);
+  return true;
+}
+
+static void look_back(Nest *nest, Stmt *loop, Stmt *get, Stmt *set) {
+  replace_get(nest, get, value_at(nest, set, expr_plus(loop->result->expr, -1), get));
+  sink_set(nest, loop, set);
 }
 
 /* GCC loads a field before the loop, and again after each store. */
@@ -109,9 +122,20 @@ static bool see_through(Guards *guards, Stmt *loop, Stmt *get) {
   return true;
 }
 
+/* A digit that only the code after the loop reads, such as a cursor's last place. */
+static bool is_last_digit(const Stmt *loop, const Stmt *set) {
+  if (set->kind != STMT_SET || stmt_contains(loop, set->target->definition)) return false;
+  EACH_NESTED (other, loop_body(loop))
+    if (other != set && other->target == set->target) return false;
+  const Expr *value = expr_of_index(set->operands[0], loop);
+  return value && value != set->operands[0];
+}
+
 bool rewrite_carried_values(Guards *guards, Stmt *loop) {
   bool changed = false;
-  EACH_STMT (get, loop_body(loop)) changed |= see_through(guards, loop, get);
+  EACH_STMT (set, loop_body(loop)) changed |= is_last_digit(loop, set) && sink_set(guards->nest, loop, set);
+  List gets = gets_in(guards->nest, loop);
+  EACH_ITEM (Stmt, get, gets) changed |= see_through(guards, loop, get);
   return changed;
 }
 
@@ -129,7 +153,8 @@ static bool peel_first(Nest *nest, Stmt *loop) {
   Stmt *first = insert_before(loop, make_block(nest));
   append_iteration(nest, loop, first->regions, loop_low(loop));
   stmt_set_operand(loop, 0, expr_plus(loop_low(loop), 1));
-  EACH_STMT (get, loop_body(loop))
+  List gets = gets_in(nest, loop);
+  EACH_ITEM (Stmt, get, gets)
     if (carrier_of(get)) look_back(nest, loop, get, carrier_of(get));
   EACH_STMT (set, first->regions->first->regions)
     if (set->kind == STMT_SET && !stmt_contains(first, set->target->definition) &&
