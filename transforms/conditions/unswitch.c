@@ -76,9 +76,19 @@ static bool usually_holds(const Stmt *loop, const Expr *test) {
   return lead >= 0;
 }
 
+static List fixed_tests(Nest *nest, const Stmt *loop) {
+  List tests = {0};
+  EACH_NESTED (branch, loop_body(loop))
+    if (branch->kind == STMT_IF) collect_fixed_tests(nest, loop, branch->operands[0], &tests);
+  return tests;
+}
+
+/* The loop has another turn only with fewer tests, as folding may bring one back in a new form. */
 static void settle_tests(Nest *nest, Stmt *loop, const List *tests, bool hold) {
+  int before = fixed_tests(nest, loop).count;
   EACH_ITEM (const Expr, test, *tests) settle_test(loop, test, hold);
   simplify_region(nest, loop_body(loop), facts_in_loop(loop));
+  loop->pending = before <= MOST_DOUBLINGS && fixed_tests(nest, loop).count < before;
 }
 
 static bool unswitch_loop(Nest *nest, Stmt *loop) {
@@ -86,9 +96,7 @@ static bool unswitch_loop(Nest *nest, Stmt *loop) {
       !loop_is_counted(loop) || !budget_allows_copies(nest, loop, 1))
     return false;
   bool changed = hoist_switches(nest, loop);
-  List tests = {0};
-  EACH_NESTED (branch, loop_body(loop))
-    if (branch->kind == STMT_IF) collect_fixed_tests(nest, loop, branch->operands[0], &tests);
+  List tests = fixed_tests(nest, loop);
   if (!tests.count) return changed;
   bool doubles = tests.count <= MOST_DOUBLINGS;
   if (doubles) tests.count = 1;
@@ -100,8 +108,6 @@ static bool unswitch_loop(Nest *nest, Stmt *loop) {
   Stmt *copy = branch_off(nest, loop, all, USUAL_CHANCE).copy;
   if (copy) settle_tests(nest, copy, &tests, true);
   if (copy != loop && doubles) settle_tests(nest, loop, &tests, false);
-  loop->pending = doubles;
-  if (copy) copy->pending = doubles;
   return true;
 }
 
