@@ -36,6 +36,11 @@ bool let_uses_divider(const Stmt *stmt) {
   return atom && atom->op != OP_AND && !expr_as_number(atom->args[1]) && !expr_is_power_of_two(atom->args[1]);
 }
 
+const Expr *dividend_throughout(const Division *division, const Stmt *loop) {
+  return runs_every_iteration(division->let, loop) ? division->dividend
+                                                   : expr_speculate(expr_bare(division->dividend));
+}
+
 bool division_truncates(const Division *division) { return division->op == OP_DIV || division->op == OP_MOD; }
 
 bool divisions_agree(const Division *a, const Division *b) {

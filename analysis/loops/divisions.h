@@ -21,6 +21,8 @@ const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop,
 /* True if the machine would use its divider. */
 bool let_uses_divider(const Stmt *stmt);
 static inline bool division_is_slow(const Division *division) { return let_uses_divider(division->let); }
+/* The dividend, without the promises that hold only in the iterations that divide. */
+const Expr *dividend_throughout(const Division *division, const Stmt *loop);
 bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
 /* True if its result reaches an address or a branch. */

@@ -38,7 +38,7 @@ bool can_split(Guards *guards, Stmt *loop, const Division *by) {
           (split_is_uneven(loop, by) ? need_divisor(guards, loop, by->divisor) : need_floor(guards, by)) &&
           (by->op != OP_AND || need_power_of_two(guards, loop, by->divisor)) &&
           need_moderate(guards, loop, by->divisor) &&
-          need_moderate(guards, loop_body(loop)->first, by->dividend)) ||
+          need_moderate(guards, loop_body(loop)->first, dividend_throughout(by, loop))) ||
          guards_undo(guards, kept);
 }
 

@@ -3,8 +3,8 @@
 
      for %i = 0 to %n { ... (3 * %i) div %d ... }
        =>    for %q = 0 to (3 * %n - 3) div %d + 1 {
-               for %i = max(0, (%q * %d + 2) floordiv 3) to min(%n, (%q * %d + %d + 2) floordiv 3) { ... %q
-   ... }
+               %from = max(0, (%q * %d + 2) floordiv 3)
+               for %i = %from to min(%n, (%q * %d + %d + 2) floordiv 3) { ... %q ... }
              } */
 #include "analysis/loops/loops.h"
 #include "analysis/proof/facts.h"
@@ -47,7 +47,8 @@ static void restate_divisions(const Uneven *split, const Expr *q) {
 void split_unevenly(Nest *nest, Stmt *loop, const Division *by) {
   Uneven split = {nest, loop, by, mpz_get_si(expr_as_number(by->slope))};
   bool rises = split.slope > 0;
-  bool crosses = division_truncates(by) && !prove_nonnegative(facts_in_loop(loop), by->dividend);
+  bool crosses =
+      division_truncates(by) && !prove_nonnegative(facts_in_loop(loop), dividend_throughout(by, loop));
   ensure_entered(nest, loop);
   const Expr *first = expr_times(keep_quotient(&split, loop_low(loop)), rises ? 1 : -1);
   const Expr *last = expr_times(keep_quotient(&split, expr_plus(loop_high(loop), -1)), rises ? 1 : -1);
