@@ -162,32 +162,44 @@ static bool is_done_before(const Stmt *loop, const Stmt *a, const Stmt *b) {
   return !stmt_contains(a, b) && stmt_precedes(a, b);
 }
 
-/* An iteration may clear the array in any way, then stores whole elements, and then loads them. */
-static bool is_filled_then_read(const Stmt *loop, const List *accesses, const Stmt *model) {
-  EACH_ITEM (Stmt, store, *accesses) {
-    bool is_element = type_equal(access_type(store), model->type);
-    if (is_element ? store->alignment < access_bytes(model) : store->kind == STMT_LOAD) return false;
-    EACH_ITEM (Stmt, other, (store->kind == STMT_STORE ? *accesses : (List){0}))
-      if ((other->kind == STMT_LOAD || (!is_element && type_equal(other->type, model->type))) &&
-          !is_done_before(loop, store, other))
-        return false;
+/* An iteration may clear the array in any way, but then touches only whole elements. */
+static bool is_cleared_first(const Stmt *loop, const List *accesses, const Stmt *model) {
+  EACH_ITEM (Stmt, access, *accesses) {
+    bool is_element = type_equal(access_type(access), model->type);
+    if (is_element ? access->alignment < access_bytes(model) : access->kind == STMT_LOAD) return false;
+    EACH_ITEM (Stmt, other, (is_element ? (List){0} : *accesses))
+      if (type_equal(access_type(other), model->type) && !is_done_before(loop, access, other)) return false;
   }
   return true;
 }
 
-/* The first store of an inner loop, if its array serves only to pass digits on within an iteration. */
-static Stmt *find_scratch(Nest *nest, Stmt *loop) {
+static List stores_after_loads(Nest *nest, const Stmt *loop, const List *accesses) {
+  List stores = {0};
+  EACH_ITEM (Stmt, store, *accesses)
+    EACH_ITEM (Stmt, load, *accesses)
+      if (store->kind == STMT_STORE && load->kind == STMT_LOAD && !is_done_before(loop, store, load))
+        list_add_once(nest_arena(nest), &stores, store);
+  return stores;
+}
+
+/* Takes the first store of an inner loop, if its array may serve only to pass digits on within an iteration.
+ */
+static void find_scratch(Slice *slice) {
+  Nest *nest = slice->nest;
+  const Stmt *loop = slice->loop;
   List parts = {0};
   EACH_STMT (tree, loop_body(loop)) add_live_parts(nest, tree, &parts);
   Stmt *store = NULL;
   EACH_ITEM (Stmt, part, parts)
     if (!store && part->kind == STMT_STORE && enclosing_loop(part) != loop) store = part;
-  if (!store || !access_base(store) || !expr_is_invariant(access_base(store)->expr, loop)) return NULL;
+  if (region_effects(loop_body(loop)) & FLAG_READS) return;
+  if (!store || !access_base(store) || !expr_is_invariant(access_base(store)->expr, loop)) return;
   List accesses = {0};
   EACH_ITEM (Stmt, part, parts)
     if (stmt_is_access(part) && access_base(part) == access_base(store))
       list_add(nest_arena(nest), &accesses, part);
-  return is_filled_then_read(loop, &accesses, store) ? store : NULL;
+  slice->updates = stores_after_loads(nest, loop, &accesses);
+  if (!list_has(&slice->updates, store) && is_cleared_first(loop, &accesses, store)) slice->scratch = store;
 }
 
 static bool shares_state(const Slice *slice, const Stmt *a, const Stmt *b) {
@@ -225,7 +237,7 @@ Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows) {
   if (!loop_is_counted(loop) || region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES))
     return slice;
-  slice.scratch = find_scratch(nest, loop);
+  find_scratch(&slice);
   note_drift(&slice, loop->result, DRIFT_LINEAR);
   EACH_ITEM (Division, division, *excluded) note_drift(&slice, division->let->result, DRIFT_WILD);
   List able = {0};

@@ -17,6 +17,7 @@ typedef struct {
   List divisions; /* The lets that end runs. */
   Stmt *scratch;  /* A store of digits into the only array that the slice writes, or null. */
   Drift stored;   /* Of what it stores there. */
+  List updates;   /* The stores into that array that may follow a load from it. */
   bool has_rows;  /* It is linear across equal runs too, in which quotients move. */
   bool unsettled;
 } Slice;

@@ -5,6 +5,11 @@ import random
 
 from shapes import CELLS, KERNEL, NOISE, SIZES, Shape, filled, runner
 
+# The last two may reach a digit that the iteration has not filled, or make two of them move.
+CHANGES = ["for (int j = 0; j < e; j++) if (stride[j] & 1) digits[j] = shape[j] - 1 - digits[j];",
+           "if (e) digits[(unsigned)k % e] += 2;", "if (e && digits[e - 1] > 2) digits[e - 1] -= 3;",
+           "digits[k & 3] = digits[k & 3] > 5 ? 0 : digits[k & 3] + 1;", "if (e) digits[k & 1] += digits[e - 1];"]
+
 
 def over_dimensions(rng: random.Random, whole: str) -> list[str]:
     """Statements that turn `i` into `at`, `to` and `inside`."""
@@ -20,10 +25,11 @@ def over_dimensions(rng: random.Random, whole: str) -> list[str]:
     return pick([
         [down, digit, *uses, "}"], [pick([up, "for (unsigned j = e; j-- > 0;) {"]), digit, *uses, "}"],
         [up, f"{whole} c = rest / size[j]; rest %= size[j];", *uses, "}"],
-        ["for (int j = 0; j < 4; j++) { if (j == e) break;", digit, *uses, "}"],
+        [pick(["for (int j = 0; j < 4; j++) { if (j == e) break;", "for (int j = 0; j < 4 && j != e; j++) {"]), digit, *uses, "}"],
         ["for (int j = 0; j < 4; j++) {", f"{whole} c = rest / size[j]; rest -= c * size[j];", *uses, "}"],
         [up, digit, *uses, "if (rest == 0) break;", "}"],
         [down, digit, "digits[j] = c;", "}", up, f"{whole} c = digits[{pick(['j', 'e - 1 - j'])}];", *uses, "}"],
+        [down, digit, "digits[j] = c;", "}", pick(CHANGES), up, f"{whole} c = digits[j];", *uses, "}"],
         [up, f"digits[{pick(['j', 'j', 'j / 2'])}] = rest / size[j]; rest %= size[j];", "}", up, f"{whole} c = digits[j];", *uses,
          "}"]])
 

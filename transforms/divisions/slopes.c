@@ -246,18 +246,38 @@ static const Expr *offset_in_scratch(const Slopes *slopes, const Stmt *copy) {
   return as_word(expr_unary(OP_ADDRESS, (Type){0}, expr_sub(copy->operands[0], base)));
 }
 
-/* Nothing that moves, and no store to the cell, may follow the one that has made it move. */
+/* Only one cell may move at a time. */
 static void track_store(const Slopes *slopes, Region *into, const Stmt *copy, Slope slope) {
   const Expr *offset = offset_in_scratch(slopes, copy);
   EACH_WAY (way) {
     const Expr *is_taken = is_nonzero(append_get(slopes, into, slopes->change[way]));
     const Expr *is_same = expr_binary(OP_EQ, append_get(slopes, into, slopes->cell[way]), offset);
-    const Expr *clashes = expr_and(is_taken, expr_binary(OP_OR, is_nonzero(slope.in[way]), is_same));
+    const Expr *is_moving = is_nonzero(slope.in[way]);
+    const Expr *clashes = expr_and(expr_and(is_taken, is_moving), expr_not(is_same));
     append_set(slopes, append_if(slopes, into, clashes, 2), slopes->steps[way], expr_long(offset->pool, 1));
-    Region *taken = append_if(slopes, into, is_nonzero(slope.in[way]), 30);
+    Region *taken = append_if(slopes, into, expr_binary(OP_OR, is_moving, is_same), 30);
     append_set(slopes, taken, slopes->cell[way], offset);
     append_set(slopes, taken, slopes->change[way], slope.in[way]);
   }
+}
+
+/* An update of a cell that this iteration has not filled may reach the next one, so it ends the run. */
+static void track_filling(const Slopes *slopes, Region *into, const Stmt *store, const Stmt *copy) {
+  const Expr *from = offset_in_scratch(slopes, copy);
+  const Expr *to = as_word(expr_plus(from, access_bytes(store)));
+  const Expr *low = append_get(slopes, into, slopes->filled_from);
+  const Expr *high = append_get(slopes, into, slopes->filled_to);
+  if (list_has(&slopes->slice->updates, store)) {
+    const Expr *is_filled = expr_and(expr_binary(OP_LE, low, from), expr_binary(OP_LE, to, high));
+    Region *stale = append_if(slopes, into, expr_not(is_filled), 2);
+    EACH_WAY (way) append_set(slopes, stale, slopes->steps[way], expr_long(from->pool, 1));
+    return;
+  }
+  const Expr *is_first = expr_binary(OP_EQ, low, high);
+  append_set(slopes, into, slopes->filled_from,
+             expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, to, low)), from, low));
+  append_set(slopes, into, slopes->filled_to,
+             expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, from, high)), to, high));
 }
 
 static Slope slope_of_load(const Slopes *slopes, Region *into, const Stmt *copy) {
@@ -305,6 +325,7 @@ static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
     slope = slope_of_load(slopes, into, copy);
   if (part->kind == STMT_STORE && type_equal(part->type, slopes->slice->scratch->type))
     track_store(slopes, into, copy, kept(slopes, into, slope));
+  if (part->kind == STMT_STORE && slopes->slice->updates.count) track_filling(slopes, into, part, copy);
   if (part->kind == STMT_LET || part->kind == STMT_LOAD)
     remember(slopes, part->result, kept(slopes, into, slope));
   shadow_variable(slopes, into, part, slope);
@@ -337,6 +358,8 @@ Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const E
   Map empty = map_new(nest_arena(slice->nest));
   Slopes slopes = {.slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
   slopes.span = append_var(&slopes, into, "span", most);
+  slopes.filled_from = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
+  slopes.filled_to = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
   EACH_WAY (way) {
     slopes.steps[way] = append_var(&slopes, into, way == ALONG ? "length" : "rows", most);
     slopes.cell[way] = append_var(&slopes, into, "cell", expr_long(row->pool, 0));

@@ -21,6 +21,7 @@ typedef struct {
   Symbol *span;               /* A limit on their product. */
   Symbol *cell[DIRECTIONS];   /* The offset of the one element of the scratch array that moves, */
   Symbol *change[DIRECTIONS]; /* and its slope, or zero. */
+  Symbol *filled_from, *filled_to; /* Offsets between which this iteration has filled that array. */
 } Slopes;
 
 /* `first` is the run's first index, and `most` its greatest length. A `row` of zero asks for no rows. */

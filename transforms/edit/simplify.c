@@ -179,11 +179,29 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   }
 }
 
+static bool leaves_block(const Stmt *stmt, const Stmt *block) {
+  for (int i = 0; i < stmt->region_count; i++)
+    if (region_uses(&stmt->regions[i], STMT_BREAK, block->result)) return true;
+  return stmt->target == block->result;
+}
+
+/* What comes before the first break moves out if it has a loop, so that analyses can take that loop alone. */
+static Stmt *open_later(Stmt *block) {
+  Stmt *first = block->regions->first;
+  Stmt *end = first;
+  bool has_loop = false;
+  for (; !leaves_block(end, block); end = end->next)
+    has_loop |= end->kind == STMT_FOR || (end->region_count && region_has_kind(end->regions, STMT_FOR));
+  if (!has_loop) return block;
+  while (block->regions->first != end) insert_before(block, block->regions->first);
+  return first;
+}
+
 /* After its regions are simplified. Returns the statement itself, or else where to go on. */
 static Stmt *tidy(Nest *nest, Stmt *stmt) {
   Region *regions = stmt->regions;
-  if (stmt->kind == STMT_BLOCK && !region_uses(regions, STMT_BREAK, stmt->result))
-    return dissolve(stmt, regions);
+  if (stmt->kind == STMT_BLOCK)
+    return region_uses(regions, STMT_BREAK, stmt->result) ? open_later(stmt) : dissolve(stmt, regions);
   if (stmt->kind != STMT_IF) return stmt;
   if (regions_match(nest, &regions[0], &regions[1])) {
     /* What one arm assumes or notes need not hold in the other. */

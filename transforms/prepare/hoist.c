@@ -130,6 +130,15 @@ static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
   return true;
 }
 
+/* As the limit of its count, or in a test of its index that leaves it. */
+static bool bounds_loop(const Symbol *symbol, const Stmt *loop) {
+  EACH_STMT (branch, loop_body(loop))
+    if (branch->kind == STMT_IF && !region_falls_through(branch->regions) &&
+        expr_mentions(branch->operands[0], symbol) && expr_mentions(branch->operands[0], loop->result))
+      return true;
+  return expr_mentions(loop_trips(loop), symbol);
+}
+
 /* The test that GCC puts before an inner loop. If it fails there is little to speed up. */
 static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
   const Atom *test = expr_as_atom(branch->operands[0]);
@@ -146,8 +155,7 @@ static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
     has_sibling |= !stmt_contains(branch, stmt);
     has_endless_loop |= !loop_is_counted(stmt);
     if (stmt_contains(branch, stmt) && loop_is_counted(stmt))
-      EACH_ITEM (Symbol, symbol, test->alone->symbols)
-        bounds_a_loop |= expr_mentions(loop_trips(stmt), symbol);
+      EACH_ITEM (Symbol, symbol, test->alone->symbols) bounds_a_loop |= bounds_loop(symbol, stmt);
   }
   return bounds_a_loop || (!has_sibling && (test->op != OP_NE || has_endless_loop));
 }
