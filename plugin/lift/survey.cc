@@ -8,8 +8,11 @@ enum { TRACE_DEPTH = 8 };
 
 std::set<unsigned> dividing_helpers;
 
+/* Looks through copies, which GCC leaves where it has moved a global into a register. */
 gimple *definition_in(tree operand, class loop *loop) {
   gimple *definition = TREE_CODE(operand) == SSA_NAME ? SSA_NAME_DEF_STMT(operand) : nullptr;
+  if (definition && gimple_assign_ssa_name_copy_p(definition))
+    return definition_in(gimple_assign_rhs1(definition), loop);
   return definition && gimple_bb(definition) && flow_bb_inside_loop_p(loop, gimple_bb(definition))
              ? definition
              : nullptr;
@@ -19,8 +22,7 @@ bool is_remainder(gimple *stmt) {
   return gimple_assign_rhs_code(stmt) == TRUNC_MOD_EXPR || gimple_assign_rhs_code(stmt) == BIT_AND_EXPR;
 }
 
-/* Invariant, or so if stores spare it. With `counters`, steps and remainders by invariants are allowed too.
- */
+/* Invariant, or so if stores spare it. With `counters`, steps and remainders by invariants pass too. */
 bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
   gimple *definition = definition_in(operand, loop);
   if (!definition) return true;

@@ -1,6 +1,6 @@
 // flags: -fplugin-arg-loopsplit-auto
 // Automatic mode honours `off`, skips cold code, and never warns.
-// rewritten-lines: 1
+// rewritten-lines: 2
 void unknown(void);
 int divisor;
 
@@ -21,4 +21,13 @@ __attribute__((cold)) void cold(float *kept, const float *x, int n, int d) {
 
 void clobbered(int *o, int n) {
   for (int i = 0; i < n; i++) o[i] = i / divisor, unknown();
+}
+
+int past[101], cursor;
+
+int with_global_cursor(const int *weights) {
+  int sum = 0;
+  // optimized: peeled
+  for (int t = 0; t < 101; t++) sum += weights[t] * past[cursor++], cursor %= 101;
+  return sum;
 }
