@@ -28,17 +28,12 @@ const Pass *const all_passes[] = {
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,baseline,version,observe,pin,hoist,induction,modes,probe-divisors,pin,hoist,"
-    "observe,"
-    "induction,"
-    "cyclic,induction,carried,no-wrap,digits,no-wrap,floor,no-wrap,digits,modes,stretches,expect,hoist,"
-    "registers,"
-    "plan,gate,warm-up,branch,separate,two-quotients,runs,split,peel,hoist,promote,induction,no-wrap,"
-    "specialize,"
-    "plan,branch,two-quotients,split,peel,hoist,specialize,"
+    "simplify,induction,inline,baseline,version,observe,pin,hoist,induction,modes,probe-divisors,pin,"
+    "hoist,observe,induction,cyclic,induction,carried,no-wrap,digits,no-wrap,floor,no-wrap,digits,modes,"
+    "stretches,expect,hoist,registers,plan,gate,warm-up,branch,separate,two-quotients,runs,split,peel,"
+    "hoist,promote,induction,no-wrap,specialize,plan,branch,two-quotients,split,peel,hoist,specialize,"
     "peel,hoist,separate-runs,hoist,unswitch,hoist,no-wrap-runs,strides,separate-runs,hoist,probe,hoist,"
-    "promote,"
-    "induction,plan-last," LAST_PASSES;
+    "promote,induction,plan-last," LAST_PASSES;
 
 /* For a nest that takes the default past the limits: one split, with few versions. */
 enum { LEAN_GROWTH = 8 };

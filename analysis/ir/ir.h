@@ -10,8 +10,7 @@
 
 enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
 
-/* An exit of no more chance is not meant to be taken. GCC's guess for `abort()` or a throw rounds to 1 or 2.
- */
+/* An exit of no more chance is not meant to be taken. GCC guesses 1 or 2 for `abort()` or a throw. */
 enum { CHECK_CHANCE = 2 };
 
 typedef enum {

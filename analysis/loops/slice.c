@@ -182,8 +182,7 @@ static List stores_after_loads(Nest *nest, const Stmt *loop, const List *accesse
   return stores;
 }
 
-/* Takes the first store of an inner loop, if its array may serve only to pass digits on within an iteration.
- */
+/* Takes the first store of an inner loop, if its array may just pass digits on within an iteration. */
 static void find_scratch(Slice *slice) {
   Nest *nest = slice->nest;
   const Stmt *loop = slice->loop;

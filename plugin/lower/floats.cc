@@ -20,8 +20,7 @@ tree through_memory(Lowerer &lowerer, tree value) {
   return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }
 
-/* Zeros cost only a mask, and zero plus or times any finite number is exact. A divisor or an argument gets 1.
- */
+/* Zeros cost only a mask, and zero plus or times a finite number is exact. Divisors and arguments get 1. */
 void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt) {
   bool is_call = is_gimple_call(stmt);
   bool divides = !is_call && gimple_assign_rhs_code(stmt) == RDIV_EXPR;

@@ -1,8 +1,8 @@
 /* Gives each mode of a dividing loop a loop of its own, with its own guards and plan.
 
      for %i { if %grouped { ... %i div %d ... } else { ... } }
-       =>    if %grouped { version sealed { for %i { ... %i div %d ... } } } else { version sealed { for %i {
-   ... } } }
+       =>    if %grouped { version sealed { for %i { ... %i div %d ... } } }
+             else { version sealed { for %i { ... } } }
 
    A check that ends the loop becomes a guard. */
 #include "analysis/cost/size.h"

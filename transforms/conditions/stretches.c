@@ -2,8 +2,8 @@
    leads to a division, and where the dividend of a truncating division passes zero.
 
      for %i = -%m to %n { ... %i div %d ... }
-       =>    for %i = -%m to 0 { ... (%i + %d - 1) floordiv %d ... }; for %i = 0 to %n { ... %i div %d ... }
- */
+       =>    for %i = -%m to 0 { ... (%i + %d - 1) floordiv %d ... }
+             for %i = 0 to %n { ... %i div %d ... } */
 #include "analysis/cost/relevance.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"

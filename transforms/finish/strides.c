@@ -1,8 +1,8 @@
 /* Gives a rewritten loop versions for the run-time strides that are usual: one element, and zero for an
    operand that is broadcast. GCC vectorizes neither well while the stride is unknown.
 
-     for %r { load [%a + 4 * %s * %r] }    =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0
-   ... */
+     for %r { load [%a + 4 * %s * %r] }
+       =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0 ... */
 #include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
