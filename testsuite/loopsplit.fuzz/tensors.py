@@ -25,7 +25,8 @@ def over_dimensions(rng: random.Random, whole: str) -> list[str]:
     return pick([
         [down, digit, *uses, "}"], [pick([up, "for (unsigned j = e; j-- > 0;) {"]), digit, *uses, "}"],
         [up, f"{whole} c = rest / size[j]; rest %= size[j];", *uses, "}"],
-        [pick(["for (int j = 0; j < 4; j++) { if (j == e) break;", "for (int j = 0; j < 4 && j != e; j++) {"]), digit, *uses, "}"],
+        [pick(["for (int j = 0; j < 4; j++) { if (j == e) break;", "for (int j = 0; j < 4 && j != e; j++) {"]),
+         digit, *uses, "}"],
         ["for (int j = 0; j < 4; j++) {", f"{whole} c = rest / size[j]; rest -= c * size[j];", *uses, "}"],
         [up, digit, *uses, "if (rest == 0) break;", "}"],
         [down, digit, "digits[j] = c;", "}", up, f"{whole} c = digits[{pick(['j', 'e - 1 - j'])}];", *uses, "}"],
