@@ -254,6 +254,23 @@ void lower_region(Lowerer &lowerer, const Region *region) {
   }
 }
 
+/* GCC threads jumps from such a test to the same one before the nest, past the original's way in. */
+bool tests_mode(const Nest *nest) {
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->kind == STMT_VERSION && stmt->flags & FLAG_SEALED && stmt_parent(stmt) &&
+        stmt_parent(stmt)->kind == STMT_IF && !enclosing_loop(stmt))
+      return true;
+  return false;
+}
+
+std::vector<tree> named_parameters(const Lowerer &lowerer, const Nest *nest) {
+  std::vector<tree> names;
+  EACH_STMT (stmt, &nest->body)
+    if (stmt->kind == STMT_PARAM && TREE_CODE(lowerer.site(stmt).value) == SSA_NAME)
+      names.push_back(lowerer.site(stmt).value);
+  return names;
+}
+
 } // namespace
 
 std::pair<basic_block, basic_block> branch(Lowerer &lowerer, Comparison test, profile_probability chance) {
@@ -296,7 +313,8 @@ void lower(Nest *nest, const Origin &origin, bool keep_original) {
   lowerer.block = branch_to_new(lowerer, EDGE_TRUE_VALUE, profile_probability::always());
 
   reset_stale_bindings(lowerer);
-  silence_unset_results(origin);
+  silence_unset_values(origin.live_out);
+  if (tests_mode(nest)) silence_unset_values(named_parameters(lowerer, nest));
   /* In registers, the elements of an array draw warnings that they did not in memory. */
   EACH_STMT (stmt, &nest->body)
     if (!keep_original && stmt->kind == STMT_PARAM && stmt->array_name)

@@ -11,7 +11,7 @@ void lower(Nest *nest, const Origin &origin, bool keep_original);
 /* silence.cc */
 void mark_as_copy(gimple *stmt);
 void mark_as_copy(class loop *loop);
-void silence_unset_results(const Origin &origin);
+void silence_unset_values(std::vector<tree> names);
 /* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
 gimple *build_hidden_zero(tree result);
 bool function_has_copies();

@@ -40,8 +40,7 @@ void mark_as_copy(class loop *loop) {
 }
 
 /* GCC no longer sees that the tests which set such a variable are the ones that protect its use. */
-void silence_unset_results(const Origin &origin) {
-  std::vector<tree> names = origin.live_out;
+void silence_unset_values(std::vector<tree> names) {
   std::set<tree> seen(names.begin(), names.end());
   for (size_t i = 0; i < names.size(); i++) {
     gimple *definition = SSA_NAME_DEF_STMT(names[i]);
