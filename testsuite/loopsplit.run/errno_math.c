@@ -34,6 +34,16 @@ NOIPA void cleared(unsigned *o, int n, int d) {
   }
 }
 
+// The shape may be errno itself, which the call changes in the middle of a run.
+NOIPA void shaped(unsigned *restrict o, const int *shape, int rank, int n) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    int rest = i, at = 0;
+    for (int k = rank - 1; k >= 0; k--) at += rest % shape[k], rest /= shape[k];
+    o[i] = at, o[i + 128] = sqrtf(table[i]) > 3.0f;
+  }
+}
+
 #define RUN(call) (errno = 0, call, put(errno), flush())
 int main(void) {
   EACH (int, d, 1, 4, 32, 50) {
@@ -41,6 +51,7 @@ int main(void) {
       EACH (int, n, 0, 1, 32, 33, 64, 100, 200) {
         for (int i = 0; i < 255; i++) table[i] = i == bad ? -1.0f : i + 1.0f;
         RUN(always(out, n, d)), RUN(cleared(out, n, d));
+        RUN((errno = 200, shaped(out, &errno, 1, n / 2)));
         EACH (int, from, 0, 1, 31, 99) RUN(sometimes(out, n, d, from)), RUN(last_wins(out, n, d, from));
       }
     report("d", d);

@@ -91,7 +91,9 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
   }
   EACH_ITEM (Stmt, access, own)
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &all, access);
+  unsigned effects = region_effects(loop_body(slice->loop));
   EACH_ITEM (Stmt, access, own) {
+    if (access->flags & effects & FLAG_ERRNO) return false;
     List threats = {0};
     EACH_ITEM (Stmt, other, all)
       if (must_be_apart(slice, access, other)) list_add(nest_arena(nest), &threats, other);
