@@ -39,8 +39,7 @@ const char default_pipeline[] =
 enum { LEAN_GROWTH = 8 };
 static const char lean_pipeline[] =
     "simplify,induction,inline,baseline,version,pin,hoist,induction,cyclic,no-wrap,digits,expect,hoist,"
-    "registers,"
-    "plan,gate,warm-up,branch,two-quotients,runs,split,hoist,plan-last," LAST_PASSES;
+    "registers,plan,gate,warm-up,branch,two-quotients,runs,split,hoist,plan-last," LAST_PASSES;
 /* For one that is too much even then. It needs few proofs. */
 static const char modest_pipeline[] = "simplify,induction,inline,baseline,version,hoist,induction,expect,"
                                       "registers,plan-last,gate,warm-up," LAST_PASSES;

@@ -149,6 +149,10 @@ const Expr *expr_constant_term(const Expr *e);
 bool expr_mentions(const Expr *e, const Symbol *symbol);
 /* Writes `e` as `*slope * symbol + *offset`, if neither then mentions the symbol. */
 bool expr_linear_in(const Expr *e, const Symbol *symbol, const Expr **slope, const Expr **offset);
+/* The right side less the left, and less 1 if `<`. An ordering holds where this is not negative. */
+static inline const Expr *comparison_gap(const Atom *test) {
+  return expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0);
+}
 /* Drops an outer `exact`. */
 const Expr *expr_bare(const Expr *e);
 

@@ -93,7 +93,8 @@ bool source_loop_divided(const Nest *nest, const Stmt *loop) {
   return false;
 }
 
-bool loop_has_gained(const Nest *nest, const Stmt *loop) {
+bool loop_merits_versions(const Nest *nest, const Stmt *loop) {
+  if (loop_is(loop, TRAIT_BRIEF)) return false;
   if (loop->flags & FLAG_REWRITTEN) return true;
   EACH_NESTED (stmt, loop_body(loop))
     if (let_uses_divider(stmt)) return false;

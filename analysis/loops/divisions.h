@@ -35,7 +35,7 @@ bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const E
 const Expr *expr_of_index(const Expr *e, const Stmt *loop);
 /* True if the source's loop used the divider. */
 bool source_loop_divided(const Nest *nest, const Stmt *loop);
-/* True if a strategy has taken a division out of the loop, or it has lost all of them on the way. */
-bool loop_has_gained(const Nest *nest, const Stmt *loop);
+/* True if the loop is not brief, and has lost a division to a strategy or all of them on the way. */
+bool loop_merits_versions(const Nest *nest, const Stmt *loop);
 
 #endif

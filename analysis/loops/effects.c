@@ -72,17 +72,17 @@ bool region_uses(const Region *region, StmtKind kind, const Symbol *target) {
   return false;
 }
 
-static bool reads(const Stmt *stmt, const Symbol *variable) {
+bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target) {
   for (int i = 0; i < stmt->region_count; i++)
-    if (region_uses(&stmt->regions[i], STMT_GET, variable)) return true;
-  return stmt->kind == STMT_GET && stmt->target == variable;
+    if (region_uses(&stmt->regions[i], kind, target)) return true;
+  return stmt->kind == kind && stmt->target == target;
 }
 
 bool variable_is_read_after(const Symbol *variable, const Stmt *loop) {
   for (const Stmt *at = loop; at; at = stmt_parent(at)) {
-    if (at != loop && at->kind == STMT_FOR && reads(at, variable)) return true;
+    if (at != loop && at->kind == STMT_FOR && stmt_uses(at, STMT_GET, variable)) return true;
     for (const Stmt *later = at->next; later; later = later->next)
-      if (reads(later, variable)) return true;
+      if (stmt_uses(later, STMT_GET, variable)) return true;
     if (at->region == variable->definition->region) break;
   }
   return false;

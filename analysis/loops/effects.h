@@ -16,6 +16,7 @@ unsigned region_effects(const Region *region);
 /* True if control can leave the region other than at its end. */
 bool region_has_exit(const Region *region);
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target);
+bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target);
 /* True if a value that the loop leaves in the variable may be read. */
 bool variable_is_read_after(const Symbol *variable, const Stmt *loop);
 

@@ -28,7 +28,7 @@ const Expr *condition_moved(const Nest *nest, const Expr *condition) {
 
 bool find_turn(const Nest *nest, const Stmt *loop, const Atom *test, Turn *turn) {
   if (!operator_compares(test->op) && test->op != OP_MIN && test->op != OP_MAX) return false;
-  const Expr *gap = expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0);
+  const Expr *gap = comparison_gap(test);
   bool is_point = test->op == OP_EQ || test->op == OP_NE;
   const Expr *slope;
   const Expr *offset;

@@ -7,6 +7,7 @@ tree test(Lowerer &lowerer, tree_code code, tree left, tree right) {
   return operate(lowerer, code, boolean_type_node, left, right);
 }
 
+/* Finite, and not subnormal even in half precision. */
 bool is_plain_constant(tree value) {
   return TREE_CODE(value) == REAL_CST && real_isfinite(TREE_REAL_CST_PTR(value)) &&
          real_exponent(TREE_REAL_CST_PTR(value)) > -14;

@@ -27,7 +27,7 @@ static long arm_weight(const Region *arm) {
 /* A test that turns near one end of the loop usually has the value of the other end. Otherwise the
    busier arm is taken for the usual one. */
 static bool usual_value(const Stmt *loop, const Atom *test, bool busy_value) {
-  const Expr *gap = expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0);
+  const Expr *gap = comparison_gap(test);
   const Expr *inner_points[] = {expr_plus(loop_low(loop), MAX_UNROLL),
                                 expr_plus(loop_high(loop), -MAX_UNROLL)};
   for (int i = 0; i < 2; i++) {

@@ -26,9 +26,7 @@ static bool need_true(Guards *guards, const Stmt *at, const Expr *condition) {
   if (expr_is_invariant(condition, loop))
     return need_condition(guards, loop, condition_moved(guards->nest, condition), REASON_CHECKS_PASS);
   return test && (test->op == OP_LT || test->op == OP_LE) && expr_of_index(condition, loop) &&
-         need_nonnegative(guards, at,
-                          expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0),
-                          REASON_CHECKS_PASS);
+         need_nonnegative(guards, at, comparison_gap(test), REASON_CHECKS_PASS);
 }
 
 static bool ends_loop_at_once(const Stmt *branch, const Stmt *loop) {

@@ -78,8 +78,8 @@ static bool can_probe(const Nest *nest, const Stmt *loop) {
 }
 
 static bool probe_run(Nest *nest, Stmt *loop) {
-  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
-      !loop_looks_vectorizable(loop) || !can_probe(nest, loop))
+  if (!loop_merits_versions(nest, loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop) ||
+      !can_probe(nest, loop))
     return false;
   List loads = fixed_loads(nest, loop);
   if (!loads.count || loads.count > MOST_PROBES) return false;
@@ -127,8 +127,7 @@ static void reuse_loads(Nest *nest, Stmt *loop, const List *fixed, const List *k
     const Stmt *twin = twin_among(known, load);
     if (!twin) continue;
     map_put(&values, load->result, twin->result->expr);
-    insert_before(load, stmt_define(make_unary(nest, STMT_LET, twin->result->expr), load->result));
-    stmt_remove(load);
+    replace_with_let(nest, load, twin->result->expr);
   }
 }
 

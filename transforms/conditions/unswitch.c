@@ -92,8 +92,8 @@ static void settle_tests(Nest *nest, Stmt *loop, const List *tests, bool hold) {
 }
 
 static bool unswitch_loop(Nest *nest, Stmt *loop) {
-  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || !loop_is_innermost(loop) ||
-      !loop_is_counted(loop) || !budget_allows_copies(nest, loop, 1))
+  if (!loop_merits_versions(nest, loop) || !loop_is_innermost(loop) || !loop_is_counted(loop) ||
+      !budget_allows_copies(nest, loop, 1))
     return false;
   bool changed = hoist_switches(nest, loop);
   List tests = fixed_tests(nest, loop);

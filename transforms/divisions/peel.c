@@ -100,9 +100,7 @@ static bool awaits_unrolling(const Stmt *loop) {
 }
 
 static bool peel_loop(Nest *nest, Stmt *loop) {
-  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || !loop_is_counted(loop) ||
-      !loop_is_innermost(loop))
-    return false;
+  if (!loop_merits_versions(nest, loop) || !loop_is_counted(loop) || !loop_is_innermost(loop)) return false;
   bool peeled = peel_ends(nest, loop, find_cuts(nest, loop));
   if (peeled) become_run(nest, loop);
   return (!awaits_unrolling(loop) && cut_at_turns(nest, loop, &(int){MOST_CUTS})) || peeled;

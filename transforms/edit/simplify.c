@@ -179,18 +179,12 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   }
 }
 
-static bool leaves_block(const Stmt *stmt, const Stmt *block) {
-  for (int i = 0; i < stmt->region_count; i++)
-    if (region_uses(&stmt->regions[i], STMT_BREAK, block->result)) return true;
-  return stmt->target == block->result;
-}
-
 /* What comes before the first break moves out if it has a loop, so that analyses can take that loop alone. */
 static Stmt *open_later(Stmt *block) {
   Stmt *first = block->regions->first;
   Stmt *end = first;
   bool has_loop = false;
-  for (; !leaves_block(end, block); end = end->next)
+  for (; !stmt_uses(end, STMT_BREAK, block->result); end = end->next)
     has_loop |= end->kind == STMT_FOR || (end->region_count && region_has_kind(end->regions, STMT_FOR));
   if (!has_loop) return block;
   while (block->regions->first != end) insert_before(block, block->regions->first);

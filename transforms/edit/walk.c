@@ -79,6 +79,12 @@ void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nes
   }
 }
 
+Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value) {
+  Stmt *let = insert_before(stmt, stmt_define(make_unary(nest, STMT_LET, value), stmt->result));
+  stmt_remove(stmt);
+  return let;
+}
+
 bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
   List loops = active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) loop->pending = true;

@@ -18,6 +18,8 @@ void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context);
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts));
 /* Uses that `e` equals the constant in `first` and all after it. */
 void assume_constant(Nest *nest, Stmt *first, const Expr *e, long value);
+/* Puts a let of the value in the statement's place, to define its result. Returns the let. */
+Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value);
 /* Like `rewrite_loops`, for a rewrite that copies other loops. Those are visited in every copy, and so is a
    loop that the rewrite marks as `pending`. */
 bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *));

@@ -69,28 +69,30 @@ static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
   return false;
 }
 
-/* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
-static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
-  bool has_group = false;
-  bool shares = false;
-  EACH_ITEM (Stmt, access, *accesses) {
-    long gap;
+static bool has_grouped_stores(const List *accesses) {
+  long gap;
+  EACH_ITEM (Stmt, store, *accesses)
     EACH_ITEM (Stmt, other, *accesses)
-      has_group |=
-          access->kind == STMT_STORE && other->kind == STMT_STORE && constant_gap(access, other, &gap) && gap;
-    List atoms = {0};
-    expr_collect_atoms(access->operands[0], &atoms);
-    EACH_ITEM (const Atom, atom, atoms)
-      shares |= atom->symbol != loop->result && atom->type.bits && atom->type.bits < 64 &&
-                !expr_is_invariant(atom->alone, loop) && is_used_as_data(loop, atom);
-  }
-  return has_group && shares;
+      if (store->kind == STMT_STORE && other->kind == STMT_STORE && constant_gap(store, other, &gap) && gap)
+        return true;
+  return false;
+}
+
+static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
+  List atoms = {0};
+  EACH_ITEM (Stmt, access, *accesses) expr_collect_atoms(access->operands[0], &atoms);
+  EACH_ITEM (const Atom, atom, atoms)
+    if (atom->symbol != loop->result && atom->type.bits && atom->type.bits < 64 &&
+        !expr_is_invariant(atom->alone, loop) && is_used_as_data(loop, atom))
+      return true;
+  return false;
 }
 
 static bool order_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
   List accesses = accesses_in(nest, loop);
-  if (shares_gather_offset(loop, &accesses)) loop->flags |= FLAG_SCALAR;
+  /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
+  if (has_grouped_stores(&accesses) && shares_gather_offset(loop, &accesses)) loop->flags |= FLAG_SCALAR;
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];

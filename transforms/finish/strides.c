@@ -109,8 +109,7 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
 }
 
 static bool version_loop(Nest *nest, Stmt *loop) {
-  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
-      !loop_looks_vectorizable(loop))
+  if (!loop_merits_versions(nest, loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop))
     return false;
   List accesses = accesses_in(nest, loop);
   List strides = {0};

@@ -233,9 +233,8 @@ static void add_runs(const Means *means) {
     map_put(&runs->methods, let, as_key(METHOD_SPLIT));
   }
   runs->entry += each_run;
-  runs->cycles.scalar = (double)size / ISSUE_WIDTH + each_run / USUAL_RUN;
-  if (!(region_effects(loop_body(subject->loop)) & FLAG_SCALAR))
-    runs->cycles.scalar = (double)size / ISSUE_WIDTH / (double)subject->lanes + each_run / USUAL_RUN;
+  long lanes = region_effects(loop_body(subject->loop)) & FLAG_SCALAR ? 1 : subject->lanes;
+  runs->cycles.scalar = (double)size / ISSUE_WIDTH / (double)lanes + each_run / USUAL_RUN;
 }
 
 /* The probes take their guards back: only what is built has any. */

@@ -73,11 +73,6 @@ static const Expr *value_at(Nest *nest, const Stmt *set, const Expr *index, Stmt
   return recompute(nest, stmt_parent(set), set->operands[0], &values, anchor);
 }
 
-static void replace_get(Nest *nest, Stmt *get, const Expr *value) {
-  insert_before(get, stmt_define(make_unary(nest, STMT_LET, value), get->result));
-  stmt_remove(get);
-}
-
 /* Sets the variable after the loop in place of in every iteration, if that can be done. */
 static bool sink_set(Nest *nest, Stmt *loop, Stmt *set) {
   if (variable_is_read_after(set->target, loop)) {
@@ -91,7 +86,7 @@ static bool sink_set(Nest *nest, Stmt *loop, Stmt *set) {
 }
 
 static void look_back(Nest *nest, Stmt *loop, Stmt *get, Stmt *set) {
-  replace_get(nest, get, value_at(nest, set, expr_plus(loop->result->expr, -1), get));
+  replace_with_let(nest, get, value_at(nest, set, expr_plus(loop->result->expr, -1), get));
   sink_set(nest, loop, set);
 }
 
@@ -115,7 +110,7 @@ static bool see_through(Guards *guards, Stmt *loop, Stmt *get) {
   if (decide(facts_at(loop), agrees) == ANSWER_YES)
     look_back(guards->nest, loop, get, set);
   else if (is_reloaded(start, next, loop) && need_condition(guards, loop, agrees, REASON_UNCHANGED))
-    replace_get(guards->nest, get, start);
+    replace_with_let(guards->nest, get, start);
   else
     return guards_undo(guards, kept);
   if (!variable_is_read_after(set->target, loop)) stmt_remove(set);

@@ -55,13 +55,9 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
     return false;
   }
   const Expr *done = expr_sub(loop->result->expr, loop_low(loop));
-  Stmt *now =
-      insert_before(get, stmt_define(make_unary(nest, STMT_LET, remainder_after(division, start, step, done)),
-                                     get->result));
-  let_stands_for(now, division->let);
+  let_stands_for(replace_with_let(nest, get, remainder_after(division, start, step, done)), division->let);
   stmt_set_operand(division->let, 0, remainder_after(division, start, step, expr_plus(done, 1)));
   if (read_after) insert_after(loop, make_set(nest, variable, remainder_after(division, start, step, trips)));
-  stmt_remove(get);
   stmt_remove(set);
   return true;
 }

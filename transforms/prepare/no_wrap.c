@@ -126,7 +126,7 @@ bool unwrap_in_run(Nest *nest, Stmt *loop) {
 }
 
 static bool unwrap_run(Nest *nest, Stmt *loop) {
-  return loop_has_gained(nest, loop) && !loop_is(loop, TRAIT_BRIEF) && loop_looks_vectorizable(loop) &&
+  return loop_merits_versions(nest, loop) && loop_looks_vectorizable(loop) &&
          budget_allows_copies(nest, loop, 1) && unwrap_in_run(nest, loop);
 }
 

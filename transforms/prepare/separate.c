@@ -181,7 +181,7 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
 
 static bool separate_run(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  if (!loop_has_gained(nest, loop) || loop_is(loop, TRAIT_BRIEF) || !loop_looks_vectorizable(loop) ||
+  if (!loop_merits_versions(nest, loop) || !loop_looks_vectorizable(loop) ||
       !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
     return false;
   ensure_entered(nest, loop);
