@@ -8,9 +8,9 @@ noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = \
   analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
   analysis/cost/cycles.c analysis/cost/cycles.h analysis/cost/interchange.c analysis/cost/interchange.h \
-  analysis/cost/motion.c analysis/cost/motion.h analysis/cost/recurrences.c analysis/cost/relevance.c \
-  analysis/cost/relevance.h analysis/cost/simd.c analysis/cost/simd.h analysis/cost/size.c \
-  analysis/cost/size.h \
+  analysis/cost/motion.c analysis/cost/motion.h analysis/cost/reciprocals.c analysis/cost/reciprocals.h \
+  analysis/cost/recurrences.c analysis/cost/relevance.c analysis/cost/relevance.h analysis/cost/simd.c \
+  analysis/cost/simd.h analysis/cost/size.c analysis/cost/size.h \
   analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
   analysis/expr/range.c analysis/expr/rewrite.c \
   analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
@@ -33,10 +33,11 @@ libcore_a_SOURCES = \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/conditions/flatten.c transforms/conditions/modes.c transforms/conditions/probe.c \
   transforms/conditions/stretches.c transforms/conditions/unswitch.c transforms/conditions/unswitch.h \
-  transforms/divisions/count.c transforms/divisions/peel.c transforms/divisions/reciprocal.c \
-  transforms/divisions/runs.c transforms/divisions/slopes.c transforms/divisions/slopes.h \
-  transforms/divisions/specialize.c transforms/divisions/split.c transforms/divisions/split_choice.c \
-  transforms/divisions/strategies.h transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
+  transforms/divisions/count.c transforms/divisions/multipliers.c transforms/divisions/multipliers.h \
+  transforms/divisions/peel.c transforms/divisions/reciprocal.c transforms/divisions/runs.c \
+  transforms/divisions/slopes.c transforms/divisions/slopes.h transforms/divisions/specialize.c \
+  transforms/divisions/split.c transforms/divisions/split_choice.c transforms/divisions/strategies.h \
+  transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
   transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/simplify.c \
   transforms/edit/simplify.h transforms/edit/spans.c transforms/edit/spans.h transforms/edit/versions.c \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
@@ -69,7 +70,7 @@ libglue_a_SOURCES = \
   plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
   plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/ranges.cc \
-  plugin/lower/short_path.cc \
+  plugin/lower/products.cc plugin/lower/short_path.cc \
   plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \

@@ -80,6 +80,9 @@ constexpr bool BUILT_FOR_X86 = false;
 
 constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
 
+/* Plugins lack the header that would tell which targets vectorize MULT_HIGHPART_EXPR. */
+constexpr bool HAS_VECTOR_HIGH_PRODUCTS = BUILT_FOR_X86;
+
 /* On other targets GCC chooses each jump's reach from the bytes that it knows of. */
 constexpr bool ASSEMBLER_SIZES_JUMPS = BUILT_FOR_X86;
 

@@ -68,6 +68,7 @@ unsigned mend_copies() {
 
 unsigned finish_function() {
   finish_vectorizing();
+  widen_scalar_products();
   if (markers_may_exist()) sweep_markers();
   if (function_has_copies()) protect_short_paths();
   return finish_silencing();

@@ -3,6 +3,7 @@
 #include "analysis/cost/cycles.h"
 
 #include "analysis/cost/motion.h"
+#include "analysis/cost/reciprocals.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
@@ -10,7 +11,7 @@
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
 /* In a loop that is busy otherwise, a counter is level with the divider or a few percent faster. */
-enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RECIPROCAL_OPERATIONS = 6 };
+enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RATIO_OPERATIONS = 8 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { LOOP_OPERATIONS = 2, INNER_TRIPS = 4, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
 /* A walk down a column of 256 floats stays in four sets of the cache, and took 6 cycles an access on Zen 3.
@@ -30,11 +31,12 @@ typedef struct {
   bool is_scalar, groups_divide;
 } Tally;
 
-/* Code for processors in general must not lose on the fastest divider among them. */
+/* Code for processors in general must not lose on the fastest divider among them. The library call for 128
+   bits takes 12 cycles in a stream on Zen 3. */
 double divider_latency(const Nest *nest, int bits) {
   long latency = bits <= 32 ? nest->settings.divide32 : nest->settings.divide64;
   long fast = bits <= 32 ? FAST_DIVIDE_32 : FAST_DIVIDE_64;
-  return (double)(nest->settings.tuned || latency < fast ? latency : fast) * (bits > 64 ? 3 : 1);
+  return (double)(nest->settings.tuned || latency < fast ? latency : fast) * (bits > 64 ? 2 : 1);
 }
 
 double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
@@ -75,7 +77,18 @@ double expr_cycles(const Nest *nest, const Expr *e, Map *seen) {
   return count_operations(nest, NULL, e, seen) / ISSUE_WIDTH;
 }
 
-static double division_operations(const Stmt *let, Method method) {
+static bool multiplies(Method method) { return method == METHOD_RECIPROCAL || method == METHOD_SHORTCUT; }
+
+/* The width that the statement computes in. */
+static int working_bits(const Iteration *iteration, const Stmt *stmt) {
+  Method method = method_of(iteration, stmt);
+  if (method == METHOD_SHORTCUT) return find_shortcut(iteration->nest, stmt).type.bits;
+  if (method == METHOD_RECIPROCAL) return reciprocal_form(iteration->nest, stmt).bits;
+  int bits = stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits : 32;
+  return bits < 8 ? 32 : bits;
+}
+
+static double division_operations(Nest *nest, const Stmt *let, Method method) {
   const Atom *division = source_division(let);
   int remainder = operator_is_quotient(division->op) ? 0 : 2;
   int sign = let->result->type.kind == TYPE_SIGNED && !operator_floors(division->op);
@@ -83,7 +96,10 @@ static double division_operations(const Stmt *let, Method method) {
   case METHOD_SPLIT: return 0;
   case METHOD_COUNT: return COUNTER_OPERATIONS - remainder;
   case METHOD_FRACTION: return FRACTION_OPERATIONS + remainder;
-  case METHOD_RECIPROCAL: return RECIPROCAL_OPERATIONS + 5 * sign + remainder;
+  case METHOD_RECIPROCAL: return form_operations(reciprocal_form(nest, let)) + remainder;
+  case METHOD_SHORTCUT:
+    return find_shortcut(nest, let).factor ? RATIO_OPERATIONS
+                                           : form_operations(reciprocal_form(nest, let)) + remainder;
   case METHOD_AS_IS: break;
   }
   if (let_uses_divider(let)) return DIVIDER_OPERATIONS;
@@ -93,9 +109,10 @@ static double division_operations(const Stmt *let, Method method) {
 /* GCC often fails to widen an index, so a fraction or a reciprocal of one is not counted on. */
 static bool division_has_vector_form(const Iteration *iteration, const Stmt *let) {
   const Atom *division = source_division(let);
-  bool has_wide_product = let->result->type.bits > 32;
+  bool has_wide_product = working_bits(iteration, let) > 32;
   switch (method_of(iteration, let)) {
   case METHOD_SPLIT: return true;
+  case METHOD_SHORTCUT:
   case METHOD_RECIPROCAL: return !has_wide_product && expr_motion(iteration, division->args[0]) == MOTION_ANY;
   case METHOD_AS_IS:
     return !let_uses_divider(let) &&
@@ -117,8 +134,8 @@ static double add_division(Tally *tally, const Stmt *let, double share, bool by_
   if (!by_group && !loop_is_innermost(iteration->loop))
     tally->stalls += share * division_latency(iteration, let) / 2;
   if (method == METHOD_COUNT && !by_group) tally->least = COUNTER_LATENCY;
-  double operations = division_operations(let, method);
-  if (method == METHOD_AS_IS || method == METHOD_RECIPROCAL)
+  double operations = division_operations(iteration->nest, let, method);
+  if (method == METHOD_AS_IS || multiplies(method))
     operations += count_operations(iteration->nest, iteration, division->args[0], &tally->seen);
   return operations;
 }
@@ -215,8 +232,7 @@ static void add_stmt(Tally *tally, const Stmt *stmt) {
   *(by_group ? &tally->group_operations : &tally->operations) += share * operations;
   tally->groups_divide |= by_group && let_uses_divider(stmt) && method_of(iteration, stmt) != METHOD_SPLIT;
   if (by_group || is_in_idle_arm(iteration, stmt)) return;
-  int bits = stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits : 32;
-  tally->vector_bits += operations * (bits < 8 ? 32 : bits);
+  tally->vector_bits += operations * working_bits(iteration, stmt);
   if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
   tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }

@@ -7,7 +7,14 @@
 /* Operations that start in a cycle. A counted GroupNorm of 13 takes 3.4 cycles on Zen 3. */
 enum { ISSUE_WIDTH = 4 };
 
-typedef enum { METHOD_AS_IS, METHOD_SPLIT, METHOD_FRACTION, METHOD_COUNT, METHOD_RECIPROCAL } Method;
+typedef enum {
+  METHOD_AS_IS,
+  METHOD_SPLIT,
+  METHOD_FRACTION,
+  METHOD_COUNT,
+  METHOD_RECIPROCAL,
+  METHOD_SHORTCUT
+} Method;
 
 typedef struct {
   double scalar;

@@ -1,5 +1,6 @@
 /* Finds the chains of work that lead from one iteration into the next. */
 #include "analysis/cost/motion.h"
+#include "analysis/cost/reciprocals.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
@@ -21,7 +22,13 @@ double division_latency(const Iteration *iteration, const Stmt *let) {
   long remainder = operator_is_quotient(division->op) ? 0 : multiply + 1;
   long sign = let->result->type.kind == TYPE_SIGNED;
   switch (method_of(iteration, let)) {
-  case METHOD_RECIPROCAL: return (double)(multiply + 5 + 6 * sign + remainder);
+  case METHOD_SHORTCUT:
+  case METHOD_RECIPROCAL: {
+    bool is_ratio =
+        method_of(iteration, let) == METHOD_SHORTCUT && find_shortcut(iteration->nest, let).factor;
+    bool is_double = !is_ratio && reciprocal_form(iteration->nest, let).kind == FORM_DOUBLE;
+    return (double)((multiply + 5 + 6 * sign + remainder) * (1 + is_double));
+  }
   case METHOD_AS_IS:
     if (let_uses_divider(let)) return divider_latency(iteration->nest, let->result->type.bits);
     return division->op == OP_AND || expr_is_power_of_two(division->args[1])

@@ -22,6 +22,7 @@ typedef enum {
   PLAN_PLAIN,  /* The split keeps one body, and asks nothing of overlap or sign. */
   PLAN_RUNS,
   PLAN_SHARED_FROM, /* A lower PLAN_SPLIT_FROM, which holds if the loop around makes up the difference. */
+  PLAN_SHORTCUT,    /* A version with shorter reciprocals. */
   PLAN_STEPS
 } PlanStep;
 

@@ -21,9 +21,9 @@ const char *const setting_names[] = {"vector",   "pointer",  "widest",      "mas
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
                                      "reorders", NULL};
-const char *const step_names[] = {"from",       "payback", "warm_up",  "compare",     "split",
-                                  "split_from", "group",   "fraction", "count",       "reciprocal",
-                                  "blocks",     "plain",   "runs",     "shared_from", NULL};
+const char *const step_names[] = {"from",  "payback",     "warm_up",  "compare",    "split",  "split_from",
+                                  "group", "fraction",    "count",    "reciprocal", "blocks", "plain",
+                                  "runs",  "shared_from", "shortcut", NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {

@@ -32,6 +32,9 @@ opt_pass *make_alignment_pass();
 /* ranges.cc */
 unsigned restore_ranges();
 
+/* products.cc */
+void widen_scalar_products();
+
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);
 

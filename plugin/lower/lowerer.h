@@ -55,6 +55,9 @@ Comparison lower_condition(Lowerer &lowerer, const Expr *condition);
 tree lower_truth(Lowerer &lowerer, const Expr *condition);
 tree as_name(Lowerer &lowerer, tree value, tree type);
 
+/* products.cc: null unless the atom is the upper word of a product that suits the target. */
+tree high_product(Lowerer &lowerer, const Atom *shift);
+
 /* floats.cc */
 tree through_memory(Lowerer &lowerer, tree value);
 /* Gives the statement operands that raise no exception, except where `runs` holds. */

@@ -121,6 +121,7 @@ tree atom_value(Lowerer &lowerer, const Atom *atom, tree type) {
   case OP_MOD: return binary(lowerer, TRUNC_MOD_EXPR, atom, operand_type(atom));
   case OP_FLOORDIV: {
     if (!expr_is_power_of_two(args[1])) return binary(lowerer, FLOOR_DIV_EXPR, atom, operand_type(atom));
+    if (tree high = high_product(lowerer, atom)) return high;
     tree value = lower_expr(lowerer, args[0], operand_type(atom));
     return operate(lowerer, RSHIFT_EXPR, operand_type(atom), value, shift_count(lowerer, args[1]));
   }

@@ -52,7 +52,7 @@ extern const long short_periods[MOST_PERIODS];
 /* count.c: those of the divisions that get a counter. Of several that agree, it lists the first. */
 List countable_divisions(Guards *guards, Stmt *loop, const List *divisions);
 
-/* reciprocal.c: gives the width of the words, or zero. */
-int reciprocal_bits(Guards *guards, Stmt *loop, const Division *division);
+/* reciprocal.c */
+bool can_multiply(Guards *guards, Stmt *loop, const Division *division);
 
 #endif

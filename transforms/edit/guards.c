@@ -111,13 +111,19 @@ static bool follows_index(const Expr *e, const Stmt *loop) {
   return true;
 }
 
+/* As in `table[hash % size]`, whatever the hash. */
+static bool picks_bucket(const Division *division) {
+  return !operator_is_quotient(division->op) && mpz_sgn(expr_range(division->dividend).low) >= 0 &&
+         mpz_sgn(expr_range(division->divisor).low) >= 0;
+}
+
 bool need_quotients_bounded(Guards *guards, Stmt *outer) {
   List all = stmt_subtree(guards->nest, outer);
   int before = guards->added.count;
   EACH_ITEM (Stmt, loop, all) {
     List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
     EACH_ITEM (Division, division, divisions)
-      if (follows_index(division->dividend, loop) && division->op != OP_AND &&
+      if ((follows_index(division->dividend, loop) || picks_bucket(division)) && division->op != OP_AND &&
           division_steers(guards->nest, division, loop))
         need_floor(guards, division);
   }

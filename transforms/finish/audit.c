@@ -41,7 +41,7 @@ static const char *why_invariant_stays(const Nest *nest, const Stmt *stmt) {
   if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES)
     return "it may throw; compile without -fnon-call-exceptions";
   if (stmt->result && 2L * stmt->result->type.bits > nest->settings.widest_bits)
-    return "its operands are too wide for a reciprocal and its dividend does not follow the index; use a "
+    return "its divisor is too wide for a reciprocal and its dividend does not follow the index; use a "
            "narrower type";
   if (!let_uses_divider(stmt))
     return "it is part of too large an expression; compute the divisor before the loop";

@@ -2,6 +2,7 @@
 
    Set-up is in cycles. The figures are the crossing points of the sweep of trip counts, on Zen 3. */
 #include "analysis/cost/motion.h"
+#include "analysis/cost/reciprocals.h"
 #include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
@@ -96,7 +97,10 @@ static void use_reciprocal(const Subject *subject, Candidate *candidate, const D
   EACH_ITEM (Division, other, subject->divisions)
     is_new &= other->divisor != division->divisor || method_for(candidate, other) != METHOD_RECIPROCAL;
   set_method(candidate, division, METHOD_RECIPROCAL);
-  double divide = divider_latency(subject->nest, 2 * division->let->result->type.bits);
+  Form form = reciprocal_form(subject->nest, division->let);
+  double divide = divider_latency(subject->nest, 2 * form.bits) * (form.bits < 64             ? 1
+                                                                   : form.kind == FORM_DOUBLE ? 3
+                                                                                              : 1.5);
   if (is_new) add_set_up(subject, candidate, division->divisor, division, RECIPROCAL_SET_UP + divide);
 }
 
@@ -128,6 +132,23 @@ static void add_base(const Means *means, const char *name, Method counter, bool 
     subject->candidates.count--;
   else
     price(subject, candidate);
+}
+
+static void add_shortcut(const Means *means) {
+  Subject *subject = means->subject;
+  Candidate *candidate = add_candidate(subject, KIND_SHORTCUT, "shorter reciprocal");
+  use_comparisons(means, candidate);
+  use_reciprocals(means, candidate);
+  EACH_ITEM (Division, division, means->multiplied)
+    if (method_for(candidate, division) == METHOD_RECIPROCAL &&
+        find_shortcut(subject->nest, division->let).condition) {
+      set_method(candidate, division, METHOD_SHORTCUT);
+      candidate->size = stmt_size(subject->loop);
+    }
+  if (candidate->size)
+    price(subject, candidate);
+  else
+    subject->candidates.count--;
 }
 
 static double best_pace(Cycles cycles) { return cycles.simd > 0 ? cycles.simd : cycles.scalar; }
@@ -253,7 +274,7 @@ static Means find_means(Subject *subject, bool may_split) {
   if (may_split && !means.slice.trees.count) subject->split = pick_split(&guards, subject->loop, &rest);
   means.counted = countable_divisions(&guards, subject->loop, &rest);
   EACH_ITEM (Division, division, rest)
-    if (reciprocal_bits(&guards, subject->loop, division)) list_add(arena, &means.multiplied, division);
+    if (can_multiply(&guards, subject->loop, division)) list_add(arena, &means.multiplied, division);
   int kept = guards.added.count;
   if ((subject->split || means.compared.count || means.slice.trees.count) &&
       loop_is(subject->loop, TRAIT_WHOLE))
@@ -273,6 +294,7 @@ void list_candidates(Subject *subject, bool may_split) {
   add_base(&means, "count", METHOD_COUNT, false);
   add_base(&means, "count and reciprocal", METHOD_COUNT, true);
   add_base(&means, "reciprocal", METHOD_AS_IS, true);
+  add_shortcut(&means);
   if (loop_is_counted(subject->loop) && !subject->leaves_early) {
     add_base(&means, "fraction", METHOD_FRACTION, false);
     add_base(&means, "fraction and reciprocal", METHOD_FRACTION, true);

@@ -72,6 +72,7 @@ static bool is_open(const Subject *subject, const Candidate *candidate) {
   if (candidate->chosen) return false;
   switch (candidate->kind) {
   case KIND_BASE: return false;
+  case KIND_SHORTCUT:
   case KIND_FRACTION: return base && base->steps == candidate->steps;
   case KIND_SPLIT:
   case KIND_PERIOD: return subject->forced || promises_enough(subject, candidate);

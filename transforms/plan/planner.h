@@ -7,6 +7,7 @@
 typedef enum {
   KIND_BASE,     /* Takes the loop's place, for any trip count and divisor. A plan has one at most. */
   KIND_FRACTION, /* The others are versions beside it. */
+  KIND_SHORTCUT,
   KIND_SPLIT,
   KIND_PERIOD,
   KIND_BLOCKS

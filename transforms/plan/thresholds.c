@@ -125,5 +125,6 @@ void write_plan(const Subject *subject) {
   if (base) write_entry(subject, base, candidate_pace(subject, base, 1), plan);
   double pace = fraction ? candidate_pace(subject, fraction, 1) : 0;
   if (fraction) plan->steps[PLAN_FRACTION] = crossing(subject, fraction, pace, pace, base);
+  plan->steps[PLAN_SHORTCUT] = base && chosen_of_kind(subject, KIND_SHORTCUT);
   if (split) write_split(subject, split, base, plan);
 }

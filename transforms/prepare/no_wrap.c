@@ -33,6 +33,26 @@ static bool looks_like_hash(const Atom *wrap) {
   return false;
 }
 
+static bool is_loaded_in_loop(const Expr *e) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *source = symbol->definition;
+    bool is_data = source->kind == STMT_LOAD || source->kind == STMT_OPAQUE;
+    if (enclosing_loop(source) &&
+        (is_data || (source->kind == STMT_LET && is_loaded_in_loop(source->operands[0]))))
+      return true;
+  }
+  return false;
+}
+
+/* In `(first + j * step) % size` with both taken from a key, a reciprocal needs no guard for each key. */
+static bool looks_like_probing(const Atom *wrap, const Stmt *at) {
+  const Expr *slope;
+  const Expr *offset;
+  return let_uses_divider(at) && !operator_is_quotient(source_division(at)->op) && enclosing_loop(at) &&
+         expr_is_affine(wrap->args[0], enclosing_loop(at), &slope, &offset) && is_loaded_in_loop(slope) &&
+         is_loaded_in_loop(offset);
+}
+
 /* The bounds of `i - i / d * d`, or of `i - w` under a test of a digit, are too loose for a guard ever to
  * pass. */
 static bool has_loose_bounds(const Atom *wrap, const Stmt *at) {
@@ -60,6 +80,7 @@ static const Expr *unwrap_atom(void *context, const Atom *original, const Expr *
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *wrap = expr_as_op(rebuilt, OP_WRAP);
   if (!wrap || wrap->type.bits < NARROWEST_GUARDED || !has_index(rebuilt) || looks_like_hash(wrap) ||
+      looks_like_probing(wrap, unwrapper->at) ||
       (!unwrapper->in_run && has_loose_bounds(wrap, unwrapper->at)) ||
       !need_fits(unwrapper->guards, unwrapper->at, wrap->args[0], wrap->type, REASON_NO_WRAP))
     return rebuilt;
