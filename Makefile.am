@@ -19,8 +19,9 @@ libcore_a_SOURCES = \
   analysis/ir/operands.c analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
   analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
-  analysis/loops/effects.c analysis/loops/effects.h analysis/loops/loops.c analysis/loops/loops.h \
-  analysis/loops/slice.c analysis/loops/slice.h analysis/loops/tests.c analysis/loops/tests.h \
+  analysis/loops/effects.c analysis/loops/effects.h analysis/loops/folds.c analysis/loops/folds.h \
+  analysis/loops/loops.c analysis/loops/loops.h analysis/loops/slice.c analysis/loops/slice.h \
+  analysis/loops/tests.c analysis/loops/tests.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
@@ -37,25 +38,28 @@ libcore_a_SOURCES = \
   transforms/divisions/peel.c transforms/divisions/reciprocal.c transforms/divisions/runs.c \
   transforms/divisions/slopes.c transforms/divisions/slopes.h transforms/divisions/specialize.c \
   transforms/divisions/split.c transforms/divisions/split_choice.c transforms/divisions/strategies.h \
-  transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
-  transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/simplify.c \
-  transforms/edit/simplify.h transforms/edit/spans.c transforms/edit/spans.h transforms/edit/versions.c \
+  transforms/divisions/table_choice.c transforms/divisions/table_fill.c transforms/divisions/table_layout.c \
+  transforms/divisions/tables.h transforms/divisions/tabulate.c transforms/divisions/two_quotients.c \
+  transforms/divisions/uneven.c \
+  transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/reorder.c \
+  transforms/edit/reorder.h transforms/edit/simplify.c transforms/edit/simplify.h transforms/edit/spans.c \
+  transforms/edit/spans.h transforms/edit/storage.c transforms/edit/storage.h transforms/edit/versions.c \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
-  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c \
-  transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/legalize.c \
-  transforms/finish/level.c transforms/finish/order.c transforms/finish/strides.c \
+  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c transforms/finish/decompose.c \
+  transforms/finish/fence.c transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c \
+  transforms/finish/order.c transforms/finish/strides.c \
   transforms/plan/baseline.c transforms/plan/branch.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
-  transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
+  transforms/plan/prices.c transforms/plan/table_price.c transforms/plan/thresholds.c \
+  transforms/plan/warm_up.c \
   transforms/policy/exemptions.c transforms/policy/notes.c transforms/policy/policy.h \
   transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
-  transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c \
-  transforms/prepare/hoist.h transforms/prepare/induction.c transforms/prepare/no_wrap.c \
-  transforms/prepare/observe.c transforms/prepare/observe.h transforms/prepare/pin.c \
-  transforms/prepare/pinned_loads.c transforms/prepare/pinning.h transforms/prepare/promote.c \
-  transforms/prepare/separate.c transforms/prepare/separate.h transforms/prepare/trips.c \
-  transforms/prepare/version.c
+  transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
+  transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
+  transforms/prepare/observe.h transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
+  transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
+  transforms/prepare/separate.h transforms/prepare/trips.c transforms/prepare/version.c
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
@@ -65,13 +69,13 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/describe.cc \
-  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lift.cc plugin/lift/lift.h plugin/lift/lifter.h \
-  plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc plugin/lift/survey.cc \
-  plugin/lift/target.cc plugin/lift/values.cc \
+  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
+  plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
+  plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
-  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/ranges.cc \
-  plugin/lower/products.cc plugin/lower/short_path.cc \
-  plugin/lower/silence.cc plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc \
+  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
+  plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
+  plugin/lower/tables.cc plugin/lower/trace.cc plugin/lower/values.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc

@@ -18,21 +18,23 @@ const char HELP[] =
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
+    "  max-stack=N   let a table take N bytes of stack\n"
     "  eager         for tests: rewrite all that can be, whatever it costs\n"
     "  round-trip    for tests: lift and lower each nest, with no pass between\n"
     "  help          print this text";
 
-bool read_growth(const char *text) {
+bool read_number(const plugin_argument &argument, int least, int most, long *number) {
   char *end;
-  options.growth = strtol(text, &end, 10);
-  if (!*end && options.growth >= 1 && options.growth <= 1000) return true;
-  error("loopsplit: %<max-growth%> needs a whole number from 1 to 1000, not %qs", text);
+  *number = strtol(argument.value, &end, 10);
+  if (!*end && *number >= least && *number <= most) return true;
+  error("loopsplit: %qs needs a whole number from %d to %d, not %qs", argument.key, least, most,
+        argument.value);
   return false;
 }
 
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto",       "report", "quiet",   "trace",      "eager",
-                                      "round-trip", "help",   "dump-ir", "max-growth", nullptr};
+  static const char *const names[] = {"auto", "report",  "quiet",      "trace",     "eager", "round-trip",
+                                      "help", "dump-ir", "max-growth", "max-stack", nullptr};
   bool help = false;
   bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
                          &options.eager,     &options.round_trip, &help};
@@ -53,7 +55,8 @@ bool read_argument(const plugin_argument &argument) {
   if (is_flag) *flags[which] = true;
   if (help) printf("loopsplit %s\n%s\n", LOOPSPLIT_VERSION, HELP);
   if (!strcmp(argument.key, "dump-ir")) options.dump_folder = argument.value;
-  return strcmp(argument.key, "max-growth") != 0 || read_growth(argument.value);
+  if (!strcmp(argument.key, "max-stack")) return read_number(argument, 0, MAX_STACK, &options.stack);
+  return strcmp(argument.key, "max-growth") != 0 || read_number(argument, 1, 1000, &options.growth);
 }
 
 void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *anchor) {
@@ -86,6 +89,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
+  options.stack = DEFAULT_STACK;
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
 

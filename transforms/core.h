@@ -17,6 +17,7 @@ typedef struct {
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
   const char *dump_folder;
   long growth; /* Zero if not given. */
+  long stack;
 } Options;
 
 /* What is quick to see of a loop without lifting it. */

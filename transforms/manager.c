@@ -11,27 +11,33 @@
 #include <string.h>
 
 const Pass *const all_passes[] = {
-    &simplify_pass,  &induction_pass,     &inline_pass,       &baseline_pass,       &version_pass,
-    &observe_pass,   &pin_pass,           &hoist_pass,        &promote_pass,        &cyclic_pass,
-    &carried_pass,   &no_wrap_pass,       &no_wrap_runs_pass, &floor_pass,          &digits_pass,
-    &modes_pass,     &stretches_pass,     &expect_pass,       &separate_pass,       &separate_runs_pass,
-    &registers_pass, &plan_pass,          &plan_last_pass,    &gate_pass,           &warm_up_pass,
-    &branch_pass,    &two_quotients_pass, &runs_pass,         &split_pass,          &peel_pass,
-    &unswitch_pass,  &strides_pass,       &probe_pass,        &probe_divisors_pass, &specialize_pass,
-    &count_pass,     &reciprocal_pass,    &tile_pass,         &rotate_pass,         &unroll_pass,
-    &blocks_pass,    &flatten_pass,       &level_pass,        &order_pass,          &fence_pass,
-    &audit_pass,     &unversion_pass,     &decompose_pass,    &legalize_pass,       NULL};
+    &simplify_pass,     &induction_pass,      &inline_pass,        &baseline_pass,
+    &version_pass,      &observe_pass,        &pin_pass,           &hoist_pass,
+    &promote_pass,      &cyclic_pass,         &carried_pass,       &no_wrap_pass,
+    &no_wrap_runs_pass, &floor_pass,          &digits_pass,        &modes_pass,
+    &stretches_pass,    &expect_pass,         &separate_pass,      &separate_runs_pass,
+    &registers_pass,    &plan_pass,           &plan_last_pass,     &gate_pass,
+    &warm_up_pass,      &branch_pass,         &two_quotients_pass, &runs_pass,
+    &split_pass,        &peel_pass,           &unswitch_pass,      &strides_pass,
+    &probe_pass,        &probe_divisors_pass, &specialize_pass,    &count_pass,
+    &reciprocal_pass,   &tile_pass,           &rotate_pass,        &unroll_pass,
+    &blocks_pass,       &flatten_pass,        &level_pass,         &order_pass,
+    &fence_pass,        &audit_pass,          &unversion_pass,     &decompose_pass,
+    &legalize_pass,     &tabulate_pass,       &lanes_pass,         NULL};
 
 #define LAST_PASSES                                                                                          \
-  "count,reciprocal,hoist,tile,rotate,unroll,blocks,flatten,level,order,fence,audit,unversion,decompose,"    \
+  "count,reciprocal,hoist,tile,rotate,unroll,lanes,blocks,flatten,level,order,fence,audit,unversion,"        \
+  "decompose,"                                                                                               \
   "legalize"
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
-    "simplify,induction,inline,baseline,version,observe,pin,hoist,induction,modes,probe-divisors,pin,"
+    "simplify,induction,inline,baseline,version,observe,promote,pin,hoist,induction,modes,probe-divisors,pin,"
     "hoist,observe,induction,cyclic,induction,carried,no-wrap,digits,no-wrap,floor,no-wrap,digits,modes,"
-    "stretches,expect,hoist,registers,plan,gate,warm-up,branch,separate,two-quotients,runs,split,peel,"
-    "hoist,promote,induction,no-wrap,specialize,plan,branch,two-quotients,split,peel,hoist,specialize,"
+    "stretches,expect,hoist,registers,plan,gate,warm-up,tabulate,branch,separate,two-quotients,runs,split,"
+    "peel,"
+    "hoist,promote,induction,no-wrap,specialize,plan,tabulate,branch,two-quotients,split,peel,hoist,"
+    "specialize,"
     "peel,hoist,separate-runs,hoist,unswitch,hoist,no-wrap-runs,strides,separate-runs,hoist,probe,hoist,"
     "promote,induction,plan-last," LAST_PASSES;
 
@@ -156,6 +162,7 @@ static bool start_over(Nest *nest, const char *text, Effort effort, int dropped)
   nest_clear(nest);
   List loops = nest_parse(nest, text) ? (List){0} : active_loops(nest);
   if (!loops.count) return false;
+  if (effort) nest->settings.stack = 0;
   if (effort == EFFORT_LEAN && nest->settings.growth > LEAN_GROWTH) nest->settings.growth = LEAN_GROWTH;
   if (effort)
     nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,

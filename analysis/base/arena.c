@@ -79,6 +79,13 @@ bool list_has(const List *list, const void *item) {
   return false;
 }
 
+void list_remove(List *list, const void *item) {
+  int kept = 0;
+  for (int i = 0; i < list->count; i++)
+    if (list->items[i] != item) list->items[kept++] = list->items[i];
+  list->count = kept;
+}
+
 void list_add_once(Arena *arena, List *list, const void *item) {
   if (!list_has(list, item)) list_add(arena, list, item);
 }

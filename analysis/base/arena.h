@@ -28,6 +28,7 @@ typedef struct List {
 void list_add(Arena *arena, List *list, const void *item);
 bool list_has(const List *list, const void *item);
 void list_add_once(Arena *arena, List *list, const void *item);
+void list_remove(List *list, const void *item);
 
 /* Items are never null. */
 #define EACH_ITEM(type, item, list)                                                                          \

@@ -12,22 +12,28 @@
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
 /* In a loop that is busy otherwise, a counter is level with the divider or a few percent faster. */
 enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RATIO_OPERATIONS = 8 };
+enum { LOOP_OPERATIONS = 2, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
-enum { LOOP_OPERATIONS = 2, INNER_TRIPS = 4, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
+enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
 /* A walk down a column of 256 floats stays in four sets of the cache, and took 6 cycles an access on Zen 3.
  */
 enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
+/* Of x86 code for an operation. The shuffles that widen and pack double a vector loop. */
+enum { SCALAR_BYTES = 5, VECTOR_BYTES = 8, WIDENING_BYTES = 16 };
+enum { INNER_COPIES = 4 }; /* An inner loop has a vector form, and tails. */
 static const double VECTOR_ISSUE_WIDTH = 2.5;
 
 typedef struct {
   Iteration iteration;
   Map seen;
-  double operations, group_operations;
+  double operations, group_operations, long_operations;
+  double written;     /* The operations in the code, however seldom they run. */
   double vector_bits; /* The operations, each times the width of its values. */
   double divider, group_divider;
   double least;  /* What a counter takes. */
   double stalls; /* An inner loop waits for the divisions before it. */
   double misses;
+  int widest;
   bool is_scalar, groups_divide;
 } Tally;
 
@@ -93,6 +99,8 @@ static double division_operations(Nest *nest, const Stmt *let, Method method) {
   int remainder = operator_is_quotient(division->op) ? 0 : 2;
   int sign = let->result->type.kind == TYPE_SIGNED && !operator_floors(division->op);
   switch (method) {
+  case METHOD_TABLE:
+  case METHOD_ENTRY:
   case METHOD_SPLIT: return 0;
   case METHOD_COUNT: return COUNTER_OPERATIONS - remainder;
   case METHOD_FRACTION: return FRACTION_OPERATIONS + remainder;
@@ -200,10 +208,10 @@ static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
   return false;
 }
 
-static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop) {
+static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop, long guess) {
   double repeats = 1;
   for (const Stmt *inner = enclosing_loop(stmt); inner != loop; inner = enclosing_loop(inner)) {
-    long trips = nest->settings.profiled && inner->trips ? inner->trips : INNER_TRIPS;
+    long trips = nest->settings.profiled && inner->trips ? inner->trips : guess;
     if (loop_is_counted(inner)) expr_as_long(loop_trips(inner), &trips);
     repeats *= (double)trips;
   }
@@ -223,16 +231,29 @@ static void add_stmt(Tally *tally, const Stmt *stmt) {
   double share = share_of_iterations(stmt, iteration->loop);
   if (enclosing_loop(stmt) != iteration->loop) {
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
-    tally->operations += works * share * repeats_of(iteration->nest, stmt, iteration->loop);
+    double repeats = repeats_of(iteration->nest, stmt, iteration->loop, INNER_TRIPS);
+    tally->operations += works * share * repeats;
+    tally->long_operations +=
+        works * share * (repeats_of(iteration->nest, stmt, iteration->loop, LONG_INNER_TRIPS) - repeats);
+    tally->written += works * INNER_COPIES;
+    return;
+  }
+  if (method_of(iteration, stmt) >= METHOD_TABLE) {
+    tally->operations += method_of(iteration, stmt) == METHOD_ENTRY;
+    tally->written += method_of(iteration, stmt) == METHOD_ENTRY;
+    tally->vector_bits += (method_of(iteration, stmt) == METHOD_ENTRY) * working_bits(iteration, stmt);
     return;
   }
   bool by_group = stmt_motion(iteration, stmt) == MOTION_BY_GROUP;
   double operations =
       source_division(stmt) ? add_division(tally, stmt, share, by_group) : plain_operations(tally, stmt);
   *(by_group ? &tally->group_operations : &tally->operations) += share * operations;
+  tally->written += operations;
   tally->groups_divide |= by_group && let_uses_divider(stmt) && method_of(iteration, stmt) != METHOD_SPLIT;
   if (by_group || is_in_idle_arm(iteration, stmt)) return;
   tally->vector_bits += operations * working_bits(iteration, stmt);
+  if (operations > 0 && working_bits(iteration, stmt) > tally->widest)
+    tally->widest = working_bits(iteration, stmt);
   if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
   tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }
@@ -249,13 +270,18 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
                               greater(tally.least, tally.misses));
   Cycles cycles = {.scalar = greater(throughput, recurrences.latency),
                    .each_group = greater(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
+                   .long_inner = tally.long_operations / ISSUE_WIDTH,
                    .groups_divide = tally.groups_divide,
-                   .waits = recurrences.divides && recurrences.latency >= throughput};
+                   .waits = recurrences.divides && recurrences.latency >= throughput,
+                   .scalar_bytes = (long)(tally.written * SCALAR_BYTES)};
   if (tally.is_scalar || recurrences.blocks_simd || !loop_looks_vectorizable(loop) ||
       !nest->settings.vector_bits)
     return cycles;
   double vectors =
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;
-  cycles.simd = greater(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)loop_lanes(nest, loop));
+  long lanes = loop_lanes(nest, loop);
+  bool widens = tally.widest * lanes > 2 * nest->settings.vector_bits;
+  cycles.simd = greater(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes);
+  cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;
 }

@@ -13,18 +13,22 @@ typedef enum {
   METHOD_FRACTION,
   METHOD_COUNT,
   METHOD_RECIPROCAL,
-  METHOD_SHORTCUT
+  METHOD_SHORTCUT,
+  METHOD_TABLE, /* Only a fill runs the statement. */
+  METHOD_ENTRY  /* It becomes an access of a table. */
 } Method;
 
 typedef struct {
   double scalar;
-  double simd;        /* Zero if it would stay scalar. */
-  double each_group;  /* What a split takes out of the iterations. */
-  bool groups_divide; /* That includes a division. */
-  bool waits;         /* A recurrence through a division sets the pace. */
+  double simd;                     /* Zero if it would stay scalar. */
+  double each_group;               /* What a split takes out of the iterations. */
+  double long_inner;               /* What its inner loops take beside that, unless they are short. */
+  bool groups_divide;              /* That includes a division. */
+  bool waits;                      /* A recurrence through a division sets the pace. */
+  long scalar_bytes, vector_bytes; /* Of the body's code. */
 } Cycles;
 
-/* `methods` maps the lets of divisions to a Method. */
+/* `methods` maps the lets of divisions, and what a table replaces, to a Method. */
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
 double divider_latency(const Nest *nest, int bits);
 /* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */

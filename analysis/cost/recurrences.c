@@ -10,9 +10,10 @@ enum { DATA_LATENCY = 3, LOAD_LATENCY = 4, MOST_CHAINS = 16 };
 
 typedef struct {
   const Iteration *iteration;
-  Map depths;  /* For what the chain reaches: one more than its latency from the start. */
-  Map divided; /* What it reaches through a division. */
-  int operations;
+  Map depths;     /* For what the chain reaches: one more than its latency from the start. */
+  Map divided;    /* What it reaches through a division. */
+  int operations; /* Other than folds. */
+  bool folds;
   bool escapes; /* Into an address, or another store. */
 } Chain;
 
@@ -80,7 +81,7 @@ static size_t extend(Chain *chain, const Stmt *stmt, bool *divided) {
 static void follow(const Iteration *iteration, const Stmt *start, const Stmt *store, bool may_reduce,
                    Recurrences *found) {
   Map empty = map_new(nest_arena(iteration->nest));
-  Chain chain = {iteration, empty, empty, 0, false};
+  Chain chain = {iteration, empty, empty, 0, false, false};
   bool in_memory = store && stmt_motion(iteration, store) != MOTION_BY_GROUP;
   map_put(&chain.depths, start->result, as_key(in_memory ? 1 + LOAD_LATENCY : 1));
   bool closes = false;
@@ -97,14 +98,17 @@ static void follow(const Iteration *iteration, const Stmt *start, const Stmt *st
       continue;
     }
     chain.escapes |= stmt_is_access(stmt);
-    chain.operations += stmt->kind == STMT_OPAQUE;
+    chain.operations += stmt->kind == STMT_OPAQUE && !stmt->fold;
+    chain.folds |= stmt->fold != FOLD_NONE;
     const Symbol *reached = stmt->kind == STMT_SET ? stmt->target : stmt->result;
     if (reached) map_put(&chain.depths, reached, as_key(depth));
     if (reached && divided) map_put(&chain.divided, reached, stmt);
   }
-  bool reorders = start->result->type.kind != TYPE_DATA || iteration->nest->settings.reorders;
+  bool reorders = start->result->type.kind != TYPE_DATA || iteration->nest->settings.reorders ||
+                  (chain.folds && !chain.operations);
   if (closes)
-    found->blocks_simd |= !may_reduce || !reorders || chain.escapes || chain.operations > 1 || any_divided;
+    found->blocks_simd |=
+        !may_reduce || !reorders || chain.escapes || chain.operations + chain.folds > 1 || any_divided;
 }
 
 /* How many iterations later the load reads what the store stored, or zero. */

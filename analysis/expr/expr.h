@@ -77,13 +77,19 @@ typedef struct {
   const Atom *factors[MAX_DEGREE];
 } Term;
 
+typedef enum { SUM, DIFFERENCE, PRODUCT, QUOTIENT, ARITHMETICS } Arithmetic;
+
+typedef struct {
+  const Expr *a, *b, *result, *rest;
+} Recent;
+
 typedef struct Pool {
   Arena arena;
   Map numbers, atoms, exprs;
   Map nonnegative_facts, tested_facts, nonzero_facts,
       apart_facts;     /* Each list of facts, by its newest and the rest. */
   Map verdicts, folds; /* What the prover and the folder made of an expression, under a list of facts. */
-  Map sums, differences, products, quotients; /* The prover repeats its arithmetic often. */
+  Recent *recent[ARITHMETICS]; /* The prover repeats its arithmetic often, and soon. */
   const Expr *small[2 * SMALL_NUMBER + 1];
   mpz_t scratch;
   size_t byte_limit;

@@ -7,7 +7,6 @@ void pool_init(Pool *pool) {
   *pool = (Pool){.byte_limit = DEFAULT_BYTE_LIMIT};
   Map empty = map_new(&pool->arena);
   pool->numbers = pool->atoms = pool->exprs = empty;
-  pool->sums = pool->differences = pool->products = pool->quotients = empty;
   pool->nonnegative_facts = pool->tested_facts = pool->nonzero_facts = pool->apart_facts = pool->verdicts =
       pool->folds = empty;
   mpz_init(pool->scratch);

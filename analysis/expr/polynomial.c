@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* Of each operation. Keeping all results cost a third more time on the kernels, in misses of the cache. */
+enum { RECENT_RESULTS = 2048 };
+
 static int compare_exprs(const Expr *a, const Expr *b);
 
 static int compare_atoms(const Atom *a, const Atom *b) {
@@ -131,29 +134,33 @@ static const Expr *add_multiple(const Expr *a, const Expr *b, const Term *factor
   return normalize(a->pool, terms, a->count + b->count);
 }
 
-static const Expr *remember(Map *results, const Expr *a, const Expr *b, const Expr *result) {
-  map_put2(results, a, b, result);
-  return result;
+/* A place for the result, which is null unless it is known. A later operation may take the place. */
+static Recent *recent(Arithmetic operation, const Expr *a, const Expr *b) {
+  Recent **places = &a->pool->recent[operation];
+  if (!*places) *places = arena_take(&a->pool->arena, RECENT_RESULTS * sizeof **places);
+  Recent *place = *places + hash_mix((size_t)a << 16, (size_t)b) % RECENT_RESULTS;
+  if (place->a != a || place->b != b) *place = (Recent){.a = a, .b = b};
+  return place;
 }
 
 const Expr *expr_add(const Expr *a, const Expr *b) {
-  const Expr *known = map_get2(&a->pool->sums, a, b);
-  return known ? known : remember(&a->pool->sums, a, b, add_multiple(a, b, NULL));
+  Recent *sum = recent(SUM, a, b);
+  return sum->result ? sum->result : (sum->result = add_multiple(a, b, NULL));
 }
 
 const Expr *expr_sub(const Expr *a, const Expr *b) {
-  const Expr *known = map_get2(&a->pool->differences, a, b);
-  return known ? known
-               : remember(&a->pool->differences, a, b, add_multiple(a, b, expr_long(a->pool, -1)->terms));
+  Recent *difference = recent(DIFFERENCE, a, b);
+  if (!difference->result) difference->result = add_multiple(a, b, expr_long(a->pool, -1)->terms);
+  return difference->result;
 }
 
 const Expr *expr_mul(const Expr *a, const Expr *b) {
-  const Expr *product = map_get2(&a->pool->products, a, b);
-  if (product) return product;
+  Recent *known = recent(PRODUCT, a, b);
+  if (known->result) return known->result;
   const Expr *factor = expr_bare(b);
-  product = expr_long(a->pool, 0);
+  const Expr *product = expr_long(a->pool, 0);
   for (int i = 0; i < factor->count; i++) product = add_multiple(product, a, &factor->terms[i]);
-  return remember(&a->pool->products, a, b, product);
+  return known->result = product;
 }
 
 const Expr *expr_plus(const Expr *e, long addend) { return expr_add(e, expr_long(e->pool, addend)); }
@@ -178,12 +185,11 @@ const Expr *expr_divide(const Expr *e, const Expr *divisor, const Expr **rest) {
   const Expr *quotient = expr_long(pool, 0);
   e = expr_bare(e);
   divisor = expr_bare(divisor);
-  const Expr *const *known = map_get2(&pool->quotients, e, divisor);
-  if (known) {
-    *rest = known[1];
-    return known[0];
+  Recent *known = recent(QUOTIENT, e, divisor);
+  if (known->result) {
+    *rest = known->rest;
+    return known->result;
   }
-  const Expr *dividend = e;
   /* Each step cancels term i and changes only later ones. */
   for (int i = 0; divisor->count && i < e->count;) {
     Term part;
@@ -195,9 +201,8 @@ const Expr *expr_divide(const Expr *e, const Expr *divisor, const Expr **rest) {
     quotient = expr_add(quotient, step);
     e = expr_sub(e, expr_mul(divisor, step));
   }
-  const Expr *result[] = {quotient, *rest = e};
-  map_put2(&pool->quotients, dividend, divisor, arena_copy(&pool->arena, result, sizeof result));
-  return quotient;
+  *rest = known->rest = e;
+  return known->result = quotient;
 }
 
 Number expr_as_number(const Expr *e) {

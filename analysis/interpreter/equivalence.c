@@ -98,6 +98,7 @@ static const char *compare_cells(Memory *before, Memory *after) {
         return "it reads a local that only the original wrote";
       continue;
     }
+    if (memory_is_scratch(after, cell->address)) continue;
     if (!original) return "it touches a location that the original does not";
     if (cell->written && !original->written) return "it stores where the original does not";
     if (cell->alias_type && cell->alias_type != original->alias_type)

@@ -15,6 +15,7 @@ typedef struct {
   const Stmt *stmt;
   const Symbol *label;
   size_t environment; /* Of floating point. */
+  size_t table_bytes;
 } Machine;
 
 static Flow run_region(Machine *machine, const Region *region);
@@ -118,8 +119,26 @@ static void run_access(Machine *machine, const Stmt *access) {
   mpz_ptr value = take(machine);
   if (!access->result) evaluate(machine, access->operands[1], value);
   memory_move(machine->memory, (Touch){address, access_bytes(access), access}, value);
+  const Symbol *base = access_base(access);
+  if (base && base->definition->kind == STMT_TABLE && memory_cell(machine->memory, address)->read_unwritten)
+    trap(machine, "a read of an entry that was never stored");
   if (access->result) type_wrap(slot(machine, access->result), value, access->result->type);
   give(machine, value);
+}
+
+/* Data is folded as an integer of its size. */
+static void run_fold(Machine *machine, const Stmt *fold) {
+  static const Operator operators[] = {
+      [FOLD_MIN] = OP_MIN, [FOLD_MAX] = OP_MAX, [FOLD_AND] = OP_AND, [FOLD_OR] = OP_OR, [FOLD_XOR] = OP_XOR};
+  mpz_ptr args[] = {take(machine), take(machine)};
+  mpz_ptr result = slot(machine, fold->result);
+  for (int i = 0; i < 2; i++) evaluate(machine, fold->operands[i], args[i]);
+  if (fold->fold > FOLD_SUBTRACT)
+    operator_evaluate(result, operators[fold->fold], fold->result->type, (const mpz_srcptr *)args);
+  else
+    (fold->fold == FOLD_ADD ? mpz_add : mpz_sub)(result, args[0], args[1]);
+  type_wrap(result, result, fold->result->type);
+  for (int i = 0; i < 2; i++) give(machine, args[i]);
 }
 
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
@@ -181,6 +200,17 @@ static void run_param(Machine *machine, const Stmt *param) {
              arena_copy(&machine->memory->arena, &array, sizeof array));
 }
 
+/* Each run has a place of its own, far from where inputs point. */
+static Flow run_table(Machine *machine, const Stmt *table) {
+  Memory *memory = machine->memory;
+  mpz_set_ui(slot(machine, table->result), 0x5a5a5a5a5a5a0000U + machine->table_bytes);
+  type_wrap(slot(machine, table->result), slot(machine, table->result), table->result->type);
+  machine->table_bytes += (size_t)table->bytes;
+  Touch place = {mpz_get_ui(slot(machine, table->result)), table->bytes, table};
+  list_add(&memory->arena, &memory->scratch, arena_copy(&memory->arena, &place, sizeof place));
+  return run_region(machine, table->regions);
+}
+
 static Flow run_guard(Machine *machine, const Stmt *guard) {
   Outcome *outcome = machine->outcome;
   /* Most trials pass an optional guard anyway, so that small inputs reach what is behind it. */
@@ -207,7 +237,11 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
     break;
   case STMT_LOAD:
   case STMT_STORE: run_access(machine, stmt); break;
-  case STMT_OPAQUE: return run_opaque(machine, stmt);
+  case STMT_OPAQUE:
+    if (!stmt->fold) return run_opaque(machine, stmt);
+    run_fold(machine, stmt);
+    break;
+  case STMT_TABLE: return run_table(machine, stmt);
   case STMT_FOR: return run_loop(machine, stmt);
   case STMT_IF: return run_region(machine, &stmt->regions[!holds(machine, stmt)]);
   case STMT_BLOCK:
@@ -253,8 +287,8 @@ static Flow run_region(Machine *machine, const Region *region) {
 void interpret(const Nest *nest, const Number *inputs, size_t seed, long step_limit, Outcome *outcome) {
   *outcome = (Outcome){.memory = {.seed = seed}};
   Map empty = outcome->memory.cells = map_new(&outcome->memory.arena);
-  Machine machine = {nest, outcome, &outcome->memory, inputs, step_limit, empty, empty, {0}, {0}, NULL,
-                     NULL, 0};
+  Machine machine = {nest, outcome, &outcome->memory, inputs, step_limit, empty, empty, {0}, {0}, NULL, NULL,
+                     0,    0};
   run_region(&machine, &nest->body);
   EACH_ITEM (__mpz_struct, number, machine.numbers) mpz_clear(number);
 }

@@ -12,7 +12,7 @@
 enum { MAX_BRACKETS = 32 };
 
 static const char *const clause_names[] = {"require",   "off",    "expect", "tile", "tail", "unroll",
-                                           "registers", "inline", "rotate", "cut",  NULL};
+                                           "registers", "inline", "rotate", "cut",  "only", NULL};
 static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
 
 typedef struct {
@@ -172,6 +172,7 @@ static void read_clause(Reader *reader, Clauses *clauses) {
                : named(reader, "off")    ? &clauses->off
                : named(reader, "rotate") ? &clauses->rotate
                : named(reader, "cut")    ? &clauses->cut
+               : named(reader, "only")   ? &clauses->only
                                          : NULL;
   if (flag) {
     if (accept(reader, "(")) reject(reader, "'%s' takes no argument", reader->clause);
@@ -185,6 +186,8 @@ static void read_clause(Reader *reader, Clauses *clauses) {
 
 static void check_conflicts(Reader *reader, const Clauses *clauses) {
   bool others = clauses->require || clauses->expected_count || clauses_schedule(clauses);
+  if (clauses->only && !clauses->expected_count)
+    reject(reader, "'only' needs 'expect', as in 'expect(32) only'");
   if (clauses->cut && (others || clauses->off)) reject(reader, "'cut' conflicts with every other clause");
   if (clauses->off && others) reject(reader, "'off' conflicts with every other clause");
   EACH_ITEM (const char, kept, clauses->registers)
@@ -213,6 +216,7 @@ const char *clauses_text(Arena *arena, const Clauses *clauses) {
                    clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
   for (int i = 0; i < clauses->expected_count; i++)
     text = arena_format(arena, "%s expect(%ld)", text, clauses->expected[i]);
+  if (clauses->only && clauses->expected_count) text = arena_format(arena, "%s only", text);
   if (clauses->tile) text = arena_format(arena, "%s tile(%ld)", text, clauses->tile);
   if (clauses->tail) text = arena_format(arena, "%s tail(%s)", text, tail_names[clauses->tail]);
   if (clauses->unroll) text = arena_format(arena, "%s unroll(%ld)", text, clauses->unroll);
@@ -226,6 +230,7 @@ void clauses_inherit(Clauses *clauses, const Clauses *outer) {
   if (clauses->off) return;
   clauses->require |= outer->require;
   if (clauses->expected_count) return;
+  clauses->only = outer->only;
   for (; clauses->expected_count < outer->expected_count; clauses->expected_count++)
     clauses->expected[clauses->expected_count] = outer->expected[clauses->expected_count];
 }

@@ -191,11 +191,14 @@ Stmt *stmt_following(const Stmt *stmt, const Region *within) {
   return found;
 }
 
-Stmt *enclosing_loop(const Stmt *stmt) {
+static Stmt *enclosing(const Stmt *stmt, StmtKind kind) {
   Stmt *outer = stmt_parent(stmt);
-  while (outer && outer->kind != STMT_FOR) outer = stmt_parent(outer);
+  while (outer && outer->kind != kind) outer = stmt_parent(outer);
   return outer;
 }
+
+Stmt *enclosing_loop(const Stmt *stmt) { return enclosing(stmt, STMT_FOR); }
+Stmt *enclosing_table(const Stmt *stmt) { return enclosing(stmt, STMT_TABLE); }
 
 bool stmt_contains(const Stmt *outer, const Stmt *inner) {
   while (inner && inner != outer) inner = stmt_parent(inner);

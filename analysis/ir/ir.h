@@ -10,6 +10,9 @@
 
 enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
 
+/* Two columns of 960 floats fit in the default. A small table may live in registers. */
+enum { DEFAULT_STACK = 8192, MAX_STACK = 16384, SMALL_TABLE = 1024, TABLE_ALIGNMENT = 64 };
+
 /* An exit of no more chance is not meant to be taken. GCC guesses 1 or 2 for `abort()` or a throw. */
 enum { CHECK_CHANCE = 2 };
 
@@ -33,6 +36,7 @@ typedef enum {
   STMT_NOTE,    /* A source variable's value, for the debugger. */
   STMT_CUT,     /* Where `rotate` cuts the body. */
   STMT_EXIT,    /* Leaves the nest with its operands. */
+  STMT_TABLE,   /* Has `bytes` of stack while its region runs, which nothing leaves early. */
   STMT_KINDS
 } StmtKind;
 
@@ -71,6 +75,9 @@ typedef enum {
   FLAG_COUNT = 31
 } Flag;
 
+/* What an opaque statement does with its two operands, if a chain of them may run in any order. */
+typedef enum { FOLD_NONE, FOLD_ADD, FOLD_SUBTRACT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR } Fold;
+
 typedef struct Region {
   Stmt *first, *last, *owner;
 } Region;
@@ -93,8 +100,9 @@ struct Stmt {
   long classes[2]; /* The alias class of an access; both classes of `apart`. */
   long alias_type; /* The type that an access says its memory has. Zero says nothing. */
   long alignment;  /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
-  long bytes;      /* A local array's size, if constant. */
+  long bytes;      /* A table's size, or a local array's if it is constant. */
   Role role;
+  Fold fold;
   long safelen;  /* So many consecutive iterations may run side by side. */
   long trips;    /* An estimate of a loop's trip count. Zero says nothing. */
   long chance;   /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
@@ -139,6 +147,7 @@ typedef struct {
   long vector_cost;                  /* Of a vector operation, in percent of a scalar one. */
   long tuned;                        /* These figures describe the processor that will run the code. */
   long vectorizes, reorders; /* GCC vectorizes loops of any length unasked; it may reorder sums of data. */
+  long stack;                /* The bytes that a table may take. */
 } Settings;
 
 /* What a pass may require of a nest. The text lists those that hold. */
@@ -218,6 +227,7 @@ static inline Stmt *stmt_parent(const Stmt *stmt) { return stmt->region ? stmt->
 Stmt *stmt_following(const Stmt *stmt, const Region *within);
 /* The nearest loop around the statement, or null. */
 Stmt *enclosing_loop(const Stmt *stmt);
+Stmt *enclosing_table(const Stmt *stmt);
 /* True also for `outer` itself. */
 bool stmt_contains(const Stmt *outer, const Stmt *inner);
 bool region_contains(const Region *region, const Stmt *inner);

@@ -32,6 +32,7 @@ static const struct {
     [REASON_CHECKS_PASS] = {"no check ends the loop", "a check may end the loop"},
     [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
     [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
+    [REASON_EXPECTED] = {"the divisor is an expected one", "the divisor is not an expected one"},
     [REASON_LONG_GROUPS] = {"the groups are long enough", "the groups are too short"},
     [REASON_SCALAR_SOURCE] = {"GCC leaves the loop scalar", "GCC already vectorizes the loop"},
     [REASON_NO_RECURRENCE] = {"no dividend waits for the last result",

@@ -13,6 +13,7 @@ bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
   case STMT_STORE:
   case STMT_FOR:
   case STMT_VERSION:
+  case STMT_TABLE:
   case STMT_EXIT: return false;
   case STMT_SET:
   case STMT_BREAK: return region_contains(scope, stmt->target->definition);
@@ -76,6 +77,15 @@ bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target) {
   for (int i = 0; i < stmt->region_count; i++)
     if (region_uses(&stmt->regions[i], kind, target)) return true;
   return stmt->kind == kind && stmt->target == target;
+}
+
+bool tree_uses(const Stmt *stmt, const Symbol *symbol) {
+  for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
+    if (expr_mentions(stmt->operands[i], symbol)) return true;
+  for (int i = 0; i < stmt->region_count; i++)
+    EACH_STMT (inner, &stmt->regions[i])
+      if (tree_uses(inner, symbol)) return true;
+  return false;
 }
 
 bool variable_is_read_after(const Symbol *variable, const Stmt *loop) {

@@ -17,6 +17,8 @@ unsigned region_effects(const Region *region);
 bool region_has_exit(const Region *region);
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target);
 bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target);
+/* True if the statement, or one in it, has the symbol in an operand. Annotations do not count. */
+bool tree_uses(const Stmt *stmt, const Symbol *symbol);
 /* True if a value that the loop leaves in the variable may be read. */
 bool variable_is_read_after(const Symbol *variable, const Stmt *loop);
 

@@ -14,7 +14,8 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side);
 
 static bool is_visible(const Symbol *symbol, const Stmt *at) {
   const Stmt *definition = symbol->definition;
-  if (definition->kind == STMT_FOR) return definition != at && stmt_contains(definition, at);
+  if (definition->kind == STMT_FOR || definition->kind == STMT_TABLE)
+    return definition != at && stmt_contains(definition, at);
   while (at && at->region != definition->region) at = stmt_parent(at);
   if (definition->kind == STMT_PARAM) return true;
   while (at && (at = at->prev))

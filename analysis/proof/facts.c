@@ -53,6 +53,7 @@ static Facts with_index(Facts facts, const Stmt *loop) {
 Facts facts_inside(Facts facts, const Region *region) {
   const Stmt *owner = region->owner;
   if (owner->kind == STMT_FOR) return with_index(facts, owner);
+  if (owner->kind == STMT_TABLE) owner->result->rank = ++facts.rank;
   if (owner->kind != STMT_IF) return facts;
   facts.testing = true;
   facts = facts_with(facts, region == owner->regions ? owner->operands[0] : expr_not(owner->operands[0]));

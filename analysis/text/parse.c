@@ -113,6 +113,9 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
   } else if (accept_key(parser, "role")) {
     if ((choice = parse_choice(parser, role_names)) < 0) parse_error(parser, "unknown role");
     stmt->role = (Role)choice;
+  } else if (accept_key(parser, "fold")) {
+    if ((choice = parse_choice(parser, fold_names)) < 0) parse_error(parser, "unknown fold");
+    stmt->fold = (Fold)choice;
   } else if (accept_key(parser, "clauses")) {
     const char *error = clauses_parse(nest_arena(parser->nest), parse_string(parser), &stmt->clauses);
     if (error) parse_error(parser, "%s", error);

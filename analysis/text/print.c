@@ -125,6 +125,7 @@ static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   for (int i = 0; i < FLAG_COUNT; i++)
     if (stmt->flags >> i & 1) fprintf(out, " %s", flag_names[i]);
   if (stmt->role) fprintf(out, " role=%s", role_names[stmt->role]);
+  if (stmt->fold) fprintf(out, " fold=%s", fold_names[stmt->fold]);
   if (stmt->alias_type) fprintf(out, " alias=%ld", stmt->alias_type);
   if (stmt->alignment) fprintf(out, " align=%ld", stmt->alignment);
   if (stmt->bytes) fprintf(out, " bytes=%ld", stmt->bytes);

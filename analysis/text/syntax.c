@@ -3,7 +3,8 @@
 
 const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
                                   "opaque", "for",   "if",   "block", "break", "version", "guard",
-                                  "assume", "apart", "note", "cut",   "exit",  NULL};
+                                  "assume", "apart", "note", "cut",   "exit",  "table",   NULL};
+const char *const fold_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
 const char *const flag_names[] = {
     "reads",   "writes",   "leaves",     "traps",  "errno",     "scalar",     "kept",      "typed",
     "local",   "private",  "off",        "host",   "vectorize", "original",   "rewritten", "narrow",
@@ -20,17 +21,19 @@ const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
 const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", NULL};
-const char *const step_names[] = {"from",  "payback",     "warm_up",  "compare",    "split",  "split_from",
-                                  "group", "fraction",    "count",    "reciprocal", "blocks", "plain",
-                                  "runs",  "shared_from", "shortcut", NULL};
+                                     "reorders", "stack",    NULL};
+const char *const step_names[] = {"from",       "payback",     "warm_up",      "compare",     "split",
+                                  "split_from", "group",       "fraction",     "count",       "reciprocal",
+                                  "blocks",     "plain",       "runs",         "shared_from", "shortcut",
+                                  "table",      "table_group", "table_shared", "edges",       NULL};
 
 long *setting_at(Settings *settings, int index) {
-  long *fields[] = {
-      &settings->vector_bits, &settings->pointer_bits, &settings->widest_bits, &settings->masked,
-      &settings->growth,      &settings->cautious,     &settings->eager,       &settings->nested,
-      &settings->profiled,    &settings->divide32,     &settings->divide64,    &settings->multiply,
-      &settings->vector_cost, &settings->tuned,        &settings->vectorizes,  &settings->reorders};
+  long *fields[] = {&settings->vector_bits, &settings->pointer_bits, &settings->widest_bits,
+                    &settings->masked,      &settings->growth,       &settings->cautious,
+                    &settings->eager,       &settings->nested,       &settings->profiled,
+                    &settings->divide32,    &settings->divide64,     &settings->multiply,
+                    &settings->vector_cost, &settings->tuned,        &settings->vectorizes,
+                    &settings->reorders,    &settings->stack};
   return fields[index];
 }
 

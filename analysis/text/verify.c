@@ -9,16 +9,25 @@ typedef struct {
   const Stmt *culprit;
 } Verifier;
 
+static bool names_its_region(const Stmt *stmt) {
+  return stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK || stmt->kind == STMT_TABLE;
+}
+
 static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
-  int regions = kind == STMT_FOR || kind == STMT_BLOCK ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
-  bool defines = kind <= STMT_GET || kind == STMT_LOAD || kind == STMT_FOR || kind == STMT_BLOCK;
+  int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
+  bool defines = kind <= STMT_GET || kind == STMT_LOAD || names_its_region(stmt);
+  if (stmt->fold && (kind != STMT_OPAQUE || stmt->operand_count < 2 || !stmt->result || stmt->region_count))
+    return "can fold only as an opaque statement with two operands and a result";
   if (stmt->flags & (FLAG_PREDICATED | FLAG_DIVIDES) && !stmt->operand_count) return "needs an operand";
   if (stmt->flags & FLAG_DIVISION && !stmt->source_text) return "needs the division's source text";
   if (stmt->chance > 100) return "needs a chance of at most 100";
   if (kind == STMT_OPAQUE) return NULL;
   if (stmt->region_count != regions) return "has the wrong number of regions";
   if (defines != (stmt->result != NULL)) return defines ? "needs a result" : "has no result";
+  if (kind == STMT_TABLE &&
+      (!stmt->bytes || stmt->result->type.kind != TYPE_POINTER || region_has_exit(stmt->regions)))
+    return "needs a size, a pointer for its result, and a region that nothing leaves early";
   if (kind == STMT_PARAM && stmt_parent(stmt)) return "must be at the top level";
   if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type))
     return "must have its variable's type";
@@ -52,7 +61,7 @@ static const char *verify_region(Verifier *verifier, const Region *region) {
       error = "must come before any effect in a version";
     verifier->culprit = stmt;
     if (error) return arena_format(nest_arena(verifier->nest), "'%s' %s", stmt_names[stmt->kind], error);
-    bool inside_only = stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK;
+    bool inside_only = names_its_region(stmt);
     if (inside_only) map_put(&verifier->visible, stmt->result, stmt);
     for (int i = 0; i < stmt->region_count; i++)
       if ((error = verify_region(verifier, &stmt->regions[i]))) return error;

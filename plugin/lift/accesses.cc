@@ -77,6 +77,7 @@ long alignment_of(tree reference, Piece piece) {
 
 Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, const Expr *address,
                   Piece piece) {
+  reference = plain_element(reference);
   ao_ref description;
   ao_ref_init(&description, reference);
   access->operands[0] = address_reduce(lifter.nest, expr_plus(address, piece.offset));
@@ -109,6 +110,17 @@ bool is_short_member(tree reference) {
 }
 
 } // namespace
+
+void lift_touch(Lifter &lifter, gimple *store) {
+  tree reference = gimple_assign_lhs(store);
+  Pieces pieces = pieces_of(lifter, TREE_TYPE(reference));
+  const Expr *address = pieces.count ? address_of(lifter, reference) : nullptr;
+  if (!address || gimple_has_volatile_ops(store)) return;
+  Stmt *load = stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0),
+                           nest_symbol(lifter.nest, "own", pieces.items[0].type));
+  emit_access(lifter, load, store, reference, address, pieces.items[0]);
+  emit_store(lifter, store, address, pieces.items[0], load->result->expr);
+}
 
 bool lift_access(Lifter &lifter, gimple *stmt) {
   if (!gimple_assign_single_p(stmt) || !gimple_vuse(stmt) || gimple_has_volatile_ops(stmt) ||

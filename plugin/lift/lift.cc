@@ -130,7 +130,9 @@ void lift_block(Lifter &lifter, basic_block block) {
   lifter.block = block;
   for (gphi_iterator at = gsi_start_nonvirtual_phis(block); !gsi_end_p(at); gsi_next_nonvirtual_phi(&at)) {
     tree name = gimple_phi_result(at.phi());
-    lifter.values[name] = lifter.emit(make_get(lifter.nest, lifter.phi_variables.at(name)))->result->expr;
+    const Expr *extreme = lift_extreme(lifter, at.phi());
+    lifter.values[name] =
+        extreme ? extreme : lifter.emit(make_get(lifter.nest, lifter.phi_variables.at(name)))->result->expr;
     add_note(lifter, name);
   }
   edge thrown = exception_edge(block);
@@ -155,10 +157,10 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
   stmt->site = lifter.add_site(nullptr, NULL_TREE);
   lifter.origin.sites[stmt->site].loop = loop;
   lifter.origin.sites[stmt->site].location = loop_location(lifter.outline.find(loop));
-  stmt->safelen = std::max(loop->safelen, 0);
+  /* With all iterations in one lane, they depend on each other through its elements. */
+  stmt->safelen = loop->simduid ? 0 : std::max(loop->safelen, 0);
   stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
   if (loop->dont_vectorize) stmt->flags |= FLAG_SCALAR;
-  if (loop->simduid) lifter.refuse(HAS_SIMD_LANES);
   return stmt;
 }
 

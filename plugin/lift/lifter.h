@@ -5,9 +5,6 @@
 
 #include "plugin/lift/lift.h"
 
-constexpr char HAS_SIMD_LANES[] = "it is an OpenMP SIMD loop with a copy of some variable for each lane; "
-                                  "drop 'simd', which the rewrite does not need";
-
 struct AliasClass {
   tree root, reference;
   bool stored;
@@ -84,6 +81,17 @@ void assume_entry_conditions(Lifter &lifter);
 
 /* accesses.cc: returns false for a statement that is no plain load, store or copy. */
 bool lift_access(Lifter &lifter, gimple *stmt);
+/* Loads the location of a store, and stores it back. */
+void lift_touch(Lifter &lifter, gimple *store);
+
+/* lanes.cc */
+/* One spelling for all references to a lane's element. Others stay as they are. */
+tree plain_element(tree reference);
+bool lift_lane_call(Lifter &lifter, gimple *stmt);
+/* True for a sum on the way from a lane's element back to it. */
+bool updates_lane(gimple *stmt);
+/* The value of a join that picks the greater or lesser of a lane's element and another, or null. */
+const Expr *lift_extreme(Lifter &lifter, gphi *join);
 
 /* floats.cc */
 unsigned floating_effects(const Origin &origin, gimple *stmt);

@@ -48,9 +48,6 @@ void check_copyable(Lifter &lifter, gimple *stmt) {
     lifter.refuse("it has an 'asm' with several outputs");
   if (gimple_code(stmt) == GIMPLE_ASM && gimple_asm_nlabels(as_a<gasm *>(stmt)))
     lifter.refuse("it has an 'asm goto'");
-  if (is_gimple_call(stmt) && gimple_call_internal_p(stmt) &&
-      !strncmp(internal_fn_name(gimple_call_internal_fn(stmt)), "GO", 2))
-    lifter.refuse(HAS_SIMD_LANES);
 }
 
 tree collect_array(tree *node, int *descend, void *data) {
@@ -61,8 +58,26 @@ tree collect_array(tree *node, int *descend, void *data) {
   return NULL_TREE;
 }
 
+bool may_be_regrouped(gimple *stmt) {
+  tree type = TREE_TYPE(gimple_assign_lhs(stmt));
+  if (SCALAR_FLOAT_TYPE_P(type))
+    return (flag_associative_math || updates_lane(stmt)) && !DECIMAL_FLOAT_TYPE_P(type);
+  return TREE_CODE(type) == INTEGER_TYPE && type_has_mode_precision_p(type) && !TYPE_OVERFLOW_TRAPS(type);
+}
+
+Fold fold_of(const Stmt *opaque, gimple *stmt) {
+  if (!is_gimple_assign(stmt) || opaque->operand_count != 2 || opaque->region_count ||
+      opaque->flags & (FLAG_LEAVES | FLAG_EXCESS))
+    return FOLD_NONE;
+  const tree_code *code =
+      std::find(std::begin(FOLD_CODES), std::end(FOLD_CODES), gimple_assign_rhs_code(stmt));
+  return code != std::end(FOLD_CODES) && may_be_regrouped(stmt) ? static_cast<Fold>(code - FOLD_CODES)
+                                                                : FOLD_NONE;
+}
+
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
+  opaque->fold = fold_of(opaque, stmt);
   if (stmt_uses_divider(stmt)) {
     opaque->flags |= FLAG_DIVIDES;
     opaque->source_text = describe(nest_arena(lifter.nest), stmt);
@@ -134,6 +149,6 @@ void lift_statement(Lifter &lifter, gimple *stmt) {
     lifter.emit(stmt_new(lifter.nest, STMT_CUT, 0, 0));
   else if (code != GIMPLE_ASSIGN && code != GIMPLE_CALL && code != GIMPLE_ASM)
     lifter.refuse("it rethrows an exception, or has control flow that cannot be copied");
-  else if (!lift_arithmetic(lifter, stmt) && !lift_access(lifter, stmt))
+  else if (!lift_lane_call(lifter, stmt) && !lift_arithmetic(lifter, stmt) && !lift_access(lifter, stmt))
     lift_opaque(lifter, stmt, 0);
 }

@@ -138,10 +138,10 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   loop->dont_vectorize = (stmt->flags & FLAG_SCALAR) != 0;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   if (loop_is(stmt, TRAIT_STEPWISE)) loop->unroll = original->unroll;
-  /* A profile turns on GCC's unrolling, which would make each edge and short version eight times as large. */
-  if (has_profile(original) && !loop_is(stmt, TRAIT_MAIN) && loop_is_counted(stmt) &&
-      !expr_as_number(loop_high(stmt)))
-    loop->unroll = 1;
+  /* GCC would write out each iteration of a vector loop's scalar tail, and with a profile unroll each edge
+     eight times. */
+  bool may_unroll = loop->unroll || (flag_unroll_loops && loop_is(stmt, TRAIT_MAIN));
+  if (!may_unroll && loop_is_counted(stmt) && !expr_as_number(loop_trips(stmt))) loop->unroll = 1;
   if (original->force_vectorize && !loop->dont_vectorize && !region_has_kind(loop_body(stmt), STMT_FOR)) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;
@@ -232,6 +232,11 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
     return lower_arms(lowerer, stmt, {ways.first, ways.second});
   }
   case STMT_BLOCK: return lower_arms(lowerer, stmt, {lowerer.block});
+  case STMT_TABLE: {
+    tree top = open_table(lowerer, stmt);
+    lower_region(lowerer, stmt->regions);
+    return close_table(lowerer, stmt, top);
+  }
   case STMT_BREAK: return arrive(lowerer, stmt->target->definition);
   case STMT_VERSION: return lower_version(lowerer, stmt);
   case STMT_GUARD: return lower_guard(lowerer, stmt);

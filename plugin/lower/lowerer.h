@@ -58,6 +58,10 @@ tree as_name(Lowerer &lowerer, tree value, tree type);
 /* products.cc: null unless the atom is the upper word of a product that suits the target. */
 tree high_product(Lowerer &lowerer, const Atom *shift);
 
+/* tables.cc: `top` is what opening the table returned. */
+tree open_table(Lowerer &lowerer, const Stmt *table);
+void close_table(Lowerer &lowerer, const Stmt *table, tree top);
+
 /* floats.cc */
 tree through_memory(Lowerer &lowerer, tree value);
 /* Gives the statement operands that raise no exception, except where `runs` holds. */
@@ -71,7 +75,7 @@ gimple *quieted(Lowerer &lowerer, gimple *stmt);
 /* statements.cc */
 void lower_param(Lowerer &lowerer, const Stmt *param);
 void lower_access(Lowerer &lowerer, const Stmt *access);
-/* Returns the copy, or null for the rounding of a store, which has no statement in the source. */
+/* Returns the copy, or null for what has no statement in the source. */
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque);
 
 /* debug.cc */

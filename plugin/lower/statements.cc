@@ -21,7 +21,7 @@ tree rename(tree *node, int *descend, void *data) {
 /* A constant offset in a named object needs no pointer, so GCC can still put the object in registers.
    Any other offset is added in full: GCC takes a reference's own pointer to lie within its object. */
 tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
-  tree original = lowerer.site(access).value;
+  tree original = access->site == NO_SITE ? integer_zero_node : lowerer.site(access).value;
   tree alias_type = access->alias_type ? lowerer.origin.alias_types[access->alias_type - 1]
                                        : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
   const Symbol *base = access_base(access);
@@ -73,6 +73,21 @@ std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   return operands;
 }
 
+/* A sum of integers wraps. Of two floats that are not in order, a maximum or minimum is the second. */
+void lower_fold(Lowerer &lowerer, const Stmt *fold) {
+  tree type = gimple_type(lowerer, fold->result->type);
+  tree working = INTEGRAL_TYPE_P(type) && fold->fold <= FOLD_SUBTRACT ? unsigned_type_for(type) : type;
+  tree left = lower_expr(lowerer, fold->operands[0], working);
+  tree right = lower_expr(lowerer, fold->operands[1], working);
+  bool picks = fold->fold > FOLD_SUBTRACT && (HONOR_NANS(type) || HONOR_SIGNED_ZEROS(type));
+  tree test =
+      picks ? operate(lowerer, fold->fold == FOLD_MAX ? GT_EXPR : LT_EXPR, boolean_type_node, left, right)
+            : NULL_TREE;
+  tree total = picks ? operate(lowerer, COND_EXPR, type, test, left, right)
+                     : operate(lowerer, FOLD_CODES[fold->fold], working, left, right);
+  lowerer.define(fold->result, working == type ? total : operate(lowerer, NOP_EXPR, type, total));
+}
+
 } // namespace
 
 /* GCC may give an unset value another meaning at each use, so a guard would not protect the division
@@ -89,10 +104,10 @@ void lower_param(Lowerer &lowerer, const Stmt *param) {
 }
 
 void lower_access(Lowerer &lowerer, const Stmt *access) {
-  const Site &site = lowerer.site(access);
-  bool aggregate = !is_gimple_reg_type(TREE_TYPE(site.value));
+  const Site *site = access->site == NO_SITE ? nullptr : &lowerer.site(access);
+  bool is_typed = site && is_gimple_reg_type(TREE_TYPE(site->value));
   tree type =
-      aggregate ? gimple_type(lowerer, access_type(access)) : TYPE_MAIN_VARIANT(TREE_TYPE(site.value));
+      is_typed ? TYPE_MAIN_VARIANT(TREE_TYPE(site->value)) : gimple_type(lowerer, access_type(access));
   tree reference = build_reference(lowerer, access, type);
   tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
   gassign *move =
@@ -101,11 +116,15 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
 
   if (!access->result) return;
   lowerer.define(access->result, value);
-  if (!aggregate && site.value == gimple_assign_rhs1(site.stmt))
-    bind_variables(lowerer, gimple_assign_lhs(site.stmt), value);
+  if (is_typed && site->value == gimple_assign_rhs1(site->stmt))
+    bind_variables(lowerer, gimple_assign_lhs(site->stmt), value);
 }
 
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
+  if (opaque->site == NO_SITE) {
+    lower_fold(lowerer, opaque);
+    return nullptr;
+  }
   const Site &site = lowerer.site(opaque);
   if (!site.stmt) {
     lowerer.define(opaque->result,

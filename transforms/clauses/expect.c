@@ -1,8 +1,10 @@
-/* The `expect` clause: a copy of the loop for each listed divisor, in which the divisor is constant. */
+/* The `expect` clause: a copy of the loop for each listed divisor, in which the divisor is constant. With
+ * `only`, a guard sends all others to the original. */
 #include "analysis/cost/size.h"
 #include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
+#include "transforms/edit/guards.h"
 #include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
@@ -22,22 +24,52 @@ static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
 
 static bool expects(const Stmt *loop) { return loop->clauses.expected_count; }
 
+static bool need_expected(Guards *guards, const Stmt *loop, const Expr *divisor, const Clauses *clauses) {
+  Pool *pool = divisor->pool;
+  const Expr *listed = expr_long(pool, 0);
+  for (int i = 0; i < clauses->expected_count; i++)
+    listed = expr_binary(OP_OR, listed, expr_binary(OP_EQ, divisor, expr_long(pool, clauses->expected[i])));
+  return need_condition(guards, loop, listed, REASON_EXPECTED);
+}
+
+static Stmt *outermost_below(Stmt *stmt, const List *limits) {
+  while (!list_has(limits, stmt_parent(stmt))) stmt = stmt_parent(stmt);
+  return stmt;
+}
+
 static bool expect_divisors(Nest *nest, Stmt *loop) {
   Clauses clauses = loop->clauses;
   loop->clauses.expected_count = 0;
   const Division *division = first_run_time_division(nest, loop);
   if (!division || !clause_fits(nest, loop, "expect", clauses.expected_count)) return false;
+  const char *text = division->let->source_text;
+  Guards guards = {.nest = nest};
+  bool is_closed = clauses.only && need_expected(&guards, loop, division->divisor, &clauses);
+  if (clauses.only && !is_closed)
+    nest_remark(nest, REMARK_DROPPED, loop->site,
+                "'only' cannot be applied: no test before the loop can find the divisor of '%s' to be an "
+                "expected one",
+                text);
   /* Each copy keeps a version of its own, for the guards that only it needs. */
   Stmt *anchor = make_version(nest, loop, loop);
+  /* Behind the guard and the other tests, the last divisor needs no test of its own. */
+  List tests = {0};
+  list_add(nest_arena(nest), &tests, stmt_parent(guards.added.count ? guards.added.items[0] : anchor));
   long size = stmt_size(loop);
   for (int i = 0; i < clauses.expected_count; i++) {
+    long value = clauses.expected[i];
     nest->source_size += size;
+    nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", text, value);
+    if (is_closed && i == clauses.expected_count - 1) {
+      assume_constant(nest, outermost_below(anchor, &tests), division->divisor, value);
+      break;
+    }
     Branch branch = branch_off(
-        nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, clauses.expected[i])),
-        USUAL_CHANCE);
-    if (branch.path) assume_constant(nest, branch.known, division->divisor, clauses.expected[i]);
-    nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", division->let->source_text,
-                 clauses.expected[i]);
+        nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value)), USUAL_CHANCE);
+    if (branch.path) assume_constant(nest, branch.known, division->divisor, value);
+    if (branch.copy == anchor) break;
+    list_add(nest_arena(nest), &tests,
+             branch.known != branch.copy ? branch.path->owner : stmt_parent(anchor));
   }
   return true;
 }

@@ -90,7 +90,7 @@ static bool part_modes(Nest *nest, Stmt *loop) {
     List tests = {0};
     long modes = count_modes(nest, loop, loop_body(loop), least, &tests);
     if (!tests.count || modes > MOST_MODES || !budget_allows(nest, 2 * modes * stmt_size(loop))) continue;
-    Branch branch = branch_off(nest, loop, condition_moved(nest, tests.items[0]), 50);
+    Branch branch = branch_off(nest, loop, condition_moved(nest, tests.items[0]), EVEN_CHANCE);
     if (branch.copy) settle_test(branch.copy, tests.items[0], true);
     if (branch.copy != loop) settle_test(loop, tests.items[0], false);
     for (int i = 0; i < 2 && branch.path; i++) seal(nest, &branch.path->owner->regions[i]);

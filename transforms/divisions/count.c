@@ -7,6 +7,7 @@
 #include "analysis/cost/relevance.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
+#include "analysis/proof/widths.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
@@ -160,7 +161,9 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
       loop_is_counted(loop) && budget_allows(nest, stmt_size(loop)) ? guard_counters(nest, loop) : (List){0};
   if (!chosen.count) return false;
   const Expr *suits = expr_and(at_least(loop_trips(loop), from), fraction_is_exact(loop, &chosen));
-  Stmt *copy = branch_off(nest, loop, suits, USUAL_CHANCE).copy;
+  Stmt *copy = expr_is_computable(nest, facts_at(loop), suits)
+                   ? branch_off(nest, loop, suits, USUAL_CHANCE).copy
+                   : NULL;
   if (!copy) return true;
   List copies = {0};
   EACH_ITEM (Division, division, chosen)

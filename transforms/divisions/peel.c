@@ -69,16 +69,6 @@ static bool peel_ends(Nest *nest, Stmt *loop, Cuts cuts) {
   return true;
 }
 
-static void become_run(Nest *nest, Stmt *loop) {
-  if (!loop_is(loop, TRAIT_WHOLE)) return;
-  const Stmt *model =
-      append_loop_like(nest, loop, &(Region){0}, loop_low(loop), loop_high(loop), role_of_runs(loop));
-  loop->role = model->role;
-  loop->flags = model->flags | FLAG_REWRITTEN;
-  loop->trips = model->trips;
-  loop->plan = model->plan;
-}
-
 static bool cut_at_turns(Nest *nest, Stmt *loop, int *cuts_left) {
   Turn turn = find_cuts(nest, loop).turn;
   if (!turn.first || !*cuts_left || !budget_allows_copies(nest, loop, 1 + (turn.first != turn.past)))

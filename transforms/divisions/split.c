@@ -8,6 +8,7 @@
    A partial first group gets a loop like the last one's. A loop that is large, or holds others, keeps one
    body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. For
    other steps and signs, see uneven.c. */
+#include "analysis/cost/size.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
@@ -87,18 +88,18 @@ static const Expr *clamped(Operator op, const Expr *offset, const Expr *limit) {
                      expr_unary(OP_EXACT, nest_index_type(), limit));
 }
 
-static void append_clamped(const Split *split, Region *into) {
+static Stmt *append_clamped(const Split *split, Region *into) {
   const Expr *first = keep_group(split, split->first);
   const Expr *last = keep_group(split, expr_plus(split->end, -1));
   Stmt *groups = append_loop_like(split->nest, split->loop, into, first, expr_plus(last, 1), ROLE_GROUPS);
   const Expr *q = groups->result->expr;
-  append_run(split, loop_body(groups), q,
-             clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
-             clamped(OP_MIN, within_group(split, split->end, q), split->period),
-             split->loop->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
+  return append_run(split, loop_body(groups), q,
+                    clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
+                    clamped(OP_MIN, within_group(split, split->end, q), split->period),
+                    split->loop->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
 }
 
-static void append_peeled(const Split *split, Region *into) {
+static Stmt *append_peeled(const Split *split, Region *into) {
   Nest *nest = split->nest;
   const Expr *zero = expr_long(&nest->pool, 0);
   const Expr *first_full = keep_group(split, expr_add(split->first, expr_plus(split->period, -1)));
@@ -113,17 +114,18 @@ static void append_peeled(const Split *split, Region *into) {
   groups->operands[groups->operand_count++] = split->period;
   groups->plan = split->loop->plan;
   memset(groups->plan.steps, 0, sizeof groups->plan.steps);
-  append_run(split, loop_body(groups), groups->result->expr, zero, split->period, ROLE_RUN);
+  Stmt *run = append_run(split, loop_body(groups), groups->result->expr, zero, split->period, ROLE_RUN);
 
   const Expr *rest = within_group(split, split->end, last);
   Stmt *tail =
       region_append(into, make_if(nest, expr_and(expr_binary(OP_LE, first_full, last), at_least(rest, 1))));
   append_run(split, tail->regions, last, zero, rest, ROLE_EDGE);
   if (groups->plan.period_count && expr_as_number(split->period)) keep_edges_scalar(into, groups->site);
+  return run;
 }
 
-/* The step must divide the divisor. */
-static void split_loop(Nest *nest, Stmt *loop, const Division *division, bool peels) {
+/* The step must divide the divisor. Returns the run. */
+static Stmt *split_quietly(Nest *nest, Stmt *loop, const Division *division, bool peels) {
   Split split = {.nest = nest,
                  .loop = loop,
                  .by = *division,
@@ -149,9 +151,46 @@ static void split_loop(Nest *nest, Stmt *loop, const Division *division, bool pe
   loop->flags |= FLAG_REWRITTEN;
   Stmt *scope = insert_after(loop, make_block(nest));
 
-  (peels ? append_peeled : append_clamped)(&split, scope->regions);
+  Stmt *run = (peels ? append_peeled : append_clamped)(&split, scope->regions);
   stmt_remove(loop);
+  return run;
+}
+
+static Stmt *split_loop(Nest *nest, Stmt *loop, const Division *division, bool peels) {
   nest_rewrote(nest, loop->site, "split on '%s'", division->let->source_text);
+  return split_quietly(nest, loop, division, peels);
+}
+
+Stmt *split_plainly(Nest *nest, Stmt *loop) {
+  List divisions = loop_divisions(nest, loop);
+  EACH_ITEM (Division, by, divisions) {
+    if (!by->slope || !expr_is(by->slope, 1) || !can_split(&(Guards){.nest = nest}, loop, by)) continue;
+    loop->plan.steps[PLAN_PLAIN] = 1;
+    return split_quietly(nest, loop, by, false);
+  }
+  return NULL;
+}
+
+/* A divisor of 1 leaves the loop as it is, for the next round to plan. */
+static void add_period(Nest *nest, Stmt *loop, const Division *by, long period) {
+  long divisor = period * split_step(by);
+  if (!budget_allows(nest, (period + 1) * stmt_size(loop))) return;
+  Branch branch =
+      branch_off(nest, loop, expr_binary(OP_EQ, by->divisor, expr_long(&nest->pool, divisor)), RARE_CHANCE);
+  if (!branch.path) return;
+  Stmt *copy = branch.copy;
+  Stmt *known = branch.known == copy ? insert_before(copy, make_block(nest)) : branch.known;
+  copy->plan = (Plan){.period_count = 1, .periods = {period}};
+  if (divisor == 1 && by->op != OP_AND) {
+    become_run(nest, copy);
+    copy->plan = (Plan){0};
+    copy->flags &= ~(unsigned)FLAG_PLANNED;
+  } else {
+    split_loop(nest, copy, division_in_copy(nest, copy, loop, by), true);
+    keep_edges_scalar(branch.path, loop->site);
+  }
+  assume_constant(nest, known, by->divisor, divisor);
+  nest_rewrote(nest, loop->site, "specialized for divisors smaller than a vector");
 }
 
 /* A divisor that the step does not divide gets uneven runs, or else stays with the loop. */
@@ -184,10 +223,15 @@ static bool build(Nest *nest, Stmt *loop, long value) {
     split_unevenly(nest, loop, by);
     return true;
   }
-  bool changed = by && split_where_served(&guards, loop, by, split_peels(loop, by));
-  loop->plan.period_count = 0;
-
-  return changed;
+  bool is_constant = by && expr_as_number(by->divisor);
+  Plan plan = loop->plan;
+  if (!is_constant) loop->plan.period_count = 0;
+  for (int i = 0; by && !is_constant && i < plan.period_count; i++)
+    add_period(nest, loop, by, plan.periods[i]);
+  bool wants_edges = !nest->planned || is_constant || plan.steps[PLAN_EDGES];
+  bool changed = by && split_where_served(&guards, loop, by, wants_edges && split_peels(loop, by));
+  loop->plan.period_count = loop->plan.steps[PLAN_EDGES] = 0;
+  return changed || (by && plan.period_count);
 }
 
 static bool run(Nest *nest) { return build_step(nest, INNER_FIRST, PLAN_SPLIT, build); }

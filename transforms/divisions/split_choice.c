@@ -42,6 +42,14 @@ bool can_split(Guards *guards, Stmt *loop, const Division *by) {
          guards_undo(guards, kept);
 }
 
+bool can_be_digit(Guards *guards, Stmt *loop, const Division *division) {
+  long slope;
+  if (has_usable_step(division, &slope))
+    return !split_is_uneven(loop, division) && can_split(guards, loop, division);
+  return !division->slope && division->op != OP_AND && !operator_is_quotient(division->op) &&
+         need_floor(guards, division);
+}
+
 long split_step(const Division *by) { return labs(mpz_get_si(expr_as_number(by->slope))); }
 
 bool split_resolves(const Division *by, const Division *other) {
@@ -60,8 +68,10 @@ bool split_is_shared(const Stmt *loop, const Division *by) {
 
 /* A run that must find its first and last group anew each time keeps one body. */
 bool split_peels(const Stmt *loop, const Division *by) {
+  long divisor;
+  bool unrolls = expr_as_long(by->divisor, &divisor) && divisor <= LONGEST_UNROLLED_PERIOD;
   return loop_is_innermost(loop) && stmt_size(loop) <= LARGEST_PEELED_LOOP &&
-         (!loop->plan.steps[PLAN_PLAIN] || expr_as_number(by->divisor)) &&
+         (!loop->plan.steps[PLAN_PLAIN] || unrolls) &&
          (loop_is(loop, TRAIT_WHOLE) || expr_as_number(by->divisor) || split_is_shared(loop, by));
 }
 

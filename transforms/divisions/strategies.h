@@ -7,16 +7,13 @@
 
 enum { LONGEST_PEEL = 8 };
 
-/* A second try is seldom run, so it gets few versions. */
-static inline Role role_of_runs(const Stmt *loop) {
-  return loop->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
-}
-
 /* two_quotients.c: gives the lesser quotient. */
 bool can_compare(Guards *guards, Stmt *loop, const Division *division, long *quotient);
 
 /* split_choice.c */
 bool can_split(Guards *guards, Stmt *loop, const Division *by);
+/* True if the division floors, so that its quotient changes and its remainder repeats at regular steps. */
+bool can_be_digit(Guards *guards, Stmt *loop, const Division *division);
 /* The best of the divisions to split the loop on, or null. */
 const Division *pick_split(Guards *guards, Stmt *loop, const List *divisions);
 /* The same for the divisions that its plan leaves to the split. It adds no guard. */
@@ -39,6 +36,9 @@ const Expr *split_serves(const Stmt *loop, const Division *by);
 
 /* split.c: splits at any cost, and gives partial groups loops of their own. */
 bool split_into_full_groups(Nest *nest, Stmt *loop, const Division *by);
+
+/* Splits on any division that allows it, with one body and no remark. Returns the run, or null. */
+Stmt *split_plainly(Nest *nest, Stmt *loop);
 
 /* runs.c: fills the slice. The divisions of `excluded` are left to another strategy. */
 bool can_find_runs(Guards *guards, Stmt *loop, const List *excluded, Slice *slice);

@@ -130,11 +130,7 @@ bool need_quotients_bounded(Guards *guards, Stmt *outer) {
   return guards->added.count > before;
 }
 
-typedef struct {
-  const Expr *start, *length;
-} Extent;
-
-static bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
+bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
   const Symbol *base = access_base(accesses->items[0]);
   if (!base || !expr_is_visible(base->expr, place)) return false;
   const Expr *low = NULL;
@@ -158,16 +154,21 @@ static const Expr *ends_before(const Nest *nest, Extent a, Extent b) {
   return expr_binary(OP_LE, a.length, expr_unary(OP_WRAP, address, expr_sub(b.start, a.start)));
 }
 
+const Expr *apart_condition(const Nest *nest, const Stmt *place, const List *first, const List *second) {
+  Extent a;
+  Extent b;
+  return find_extent(first, place, &a) && find_extent(second, place, &b)
+             ? expr_and(ends_before(nest, a, b), ends_before(nest, b, a))
+             : NULL;
+}
+
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {
   List places = guard_places(guards->nest, at);
   EACH_ITEM (Stmt, place, places) {
-    Extent a;
-    Extent b;
-    if ((excuse && !expr_is_visible(excuse, place)) || !find_extent(first, place, &a) ||
-        !find_extent(second, place, &b))
-      continue;
-    const Expr *apart = expr_and(ends_before(guards->nest, a, b), ends_before(guards->nest, b, a));
-    if (add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart, REASON_APART))
+    const Expr *apart = excuse && !expr_is_visible(excuse, place)
+                            ? NULL
+                            : apart_condition(guards->nest, place, first, second);
+    if (apart && add_guard(guards, place, excuse ? expr_binary(OP_OR, apart, excuse) : apart, REASON_APART))
       return true;
   }
   return false;

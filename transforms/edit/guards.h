@@ -26,6 +26,15 @@ bool need_floor(Guards *guards, const Division *division);
 bool need_quotients_bounded(Guards *guards, Stmt *outer);
 /* The two lists of accesses share no byte in one run of `at`, or else `excuse` holds, if given. */
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse);
+/* The test that `need_apart` would make just before `place`, or null. */
+const Expr *apart_condition(const Nest *nest, const Stmt *place, const List *first, const List *second);
+
+typedef struct {
+  const Expr *start, *length;
+} Extent;
+
+/* The bytes that the accesses may touch while `place` runs. */
+bool find_extent(const List *accesses, const Stmt *place, Extent *extent);
 /* Takes back all guards past the first `kept`, and returns false. */
 bool guards_undo(Guards *guards, int kept);
 

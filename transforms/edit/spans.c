@@ -104,6 +104,16 @@ void demote(Stmt *loop, Role role) {
   loop->clauses = (Clauses){.require = loop->clauses.require};
 }
 
+void become_run(Nest *nest, Stmt *loop) {
+  if (!loop_is(loop, TRAIT_WHOLE)) return;
+  const Stmt *model =
+      append_loop_like(nest, loop, &(Region){0}, loop_low(loop), loop_high(loop), role_of_runs(loop));
+  loop->role = model->role;
+  loop->flags = model->flags | FLAG_REWRITTEN;
+  loop->trips = model->trips;
+  loop->plan = model->plan;
+}
+
 void absorb_run(Stmt *groups, const Stmt *run) {
   if (groups->role != ROLE_GROUPS || run->role != ROLE_RUN) return;
   groups->clauses = run->clauses;

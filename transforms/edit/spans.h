@@ -30,6 +30,12 @@ void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long si
 /* Replaces a loop whose index stays in [low, high) with a guarded copy for each value. */
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
 
+/* A second try is seldom run, so it gets few versions. */
+static inline Role role_of_runs(const Stmt *loop) {
+  return loop->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
+}
+/* Makes a source's loop that has lost its division a part, with no plan. */
+void become_run(Nest *nest, Stmt *loop);
 /* Leaves the loop a minor part, and no clause but `require`. */
 void demote(Stmt *loop, Role role);
 /* For a version whose groups are shorter than a vector. */

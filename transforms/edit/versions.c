@@ -21,8 +21,8 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
     if (other->kind != STMT_FOR || other->site == loop->site || stmt_contains(other, loop) ||
         stmt_is_frozen(other))
       continue;
-    bool chooses =
-        other->plan.steps[PLAN_SPLIT] || other->plan.period_count || other->plan.steps[PLAN_BLOCKS];
+    bool chooses = other->plan.steps[PLAN_SPLIT] || other->plan.steps[PLAN_TABLE] ||
+                   other->plan.period_count || other->plan.steps[PLAN_BLOCKS];
     if (chooses && !(loop->kind == STMT_FOR && loop_is_counted(loop) && loop_is_counted(other) &&
                      loop_trips(other) == loop_trips(loop)))
       return true;
@@ -30,11 +30,28 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
   return false;
 }
 
+bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop) {
+  return stmt_size(outer) <= 3 * stmt_size(loop) + MOST_COPIED_STATEMENTS &&
+         budget_allows(nest, 2 * stmt_size(outer));
+}
+
+/* All versions of a loop share the loop that they fall back to. */
+static bool would_copy_fallback(const Stmt *place, const Stmt *outer) {
+  for (const Stmt *at = stmt_parent(place); at != outer; at = stmt_parent(at))
+    if (at->kind == STMT_BLOCK && at->next && at->regions->first->kind == STMT_VERSION &&
+        at->regions->first->flags & FLAG_QUIET)
+      return true;
+  return false;
+}
+
+/* The loops of a table hold its fills, which one copy serves. */
 static Stmt *outermost_place(Nest *nest, Stmt *stmt, const Expr *condition) {
   Stmt *place = stmt;
+  if (enclosing_table(stmt)) return stmt;
   long most = 3 * stmt_size(stmt) + MOST_COPIED_STATEMENTS;
   for (Stmt *outer; (outer = enclosing_loop(place)) && !(outer->flags & FLAG_HOST); place = outer) {
     if (!expr_is_invariant(condition, outer) || !expr_is_total(facts_at(outer), condition)) break;
+    if (would_copy_fallback(place, outer)) break;
     if (outer->site == stmt->site) {
       most = 3 * stmt_size(outer) + MOST_COPIED_STATEMENTS;
     } else if (stmt_size(outer) > most || !budget_allows(nest, 2 * stmt_size(outer)) ||
@@ -59,7 +76,7 @@ static Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part)
   return stmt_subtree(nest, copy).items[index];
 }
 
-static void try_first(Nest *nest, Stmt *first, Stmt *second) {
+static Stmt *try_first(Nest *nest, Stmt *first, Stmt *second) {
   Stmt *done = insert_before(second, make_block(nest));
   Stmt *rest = region_append(done->regions, make_block(nest));
   Stmt *version = region_append(rest->regions, stmt_new(nest, STMT_VERSION, 0, 2));
@@ -68,6 +85,20 @@ static void try_first(Nest *nest, Stmt *first, Stmt *second) {
   region_append(&version->regions[1], make_break(nest, rest->result));
   region_append(rest->regions, make_break(nest, done->result));
   region_append(done->regions, second);
+  return version;
+}
+
+Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays) {
+  pays = settled(scope, pays);
+  if (expr_is(pays, 0)) return (Attempted){0};
+  Stmt *place = outermost_place(nest, scope, expr_speculate(pays));
+  Stmt *whole = stmt_copy(nest, place);
+  Stmt *copy = copy_of_part(nest, place, whole, loop);
+  bool has_version = stmt_parent(place) && stmt_parent(place)->kind == STMT_VERSION;
+  Stmt *version = try_first(nest, whole, place);
+  if (has_version && place == loop) make_version(nest, loop, loop);
+  insert_before(whole, make_unary(nest, STMT_GUARD, expr_speculate(pays)))->flags = FLAG_OPTIONAL;
+  return (Attempted){copy, version};
 }
 
 Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {

@@ -6,8 +6,8 @@
 
 /* Wraps the statements from `first` to `last` in a version whose fallback is a copy of them. */
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last);
-/* What GCC is told of a version that the plan favours, and of one among many. */
-enum { USUAL_CHANCE = 70, RARE_CHANCE = 20 };
+/* What GCC is told of a version that the plan favours, of a mode, and of one version among many. */
+enum { USUAL_CHANCE = 70, EVEN_CHANCE = 50, RARE_CHANCE = 20 };
 
 typedef struct {
   Stmt *copy;   /* Of the statement. Null if the condition never holds, and the statement itself if it always
@@ -22,6 +22,14 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance);
 /* Gives the loop a copy, which it returns, to run if a guard fails that the loop gets from now on. The loops
    around are copied as for `branch_off`, so far as they lie inside `within`. */
 Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within);
+typedef struct {
+  Stmt *copy, *version;
+} Attempted;
+
+/* The reverse: the copy runs if `pays` holds and its guards pass. It includes the loops around up to `scope`,
+   or more. Both are null if it never pays. */
+Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
+bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
 Stmt *make_quiet_version(Nest *nest, Stmt *loop);
 

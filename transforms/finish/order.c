@@ -6,7 +6,12 @@
 
      store a[3q + 4]; load a[3q + 1]    =>    load a[3q + 1]; store a[3q + 4]
 
-   Where the load cannot move, or the later statement is a store, the loop stays scalar. */
+   Where the load cannot move, or the later statement is a store, the loop stays scalar.
+
+   It also takes accesses of different types for independent, though a store may give a new type to what an
+   earlier iteration read or wrote. Such a load moves ahead too, or else the later access gives up its type.
+ */
+#include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/walk.h"
@@ -41,7 +46,7 @@ static bool may_pass(Facts facts, const Stmt *load, const Stmt *stmt) {
   long gap;
   if (stmt->kind == STMT_STORE)
     return constant_gap(stmt, load, &gap) ? !overlaps(stmt, load, gap)
-                                          : location_is_spared(facts, load, stmt, false);
+                                          : location_is_spared(facts, load, stmt, true);
   for (int i = 0; i < stmt->region_count; i++)
     EACH_STMT (inner, &stmt->regions[i])
       if (!may_pass(facts, load, inner)) return false;
@@ -88,9 +93,24 @@ static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
   return false;
 }
 
+static void order_types(const Stmt *loop, const List *accesses) {
+  Facts facts = facts_at(loop);
+  for (int later = 1; later < accesses->count; later++)
+    for (int earlier = 0; earlier < later; earlier++) {
+      Stmt *store = accesses->items[earlier];
+      Stmt *other = accesses->items[later];
+      const Stmt *apart = store->kind == STMT_STORE ? find_apart(facts, store, other) : NULL;
+      if (!apart || !(apart->flags & FLAG_TYPED) || expr_is_invariant(other->operands[0], loop)) continue;
+      if (!move_ahead(loop, other, store)) other->alias_type = 0;
+      break;
+    }
+}
+
 static bool order_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
   List accesses = accesses_in(nest, loop);
+  if (loop_looks_vectorizable(loop) && !(loop->flags & FLAG_SCALAR)) order_types(loop, &accesses);
+  accesses = accesses_in(nest, loop);
   /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
   if (has_grouped_stores(&accesses) && shares_gather_offset(loop, &accesses)) loop->flags |= FLAG_SCALAR;
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)

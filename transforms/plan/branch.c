@@ -49,10 +49,11 @@ static bool branch_split(Nest *nest, Stmt *loop, long from) {
   Branch branch =
       branch_off(nest, loop, from > 1 ? expr_and(is_long_enough(loop, from), served) : served, USUAL_CHANCE);
   if (branch.copy == loop) return false;
-  loop->plan.steps[PLAN_SPLIT] = loop->plan.period_count = 0;
+  loop->plan.steps[PLAN_SPLIT] = loop->plan.steps[PLAN_EDGES] = loop->plan.period_count = 0;
   if (!branch.copy) return false;
   if (!loop_is_touched(loop) && !plan_has_base(&loop->plan)) loop->reason = REASON_LONG_GROUPS;
   demote(loop, ROLE_SHORT);
+  if (plan_has_base(&loop->plan) && loop_is_innermost(loop)) loop->flags |= FLAG_SCALAR;
   fall_back_to_other_arm(nest, branch.path->owner);
   return true;
 }

@@ -19,6 +19,8 @@ enum {
   SPLIT_MISSES = 24,     /* Those tests mispredict, unless an outer loop repeats them. */
   VECTOR_ENTRY = 4
 };
+/* Of x86 code: the test of a version, the loop over groups, and a test of overlap. */
+enum { VERSION_BYTES = 60, GROUPS_BYTES = 120, OVERLAP_BYTES_PER_CYCLE = 16 };
 /* Guesses: the dimensions of a tensor, and the length of its last one. */
 enum { USUAL_RANK = 4, USUAL_RUN = 64 };
 
@@ -67,6 +69,8 @@ static const Expr *first_dividend(const Subject *subject, const Division *divisi
 static void use_overlap_tests(const Means *means, Candidate *candidate) {
   candidate->entry += means->overlap_tests.entry;
   candidate->shared += means->overlap_tests.shared;
+  candidate->bytes +=
+      (long)(OVERLAP_BYTES_PER_CYCLE * (means->overlap_tests.entry + means->overlap_tests.shared));
 }
 
 static void use_comparisons(const Means *means, Candidate *candidate) {
@@ -101,6 +105,7 @@ static void use_reciprocal(const Subject *subject, Candidate *candidate, const D
   double divide = divider_latency(subject->nest, 2 * form.bits) * (form.bits < 64             ? 1
                                                                    : form.kind == FORM_DOUBLE ? 3
                                                                                               : 1.5);
+  if (is_new) candidate->bytes += VERSION_BYTES;
   if (is_new) add_set_up(subject, candidate, division->divisor, division, RECIPROCAL_SET_UP + divide);
 }
 
@@ -115,6 +120,9 @@ static void use_reciprocals(const Means *means, Candidate *candidate) {
 static void price(Subject *subject, Candidate *candidate) {
   candidate->cycles = iteration_cycles(subject->nest, subject->loop, &candidate->methods);
   const Cycles *cycles = &candidate->cycles;
+  candidate->bytes += loop_bytes(cycles);
+  for (const Stmt *copied = subject->loop; copied; copied = enclosing_loop(copied))
+    candidate->bytes += VERSION_BYTES;
   /* A quarter of a vector is left to the scalar tail, on average. */
   if (cycles->simd > 0) candidate->entry += VECTOR_ENTRY + (double)subject->lanes / 4 * cycles->scalar / 2;
 }
@@ -167,6 +175,7 @@ static List treat_leftovers(const Means *means, Candidate *split, double *each_g
     if (motion == MOTION_STEPS && is_constant) {
       set_method(split, division, METHOD_SPLIT);
       *each_group += SPLIT_ENTRY / 2.0;
+      split->splits_again = true;
     } else if (division_is_slow(division) && motion != MOTION_ANY) {
       set_method(split, division, METHOD_COUNT);
       if (motion == MOTION_STEPS && division->slope) *each_group += set_up_division(subject, division);
@@ -187,11 +196,15 @@ static bool looks_repeatable(const Subject *subject) {
   return !subject->nest->settings.masked && !loop_carries_values(subject->loop);
 }
 
-static void add_periods(Subject *subject, const Candidate *split) {
+/* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
+static void add_periods(Subject *subject, const Candidate *split, Cycles alone, bool peels) {
   const Clauses *clauses = &subject->loop->clauses;
   if (clauses->tile || clauses->unroll || clauses->rotate || !loop_looks_vectorizable(subject->loop)) return;
   for (int i = 0; i < (subject->period ? 1 : MOST_PERIODS); i++) {
     long length = subject->period ? subject->period : short_periods[i];
+    if (!peels &&
+        (length > 1 || subject->period || subject->split->op == OP_AND || split_step(subject->split) > 1))
+      continue;
     if (!period_is_short(subject->nest, subject->loop, length) || !period_is_possible(subject, length))
       continue;
     Candidate *period = add_candidate(subject, KIND_PERIOD, NULL);
@@ -199,8 +212,26 @@ static void add_periods(Subject *subject, const Candidate *split) {
     period->kind = KIND_PERIOD;
     period->name = arena_format(nest_arena(subject->nest), "period %ld", length);
     period->length = length;
+    if (length == 1) period->cycles = alone;
     period->size = (length + !subject->period) * stmt_size(subject->loop);
+    period->bytes =
+        length * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
   }
+}
+
+/* A constant divisor always gets them. */
+static void add_edges(Subject *subject, Candidate *split) {
+  long count = expr_is(first_dividend(subject, subject->split), 0) ? 1 : 2;
+  if (subject->period) {
+    split->size += 2 * stmt_size(subject->loop);
+    return;
+  }
+  Candidate *edges = add_candidate(subject, KIND_EDGES, NULL);
+  *edges = *split;
+  edges->kind = KIND_EDGES;
+  edges->name = "split with edges";
+  edges->size = count * stmt_size(subject->loop);
+  edges->bytes = count * (VERSION_BYTES + loop_bytes(&split->cycles));
 }
 
 static void add_split(const Means *means) {
@@ -215,12 +246,13 @@ static void add_split(const Means *means) {
   List again = treat_leftovers(means, split, &each_group);
   price(subject, split);
   split->cycles.each_group += each_group;
+  if (split->splits_again) split->cycles.vector_bytes *= 2;
+  Cycles alone = split->cycles;
   if (again.count && loop_looks_vectorizable(subject->loop)) {
     /* Whether the second split runs depends on both divisors. */
     EACH_ITEM (Division, division, again) set_method(split, division, METHOD_SPLIT);
-    split->cycles.scalar =
-        (split->cycles.scalar + best_pace(iteration_cycles(subject->nest, subject->loop, &split->methods))) /
-        2;
+    alone = iteration_cycles(subject->nest, subject->loop, &split->methods);
+    split->cycles.scalar = (split->cycles.scalar + best_pace(alone)) / 2;
   }
   bool peels = split_peels(subject->loop, by);
   bool repeats = split_is_shared(subject->loop, by);
@@ -231,8 +263,27 @@ static void add_split(const Means *means) {
     *(repeats || !enclosing_loop(subject->loop) ? &split->shared : &split->entry) += bounds + SPLIT_MISSES;
   split->entry += is_settled ? 0 : SPLIT_ENTRY;
   split->overlaps = peels && looks_repeatable(subject);
-  split->size = (peels ? 3 : 1) * stmt_size(subject->loop);
-  if (peels) add_periods(subject, split);
+  split->size = stmt_size(subject->loop);
+  /* With a test of overlap comes the plain split. */
+  split->bytes += GROUPS_BYTES + (means->overlap_tests.entry + means->overlap_tests.shared > 0
+                                      ? GROUPS_BYTES + loop_bytes(&split->cycles)
+                                      : 0);
+  if (peels) add_edges(subject, split);
+  if (peels || loop_is_group(subject->loop)) add_periods(subject, split, alone, peels);
+}
+
+static void add_table(const Means *means) {
+  Subject *subject = means->subject;
+  Guards guards = {.nest = subject->nest};
+  const Table *table = find_table(&guards, subject->loop);
+  guards_undo(&guards, 0);
+  if (!table) return;
+  Candidate *candidate = add_candidate(subject, KIND_TABLE, "table");
+  describe_table(subject, table, candidate);
+  use_comparisons(means, candidate);
+  if (!means->compared.count) use_overlap_tests(means, candidate);
+  use_reciprocals(means, candidate);
+  price(subject, candidate);
 }
 
 /* Each run waits for its divisions in turn, since its length decides where the next one starts. */
@@ -285,6 +336,15 @@ static Means find_means(Subject *subject, bool may_split) {
   return means;
 }
 
+/* A copy of such a loop would copy all versions of the inner one. */
+static bool holds_dividing_loop(const Subject *subject) {
+  EACH_NESTED (inner, loop_body(subject->loop))
+    if (inner->kind == STMT_FOR &&
+        (inner->flags & FLAG_REWRITTEN || loop_divisions(subject->nest, inner).count))
+      return true;
+  return false;
+}
+
 void list_candidates(Subject *subject, bool may_split) {
   Means means = find_means(subject, may_split);
   bool has_gained = !subject->divisions.count && subject->has_lost_division;
@@ -294,11 +354,16 @@ void list_candidates(Subject *subject, bool may_split) {
   add_base(&means, "count", METHOD_COUNT, false);
   add_base(&means, "count and reciprocal", METHOD_COUNT, true);
   add_base(&means, "reciprocal", METHOD_AS_IS, true);
-  add_shortcut(&means);
-  if (loop_is_counted(subject->loop) && !subject->leaves_early) {
+  bool fills_table = enclosing_table(subject->loop) && !loop_is(subject->loop, TRAIT_MAIN);
+  bool merits_versions = !fills_table && !holds_dividing_loop(subject);
+  if (merits_versions) add_shortcut(&means);
+  if (loop_is_counted(subject->loop) && !subject->leaves_early && merits_versions) {
     add_base(&means, "fraction", METHOD_FRACTION, false);
     add_base(&means, "fraction and reciprocal", METHOD_FRACTION, true);
   }
+  /* What a table has declined, a second one for the same iterations would decline too. */
+  bool was_declined = subject->has_table && !loop_is_group(subject->loop);
+  if (may_split && !means.slice.trees.count && !was_declined) add_table(&means);
   if (!subject->split) return;
   if (expr_as_long(subject->split->divisor, &subject->period)) subject->period /= split_step(subject->split);
   add_split(&means);
@@ -306,7 +371,10 @@ void list_candidates(Subject *subject, bool may_split) {
 
 void list_blocks(Subject *subject) {
   /* The model cannot see every loop that GCC vectorizes. */
-  if (subject->as_is.simd <= 0) subject->as_is.simd = subject->as_is.scalar / (double)subject->lanes;
+  if (subject->as_is.simd <= 0) {
+    subject->as_is.simd = subject->as_is.scalar / (double)subject->lanes;
+    subject->as_is.vector_bytes = 2 * subject->as_is.scalar_bytes;
+  }
   long narrowest = subject->lanes / (loop_is(subject->loop, TRAIT_STEPWISE) ? 4 : 2);
   for (long width = subject->lanes;
        width >= narrowest && width >= (width == subject->lanes ? 2 : NARROWEST_BLOCK); width /= 2) {
@@ -315,5 +383,11 @@ void list_blocks(Subject *subject) {
     blocks->length = width;
     blocks->cycles = subject->as_is;
     blocks->size = 2 * stmt_size(subject->loop);
+    /* A test that leaves the loop around copies the edges too. */
+    const Stmt *outer = enclosing_loop(subject->loop);
+    bool copies = outer && operands_are_invariant(subject->loop, outer) &&
+                  (enclosing_loop(outer) || !loop_is(outer, TRAIT_OUTER));
+    blocks->bytes = VERSION_BYTES + 2 * subject->as_is.vector_bytes +
+                    (copies ? GROUPS_BYTES + loop_bytes(&subject->as_is) : 0);
   }
 }

@@ -2,13 +2,18 @@
 #include "analysis/cost/relevance.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/effects.h"
+#include "analysis/loops/loops.h"
 #include "analysis/proof/facts.h"
+#include "transforms/edit/versions.h"
 #include "transforms/plan/planner.h"
 
 /* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
    broke even at 28 iterations on Zen 3. A nest that its own function repeats pays only for its guards. */
 enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
 enum { SMALL_TRIPS = 128 }; /* Any set-up is repaid by then. */
+
+/* Guesses: the share of the work that an edge does, and of the calls that have one given short period. */
+static const double MINOR_SHARE = 0.1, RARE_SHARE = 0.2;
 
 static long known_trips(const Nest *nest, const Stmt *loop) {
   long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? loop->trips : 0;
@@ -28,7 +33,7 @@ static long small_bound(const Stmt *loop) {
   return bound;
 }
 
-static double likely_entries(const Nest *nest, const Stmt *loop) {
+double likely_entries(const Nest *nest, const Stmt *loop) {
   double entries = 1;
   while ((loop = enclosing_loop(loop)))
     entries *= (double)(known_trips(nest, loop) > 0 ? known_trips(nest, loop) : USUAL_ENTRIES);
@@ -77,6 +82,38 @@ static bool leaves_early(const Stmt *loop) {
   return !loop_is_counted(loop);
 }
 
+static bool holds_loop_of(const Region *region, int site) {
+  EACH_NESTED (loop, region)
+    if (loop->kind == STMT_FOR && loop->site == site && !stmt_is_frozen(loop) && loop_is(loop, TRAIT_MAIN))
+      return true;
+  return false;
+}
+
+/* The modes of a loop share its calls. */
+static double likely_share(const Stmt *loop) {
+  double share = loop_is(loop, TRAIT_MAIN) ? 1 : MINOR_SHARE;
+  for (const Stmt *at = loop, *test; (test = stmt_parent(at)); at = test) {
+    if (test->kind != STMT_IF || test->site != NO_SITE) continue;
+    bool is_first = at->region == test->regions;
+    if (test->chance == RARE_CHANCE && is_first) share *= RARE_SHARE;
+    if (test->chance == EVEN_CHANCE && holds_loop_of(&test->regions[is_first], loop->site)) share /= 2;
+  }
+  return share;
+}
+
+static bool is_tabulated_elsewhere(const Nest *nest, const Stmt *loop) {
+  EACH_NESTED (other, &nest->body)
+    if (other->kind == STMT_FOR && other->site == loop->site && enclosing_table(other))
+      return !enclosing_table(loop);
+  return false;
+}
+
+bool loop_is_group(const Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  return !loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_OUTER) && !enclosing_table(loop) && outer &&
+         loop_is(outer, TRAIT_OUTER);
+}
+
 Subject *describe_loop(Nest *nest, Stmt *loop) {
   Subject *subject = arena_take(nest_arena(nest), sizeof *subject);
   bool scheduled = clauses_schedule(&loop->clauses);
@@ -85,6 +122,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .forced = loop->clauses.require || scheduled || nest->settings.eager,
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
                        .leaves_early = !nest->settings.profiled && leaves_early(loop),
+                       .share = likely_share(loop),
+                       .has_table = is_tabulated_elsewhere(nest, loop),
                        .entries = likely_entries(nest, loop),
                        .lanes = loop_lanes(nest, loop),
                        .trips = known_trips(nest, loop),

@@ -69,7 +69,9 @@ static bool add_gate(Nest *nest, Stmt *place, const Expr *condition, Reason why)
 /* With no other version, a divisor that the split does not serve runs the original too. */
 static void gate_groups(Nest *nest, Stmt *loop, Stmt *place) {
   const Division *by =
-      loop->plan.steps[PLAN_GROUP] && !plan_has_base(&loop->plan) ? planned_split(nest, loop) : NULL;
+      loop->plan.steps[PLAN_GROUP] && !plan_has_base(&loop->plan) && !loop->plan.steps[PLAN_TABLE]
+          ? planned_split(nest, loop)
+          : NULL;
   if (by && expr_is_visible(by->divisor, place) &&
       add_gate(nest, place, split_serves(loop, by), REASON_LONG_GROUPS))
     loop->plan.steps[PLAN_GROUP] = 0;
@@ -102,7 +104,8 @@ static bool gate_nest(Nest *nest) {
   if (terms.count > MOST_GATED_LOOPS || !add_gate(nest, place, any, REASON_ENOUGH_TRIPS)) return false;
   Stmt *loop = planned.items[0];
   if (planned.count > 1) return true;
-  if (expr_is_visible(loop_trips(loop), place)) loop->plan.steps[PLAN_FROM] = 0;
+  if (expr_is_visible(loop_trips(loop), place))
+    loop->plan.steps[PLAN_FROM] = loop->plan.steps[PLAN_PAYBACK] = 0;
   gate_groups(nest, loop, place);
   return true;
 }

@@ -53,9 +53,9 @@ static void explain(const Subject *subject) {
               subject->baseline);
   EACH_ITEM (Candidate, candidate, subject->candidates)
     nest_remark(nest, REMARK_PLAN, loop->site,
-                "%%%s: %s: %.2f cycles an iteration, set-up %.0f + %.0f once, %ld statements%s", name,
-                candidate->name, usual_pace(subject, candidate), candidate->entry,
-                candidate->shared + subject->nest_set_up, candidate->size,
+                "%%%s: %s: %.2f cycles an iteration, set-up %.0f + %.0f once, %ld statements, %ld bytes%s",
+                name, candidate->name, usual_pace(subject, candidate), candidate->entry,
+                candidate->shared + subject->nest_set_up, candidate->size, candidate->bytes,
                 candidate->chosen ? "; chosen" : "");
   const char *plan = plan_text(nest, &loop->plan);
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");
@@ -98,8 +98,9 @@ static bool run_last_round(Nest *nest) {
   List loops = active_loops(nest);
   List subjects = {0};
   EACH_ITEM (Stmt, loop, loops) {
-    if (!blocks_condition(nest, loop) || loop->clauses.tile || loop->clauses.tail || loop->clauses.unroll ||
-        loop->clauses.rotate)
+    /* The loop that reads a table is as long as a row, so its tail is a small part of it. */
+    if (enclosing_table(loop) || !blocks_condition(nest, loop) || loop->clauses.tile || loop->clauses.tail ||
+        loop->clauses.unroll || loop->clauses.rotate)
       continue;
     Subject *subject = describe_loop(nest, loop);
     list_blocks(subject);

@@ -3,15 +3,29 @@
 #define LOOPSPLIT_PLANNER_H
 
 #include "analysis/cost/cycles.h"
+#include "transforms/divisions/tables.h"
+
+enum { USUAL_GROUP = 32 };
 
 typedef enum {
   KIND_BASE,     /* Takes the loop's place, for any trip count and divisor. A plan has one at most. */
   KIND_FRACTION, /* The others are versions beside it. */
   KIND_SHORTCUT,
   KIND_SPLIT,
+  KIND_EDGES, /* The split, with loops of their own for partial groups. */
+  KIND_TABLE,
   KIND_PERIOD,
   KIND_BLOCKS
 } CandidateKind;
+
+/* What it takes to fill a table. */
+typedef struct {
+  double each_entry, each_group;  /* In each block. */
+  double each_residue, each_copy; /* Once, for the columns that repeat. */
+  double rows;                    /* How many runs of the loop are likely to share it. */
+  long block, longest_period;
+  bool has_second_period; /* Which may be too long, whatever the first one is. */
+} Fill;
 
 typedef struct {
   CandidateKind kind;
@@ -20,9 +34,12 @@ typedef struct {
   long length;    /* Of the period, or of the blocks. */
   Cycles cycles;
   double entry, shared; /* Set-up: for each run of the loop, and what leaves the loop around. */
+  bool is_plain;        /* A split that only serves where the table does not. */
   bool overlaps;        /* Its groups are likely to get blocks. */
+  bool splits_again;    /* On a constant, which takes a body for each residue. */
   Map methods;
-  long size; /* The statements that it adds. */
+  Fill fill;
+  long size, bytes; /* The statements that it adds, and the code that GCC is likely to make of them. */
   bool chosen;
 } Candidate;
 
@@ -41,6 +58,8 @@ typedef struct {
   double nest_set_up;     /* What the nest pays before any version. */
   double nest_guards;     /* The part of that which its guards take. */
   double own_guards;      /* What an inner loop pays at every entry. */
+  double share;           /* How likely it is to be the version that runs. */
+  bool has_table;         /* Another version tabulates the short groups. */
   double entries;         /* How many runs are likely to share a set-up. */
   long lanes;
   long trips, period; /* Zero unless known or measured. */
@@ -57,12 +76,23 @@ typedef struct {
 /* What those of the statements that are guards cost inside loops, and outside all. */
 SetUp price_guards(Nest *nest, const List *statements);
 Subject *describe_loop(Nest *nest, Stmt *loop);
+double likely_entries(const Nest *nest, const Stmt *loop);
+/* True for a part of a split, which is as long as a group. */
+bool loop_is_group(const Stmt *loop);
 
 /* candidates.c */
 void list_candidates(Subject *subject, bool may_split);
 void list_blocks(Subject *subject);
 
+/* table_price.c */
+void describe_table(const Subject *subject, const Table *table, Candidate *candidate);
+/* Cycles for each iteration, and for each run of the loop. */
+double fill_pace(const Fill *fill, long period);
+double fill_set_up(const Fill *fill, long trips, long period);
+
 /* prices.c */
+/* Of a loop as GCC compiles it, with its tails. */
+long loop_bytes(const Cycles *cycles);
 /* Cycles an iteration, in groups of that length. */
 double candidate_pace(const Subject *subject, const Candidate *candidate, long period);
 /* The same, in the groups that it is for, or else in long ones. */

@@ -2,13 +2,17 @@
 #include "analysis/loops/loops.h"
 #include "transforms/plan/planner.h"
 
+#include <limits.h>
 #include <math.h>
 
 enum {
-  USUAL_GROUP = 32,
   LONGEST_CHECKED_GROUP = 128,
   HIGHEST_THRESHOLD = 4096,
   EAGER_SPLIT = 6,
+  EAGER_TABLE = 12,
+  EAGER_TABLE_GROUP = 9,
+  SHORT_GROUP = 5,
+  USUAL_TRIPS = 2048,
   GATE_CYCLES = 1
 };
 /* A loop that leaves just after its set-up loses this share of its time at most. */
@@ -29,7 +33,8 @@ static double split_pace(const Subject *subject, long period) {
   EACH_ITEM (Candidate, candidate, subject->candidates)
     if (candidate->chosen && candidate->kind == KIND_PERIOD && candidate->length == period)
       return candidate_pace(subject, candidate, period);
-  return candidate_pace(subject, chosen_of_kind(subject, KIND_SPLIT), period);
+  const Candidate *edges = chosen_of_kind(subject, KIND_EDGES);
+  return candidate_pace(subject, edges ? edges : chosen_of_kind(subject, KIND_SPLIT), period);
 }
 
 /* Sets the shortest group that the split serves, and returns its pace at the worst of those. To be served, a
@@ -85,6 +90,8 @@ static void write_entry(const Subject *subject, const Candidate *first, double p
 static void write_split(const Subject *subject, const Candidate *split, const Candidate *lower, Plan *plan) {
   plan->steps[PLAN_COMPARE] = split->steps >> PLAN_COMPARE & 1;
   plan->steps[PLAN_SPLIT] = plan->steps[PLAN_SPLIT_FROM] = 1;
+  plan->steps[PLAN_PLAIN] = split->is_plain;
+  plan->steps[PLAN_EDGES] = chosen_of_kind(subject, KIND_EDGES) != NULL;
   double pace = split_pace(subject, subject->period ? subject->period : USUAL_GROUP);
   bool is_bare =
       !lower && subject->forced &&
@@ -110,6 +117,48 @@ static void write_split(const Subject *subject, const Candidate *split, const Ca
     plan->steps[PLAN_SHARED_FROM] = least;
 }
 
+/* The bound at which the table gains most over the split. Lengths are taken to be as likely
+   as their inverse, and multiples of 8 four times that. */
+static long longest_tabulated(const Subject *subject, Candidate table, bool is_shared, const Plan *plan) {
+  table.fill.rows = is_shared && table.fill.rows > 1 ? 2 * MANY_ROWS : 1;
+  double gain = 0;
+  double most = 0;
+  long best = 1;
+  for (long period = 1; period <= 2L * LONGEST_CHECKED_GROUP; period++) {
+    if (!period_is_possible(subject, period) ||
+        (is_unrolled(plan, period) && !table.fill.has_second_period) ||
+        (!is_shared && period % subject->lanes == 0))
+      continue;
+    long trips =
+        USUAL_TRIPS + (is_shared && table.fill.longest_period ? 4 * period * (period + MANY_PERIODS) : 0);
+    gain += log(split_pace(subject, period) / (candidate_pace(subject, &table, period) +
+                                               fill_set_up(&table.fill, trips, period) / (double)trips)) /
+            (double)period * (period % 8 ? 1 : 4);
+    if (gain <= most) continue;
+    most = gain;
+    best = period;
+  }
+  return best < 2L * LONGEST_CHECKED_GROUP - 1 ? best : INT_MAX;
+}
+
+static void write_table(const Subject *subject, const Candidate *table, const Candidate *base, Plan *plan) {
+  bool is_eager = subject->nest->settings.eager;
+  bool has_split = plan->steps[PLAN_SPLIT];
+  long period = subject->period ? subject->period : has_split ? SHORT_GROUP : USUAL_GROUP;
+  double pace = candidate_pace(subject, table, period);
+  double other = base ? candidate_pace(subject, base, 1) : subject->baseline;
+  if (has_split) other = fmin(other, split_pace(subject, period));
+  if (!base && !has_split) write_entry(subject, table, pace, plan);
+  double set_up = table->entry + table->shared +
+                  fill_set_up(&table->fill, table->fill.block / 2, period) * table->fill.rows;
+  plan->steps[PLAN_TABLE] = is_eager ? EAGER_TABLE : 1 + repaying(set_up, other - pace);
+  if (!has_split || subject->period || plan->steps[PLAN_PLAIN]) return;
+  plan->steps[PLAN_TABLE_GROUP] =
+      is_eager ? EAGER_TABLE_GROUP : longest_tabulated(subject, *table, false, plan);
+  if (!is_eager && (table->fill.rows > 1 || !table->fill.each_entry))
+    plan->steps[PLAN_TABLE_SHARED] = longest_tabulated(subject, *table, true, plan);
+}
+
 void write_plan(const Subject *subject) {
   Plan *plan = &subject->loop->plan;
   if (chosen_of_kind(subject, KIND_PERIOD)) plan->period_count = 0;
@@ -127,4 +176,6 @@ void write_plan(const Subject *subject) {
   if (fraction) plan->steps[PLAN_FRACTION] = crossing(subject, fraction, pace, pace, base);
   plan->steps[PLAN_SHORTCUT] = base && chosen_of_kind(subject, KIND_SHORTCUT);
   if (split) write_split(subject, split, base, plan);
+  if (chosen_of_kind(subject, KIND_TABLE))
+    write_table(subject, chosen_of_kind(subject, KIND_TABLE), base, plan);
 }

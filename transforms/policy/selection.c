@@ -41,6 +41,7 @@ static void add_requests(const SourceFunction *function, Nest *nest, const Sourc
   const Options *options = function->options;
   nest->settings.cautious = !asked;
   nest->settings.eager = options->eager;
+  nest->settings.stack = options->stack;
   nest->settings.growth = options->growth     ? options->growth
                           : is_too_deep(root) ? 1
                                               : default_growth(function, asked);

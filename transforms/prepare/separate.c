@@ -153,7 +153,7 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
   if (!innermost) return false;
   Plan *plan = &give_second_try(nest, loop, innermost)->plan;
   plan->steps[PLAN_PLAIN] = 1;
-  plan->period_count = 0;
+  plan->period_count = plan->steps[PLAN_EDGES] = 0;
   return true;
 }
 

@@ -1,0 +1,309 @@
+/* Reads from a table on the stack what follows from the divisions alone. The loop that is left is flat, and
+   one version serves every divisor.
+
+     for %p { for %c = 0 to %n { ... load [%mean + 4 * (%c div %d)] ... } }
+       =>    table %t {
+               for each block of %c {
+                 for %p { if this is the first row { fill %t }; for %r in the block { ... load [%t + 4 * %r]
+   ... } }
+               }
+             }
+
+   Where the rows must run in order, or the values change with them, the blocks are inside. A column that
+   repeats is then filled once, a period longer than a block, and each block starts at its own phase. */
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/folds.h"
+#include "analysis/loops/loops.h"
+#include "transforms/divisions/strategies.h"
+#include "transforms/divisions/tables.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/storage.h"
+#include "transforms/edit/versions.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+#include "transforms/prepare/separate.h"
+
+#include <limits.h>
+
+typedef struct {
+  Stmt *loop;
+  const Expr *start, *count;
+  Map phases; /* By period. */
+} Blocks;
+
+static Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type) {
+  Symbol *variable = region_append(into, make_var(nest, stem, type))->result;
+  region_append(into, make_set(nest, variable, expr_long(&nest->pool, 0)));
+  return variable;
+}
+
+static const Expr *append_word(Nest *nest, Region *into, const char *stem, const Expr *value) {
+  Stmt *let = region_append(into, make_let(nest, stem, type_of(TYPE_SIGNED, 32), value));
+  let->flags = FLAG_KEPT;
+  return let->result->expr;
+}
+
+static const Expr *index_trips(const Stmt *loop) {
+  return expr_unary(OP_EXACT, nest_index_type(), loop_trips(loop));
+}
+
+/* The loop must have an iteration. */
+static Blocks append_blocks(const Storage *storage, Region *into) {
+  Nest *nest = storage->table->nest;
+  const Stmt *loop = storage->table->loop;
+  const Expr *size = expr_long(&nest->pool, storage->layout.block);
+  const Expr *last = expr_binary(
+      OP_FLOORDIV, expr_unary(OP_EXACT, nest_index_type(), expr_plus(loop_trips(loop), -1)), size);
+  Blocks blocks = {
+      append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), expr_plus(last, 1), ROLE_GROUPS),
+      .phases = map_new(nest_arena(nest))};
+  blocks.loop->flags |= FLAG_PLANNED | FLAG_REWRITTEN;
+  Region *body = loop_body(blocks.loop);
+  const Expr *done = expr_mul(size, blocks.loop->result->expr);
+  const Expr *left = expr_unary(OP_EXACT, nest_index_type(), expr_sub(loop_trips(loop), done));
+  region_append(body, make_unary(nest, STMT_ASSUME, at_least(left, 1)));
+  blocks.start = expr_add(loop_low(loop), done);
+  blocks.count = append_word(nest, body, "count", expr_binary(OP_MIN, left, size));
+  return blocks;
+}
+
+/* Each block starts where the last one ended, within the period. */
+static void roll_phases(const Storage *storage, Blocks *blocks, Region *steps) {
+  Nest *nest = storage->table->nest;
+  Type word = type_of(TYPE_UNSIGNED, 32);
+  EACH_ITEM (Column, column, storage->table->columns) {
+    if (!column->period || map_get(&blocks->phases, column->period)) continue;
+    const Expr *period = keep_before(
+        nest, blocks->loop, "period", word,
+        expr_binary(OP_MAX, expr_unary(OP_WRAP, word, column->period), expr_long(&nest->pool, 1)));
+    const Expr *step =
+        keep_before(nest, blocks->loop, "step", word,
+                    expr_binary(OP_MOD, expr_long(&nest->pool, storage->layout.block), period));
+    Symbol *variable = insert_before(blocks->loop, make_var(nest, "phase", word))->result;
+    insert_before(blocks->loop, make_set(nest, variable, expr_long(&nest->pool, 0)));
+    const Expr *phase = region_append(loop_body(blocks->loop), make_get(nest, variable))->result->expr;
+    const Expr *next = expr_unary(OP_WRAP, word, expr_add(phase, step));
+    region_append(steps,
+                  make_set(nest, variable,
+                           expr_binary(OP_MIN, next, expr_unary(OP_WRAP, word, expr_sub(next, period)))));
+    map_put(&blocks->phases, column->period, phase);
+  }
+}
+
+static const Expr *entry_place(const Blocks *blocks, const Column *column, const Stmt *flat) {
+  const Expr *phase = column->period ? map_get(&blocks->phases, column->period) : NULL;
+  return phase ? expr_add(phase, flat->result->expr) : flat->result->expr;
+}
+
+static void redirect_total(const Storage *storage, int number, const Expr *place) {
+  const Column *total = storage->table->columns.items[number];
+  stmt_define(insert_before(total->load, make_entry_load(storage, number, place)), total->load->result);
+  insert_before(total->store, make_entry_store(storage, number, place, total->store->operands[1]));
+  detach_fold(total->update);
+  stmt_remove(total->load);
+  stmt_remove(total->store);
+}
+
+static void read_columns(const Table *table, Stmt *user, const Map *entries, const Map *symbols) {
+  for (int i = 0; i < user->operand_count; i++) {
+    const Expr *e = user->operands[i];
+    const Expr *scale;
+    const Expr *offset = stmt_is_access(user) && i == 0 ? tabulated_offset(table, e, &scale) : NULL;
+    const Expr *entry = offset ? map_get(entries, offset) : NULL;
+    if (entry) e = expr_add(e, expr_mul(scale, expr_sub(entry, offset)));
+    stmt_set_operand(user, i, expr_substitute(e, symbols));
+  }
+}
+
+static const Expr *entry_as(const Expr *entry, Type type) {
+  if (type.kind > TYPE_UNSIGNED) return entry;
+  return type.bits == 1 && type.kind == TYPE_UNSIGNED ? expr_not(expr_not(entry))
+                                                      : expr_unary(OP_EXACT, type, entry);
+}
+
+/* Takes the body from the source's loop, so the fills come first. */
+static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *flat) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Region *body = loop_body(flat);
+  const Expr *index = expr_add(blocks->start, flat->result->expr);
+  region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, index, loop_high(table->loop))));
+  Map entries = map_new(nest_arena(nest));
+  Map symbols = entries;
+  for (int i = 0; i < table->columns.count; i++) {
+    const Column *column = table->columns.items[i];
+    const Expr *place = entry_place(blocks, column, flat);
+    if (column->store) {
+      redirect_total(storage, i, place);
+      continue;
+    }
+    const Expr *entry = region_append(body, make_entry_load(storage, i, place))->result->expr;
+    const Atom *alone = expr_as_op(column->value, OP_SYMBOL);
+    map_put(&entries, column->value, entry);
+    if (alone) map_put(&symbols, alone->symbol, entry_as(entry, alone->type));
+  }
+  EACH_STMT (tree, loop_body(table->loop)) {
+    List parts = list_has(&table->trees, tree) ? (List){0} : stmt_subtree(nest, tree);
+    EACH_ITEM (Stmt, part, parts) read_columns(table, part, &entries, &symbols);
+  }
+  append_iteration(nest, table->loop, body, index);
+  prune_region(nest, body);
+}
+
+static Region *append_if_unset(Nest *nest, Region *into, Symbol *filled, const Expr *value) {
+  const Expr *now = region_append(into, make_get(nest, filled))->result->expr;
+  Stmt *test = region_append(into, make_if(nest, expr_not(now)));
+  test->chance = RARE_CHANCE;
+  region_append(test->regions, make_set(nest, filled, value));
+  return test->regions;
+}
+
+static Region *append_if_set(Nest *nest, Region *into, Symbol *filled) {
+  return region_append(into, make_if(nest, region_append(into, make_get(nest, filled))->result->expr))
+      ->regions;
+}
+
+static Stmt *append_flat_loop(const Storage *storage, const Blocks *blocks, Region *into) {
+  Nest *nest = storage->table->nest;
+  Stmt *flat =
+      append_loop_like(nest, storage->table->loop, into, expr_long(&nest->pool, 0), blocks->count, ROLE_RUN);
+  flat->flags |= FLAG_REWRITTEN;
+  flat->trips = storage->layout.block;
+  return flat;
+}
+
+/* A fallback inside would run its whole row for each block. */
+static void dissolve_versions(Stmt *loop, const Stmt *scope) {
+  for (Stmt *at = stmt_parent(loop), *next; at != scope; at = next) {
+    next = stmt_parent(at);
+    if (at->kind == STMT_VERSION) stmt_dissolve(at, at->regions);
+  }
+}
+
+static void build_outside(const Storage *storage, Region *into) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Type flag = type_of(TYPE_UNSIGNED, 1);
+  Blocks blocks = append_blocks(
+      storage, region_append(into, make_if(nest, at_least(loop_trips(table->loop), 1)))->regions);
+  Region *body = loop_body(blocks.loop);
+  Symbol *filled = append_var(nest, body, "filled", flag);
+  dissolve_versions(table->loop, table->scope);
+  region_append(body, table->scope);
+  append_folds(storage, append_if_set(nest, body, filled), blocks.start, blocks.count);
+  Region *row = insert_before(table->loop, make_block(nest))->regions;
+  Region *fill = append_if_unset(nest, row, filled, expr_long(&nest->pool, 1));
+  append_periodic_fills(storage, fill, blocks.start, blocks.count);
+  append_other_fills(storage, fill, blocks.start, blocks.count);
+  fill_flat_loop(storage, &blocks, append_flat_loop(storage, &blocks, row));
+}
+
+static void build_inside(const Storage *storage, Region *into) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Layout layout = storage->layout;
+  const Expr *one = expr_long(&nest->pool, 1);
+  const Expr *low = loop_low(table->loop);
+  Symbol *begun = append_var(nest, into, "begun", type_of(TYPE_UNSIGNED, 1));
+  Symbol *filled = append_var(nest, into, "filled", type_of(TYPE_UNSIGNED, 1));
+  region_append(into, table->scope);
+  Region *row = insert_before(table->loop, make_if(nest, at_least(loop_trips(table->loop), 1)))->regions;
+  const Expr *entries = expr_long(&nest->pool, layout.block);
+  for (int i = 0; layout.rolls && i < table->columns.count; i++) {
+    const Expr *period = ((const Column *)table->columns.items[i])->period;
+    if (period)
+      entries = expr_binary(OP_MAX, entries,
+                            expr_unary(OP_WRAP, nest_index_type(), expr_plus(period, layout.block)));
+  }
+  entries = expr_binary(OP_MIN, index_trips(table->loop), entries);
+  Region *begin = append_if_unset(nest, row, begun, one);
+  if (layout.rolls) append_periodic_fills(storage, begin, low, append_word(nest, begin, "entries", entries));
+  Region *end = append_if_set(nest, into, begun);
+  append_folds(storage, end, low, append_word(nest, end, "entries", entries));
+
+  Blocks blocks = append_blocks(storage, row);
+  Region steps = {0};
+  if (layout.rolls) roll_phases(storage, &blocks, &steps);
+  const Expr *lasts =
+      table_is_shared(table) ? expr_not(at_least(loop_trips(table->loop), layout.block + 1)) : expr_not(one);
+  Region *fill = table_is_shared(table) ? append_if_unset(nest, loop_body(blocks.loop), filled, lasts)
+                                        : loop_body(blocks.loop);
+  if (!layout.rolls) append_periodic_fills(storage, fill, blocks.start, blocks.count);
+  append_other_fills(storage, fill, blocks.start, blocks.count);
+  fill_flat_loop(storage, &blocks, append_flat_loop(storage, &blocks, loop_body(blocks.loop)));
+  region_splice(loop_body(blocks.loop), NULL, steps.first);
+}
+
+static const char *first_division(const Table *table) {
+  EACH_ITEM (Stmt, tree, table->replaced)
+    if (source_division(tree)) return tree->source_text;
+  return ((const Division *)loop_divisions(table->nest, table->loop).items[0])->let->source_text;
+}
+
+static void build_table(const Table *table) {
+  Nest *nest = table->nest;
+  Layout layout = table_layout(table);
+  nest_rewrote(nest, table->loop->site, "tabulated what depends on '%s'", first_division(table));
+  Storage storage = {table, layout, NULL, 0};
+  int columns = table->columns.count;
+  Stmt *memory =
+      insert_table(nest, table->scope, column_offset(table, layout, columns), columns, &storage.first_class);
+  storage.memory = memory->result;
+  (table->may_reorder ? build_outside : build_inside)(&storage, memory->regions);
+  stmt_remove(table->loop);
+}
+
+static const Expr *groups_within(const Division *by, long longest) {
+  if (longest == INT_MAX) return expr_long(by->divisor->pool, 1);
+  return expr_not(at_least(by->divisor, longest * split_step(by) + 1));
+}
+
+/* The split takes the longer groups, and the periods that it unrolls, unless those would still divide. */
+static const Expr *suits_groups(const Table *table, const Plan *plan) {
+  Pool *pool = &table->nest->pool;
+  const Division *by = plan->steps[PLAN_TABLE_GROUP] ? planned_split(table->nest, table->loop) : NULL;
+  if (!by) return expr_long(pool, 1);
+  const Expr *suits = groups_within(by, plan->steps[PLAN_TABLE_GROUP]);
+  const Expr *vector = expr_long(pool, loop_lanes(table->nest, table->loop) * split_step(by));
+  if (!expr_is(vector, 1))
+    suits = expr_and(suits, expr_not(expr_not(expr_binary(OP_FLOORMOD, by->divisor, vector))));
+  if (plan->steps[PLAN_TABLE_SHARED])
+    suits =
+        expr_binary(OP_OR, suits,
+                    expr_and(table_has_many_rows(table), groups_within(by, plan->steps[PLAN_TABLE_SHARED])));
+  for (int i = 0; i < plan->period_count && !table_has_other_period(table, by); i++)
+    suits =
+        expr_and(suits, expr_binary(OP_NE, by->divisor, expr_long(pool, plan->periods[i] * split_step(by))));
+  return suits;
+}
+
+static bool tabulate(Nest *nest, Stmt *loop, long work) {
+  Guards guards = {.nest = nest};
+  Plan plan = loop->plan;
+  loop->plan.steps[PLAN_TABLE_GROUP] = loop->plan.steps[PLAN_TABLE_SHARED] = 0;
+  const Table *found = find_table(&guards, loop);
+  guards_undo(&guards, 0);
+  if (!found || !budget_allows(nest, stmt_size(found->scope))) return false;
+  const Expr *suits = suits_groups(found, &plan);
+  if (!expr_is_invariant(suits, found->scope)) return false;
+  Attempted first = give_first_try(nest, loop, found->scope, expr_and(suits, table_pays(found, work)));
+  if (!first.copy) return false;
+  first.copy->plan = (Plan){0};
+  separate_arrays(&guards, first.copy);
+  const Table *table = find_table(&guards, first.copy);
+  if (table && need_moderate(&guards, table->scope, loop_trips(first.copy)) &&
+      need_condition(&guards, table->scope, table_holds(table), REASON_UNKNOWN))
+    build_table(table);
+  else
+    stmt_dissolve(first.version, &first.version->regions[1]);
+  return true;
+}
+
+static bool run(Nest *nest) { return build_step(nest, INNER_FIRST, PLAN_TABLE, tabulate); }
+
+const Pass tabulate_pass = {"tabulate", "read what follows from the divisions from a table on the stack", run,
+                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
+                            .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};

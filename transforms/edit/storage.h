@@ -1,0 +1,17 @@
+/* Tables on the stack, and the folds of partial totals in them. */
+#ifndef LOOPSPLIT_STORAGE_H
+#define LOOPSPLIT_STORAGE_H
+
+#include "analysis/ir/ir.h"
+
+/* Puts an empty table before the scope, with `columns` new alias classes that are apart from each other and
+   from all in the scope. Gives the first of them. */
+Stmt *insert_table(Nest *nest, Stmt *scope, long bytes, int columns, long *first_class);
+Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b);
+/* A partial total may overflow where the whole does not, so its fold must not be the source's statement. */
+static inline void detach_fold(Stmt *update) {
+  update->site = NO_SITE;
+  update->flags = 0;
+}
+
+#endif

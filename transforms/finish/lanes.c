@@ -1,0 +1,250 @@
+/* Gives a total a partial one for each lane, where its order is free. The lanes last through all the groups,
+   and are joined once. GCC would join them after each run, and would keep a sum under `omp simd` scalar.
+
+     for %q { for %r = 0 to %d { $sum += f(%q, %r) } }
+       =>    table %lanes {
+               clear %lanes
+               for %q { for each tile { for %j = 0 to 32 { %lanes[%j] += f(...) } }; the rest goes to $sum }
+               $sum += %lanes[0] + ... + %lanes[31]
+             } */
+#include "analysis/cost/cycles.h"
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/folds.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/storage.h"
+#include "transforms/edit/walk.h"
+#include "transforms/passes.h"
+
+/* Four vectors hide the latency of an addition. More than eight in all would spill. */
+enum { MOST_VECTORS = 4, MOST_WIDTHS = 3, LAST_LANES = 4 };
+
+/* GCC clears more bytes at once with `rep stos`, which takes 30 cycles. */
+enum { LARGEST_CLEARING = 64 };
+
+typedef struct {
+  Symbol *variable;
+  Fold fold;
+} Total;
+
+typedef struct {
+  Nest *nest;
+  Stmt *loop, *scope;
+  List totals;
+  long widths[MOST_WIDTHS]; /* Of the tiles, each half the one before. Each has lanes of its own. */
+  int width_count;
+  const Symbol *memory;
+  long first_class;
+} Lanes;
+
+static const Expr *number(const Lanes *lanes, long value) { return expr_long(&lanes->nest->pool, value); }
+static const Total *total_at(const Lanes *lanes, int total) { return lanes->totals.items[total]; }
+
+static long bytes_before(const Lanes *lanes, int total) {
+  long bytes = 0;
+  for (int i = 0; i < total; i++) bytes += 2 * lanes->widths[0] * total_at(lanes, i)->variable->type.bits / 8;
+  return bytes;
+}
+
+/* The lanes of a tile of width w are numbered from w to 2 * w. */
+static Stmt *as_lane_access(const Lanes *lanes, Stmt *access, int total, const Expr *lane) {
+  const Expr *offset = expr_times(lane, total_at(lanes, total)->variable->type.bits / 8);
+  access->operands[0] = expr_add(lanes->memory->expr, expr_plus(offset, bytes_before(lanes, total)));
+  access->classes[0] = lanes->first_class + total;
+  return access;
+}
+
+static const Expr *append_load(const Lanes *lanes, Region *into, int total, const Expr *lane) {
+  Symbol *value = nest_symbol(lanes->nest, "lane", total_at(lanes, total)->variable->type);
+  region_append(
+      into, as_lane_access(lanes, stmt_define(stmt_new(lanes->nest, STMT_LOAD, 1, 0), value), total, lane));
+  return value->expr;
+}
+
+static void append_store(const Lanes *lanes, Region *into, int total, const Expr *lane, const Expr *value) {
+  Stmt *store =
+      region_append(into, as_lane_access(lanes, stmt_new(lanes->nest, STMT_STORE, 2, 0), total, lane));
+  store->type = total_at(lanes, total)->variable->type;
+  store->operands[1] = value;
+}
+
+static const Expr *append_get(const Lanes *lanes, Region *into, Symbol *variable) {
+  return region_append(into, make_get(lanes->nest, variable))->result->expr;
+}
+
+static const Expr *append_fold(const Lanes *lanes, Region *into, int total, const Expr *a, const Expr *b) {
+  const Total *own = total_at(lanes, total);
+  return region_append(into, make_fold(lanes->nest, own->fold, own->variable->type, a, b))->result->expr;
+}
+
+static Stmt *append_lane_loop(const Lanes *lanes, Region *into, long low, long high) {
+  Stmt *loop =
+      append_loop_like(lanes->nest, lanes->loop, into, number(lanes, low), number(lanes, high), ROLE_EDGE);
+  loop->flags = 0;
+  loop->safelen = 0;
+  return loop;
+}
+
+static void append_start(const Lanes *lanes, Region *into, int total) {
+  const Total *own = total_at(lanes, total);
+  const Expr *first =
+      fold_starts_at_zero(own->fold) ? number(lanes, 0) : append_get(lanes, into, own->variable);
+  long end = 2 * lanes->widths[0];
+  long most = 8 * LARGEST_CLEARING / own->variable->type.bits;
+  for (long lane = lanes->widths[lanes->width_count - 1]; lane < end; lane += most) {
+    Stmt *loop = append_lane_loop(lanes, into, lane, lane + most < end ? lane + most : end);
+    append_store(lanes, loop_body(loop), total, loop->result->expr, first);
+  }
+}
+
+/* Each step folds the two halves of one width into the next. */
+static void append_join(const Lanes *lanes, Region *into, int total) {
+  long width = lanes->widths[0];
+  long narrowest = lanes->widths[lanes->width_count - 1];
+  for (; width > LAST_LANES || width > narrowest; width /= 2) {
+    Stmt *loop = append_lane_loop(lanes, into, width / 2, width);
+    Region *body = loop_body(loop);
+    const Expr *lane = loop->result->expr;
+    const Expr *lower = append_load(lanes, body, total, expr_plus(lane, width / 2));
+    const Expr *both =
+        append_fold(lanes, body, total, lower, append_load(lanes, body, total, expr_plus(lane, width)));
+    if (width > narrowest)
+      both = append_fold(lanes, body, total, both, append_load(lanes, body, total, lane));
+    append_store(lanes, body, total, lane, both);
+  }
+  Symbol *variable = total_at(lanes, total)->variable;
+  const Expr *sum = append_get(lanes, into, variable);
+  for (long lane = width; lane < 2 * width; lane++)
+    sum = append_fold(lanes, into, total, append_load(lanes, into, total, number(lanes, lane)), sum);
+  region_append(into, make_set(lanes->nest, variable, sum));
+}
+
+static void append_tile(const Lanes *lanes, Region *into, const Expr *start, long width) {
+  Nest *nest = lanes->nest;
+  Stmt *tile = append_loop_like(nest, lanes->loop, into, number(lanes, 0), number(lanes, width), ROLE_TILE);
+  Region *body = loop_body(tile);
+  const Expr *lane = expr_plus(tile->result->expr, width);
+  Map values = map_new(nest_arena(nest));
+  map_put(&values, lanes->loop->result, expr_add(start, tile->result->expr));
+  for (int i = 0; i < lanes->totals.count; i++) {
+    Symbol *variable = total_at(lanes, i)->variable;
+    Symbol *own = region_append(body, make_var(nest, variable->name, variable->type))->result;
+    region_append(body, make_set(nest, own, append_load(lanes, body, i, lane)));
+    map_put(&values, variable, own->expr);
+  }
+  region_clone(nest, loop_body(lanes->loop), region_append(body, make_block(nest))->regions, NULL, &values);
+  for (int i = 0; i < lanes->totals.count; i++) {
+    const Expr *own = map_get(&values, total_at(lanes, i)->variable);
+    append_store(lanes, body, i, lane, append_get(lanes, body, expr_as_atom(own)->symbol));
+  }
+}
+
+static void cut_into_tiles(const Lanes *lanes) {
+  Nest *nest = lanes->nest;
+  Stmt *loop = lanes->loop;
+  Tiles tiles = strip_mine(nest, loop, lanes->widths[0]);
+  tiles.loop->flags |= FLAG_SCALAR;
+  append_tile(lanes, loop_body(tiles.loop), tiles.first, lanes->widths[0]);
+  Region *rest = tiles.loop->region;
+  const Expr *trips = expr_unary(OP_EXACT, nest_index_type(), loop_trips(loop));
+  const Expr *left = expr_binary(OP_FLOORMOD, trips, number(lanes, lanes->widths[0]));
+  for (int i = 1; i < lanes->width_count; i++) {
+    Stmt *fits = region_append(rest, make_if(nest, at_least(left, lanes->widths[i])));
+    append_tile(lanes, fits->regions, expr_sub(loop_high(loop), left), lanes->widths[i]);
+    left = expr_binary(OP_FLOORMOD, trips, number(lanes, lanes->widths[i]));
+  }
+  append_span(nest, loop, rest, expr_sub(loop_high(loop), left), left, ROLE_EDGE)->flags |= FLAG_SCALAR;
+  stmt_remove(loop);
+}
+
+static bool all_fold_in(const Lanes *lanes, const Stmt *scope) {
+  if (!loop_is_counted(scope) || region_has_exit(loop_body(scope)) ||
+      region_effects(loop_body(scope)) & FLAG_LEAVES)
+    return false;
+  EACH_ITEM (Total, total, lanes->totals)
+    if (fold_into(lanes->nest, total->variable, scope, lanes->loop, NULL) != total->fold) return false;
+  return true;
+}
+
+/* Every value that the loop carries must be a total. One that it only leaves behind is no obstacle. */
+static bool find_totals(Lanes *lanes) {
+  Arena *arena = nest_arena(lanes->nest);
+  List seen = {0};
+  EACH_NESTED (set, loop_body(lanes->loop)) {
+    Symbol *variable = set->kind == STMT_SET ? set->target : NULL;
+    if (!variable || stmt_contains(lanes->loop, variable->definition) || list_has(&seen, variable) ||
+        !stmt_uses(lanes->loop, STMT_GET, variable))
+      continue;
+    list_add(arena, &seen, variable);
+    Total total = {variable, fold_into(lanes->nest, variable, lanes->loop, lanes->loop, NULL)};
+    if (!total.fold || variable->type.bits > 64) return false;
+    list_add(arena, &lanes->totals, arena_copy(arena, &total, sizeof total));
+  }
+  return lanes->totals.count > 0 && lanes->totals.count <= MOST_VECTORS;
+}
+
+static void choose_widths(Lanes *lanes) {
+  long vector = lanes->nest->settings.vector_bits;
+  long natural = loop_lanes(lanes->nest, lanes->loop);
+  long bits = 0;
+  EACH_ITEM (Total, total, lanes->totals) bits += total->variable->type.bits;
+  long width = natural;
+  bool is_main = loop_is(lanes->loop, TRAIT_MAIN);
+  while (is_main && 2 * width * bits <= MOST_VECTORS * vector) width *= 2;
+  do {
+    lanes->widths[lanes->width_count++] = width;
+    width /= 2;
+  } while (is_main && lanes->width_count < MOST_WIDTHS && 2 * width >= natural &&
+           width * bits >= vector * lanes->totals.count);
+}
+
+/* GCC does as well in a long run, and better where it can sum products of narrow integers in pairs. */
+static bool lanes_pay(const Lanes *lanes) {
+  bool widens = false;
+  EACH_ITEM (Total, total, lanes->totals) {
+    if (total->variable->type.kind == TYPE_DATA && !lanes->nest->settings.reorders) return true;
+    widens |=
+        total->variable->type.kind != TYPE_DATA &&
+        total->variable->type.bits * loop_lanes(lanes->nest, lanes->loop) > lanes->nest->settings.vector_bits;
+  }
+  return !widens && lanes->scope != lanes->loop && loop_is(lanes->loop, TRAIT_MAIN) &&
+         !enclosing_table(lanes->loop);
+}
+
+static bool give_lanes(Nest *nest, Stmt *loop) {
+  Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
+  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || loop_is(loop, TRAIT_SCHEDULED) ||
+      loop->flags & FLAG_SCALAR || !nest->settings.stack || !loop_looks_vectorizable(loop) ||
+      loop_lanes(nest, loop) < 2 || !find_totals(&lanes))
+    return false;
+  Map unchanged = map_new(nest_arena(nest));
+  for (Stmt *outer;
+       (outer = enclosing_loop(lanes.scope)) && !(outer->flags & FLAG_HOST) && all_fold_in(&lanes, outer);)
+    lanes.scope = outer;
+  if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, &unchanged).simd <= 0) return false;
+  choose_widths(&lanes);
+  if (bytes_before(&lanes, lanes.totals.count) > SMALL_TABLE ||
+      !budget_allows(nest, lanes.width_count * stmt_size(loop)))
+    return false;
+  List updates = {0};
+  EACH_ITEM (Total, total, lanes.totals) fold_into(nest, total->variable, lanes.scope, loop, &updates);
+  EACH_ITEM (Stmt, update, updates)
+    if (!stmt_is_original(update)) detach_fold(update);
+  Stmt *table = insert_table(nest, lanes.scope, bytes_before(&lanes, lanes.totals.count), lanes.totals.count,
+                             &lanes.first_class);
+  lanes.memory = table->result;
+  for (int i = 0; i < lanes.totals.count; i++) append_start(&lanes, table->regions, i);
+  region_append(table->regions, lanes.scope);
+  for (int i = 0; i < lanes.totals.count; i++) append_join(&lanes, table->regions, i);
+  cut_into_tiles(&lanes);
+  if (loop_is(loop, TRAIT_MAIN)) nest_rewrote(nest, loop->site, "kept a partial total for each lane");
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, give_lanes); }
+
+const Pass lanes_pass = {"lanes", "keep a partial total for each lane, where the order is free", run,
+                         .needs = PROPERTY_COUNTED,
+                         .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
