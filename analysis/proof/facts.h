@@ -36,6 +36,7 @@ Facts facts_in_loop(const Stmt *loop);
 
 /* prove.c: false means that no proof was found. */
 bool prove_nonnegative(Facts facts, const Expr *e);
+bool prove_briefly(Facts facts, const Expr *e); /* The same with less effort, for what is seldom true. */
 bool prove_positive(Facts facts, const Expr *e);
 bool prove_le(Facts facts, const Expr *a, const Expr *b);
 bool prove_fits(Facts facts, const Expr *e, Type type);

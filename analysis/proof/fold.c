@@ -6,7 +6,7 @@ typedef struct {
 } Parts;
 
 static bool is_remainder(Facts facts, const Expr *r, const Expr *d) {
-  return prove_nonnegative(facts, r) && prove_positive(facts, expr_sub(d, r));
+  return prove_briefly(facts, r) && prove_briefly(facts, expr_plus(expr_sub(d, r), -1));
 }
 
 /* Writes x as quotient * d + remainder by algebra alone. */
@@ -151,7 +151,7 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   }
   if (atom->op == OP_MIN || atom->op == OP_MAX)
     for (int i = 0; i < 2; i++)
-      if (prove_le(facts, atom->args[i], atom->args[1 - i]))
+      if (prove_briefly(facts, expr_sub(atom->args[1 - i], atom->args[i])))
         return atom->args[atom->op == OP_MIN ? i : 1 - i];
   return rebuilt;
 }

@@ -4,6 +4,9 @@
    C may be symbolic, which is what `q*d + r` needs. The search is bounded, so it may miss a proof. */
 #include "analysis/proof/facts.h"
 
+/* On the benchmarks, detours took over half of all steps. Those that settled a test or a remainder were
+ * brief. */
+enum { DETOUR_STEPS = 80, BRIEF_DETOUR_STEPS = 4 };
 enum { PROOF_STEPS = 160, PROOF_DEPTH = 14, MAX_PROOF_TERMS = 24, MAX_OWN_FACTS = 6 };
 
 typedef struct {
@@ -150,7 +153,7 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
 }
 
 /* What earlier searches found. A failure counts only if it was not for lack of steps or depth. */
-typedef enum { UNTRIED, FAILED_DIRECTLY, FAILED, PROVED } Verdict;
+typedef enum { UNTRIED, FAILED_DIRECTLY, FAILED_BRIEFLY, FAILED, PROVED } Verdict;
 
 static Verdict recall(Facts facts, const Expr *e) {
   return (Verdict)(size_t)map_get2(&e->pool->verdicts, e, facts.list);
@@ -173,20 +176,24 @@ static bool search(Facts facts, const Expr *e, Effort effort) {
   return proved;
 }
 
-bool prove_nonnegative(Facts facts, const Expr *e) {
+static bool prove(Facts facts, const Expr *e, bool is_brief) {
   if (mpz_sgn(expr_range(e).low) >= 0) return true;
   e = expr_bare(e);
-  bool proved = false;
+  Verdict failure = is_brief ? FAILED_BRIEFLY : FAILED;
+  Verdict known = recall(facts, e);
+  if (known >= failure) return known == PROVED;
   /* Failed proofs take most of the memory, and running out costs the whole rewrite. */
-  int most_steps = e->pool->arena.total > e->pool->byte_limit / 2 ? PROOF_STEPS / 16 : PROOF_STEPS;
-  for (int detours = 0; detours < 2 && !proved; detours++) {
-    int steps = most_steps >> detours;
-    proved = search(facts, e, (Effort){PROOF_DEPTH, detours, &steps});
-  }
-  record(facts, e, proved ? PROVED : FAILED);
+  int thrift = e->pool->arena.total > e->pool->byte_limit / 2 ? 16 : 1;
+  int steps[] = {PROOF_STEPS / thrift, is_brief ? BRIEF_DETOUR_STEPS : DETOUR_STEPS / thrift};
+  bool proved = false;
+  for (int detours = known == FAILED_BRIEFLY; detours < 2 && !proved; detours++)
+    proved = search(facts, e, (Effort){PROOF_DEPTH, detours, &steps[detours]});
+  record(facts, e, proved ? PROVED : failure);
   return proved;
 }
 
+bool prove_nonnegative(Facts facts, const Expr *e) { return prove(facts, e, false); }
+bool prove_briefly(Facts facts, const Expr *e) { return prove(facts, e, true); }
 bool prove_positive(Facts facts, const Expr *e) { return prove_nonnegative(facts, expr_plus(e, -1)); }
 bool prove_le(Facts facts, const Expr *a, const Expr *b) { return prove_nonnegative(facts, expr_sub(b, a)); }
 
@@ -200,10 +207,11 @@ static Answer decide_zero(Facts facts, const Expr *e) {
   const Expr *negated = expr_times(e, -1);
   for (const Fact *fact = facts.list; fact; fact = fact->older)
     if (fact->nonzero == e || fact->nonzero == negated) return ANSWER_NO;
-  bool nonnegative = prove_nonnegative(facts, e);
-  bool nonpositive = prove_nonnegative(facts, negated);
+  bool nonnegative = prove_briefly(facts, e);
+  bool nonpositive = prove_briefly(facts, negated);
   if (nonnegative && nonpositive) return ANSWER_YES;
-  if ((nonnegative && prove_positive(facts, e)) || (nonpositive && prove_positive(facts, negated)))
+  if ((nonnegative && prove_briefly(facts, expr_plus(e, -1))) ||
+      (nonpositive && prove_briefly(facts, expr_plus(negated, -1))))
     return ANSWER_NO;
   return ANSWER_UNKNOWN;
 }
@@ -217,6 +225,6 @@ Answer decide(Facts facts, const Expr *condition) {
   if (atom->op == OP_EQ) return decide_zero(facts, gap);
   if (atom->op == OP_NE) return opposite(decide_zero(facts, gap));
   if (atom->op == OP_LT) gap = expr_plus(gap, -1);
-  if (prove_nonnegative(facts, gap)) return ANSWER_YES;
-  return prove_positive(facts, expr_times(gap, -1)) ? ANSWER_NO : ANSWER_UNKNOWN;
+  if (prove_briefly(facts, gap)) return ANSWER_YES;
+  return prove_briefly(facts, expr_plus(expr_times(gap, -1), -1)) ? ANSWER_NO : ANSWER_UNKNOWN;
 }
