@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* Of each operation. Keeping all results cost a third more time on the kernels, in misses of the cache. */
-enum { RECENT_RESULTS = 2048 };
+/* Of each operation. A map of all results spent 30% of the passes' time on the kernels in misses of the
+ * cache. */
+enum { RECENT_RESULTS = 512 };
 
 static int compare_exprs(const Expr *a, const Expr *b);
 
@@ -144,6 +145,7 @@ static Recent *recent(Arithmetic operation, const Expr *a, const Expr *b) {
 }
 
 const Expr *expr_add(const Expr *a, const Expr *b) {
+  if (!b->count) return expr_bare(a);
   Recent *sum = recent(SUM, a, b);
   return sum->result ? sum->result : (sum->result = add_multiple(a, b, NULL));
 }
@@ -155,6 +157,7 @@ const Expr *expr_sub(const Expr *a, const Expr *b) {
 }
 
 const Expr *expr_mul(const Expr *a, const Expr *b) {
+  if (b == expr_long(a->pool, 1)) return expr_bare(a);
   Recent *known = recent(PRODUCT, a, b);
   if (known->result) return known->result;
   const Expr *factor = expr_bare(b);

@@ -23,9 +23,10 @@ static bool find_parts(Facts facts, const Expr *x, const Expr *d, Parts *found) 
   Parts parts = peel_multiples(x, d);
   static const long shifts[] = {0, -1, 1};
   for (int i = 0; i < 3; i++) {
-    *found =
-        (Parts){expr_plus(parts.quotient, shifts[i]), expr_sub(parts.remainder, expr_times(d, shifts[i]))};
-    if (is_remainder(facts, found->remainder, d)) return true;
+    const Expr *remainder = expr_add(parts.remainder, expr_times(d, -shifts[i]));
+    if (!is_remainder(facts, remainder, d)) continue;
+    *found = (Parts){expr_plus(parts.quotient, shifts[i]), remainder};
+    return true;
   }
   return false;
 }

@@ -38,7 +38,9 @@ static bool has_factor(const Expr *e, const Atom *atom) {
 
 static bool cancel_with(Facts facts, const Goal *goal, const Expr *fact, Effort effort) {
   const Expr *rest;
-  const Expr *scale = expr_times(expr_divide(fact, goal->atom->alone, &rest), goal->sign);
+  const Expr *scale = expr_divide(fact, goal->atom->alone, &rest);
+  if (expr_as_number(scale) && mpz_sgn(expr_as_number(scale)) != goal->sign) return false;
+  scale = expr_times(scale, goal->sign);
   const Expr *slope = expr_times(goal->slope, goal->sign);
   if (!can_multiply(slope, fact) || !can_multiply(scale, goal->whole)) return false;
   if (!expr_as_number(scale)) {
@@ -47,10 +49,10 @@ static bool cancel_with(Facts facts, const Goal *goal, const Expr *fact, Effort 
       return search(facts, ratio, effort) &&
              search(facts, expr_sub(goal->whole, expr_mul(ratio, fact)), effort);
   }
+  if (!search(facts, expr_plus(scale, -1), effort)) return false;
   /* Over the integers, scale * goal > -scale is enough. */
-  const Expr *scaled = expr_plus(expr_mul(scale, expr_plus(goal->whole, 1)), -1);
-  return search(facts, expr_plus(scale, -1), effort) &&
-         search(facts, expr_sub(scaled, expr_mul(slope, fact)), effort);
+  const Expr *scaled = expr_add(expr_mul(goal->whole, scale), expr_plus(scale, -1));
+  return search(facts, expr_sub(scaled, expr_mul(fact, slope)), effort);
 }
 
 static bool search_with_value(Facts facts, const Goal *goal, const Expr *value, Effort effort) {
@@ -76,7 +78,8 @@ static int division_facts(Facts facts, const Atom *atom, const Expr **found, Eff
 }
 
 /* What the atom's operator says of it, as nonnegative expressions. */
-static int own_facts(Facts facts, const Atom *atom, const Expr **found, Effort effort) {
+static int own_facts(Facts facts, const Goal *goal, const Expr **found, Effort effort) {
+  const Atom *atom = goal->atom;
   int count = 0;
   if (operator_divides(atom->op)) count = division_facts(facts, atom, found, effort);
   for (int i = 0; i < operator_arity(atom->op); i++) {
@@ -89,8 +92,8 @@ static int own_facts(Facts facts, const Atom *atom, const Expr **found, Effort e
     }
   }
   Pool *pool = atom->alone->pool;
-  found[count++] = expr_sub(atom->alone, expr_number(pool, atom->range.low));
-  found[count++] = expr_sub(expr_number(pool, atom->range.high), atom->alone);
+  found[count++] = goal->sign > 0 ? expr_sub(atom->alone, expr_number(pool, atom->range.low))
+                                  : expr_sub(expr_number(pool, atom->range.high), atom->alone);
   return count;
 }
 
@@ -127,7 +130,7 @@ static bool search_listed(Facts facts, const Goal *goal, bool detour, Effort eff
 static bool search_bounds(Facts facts, const Goal *goal, Effort effort) {
   if (search_listed(facts, goal, false, effort)) return true;
   const Expr *own[MAX_OWN_FACTS];
-  int count = own_facts(facts, goal->atom, own, effort);
+  int count = own_facts(facts, goal, own, effort);
   for (int i = 0; i < count; i++)
     if (cancel_with(facts, goal, own[i], effort)) return true;
   return false;
