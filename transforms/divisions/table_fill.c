@@ -237,7 +237,7 @@ static void append_groups(const Storage *storage, Region *into, Groups groups, l
     append_vector(storage, loop_body(vectors), expr_add(place, expr_times(vectors->result->expr, width)),
                   width, values);
   }
-  prune_region(table->nest, body);
+  prune_region(body);
 }
 
 static long fill_size(const Table *table) {

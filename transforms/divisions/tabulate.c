@@ -150,7 +150,7 @@ static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *f
     EACH_ITEM (Stmt, part, parts) read_columns(table, part, &entries, &symbols);
   }
   append_iteration(nest, table->loop, body, index);
-  prune_region(nest, body);
+  prune_region(body);
 }
 
 static Region *append_if_unset(Nest *nest, Region *into, Symbol *filled, const Expr *value) {

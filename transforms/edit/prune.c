@@ -3,7 +3,7 @@
 #include "transforms/edit/simplify.h"
 
 typedef struct {
-  Nest *nest;
+  Arena *arena;
   Region *region;
   Map live;
   Map users; /* The sets of a variable, the breaks of a label. */
@@ -13,7 +13,7 @@ typedef struct {
 static void mark(Pruner *pruner, const Stmt *stmt) {
   if (!stmt || map_get(&pruner->live, stmt) || !region_contains(pruner->region, stmt)) return;
   map_put(&pruner->live, stmt, stmt);
-  list_add(nest_arena(pruner->nest), &pruner->pending, stmt);
+  list_add(pruner->arena, &pruner->pending, stmt);
 }
 
 static void mark_needs(Pruner *pruner, const Stmt *stmt) {
@@ -57,9 +57,9 @@ static void sweep(const Pruner *pruner, Region *region) {
   }
 }
 
-void prune_region(Nest *nest, Region *region) {
-  Arena *arena = nest_arena(nest);
-  Pruner pruner = {.nest = nest, .region = region, .live = map_new(arena), .users = map_new(arena)};
+void prune_region(Region *region) {
+  Arena *arena = &(Arena){0};
+  Pruner pruner = {.arena = arena, .region = region, .live = map_new(arena), .users = map_new(arena)};
   EACH_NESTED (stmt, region) {
     if (is_root(&pruner, stmt)) mark(&pruner, stmt);
     if (stmt->result) map_put2(&pruner.live, stmt->result, &pruner, stmt); /* It is defined in the region. */
@@ -70,4 +70,5 @@ void prune_region(Nest *nest, Region *region) {
   }
   while (pruner.pending.count) mark_needs(&pruner, pruner.pending.items[--pruner.pending.count]);
   sweep(&pruner, region);
+  arena_release(arena);
 }

@@ -248,7 +248,7 @@ static void simplify_statements(Simplifier *simplifier, Region *region, Facts fa
 void simplify_region(Nest *nest, Region *region, Facts facts) {
   Map empty = map_new(nest_arena(nest));
   simplify_statements(&(Simplifier){nest, empty, empty, empty}, region, facts);
-  prune_region(nest, region);
+  prune_region(region);
 }
 
 void simplify_nest(Nest *nest) { simplify_region(nest, &nest->body, (Facts){0}); }

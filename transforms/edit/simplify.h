@@ -6,6 +6,6 @@
 
 void simplify_region(Nest *nest, Region *region, Facts facts);
 void simplify_nest(Nest *nest);
-void prune_region(Nest *nest, Region *region);
+void prune_region(Region *region);
 
 #endif
