@@ -190,7 +190,8 @@ static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
   Motion motion = expr_motion(&tally->iteration, stmt->operands[0]);
-  return motion == MOTION_STEPS || (motion == MOTION_NONE && stmt->kind == STMT_LOAD);
+  bool is_probed = motion == MOTION_BY_GROUP && !runs_every_iteration(stmt, tally->iteration.loop);
+  return motion == MOTION_STEPS || ((motion == MOTION_NONE || is_probed) && stmt->kind == STMT_LOAD);
 }
 
 /* True in an arm that leaves the loop: GCC unswitches it on an invariant test, and `peel` takes out a single

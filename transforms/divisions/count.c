@@ -102,13 +102,20 @@ static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
   return need_fits(guards, at, e, nest_index_type(), REASON_WORD_SIZES);
 }
 
+/* An edge is too little of the work to risk a guard that the main loop would not need. */
+static bool may_guard_sign(const Stmt *loop, const Division *division) {
+  return loop->role != ROLE_EDGE || !division_truncates(division) ||
+         prove_nonnegative(facts_at(division->let), division->dividend);
+}
+
 /* A division that few iterations reach is cheaper left to a reciprocal. */
 static bool can_count(Guards *guards, Stmt *loop, const Division *division) {
   int kept = guards->added.count;
   return (division->slope && division->slope->count && division_is_slow(division) &&
           division_matters(guards->nest, division, loop) && runs_every_iteration(division->let, loop) &&
           expr_is_total(facts_at(loop), expr_add(division->dividend, division->divisor)) &&
-          need_floor(guards, division) && need_moderate(guards, loop, division->divisor) &&
+          may_guard_sign(loop, division) && need_floor(guards, division) &&
+          need_moderate(guards, loop, division->divisor) &&
           need_word(guards, division->let, division->dividend) && need_word(guards, loop, division->slope)) ||
          guards_undo(guards, kept);
 }

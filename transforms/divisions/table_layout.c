@@ -3,8 +3,8 @@
 #include "analysis/loops/loops.h"
 #include "transforms/divisions/tables.h"
 
-/* A block costs 5 cycles beside its work, and a periodic column one for each entry. For a gain on 6,144
-   floats, blocks of 8, 16 and 32 vectors ran at 0.72, 0.84 and 0.80 of a table by hand on Zen 3. */
+/* A longer block takes longer to fill, and a shorter one ends more often. For a gain on 6,144 floats, 16 and
+   32 vectors were level on Zen 3, and 8 a seventh slower. */
 enum { ROLLING_VECTORS = 32, REFILLED_VECTORS = 64 };
 /* A counted entry costs as much as three rows gain by it. */
 enum { LEAST_SHARING = 4 };

@@ -4,8 +4,10 @@
      for %p { for %c = 0 to %n { ... load [%mean + 4 * (%c div %d)] ... } }
        =>    table %t {
                for each block of %c {
-                 for %p { if this is the first row { fill %t }; for %r in the block { ... load [%t + 4 * %r]
-   ... } }
+                 for %p {
+                   if this is the first row { fill %t }
+                   for %r in the block { ... load [%t + 4 * %r] ... }
+                 }
                }
              }
 

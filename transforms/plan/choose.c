@@ -1,12 +1,13 @@
 /* Chooses among the candidates: first what each loop gains most by, then further versions by gain for each
  * byte. */
+#include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/plan/planner.h"
 
 /* The first kilobyte must take 3% off the mean time, and the demand rises by as much with each SOFT_BYTES.
-   Both are set by `make bench`, as the highest demand that leaves the kernels' mean speed as it is. */
+   The kernels of `make bench` then add 3 KB each in place of 7, and lose a twentieth of their mean speed. */
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
 enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16 };
 static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
@@ -174,6 +175,14 @@ static double least_yield(const Nest *nest, const List *subjects) {
   return nest->settings.eager ? 0 : LEAST_GAIN_PER_BYTE * (1 + (double)bytes / SOFT_BYTES);
 }
 
+/* It need not earn its bytes. A split that might be SIMD counts as one, since the model cannot see every loop
+ * that GCC vectorizes. */
+static bool is_first_rewrite(const Subject *subject, const Candidate *candidate) {
+  bool might_be_simd = candidate->kind == KIND_SPLIT && !chosen_of_kind(subject, KIND_TABLE) &&
+                       loop_looks_vectorizable(subject->loop);
+  return loop_is(subject->loop, TRAIT_WHOLE) && (might_be_simd || !has_rewrite(subject));
+}
+
 static long take_best_version(const Nest *nest, const List *subjects, long budget, long reserve) {
   double least = least_yield(nest, subjects);
   const Subject *owner = NULL;
@@ -184,8 +193,7 @@ static long take_best_version(const Nest *nest, const List *subjects, long budge
       long size = added_size(subject, candidate);
       if (!is_open(subject, candidate) || size > budget - reserve * is_extra(subject, candidate)) continue;
       double yield = yield_of(subject, candidate);
-      bool is_first = loop_is(subject->loop, TRAIT_WHOLE) && !has_rewrite(subject);
-      if (yield <= best_yield || (!is_first && yield < least)) continue;
+      if (yield <= best_yield || (yield < least && !is_first_rewrite(subject, candidate))) continue;
       owner = subject;
       best = candidate;
       best_yield = yield;

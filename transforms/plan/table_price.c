@@ -53,7 +53,6 @@ void describe_table(const Subject *subject, const Table *table, Candidate *candi
 
   EACH_ITEM (Column, column, table->columns) {
     if (column->period) {
-
       fill->longest_period = layout.capacity - layout.block * layout.rolls;
       fill->each_residue = COUNTED_ENTRY + work + (column->store ? FOLD_CYCLES : 0);
       fill->each_copy += (column->store ? FOLD_CYCLES : 0) + 3.0 / (double)layout.margin;

@@ -151,6 +151,8 @@ static void write_table(const Subject *subject, const Candidate *table, const Ca
   if (!base && !has_split) write_entry(subject, table, pace, plan);
   double set_up = table->entry + table->shared +
                   fill_set_up(&table->fill, table->fill.block / 2, period) * table->fill.rows;
+  /* Against GCC's own vector loop, the measured crossing was at twice the model's. */
+  if (subject->is_vectorized) set_up *= 2;
   plan->steps[PLAN_TABLE] = is_eager ? EAGER_TABLE : 1 + repaying(set_up, other - pace);
   if (!has_split || subject->period || plan->steps[PLAN_PLAIN]) return;
   plan->steps[PLAN_TABLE_GROUP] =
