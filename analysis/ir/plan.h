@@ -21,11 +21,10 @@ typedef enum {
   PLAN_BLOCKS, /* The width of the narrowest overlapping block. */
   PLAN_PLAIN,  /* The split keeps one body, and asks nothing of overlap or sign. */
   PLAN_RUNS,
-  PLAN_SHARED_FROM, /* A lower PLAN_SPLIT_FROM, which holds if the loop around makes up the difference. */
-  PLAN_SHORTCUT,    /* A version with shorter reciprocals. */
-  PLAN_TABLE,       /* From so many iterations that share it, and */
-  PLAN_TABLE_GROUP, /* for groups up to this length that are not whole vectors, if the split takes the others.
-                     */
+  PLAN_SHARED_FROM,  /* A lower PLAN_SPLIT_FROM, which holds if the loop around makes up the difference. */
+  PLAN_SHORTCUT,     /* A version with shorter reciprocals. */
+  PLAN_TABLE,        /* From so many iterations that share it, and */
+  PLAN_TABLE_GROUP,  /* beside a split, for groups up to this length that are not whole vectors. */
   PLAN_TABLE_SHARED, /* And for all groups up to this length, where many rows share its fill. */
   PLAN_EDGES,        /* The split gives partial groups loops of their own. */
   PLAN_STEPS

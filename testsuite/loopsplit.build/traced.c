@@ -25,7 +25,7 @@ NOIPA void of_data(int *o, int n, int d) {
 static int total(int lo, int count, int d) {
   int o[100];
   int sum = 0;
-  one_copy(o, lo, 100, d), other_copy(o, lo, 100, d), remainders(o, 100, d), of_data(o, count, d);
+  one_copy(o, lo, 100, d), other_copy(o, lo, 100, d), remainders(o, count, d), of_data(o, count, d);
   for (int at = 0; at < 100; at++) sum += o[at];
   return sum;
 }

@@ -69,12 +69,26 @@ static const Expr *is_shared_by(const Table *table, const Expr *count, long time
                      shared_work(table));
 }
 
+static const Expr *as_short(const Expr *e) { return expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 16), e); }
+
+/* A split would cut a period again by each quotient of its remainder. */
+static const Expr *shortest_run(const Table *table, const Expr *period) {
+  List divisions = loop_divisions(table->nest, table->loop);
+  EACH_ITEM (Division, division, divisions)
+    if (!division->slope && operator_is_quotient(division->op) && list_has(&table->replaced, division->let) &&
+        expr_is_invariant(division->divisor, table->scope))
+      period = expr_binary(OP_MIN, period, as_short(division->divisor));
+  return period;
+}
+
 const Expr *table_has_many_rows(const Table *table) {
   const Expr *repeats = expr_long(&table->nest->pool, 1);
   EACH_ITEM (Column, column, table->columns) {
     if (!column->period) return is_shared_by(table, loop_trips(table->loop), MANY_ROWS);
-    const Expr *period = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 16), column->period);
-    repeats = expr_and(repeats, is_shared_by(table, expr_mul(period, expr_plus(period, MANY_PERIODS)), 1));
+    const Expr *period = as_short(column->period);
+    repeats = expr_and(
+        repeats,
+        is_shared_by(table, expr_mul(shortest_run(table, period), expr_plus(period, MANY_PERIODS)), 1));
   }
   return repeats;
 }

@@ -31,7 +31,7 @@ Table *find_table(Guards *guards, Stmt *loop);
 const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr **scale);
 
 /* table_layout.c */
-/* A periodic column costs about as much for each entry as a split does for each period, beside a set-up of
+/* A periodic column costs about as much for each entry as a split does for each run, beside a set-up of
  * MANY_PERIODS. */
 enum { MANY_ROWS = 8, MANY_PERIODS = 32 };
 
