@@ -80,6 +80,9 @@ constexpr bool BUILT_FOR_X86 = false;
 
 constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
 
+/* With AVX-512, if '--param vect-partial-vector-usage' is on. */
+constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;
+
 /* Plugins lack the header that would tell which targets vectorize MULT_HIGHPART_EXPR. */
 constexpr bool HAS_VECTOR_HIGH_PRODUCTS = BUILT_FOR_X86;
 

@@ -186,6 +186,7 @@ static bool only_selects(const Stmt *test) {
 
 static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
+  if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_ERRNO) return false;
   /* GCC seldom gains by vectors where a remainder picks the work. */
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);

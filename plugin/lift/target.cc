@@ -19,8 +19,9 @@ void describe_target(Settings *settings, const class loop *root) {
   machine_mode mode = targetm.vectorize.preferred_simd_mode(SFmode);
   poly_uint16 bits = GET_MODE_BITSIZE(mode);
   settings->vector_bits = user_disabled_vectorizer() ? 0 : constant_lower_bound(bits);
-  settings->masked = !bits.is_constant() || (global_options_set.x_param_vect_partial_vector_usage &&
-                                             param_vect_partial_vector_usage && known_eq(bits, 512U));
+  settings->masked =
+      !bits.is_constant() || (CAN_MASK_WIDE_TAILS && global_options_set.x_param_vect_partial_vector_usage &&
+                              param_vect_partial_vector_usage && known_eq(bits, 512U));
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
   settings->divide32 = cycles(udiv_cost(true, SImode));

@@ -147,6 +147,10 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
     loop->simdlen = original->simdlen;
   }
   if (stmt->flags & FLAG_VECTORIZE && !loop->dont_vectorize) request_vectorizing(loop);
+  /* GCC picks the widest vectors that the bound allows. */
+  Number most = stmt->role == ROLE_TILE ? expr_range(loop_trips(stmt)).high : nullptr;
+  if (most && mpz_sgn(most) > 0 && mpz_fits_sshort_p(most))
+    record_niter_bound(loop, mpz_get_si(most) - 1, false, true);
   mark_as_copy(loop);
   return loop;
 }
@@ -324,6 +328,7 @@ void lower(Nest *nest, const Origin &origin, bool keep_original) {
   EACH_STMT (stmt, &nest->body)
     if (!keep_original && stmt->kind == STMT_PARAM && stmt->array_name)
       silence_warnings(lowerer.site(stmt).value);
+  if (gains_by_masks(nest)) request_masked_tails(origin.root);
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 

@@ -37,5 +37,7 @@ void widen_scalar_products();
 
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);
+/* True if `blocks` has parted a tail from wide vectors. */
+bool gains_by_masks(const Nest *nest);
 
 #endif

@@ -14,6 +14,9 @@ bool build_is_instrumented();
 
 /* vectorizing.cc */
 void request_vectorizing(class loop *loop);
+/* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
+ * root. */
+void request_masked_tails(const class loop *root);
 /* The statement is in a hot copy of that source loop. */
 void watch_statement(class loop *loop, gimple *stmt);
 /* Prints the note once it is known whether the loop was vectorized. */

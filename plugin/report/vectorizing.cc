@@ -14,7 +14,7 @@ struct PendingNote {
 
 std::map<location_t, int> watched; /* To the number of the source loop. */
 std::vector<PendingNote> notes;
-bool cost_model_changed;
+bool cost_model_changed, masks_turned_on;
 vect_cost_model saved_cost_model;
 
 std::string likely_obstacle(class loop *loop) {
@@ -72,6 +72,16 @@ void request_vectorizing(class loop *loop) {
   loop->force_vectorize = cfun->has_force_vectorize_loops = true;
 }
 
+void request_masked_tails(const class loop *root) {
+  if (!CAN_MASK_WIDE_TAILS || global_options_set.x_param_vect_partial_vector_usage ||
+      param_vect_partial_vector_usage)
+    return;
+  for (const class loop *loop = root; loop_outer(loop); loop = loop_outer(loop))
+    if (loop_outer(loop)->inner != loop || loop->next) return;
+  param_vect_partial_vector_usage = 1;
+  masks_turned_on = true;
+}
+
 void watch_statement(class loop *loop, gimple *stmt) {
   if (options.report && gimple_has_location(stmt))
     watched[get_pure_location(gimple_location(stmt))] = loop->num;
@@ -81,10 +91,13 @@ void report_after_vectorizing(const SourceLoop *loop, const char *text) {
   notes.push_back({loop->number, LOCATION_LOCUS(loop_location(loop)), text, likely_obstacle(gcc_loop(loop))});
 }
 
-bool vectorizing_is_watched() { return cost_model_changed || !notes.empty() || !watched.empty(); }
+bool vectorizing_is_watched() {
+  return cost_model_changed || masks_turned_on || !notes.empty() || !watched.empty();
+}
 
 unsigned finish_vectorizing() {
   if (cost_model_changed) flag_simd_cost_model = saved_cost_model;
+  if (std::exchange(masks_turned_on, false)) param_vect_partial_vector_usage = 0;
   std::set<int> vectorized = notes.empty() ? std::set<int>() : vectorized_loops();
   for (const PendingNote &note : notes) {
     std::string outcome = vectorized.count(note.loop) ? "vectorized" : "not vectorized: " + note.obstacle;

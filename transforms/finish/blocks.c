@@ -6,6 +6,7 @@
 
      if %d >= 8 { for %t = 0 to (%d - 1) div 8 { block(8 * %t) }; block(%d - 8) }
      else if %d >= 4 { block4(0); block4(%d - 4) } else { the loop } */
+#include "analysis/cost/cycles.h"
 #include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
@@ -16,6 +17,8 @@
 #include "transforms/passes.h"
 
 #include <limits.h>
+
+enum { WIDE_VECTOR = 512 };
 
 /* For runs shorter than two blocks. */
 static void append_block_pair(Nest *nest, const Stmt *loop, Region *into, long width) {
@@ -42,7 +45,35 @@ static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
   return repeatable != NULL;
 }
 
+/* GCC gives a vector loop one narrower form for its tail. With 512 bits, the rest that stays scalar is often
+   a whole group: 16 pairs of nibbles took three times as long as with 256 bits. So the tail gets a loop of
+   its own. */
+static bool part_wide_vectors(Nest *nest, Stmt *loop) {
+  const Stmt *groups = enclosing_loop(loop);
+  Map unchanged = map_new(nest_arena(nest));
+  long lanes = loop_lanes(nest, loop);
+  if (nest->settings.vector_bits < WIDE_VECTOR || nest->settings.masked || !groups ||
+      groups->role != ROLE_GROUPS || !loop_is(loop, TRAIT_MAIN) || loop_is(loop, TRAIT_SCHEDULED) ||
+      loop_is_scheduled(loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop) ||
+      enclosing_table(loop) || loop->plan.steps[PLAN_BLOCKS] || lanes < 16 ||
+      expr_as_number(loop_trips(loop)) ||
+      prove_le(facts_at(loop), loop_trips(loop), expr_long(&nest->pool, lanes - 1)) ||
+      iteration_cycles(nest, loop, &unchanged).simd <= 0 || !budget_allows(nest, stmt_size(loop)))
+    return false;
+  ensure_entered(nest, loop);
+  const Expr *trips = expr_unary(OP_EXACT, nest_index_type(), loop_trips(loop));
+  const Expr *size = expr_long(&nest->pool, lanes);
+  const Expr *rest = expr_binary(OP_FLOORMOD, trips, size);
+  Region *parts = insert_after(loop, make_block(nest))->regions;
+  append_span(nest, loop, parts, loop_low(loop), expr_mul(expr_binary(OP_FLOORDIV, trips, size), size),
+              ROLE_TILE);
+  append_span(nest, loop, parts, expr_sub(loop_high(loop), rest), rest, ROLE_TILE);
+  stmt_remove(loop);
+  return true;
+}
+
 static bool run(Nest *nest) {
+  bool changed = rewrite_loops(nest, INNER_FIRST, part_wide_vectors);
   List loops = active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) {
     if (!loop_is_innermost(loop)) {
@@ -52,7 +83,7 @@ static bool run(Nest *nest) {
     if (!loop_is(loop, TRAIT_BRIEF)) loop->flags |= FLAG_VECTORIZE;
     if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent) loop->safelen = INT_MAX;
   }
-  return build_step(nest, INNER_FIRST, PLAN_BLOCKS, make_blocks);
+  return build_step(nest, INNER_FIRST, PLAN_BLOCKS, make_blocks) || changed;
 }
 
 const Pass blocks_pass = {"blocks",

@@ -39,6 +39,8 @@ bool period_is_possible(const Subject *subject, long period) {
 }
 
 static double vector_loop(const Subject *subject, const Cycles *cycles, long trips) {
+  if (subject->nest->settings.masked)
+    return VECTOR_RUN + ceil((double)trips / (double)subject->lanes) * (double)subject->lanes * cycles->simd;
   long half = subject->lanes > 2 ? subject->lanes / 2 : subject->lanes;
   long vectors = trips / subject->lanes + trips % subject->lanes / half;
   return VECTOR_RUN + (double)(vectors * subject->lanes) * cycles->simd +
