@@ -12,6 +12,9 @@ void f(int *o, int n, int d) {
 // error: unknown clause 'Require'; did you mean 'require'
 #pragma loopsplit Require
   LOOP
+// error: 'only' needs 'expect'
+#pragma loopsplit only
+  LOOP
 // error: expected '\)' to close 'tile'
 #pragma loopsplit tile(4
   LOOP

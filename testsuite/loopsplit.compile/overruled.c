@@ -38,7 +38,7 @@ unsigned long_division(unsigned *q, const unsigned *a, int n, unsigned d) {
 void selected(unsigned *y, int n, unsigned dark, unsigned light) {
 #pragma loopsplit
   // note: GCC already vectorizes the loop
-  for (int i = 0; i < n; i++) y[i] = (i / 10 % 2 ? dark : light) + i % 3;
+  for (int i = 0; i < n; i++) y[i] = (i / 3 & dark) + light;
 }
 
 void constant_divisor(unsigned char *y, const unsigned char *x, int n) {

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from kinds import KINDS, kind_of
 
 STRATEGIES = ["split on", "into runs", "specialized", "peeled", "with a counter", "reciprocal", "hoisted", "added a version",
-              "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile"]
+              "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile", "tabulated", "partial total"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
 INCONCLUSIVE = "GCC alone differs"
@@ -81,6 +81,7 @@ def program(seed: int, only_kind: str | None) -> Program:
     flags += rng.sample([option for option in OPTIONS if option not in kind.forbids], rng.choice([0, 0, 0, 1, 2]))
     # The cost model would keep most of these short loops from their strategies. One in three still follows it.
     flags += ["-fplugin-arg-loopsplit-auto"] * automatic + ["-fplugin-arg-loopsplit-eager"] * (seed % 3 != 0)
+    flags += [f"-fplugin-arg-loopsplit-max-stack={512 << seed % 2}"] * (seed % 7 < 3)  # Short rows then take several blocks.
     return Program(seed, name, "\n".join(lines), flags + ["-fprofile-use"] * (seed % 8 == 0))
 
 

@@ -13,6 +13,7 @@ import float_exceptions
 import fused_pairs
 import outer_rounds
 import rounding_modes
+import rows
 import spellings
 import struct_copies
 import tensors
@@ -37,6 +38,7 @@ NARROW = {
     "rounding_modes": Kind(rounding_modes.generate, needs=("-frounding-math",)),
     "containers": Kind(containers.generate, seldom_scheduled=True),
     "outer_rounds": Kind(outer_rounds.generate),
+    "rows": Kind(rows.generate, needs=("-fopenmp-simd",), seldom_scheduled=True),
 }
 KINDS = BROAD | NARROW
 

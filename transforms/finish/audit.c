@@ -114,8 +114,9 @@ static void claim_if_folded(Nest *nest, const Remark *division) {
 }
 
 static int site_near(const Stmt *version) {
-  EACH_NESTED (stmt, &version->regions[1])
-    if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST)) return stmt->site;
+  for (int region = 2; region--;)
+    EACH_NESTED (stmt, &version->regions[region])
+      if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST)) return stmt->site;
   return NO_SITE;
 }
 
