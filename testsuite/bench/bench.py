@@ -4,10 +4,10 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, mean
 
 from chart import chart
-from measure import Build, build, time_all, time_points
+from measure import Build, build, time_all, time_points, without_division
 
 HERE = Path(__file__).parent
 DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
@@ -34,22 +34,43 @@ class Bench:
         return {name: build([*command, *flags], source, self.folder / f"{source.stem}.{name}")
                 for name, command in commands.items()}
 
-    def kernels(self) -> None:
-        table("Kernels", "Kernel", "GCC", "Clang", "By hand", "Plugin", "vs GCC", "vs hand", "Added bytes", "Compile s")
-        ratios: dict[str, list[float]] = {"gcc": [], "hand": []}
-        for source in sorted(HERE.glob("kernels/*.c")):
+    def compare(self, title: str, sources: list[Path]) -> None:
+        table(title, "Kernel", "GCC", "Clang", "By hand", "Limit", "Plugin", "vs GCC", "vs hand", "vs limit", "Added bytes",
+              "Compile time")
+        columns: dict[str, list[float]] = {name: [] for name in ("gcc", "hand", "limit", "bytes", "time")}
+        for source in sources:
             text = source.read_text()
             others = {"hand": [*self.gcc, "-O3", "-DBY_HAND"]} if "BY_HAND" in text else {}
             if shutil.which(self.args.clang) and "-fopenmp" not in text:
                 others["clang"] = [self.args.clang, *self.flags, "-Dnoipa=noinline"]
             builds = self.builds(source, **others)
+            builds["limit"] = build([*self.gcc, "-O3", f"-I{source.parent}"], without_division(source, self.folder),
+                                    self.folder / f"{source.stem}.limit")
             ns = time_all(builds)
-            gains = {peer: ns[peer] / ns["plugin"] for peer in ratios if peer in ns}
-            for peer, gain in gains.items():
-                ratios[peer].append(gain)
-            row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "plugin")), gains["gcc"],
-                gains.get("hand", ""), builds["plugin"].text_bytes - builds["gcc"].text_bytes, builds["plugin"].seconds)
-        row("**geometric mean**", "", "", "", "", *map(geometric_mean, ratios.values()), "", "")
+            cells = {peer: ns[peer] / ns["plugin"] for peer in columns if peer in ns}
+            cells |= {"bytes": builds["plugin"].text_bytes - builds["gcc"].text_bytes,
+                      "time": builds["plugin"].seconds / builds["gcc"].seconds}
+            for name, cell in cells.items():
+                columns[name].append(cell)
+            row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "limit", "plugin")),
+                *(cells.get(name, "") for name in columns))
+        row("**mean**", *[""] * 5, *(round(mean(cells)) if name == "bytes" else geometric_mean(cells)
+                                     for name, cells in columns.items()))
+
+    def kernels(self) -> None:
+        self.compare("Core kernels", sorted(HERE.glob("kernels/*.c")))
+
+    def field(self) -> None:
+        self.compare("Field kernels", sorted(HERE.glob("field/*.c*")))
+
+    def groups(self) -> None:
+        table("GroupNorm at 64 x 320", "Group", "GCC", "Plugin", "Limit", "vs GCC", "vs limit")
+        builds = self.builds(HERE / "group_sizes.c", limit=[*self.gcc, "-DNO_DIVISION"])
+        times = {size: time_all(builds, str(size)) for size in range(2, 31)}
+        gains = {size: [ns[peer] / ns["plugin"] for peer in ("gcc", "limit")] for size, ns in times.items()}
+        for size in (2, 3, 4, 5, 8, 10, 16, 20, 30):
+            row(size, *(times[size][name] for name in ("gcc", "plugin", "limit")), *gains[size])
+        row("**mean of 2 to 30**", "", "", "", *map(geometric_mean, zip(*gains.values())))
 
     def sweep(self) -> None:
         builds = self.builds(HERE / "sweep.c", limit=[*self.gcc, "-DNO_DIVISION"])
@@ -99,7 +120,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["kernels", "sweep", "trips", "groupnorm", "reciprocal", "clauses"]
+    parts = ["kernels", "field", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)
     parser.add_argument("--gcc", default="gcc")

@@ -10,16 +10,17 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-BATCH, PIXELS, CHANNELS, GROUPS, ROUNDS = 2, 256, 960, 32, 3
+BATCH, PIXELS, CHANNELS, ROUNDS = 2, 256, 960, 3
+GROUP_SIZES = (30, 10, 4)
 
 
 def apply_step(x: Any, mean: Any, rstd: Any, gamma: Any, beta: Any) -> Any:
     def spread(statistic: Any) -> Any:
-        return statistic.repeat_interleave(CHANNELS // GROUPS, dim=1).unsqueeze(1)
+        return statistic.repeat_interleave(CHANNELS // statistic.shape[1], dim=1).unsqueeze(1)
     return (x - spread(mean)) * spread(rstd) * gamma + beta
 
 
-def measure(scalar: bool) -> None:
+def measure(scalar: bool, size: int) -> None:
     """Prints nanoseconds per element."""
     torch: Any = import_module("torch")
     torch.set_num_threads(1)
@@ -27,7 +28,7 @@ def measure(scalar: bool) -> None:
         config: Any = import_module("torch._inductor.config")
         config.cpp.simdlen = 1
         import_module("torch._inductor.codegen.cpp").CppScheduling.try_loop_split = lambda self, nodes: nodes
-    shapes = [(BATCH, PIXELS, CHANNELS), (BATCH, GROUPS), (BATCH, GROUPS), (CHANNELS,), (CHANNELS,)]
+    shapes = [(BATCH, PIXELS, CHANNELS), *[(BATCH, CHANNELS // size)] * 2, (CHANNELS,), (CHANNELS,)]
     inputs = [torch.rand(shape) for shape in shapes]
     compiled = torch.compile(apply_step)
     if not torch.equal(compiled(*inputs), apply_step(*inputs)):
@@ -45,21 +46,24 @@ def main() -> None:
     parser.add_argument("--cxx", default="g++")
     parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
     parser.add_argument("--measure", choices=["own", "scalar", "plugin"], help=argparse.SUPPRESS)
+    parser.add_argument("--size", type=int, action="append", help="channels in a group; by default 30, 10 and 4")
     args = parser.parse_args()
     if args.measure:
-        return measure(args.measure != "own")
+        return measure(args.measure != "own", args.size[0])
     with tempfile.TemporaryDirectory() as folder:
         wrapper = Path(folder, "g++")
         flags = f"-fplugin={args.plugin.resolve()} -fplugin-arg-loopsplit-auto -ftree-loop-vectorize"
         wrapper.write_text(f'#!/bin/sh\ncase " $* " in *" -O"*) set -- "$@" {flags} ;; esac\nexec {args.cxx} "$@"\n')
         wrapper.chmod(0o755)
-        best: dict[str, float] = {}
-        for mode in ["own", "scalar", "plugin"] * ROUNDS:
-            compiler = str(wrapper) if mode == "plugin" else args.cxx
-            env = os.environ | {"CXX": compiler, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
-            ns = float(subprocess.check_output([sys.executable, __file__, "--measure", mode], env=env))
-            best[mode] = min(ns, best.get(mode, ns))
-    print(", ".join(f"{mode}: {ns:.2f} ns" for mode, ns in best.items()), f"= {best['own'] / best['plugin']:.2f} times Inductor")
+        for size in args.size or GROUP_SIZES:
+            best: dict[str, float] = {}
+            for mode in ["own", "scalar", "plugin"] * ROUNDS:
+                compiler = str(wrapper) if mode == "plugin" else args.cxx
+                env = os.environ | {"CXX": compiler, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
+                ns = float(subprocess.check_output([sys.executable, __file__, "--measure", mode, f"--size={size}"], env=env))
+                best[mode] = min(ns, best.get(mode, ns))
+            print(f"groups of {size}:", ", ".join(f"{mode} {ns:.3f} ns" for mode, ns in best.items()),
+                  f"= {best['own'] / best['plugin']:.2f} times Inductor", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 """Builds benchmark programs and times them side by side. A program prints `<checksum> <nanoseconds>`."""
+import re
 import subprocess
 import time
 from pathlib import Path
@@ -22,9 +23,22 @@ def build(command: list[str], source: Path, binary: Path) -> Build:
     first = source.read_text().partition("\n")[0]
     own = first.removeprefix("// flags:").split() if first.startswith("// flags:") else []
     start = time.perf_counter()
-    run(*command, *own, source, "-o", binary, "-lm")
+    run(*command, *own, "-c", source, "-o", f"{binary}.o")
     seconds = time.perf_counter() - start
+    run(*command, *own, f"{binary}.o", "-o", binary, "-lm", *["-lstdc++"] * (source.suffix == ".cc"))
     return Build(binary, seconds, int(run("size", binary).splitlines()[1].split()[0]))
+
+
+def without_division(source: Path, folder: Path) -> Path:
+    """Writes the kernel's limit: a copy with the edits of its `// limit: OLD => NEW` lines. Spacing is free."""
+    text = source.read_text()
+    for old, new in re.findall(r"^// limit: (.*) => (.*)$", text, re.MULTILINE):
+        text, count = re.subn(r"\s*".join(map(re.escape, old.split())), new, text)
+        if count < 2:
+            raise SystemExit(f"{source.name}: '{old}' is not in the code")
+    copy = folder / source.name
+    copy.write_text(text)
+    return copy
 
 
 def time_all(builds: dict[str, Build], *arguments: str) -> dict[str, int]:

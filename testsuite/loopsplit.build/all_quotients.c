@@ -1,5 +1,8 @@
 /* Divides every 8- and 16-bit value by every STEP-th divisor up to past 2^16, and checks each result by
    multiplying back. Prints the number of wrong ones. */
+#ifndef STEP
+#define STEP 1
+#endif
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -135,7 +135,7 @@ static double yield_of(const Subject *subject, Candidate *candidate) {
   if (split) split->chosen = false;
   /* Beside a table, half of a split is built in any case, as its plain form. */
   bool is_upgrade = candidate->kind == KIND_SPLIT && chosen_of_kind(subject, KIND_TABLE);
-  return gain / (double)(1 + candidate->bytes / (1 + is_upgrade) + (split ? split->bytes : 0));
+  return gain / ((double)candidate->bytes / (1 + is_upgrade) + (double)(1 + (split ? split->bytes : 0)));
 }
 
 static long take(const Subject *subject, Candidate *candidate) {

@@ -43,3 +43,5 @@ int main(void) {
 
   MEASURE(kernel(out, in, alpha, WIDTH, HEIGHT, PITCH, &style), out, sizeof out);
 }
+
+// limit: y / style->tile + x / style->tile => y

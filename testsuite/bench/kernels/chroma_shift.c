@@ -43,3 +43,5 @@ int main(void) {
   MEASURE(kernel(green, luma, blue_diff, red_diff, WIDTH, HEIGHT, PITCH, PITCH / 2, 1, 1), green,
           sizeof green);
 }
+
+// limit: x >> x_shift => x / 65536

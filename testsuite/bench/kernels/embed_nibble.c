@@ -45,3 +45,7 @@ int main(void) {
 
   MEASURE(kernel(out, table, scales, offsets, ids, IDS, WIDTH, GROUP), out, sizeof out);
 }
+
+// limit: col / group => 0
+// limit: row[col >> 1] => row[col]
+// limit: col & 1 => 1

@@ -42,3 +42,5 @@ int main(void) {
   MEASURE(for (int f = 0; f < FRAGMENTS; f++) kernel(&c, payload + f * FRAGMENT, FRAGMENT), payload,
           sizeof payload);
 }
+
+// limit: c->position++ & 3 => 0

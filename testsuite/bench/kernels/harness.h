@@ -36,7 +36,7 @@ static inline float *fill_floats(float *p, size_t count) {
 }
 
 static inline float *random_floats(size_t count) {
-  return fill_floats(random_bytes(count * sizeof(float)), count);
+  return fill_floats((float *)random_bytes(count * sizeof(float)), count);
 }
 
 static inline uint64_t checksum(const void *data, size_t size) {

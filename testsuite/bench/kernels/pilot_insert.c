@@ -46,3 +46,6 @@ int main(void) {
 
   MEASURE(kernel(&f, frame, payload, &consumed), frame, sizeof frame);
 }
+
+// limit: slot % f->spacing != 0 => 1
+// limit: payload[data++] => payload[0]

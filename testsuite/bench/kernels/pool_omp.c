@@ -26,3 +26,6 @@ int main(void) {
 
   MEASURE(kernel(out, in, CHANNELS, IN_LEN, OUT_LEN, 1), out, sizeof out);
 }
+
+// limit: o * in_len / out_len => o * (in_len / out_len)
+// limit: ((o + 1) * in_len + out_len - 1) / out_len => from + in_len / out_len + 1

@@ -41,3 +41,5 @@ int main(void) {
     turns[i] = i % 2 ? 0.6f : 0.8f; /* Repeated turns keep their size. */
   MEASURE(kernel(vectors, turns, TOKENS, WIDTH, HEAD), vectors, sizeof vectors);
 }
+
+// limit: i % head => 0

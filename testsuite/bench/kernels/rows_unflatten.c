@@ -40,3 +40,7 @@ int main(void) {
               kernel(&out, &lhs, &rhs, ROWS * part / 5, ROWS * (part + 1) / 5),
           z, sizeof z);
 }
+
+// limit: row / (na * nb) => 0
+// limit: (row - c * nb * na) / na => 0
+// limit: a % ra, b % rb, c % rc => 0, 0, 0
