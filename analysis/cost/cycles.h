@@ -31,6 +31,7 @@ typedef struct {
 /* `methods` maps the lets of divisions, and what a table replaces, to a Method. */
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
 double divider_latency(const Nest *nest, int bits);
+bool divider_is_fast(const Nest *nest);
 /* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */
 double expr_cycles(const Nest *nest, const Expr *e, Map *seen);
 /* How often an iteration of the loop runs the statement. A null loop stands for the nest. */

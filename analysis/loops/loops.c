@@ -98,3 +98,10 @@ bool repeats_in_outer_loop(const Stmt *stmt) {
   const Stmt *inner = enclosing_loop(stmt);
   return inner && enclosing_loop(inner) && !has_new_operand(stmt, inner, TRACED_STEPS);
 }
+
+bool loop_is_beside_table(const Nest *nest, const Stmt *loop) {
+  EACH_NESTED (other, &nest->body)
+    if (other->kind == STMT_FOR && other->site == loop->site && enclosing_table(other))
+      return !enclosing_table(loop);
+  return false;
+}

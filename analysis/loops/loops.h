@@ -33,5 +33,7 @@ Stmt *only_set_after(const Stmt *get);
 bool loop_is_scheduled(const Stmt *loop);
 /* True if the statement gets the same operands again in each round of the loop around its own. */
 bool repeats_in_outer_loop(const Stmt *stmt);
+/* True if another version reads a table, and leaves this loop the calls that it declines. */
+bool loop_is_beside_table(const Nest *nest, const Stmt *loop);
 
 #endif

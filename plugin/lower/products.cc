@@ -1,4 +1,4 @@
-/* The upper word of a 32-bit product.
+/* The upper word of a product of 16 or 32 bits.
 
    As MULT_HIGHPART_EXPR it takes half the shuffles of a widened product in a vector. Scalars have no
    expansion for that code, so those that the vectorizer leaves are widened again. */
@@ -6,7 +6,7 @@
 
 namespace {
 
-enum { WORD = 32 };
+bool is_word(unsigned bits) { return bits == 16 || bits == 32; }
 
 /* For good, since -ftree-parallelize-loops moves loops into functions of their own. */
 bool products_exist;
@@ -14,19 +14,20 @@ bool products_exist;
 bool is_scalar_high_product(const gimple *stmt) {
   return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == MULT_HIGHPART_EXPR &&
          INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt))) &&
-         TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(stmt))) == WORD;
+         is_word(TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(stmt))));
 }
 
 } // namespace
 
 tree high_product(Lowerer &lowerer, const Atom *shift) {
   const Expr *product = expr_bare(shift->args[0]);
-  if (!HAS_VECTOR_HIGH_PRODUCTS || lowerer.for_debugger || shift->args[1] != expr_pow2(product->pool, WORD) ||
-      product->count != 1 || expr_degree(product) != 2 || mpz_cmp_ui(product->terms->coefficient, 1) != 0)
+  if (!HAS_VECTOR_HIGH_PRODUCTS || lowerer.for_debugger || product->count != 1 || expr_degree(product) != 2 ||
+      mpz_cmp_ui(product->terms->coefficient, 1) != 0)
     return NULL_TREE;
   const Expr *factors[] = {product->terms->factors[0]->alone, product->terms->factors[1]->alone};
   Type both = common_type(factors[0], factors[1]);
-  if (both.bits != WORD) return NULL_TREE;
+  if (both.bits < 16) both.bits = 16;
+  if (!is_word(both.bits) || shift->args[1] != expr_pow2(product->pool, both.bits)) return NULL_TREE;
   products_exist = true;
   tree word = gimple_type(lowerer, both);
   tree left = lower_expr(lowerer, factors[0], word);
@@ -35,12 +36,14 @@ tree high_product(Lowerer &lowerer, const Atom *shift) {
 
 void widen_scalar_products() {
   for (gimple *stmt : products_exist ? statements_where(is_scalar_high_product) : std::vector<gimple *>()) {
-    tree wide = build_nonstandard_integer_type(2 * WORD, TYPE_UNSIGNED(TREE_TYPE(gimple_assign_lhs(stmt))));
+    tree word = TREE_TYPE(gimple_assign_lhs(stmt));
+    tree wide = build_nonstandard_integer_type(2 * TYPE_PRECISION(word), TYPE_UNSIGNED(word));
     gimple_seq steps = nullptr;
     tree left = gimple_convert(&steps, wide, gimple_assign_rhs1(stmt));
     tree right = gimple_convert(&steps, wide, gimple_assign_rhs2(stmt));
     tree product = gimple_build(&steps, MULT_EXPR, wide, left, right);
-    tree high = gimple_build(&steps, RSHIFT_EXPR, wide, product, build_int_cst(integer_type_node, WORD));
+    tree high = gimple_build(&steps, RSHIFT_EXPR, wide, product,
+                             build_int_cst(integer_type_node, TYPE_PRECISION(word)));
     gimple_stmt_iterator at = gsi_for_stmt(stmt);
     gsi_insert_seq_before(&at, steps, GSI_SAME_STMT);
     gimple_assign_set_rhs_with_ops(&at, NOP_EXPR, high);

@@ -138,20 +138,45 @@ static Parts long_division(const Site *site, const Expr *upper, const Expr *lowe
                  each(site, shifted(site, reduced_once(site, r, d), shift))};
 }
 
+static Symbol *word_variable(const Site *site, const char *stem) {
+  Symbol *variable = insert_before(site->at, make_var(site->nest, stem, site->word))->result;
+  insert_before(site->at, make_set(site->nest, variable, number(site, 0)));
+  return variable;
+}
+
+static const Expr *content(const Site *site, Symbol *variable) {
+  return insert_before(site->at, make_get(site->nest, variable))->result->expr;
+}
+
+/* A site in the arm, before a statement that is to set the variable. */
+static Site site_in(const Site *site, Region *arm, Symbol *variable) {
+  Site inner = *site;
+  inner.at = region_append(arm, make_set(site->nest, variable, number(site, 0)));
+  return inner;
+}
+
 /* A product of two residues has an upper word below D, so the first step is behind a test. */
-static Parts double_division(const Site *site, const Expr *x) {
-  Nest *nest = site->nest;
-  const Expr *upper = each(site, expr_binary(OP_FLOORDIV, x, unit(site, 0)));
-  Symbol *top = insert_before(site->at, make_var(nest, "top", site->word))->result;
-  insert_before(site->at, make_set(nest, top, number(site, 0)));
-  Stmt *test = insert_before(site->at, make_if(nest, expr_binary(OP_LE, site->size, upper)));
+static Parts double_division(const Site *site, const Expr *upper, const Expr *lower) {
+  Symbol *top = word_variable(site, "top");
+  Stmt *test = insert_before(site->at, make_if(site->nest, expr_binary(OP_LE, site->size, upper)));
   test->chance = 10;
-  Site arm = *site;
-  arm.at = region_append(test->regions, make_set(nest, top, number(site, 0)));
+  Site arm = site_in(site, test->regions, top);
   stmt_set_operand(arm.at, 0, unsigned_quotient(&arm, upper));
-  const Expr *q = insert_before(site->at, make_get(nest, top))->result->expr;
-  Parts parts = long_division(site, each(site, expr_sub(upper, expr_mul(q, site->size))), each(site, x));
+  const Expr *q = content(site, top);
+  Parts parts = long_division(site, each(site, expr_sub(upper, expr_mul(q, site->size))), lower);
   return (Parts){expr_add(expr_mul(q, unit(site, 0)), parts.quotient), parts.remainder};
+}
+
+/* Residues of half a word have a product of one, for which the divider beats the long division. A larger
+   divisor skips the test, which would often be mispredicted. */
+static const Expr *double_remainder(const Site *site, const Expr *upper, const Expr *lower) {
+  Symbol *rest = word_variable(site, "rest");
+  const Expr *limit = once(site, expr_binary(OP_LE, site->size, unit(site, site->word.bits / 2)));
+  Stmt *test = insert_before(site->at, make_if(site->nest, expr_binary(OP_LT, upper, limit)));
+  Site arms[] = {site_in(site, test->regions, rest), site_in(site, &test->regions[1], rest)};
+  stmt_set_operand(arms[0].at, 0, unsigned_remainder(arms, lower));
+  stmt_set_operand(arms[1].at, 0, double_division(&arms[1], upper, lower).remainder);
+  return content(site, rest);
 }
 
 static const Expr *divisor_of(const Division *division) {
@@ -181,10 +206,12 @@ static const Expr *divide_double(const Site *site, const Division *division, con
   Type both = type_of(TYPE_UNSIGNED, 2 * site->word.bits);
   const Expr *x = division->dividend;
   const Expr *sign = each_as(site, signed_word(site), sign_of(facts_at(site->at), x, both.bits));
-  Parts parts = double_division(site, each_as(site, both, apply_sign(x, sign)));
-  return operator_is_quotient(division->op)
-             ? apply_sign(each_as(site, both, parts.quotient), expr_binary(OP_XOR, sign, divisor_sign))
-             : apply_sign(parts.remainder, sign);
+  const Expr *size = each_as(site, both, apply_sign(x, sign));
+  const Expr *upper = each(site, expr_binary(OP_FLOORDIV, size, unit(site, 0)));
+  const Expr *lower = each(site, size);
+  if (!operator_is_quotient(division->op)) return apply_sign(double_remainder(site, upper, lower), sign);
+  return apply_sign(each_as(site, both, double_division(site, upper, lower).quotient),
+                    expr_binary(OP_XOR, sign, divisor_sign));
 }
 
 /* By the divisor's magnitude. floor(x / D) is ~(~x / D) for a negative x. */

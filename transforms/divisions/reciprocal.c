@@ -4,10 +4,13 @@
 
    That is the form for bytes; multipliers.c has the others. Where invariants decide whether a shorter form
    will do, as for `x[i] * gain / d`, it gets a version. */
+#include "analysis/cost/cycles.h"
 #include "analysis/cost/relevance.h"
 #include "analysis/cost/size.h"
+#include "analysis/loops/loops.h"
 #include "transforms/divisions/multipliers.h"
 #include "transforms/divisions/strategies.h"
+#include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
@@ -68,10 +71,27 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
   return divisions.count > 0;
 }
 
+/* For residues of 33 to 47 bits, the long division ran at 0.74 to 0.96 of a fast divider, on Zen 5. */
+static void leave_middling_moduli(Nest *nest, Stmt *loop, const List *divisions) {
+  const Division *division = divisions->count == 1 ? divisions->items[0] : NULL;
+  if (!division || operator_is_quotient(division->op) ||
+      reciprocal_form(nest, division->let).kind != FORM_DOUBLE || !loop_is(loop, TRAIT_WHOLE) ||
+      !loop_is_innermost(loop) || loop->clauses.require || nest->settings.eager || !divider_is_fast(nest))
+    return;
+  const Expr *d = expr_speculate(source_division(division->let)->args[1]);
+  const Expr *is_middling =
+      expr_and(expr_binary(OP_LT, expr_pow2(d->pool, 32), d), expr_binary(OP_LT, d, expr_pow2(d->pool, 47)));
+  Stmt *copy = branch_off(nest, loop, is_middling, RARE_CHANCE).copy;
+  if (!copy || copy == loop) return;
+  demote(copy, ROLE_SHORT);
+  copy->plan = (Plan){0};
+}
+
 /* Each form is chosen first, while the lets still show what they compute. */
 static bool build(Nest *nest, Stmt *loop, long value) {
   (void)value;
   List divisions = guard_reciprocals(nest, loop);
+  leave_middling_moduli(nest, loop, &divisions);
   const Expr *values[divisions.count + 1];
   for (int i = 0; i < divisions.count; i++) {
     const Division *division = divisions.items[i];

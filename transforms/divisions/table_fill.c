@@ -286,15 +286,16 @@ static const Expr *append_fold(Nest *nest, Region *into, const Column *total, co
       ->result->expr;
 }
 
-/* Folds each later period into the first. */
-static void append_wrap_around(const Storage *storage, Region *into, const Expr *period, const Expr *count) {
+/* Folds each later stretch into the first. Its size is a multiple of the period. */
+static void append_wrap_around(const Storage *storage, Region *into, const Expr *period, const Expr *size,
+                               const Expr *count, bool is_scalar) {
   Nest *nest = nest_of(storage);
-  const Expr *size = append_size(storage, into, period);
   Stmt *copies = append_loop(storage, into, number(storage, 1),
                              append_kept(storage, into, "copies", whole_parts(count, size)), true);
   const Expr *at = expr_mul(copies->result->expr, size);
   Stmt *residues = append_loop(storage, loop_body(copies), number(storage, 0),
-                               expr_binary(OP_MIN, size, as_word(expr_sub(count, at))), true);
+                               expr_binary(OP_MIN, size, as_word(expr_sub(count, at))), is_scalar);
+  residues->safelen = storage->layout.margin;
   const Expr *r = residues->result->expr;
   for (int i = 0; i < storage->table->columns.count; i++) {
     if (!is_total(column_at(storage, i), period)) continue;
@@ -310,7 +311,12 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
                           const Expr *count) {
   Nest *nest = nest_of(storage);
   if (period) {
-    append_wrap_around(storage, into, period, count);
+    const Expr *size = append_size(storage, into, period);
+    long lanes = storage->layout.margin;
+    const Expr *wide = expr_select(at_least(size, lanes), size, expr_times(size, (lanes + 1) / 2));
+    wide = append_kept(storage, into, "stretch", expr_binary(OP_MAX, as_word(wide), number(storage, 1)));
+    append_wrap_around(storage, into, period, wide, count, false);
+    append_wrap_around(storage, into, period, size, expr_binary(OP_MIN, wide, count), true);
     count = expr_binary(OP_MIN, expr_unary(OP_WRAP, nest_index_type(), period), count);
   }
   Stmt *loop = append_loop(storage, into, number(storage, 0), count, true);

@@ -96,12 +96,6 @@ void record_slow_divisions(Nest *nest) {
                           sizeof(Remark)));
 }
 
-static bool has_table_version(const Nest *nest, const Stmt *loop) {
-  EACH_NESTED (other, &nest->body)
-    if (other->kind == STMT_FOR && other->site == loop->site && enclosing_table(other)) return true;
-  return false;
-}
-
 /* The simplifier does not tell which divisions it folds. */
 static void claim_if_folded(Nest *nest, const Remark *division) {
   EACH_ITEM (Remark, remark, nest->remarks)
@@ -146,6 +140,7 @@ static bool run(Nest *nest) {
     const Stmt *loop = audited_loop(stmt);
     if (!loop || loop_is(loop, TRAIT_BRIEF)) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
+    if (source_division(stmt) && !loop->clauses.require && loop_is_beside_table(nest, loop)) continue;
     if (stmt->reason && source_division(stmt) && loop_is(loop, TRAIT_MAIN))
       nest_remark(nest, REMARK_OVERRULED, loop->site, "'%s' stays, as no rewrite would pay: %s",
                   stmt->source_text, reason_failure(stmt->reason));
@@ -154,7 +149,7 @@ static bool run(Nest *nest) {
     else if (divisor)
       explain(nest, stmt, divisor, loop);
     else if (source_division(stmt) && loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) &&
-             !(loop->flags & FLAG_REWRITTEN) && !has_table_version(nest, loop))
+             !(loop->flags & FLAG_REWRITTEN))
       nest_remark(nest, REMARK_CHEAP, loop->site,
                   "'%s' stays: GCC needs no divider for it, and no split is known to pay here",
                   stmt->source_text);

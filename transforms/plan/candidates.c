@@ -6,6 +6,7 @@
 #include "analysis/cost/simd.h"
 #include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
+#include "analysis/loops/folds.h"
 #include "analysis/loops/loops.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/plan/planner.h"
@@ -19,6 +20,8 @@ enum {
   SPLIT_MISSES = 24,     /* Those tests mispredict, unless an outer loop repeats them. */
   VECTOR_ENTRY = 4
 };
+/* For each run, from sums in groups of 10 to 16 and peaks of 8 channels on Zen 5. */
+enum { JOIN_CYCLES = 4, FORWARDING_CYCLES = 12 };
 /* Of x86 code: the test of a version, the loop over groups, and a test of overlap. */
 enum { VERSION_BYTES = 60, GROUPS_BYTES = 120, OVERLAP_BYTES_PER_CYCLE = 16 };
 /* Guesses: the dimensions of a tensor, and the length of its last one. */
@@ -234,6 +237,22 @@ static void add_edges(Subject *subject, Candidate *split) {
   edges->bytes = count * (VERSION_BYTES + loop_bytes(&split->cycles));
 }
 
+/* A total for each group is joined from its lanes. Totals for each place wait for the stores of the run
+ * before. */
+static double total_cycles(const Subject *subject, const Candidate *split) {
+  Iteration iteration = iteration_of(subject->nest, subject->loop, &split->methods);
+  double joins = 0;
+  bool waits = false;
+  EACH_ITEM (Stmt, store, iteration.stores) {
+    Stmt *load;
+    if (stmt_parent(store) != subject->loop || !update_stored_by(store, &load)) continue;
+    joins += expr_motion(&iteration, store->operands[0]) == MOTION_BY_GROUP;
+    waits |= expr_motion(&iteration, store->operands[0]) == MOTION_STEPS &&
+             !expr_mentions(store->operands[0], subject->loop->result);
+  }
+  return split->cycles.simd > 0 ? joins * JOIN_CYCLES + waits * FORWARDING_CYCLES : 0;
+}
+
 static void add_split(const Means *means) {
   Subject *subject = means->subject;
   const Division *by = subject->split;
@@ -246,6 +265,7 @@ static void add_split(const Means *means) {
   List again = treat_leftovers(means, split, &each_group);
   price(subject, split);
   split->cycles.each_group += each_group;
+  split->each_run = total_cycles(subject, split);
   if (split->splits_again) split->cycles.vector_bytes *= 2;
   Cycles alone = split->cycles;
   if (again.count && loop_looks_vectorizable(subject->loop)) {

@@ -9,7 +9,7 @@
 /* The first kilobyte must take 3% off the mean time, and the demand rises by as much with each SOFT_BYTES.
    The kernels of `make bench` then add 3 KB each in place of 7, and lose a twentieth of their mean speed. */
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
-enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16 };
+enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16, TABLE_PRIORITY = 4 };
 static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
 /* The model errs by up to a third on cheap scalar code, and on latencies: for long division by a word it
    gives a reciprocal 1.15, and the measured figure is 0.79. */
@@ -193,7 +193,10 @@ static long take_best_version(const Nest *nest, const List *subjects, long budge
       long size = added_size(subject, candidate);
       if (!is_open(subject, candidate) || size > budget - reserve * is_extra(subject, candidate)) continue;
       double yield = yield_of(subject, candidate);
-      if (yield <= best_yield || (yield < least && !is_first_rewrite(subject, candidate))) continue;
+      if (yield < least && !is_first_rewrite(subject, candidate)) continue;
+      /* A table serves all short periods, and would gain too little once the commonest had versions. */
+      if (candidate->kind == KIND_TABLE && chosen_of_kind(subject, KIND_SPLIT)) yield *= TABLE_PRIORITY;
+      if (yield <= best_yield) continue;
       owner = subject;
       best = candidate;
       best_yield = yield;

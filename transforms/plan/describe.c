@@ -101,13 +101,6 @@ static double likely_share(const Stmt *loop) {
   return share;
 }
 
-static bool is_tabulated_elsewhere(const Nest *nest, const Stmt *loop) {
-  EACH_NESTED (other, &nest->body)
-    if (other->kind == STMT_FOR && other->site == loop->site && enclosing_table(other))
-      return !enclosing_table(loop);
-  return false;
-}
-
 bool loop_is_group(const Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
   return !loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_OUTER) && !enclosing_table(loop) && outer &&
@@ -123,7 +116,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
                        .leaves_early = !nest->settings.profiled && leaves_early(loop),
                        .share = likely_share(loop),
-                       .has_table = is_tabulated_elsewhere(nest, loop),
+                       .has_table = loop_is_beside_table(nest, loop),
                        .entries = likely_entries(nest, loop),
                        .lanes = loop_lanes(nest, loop),
                        .trips = known_trips(nest, loop),

@@ -34,6 +34,7 @@ typedef struct {
   long length;    /* Of the period, or of the blocks. */
   Cycles cycles;
   double entry, shared; /* Set-up: for each run of the loop, and what leaves the loop around. */
+  double each_run;      /* Of a split, for its totals. */
   bool is_plain;        /* A split that only serves where the table does not. */
   bool overlaps;        /* Its groups are likely to get blocks. */
   bool splits_again;    /* On a constant, which takes a body for each residue. */

@@ -66,7 +66,8 @@ double candidate_pace(const Subject *subject, const Candidate *candidate, long p
   double each_group = cycles->each_group / (double)period;
   double clamps = candidate->kind == KIND_SPLIT && !subject->period ? CLAMP_CYCLES : 0;
   if (candidate->kind == KIND_SPLIT || candidate->kind == KIND_EDGES)
-    return each_group + (clamps + run_cycles(subject, candidate, period)) / (double)period;
+    return each_group +
+           (clamps + candidate->each_run + run_cycles(subject, candidate, period)) / (double)period;
   double flat = cycles->simd > 0 ? cycles->simd : cycles->scalar;
   if (candidate->kind == KIND_TABLE) return flat + fill_pace(&candidate->fill, period);
   if (candidate->kind != KIND_PERIOD || period == 1)
@@ -147,9 +148,20 @@ static double cost_over_trips(const Subject *subject) {
   return sum;
 }
 
-double expected_cost(const Subject *subject) {
+/* A shared table gains most from many rows, which are as likely as a few. */
+static double cost_over_rows(const Subject *subject, Candidate *table) {
+  if (!table || table->fill.rows <= 1 || subject->nest->settings.profiled) return cost_over_trips(subject);
+  double usual = table->fill.rows;
   double cost = cost_over_trips(subject);
+  table->fill.rows = 2 * usual * usual;
+  cost = (cost + cost_over_trips(subject)) / 2;
+  table->fill.rows = usual;
+  return cost;
+}
+
+double expected_cost(const Subject *subject) {
   Candidate *table = chosen_of_kind(subject, KIND_TABLE);
+  double cost = cost_over_rows(subject, table);
   if (!table || !table->fill.has_second_period) return cost;
   table->chosen = false;
   cost = (cost + cost_over_trips(subject)) / 2;
