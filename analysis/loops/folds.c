@@ -15,25 +15,44 @@ static int count_uses(const Stmt *loop, const Symbol *symbol) {
   return uses;
 }
 
-Stmt *update_stored_by(const Stmt *store, Stmt **load) {
-  const Stmt *loop = stmt_parent(store);
-  Stmt *update = definition_of(store->operands[1]);
-  if (!update || !update->fold || stmt_parent(update) != loop || count_uses(loop, update->result) != 1)
-    return NULL;
-  for (int i = 0; i < (update->fold == FOLD_SUBTRACT ? 1 : 2); i++) {
-    *load = definition_of(update->operands[i]);
-    if (!*load || (*load)->kind != STMT_LOAD || stmt_parent(*load) != loop ||
-        (*load)->operands[0] != store->operands[0] || !type_equal((*load)->result->type, store->type) ||
-        (*load)->classes[0] != store->classes[0] || count_uses(loop, (*load)->result) != 1)
-      continue;
-    /* Another store between the two would be lost if it went to the same place. */
-    for (const Stmt *between = *load; between != store; between = between->next)
-      if (between->kind == STMT_STORE && between->classes[0] == store->classes[0] &&
-          !expr_as_number(expr_sub(between->operands[0], store->operands[0])))
-        return NULL;
-    return update;
-  }
-  return NULL;
+/* True if the update alone reads what the load finds in the store's place. */
+static bool loads_total(const Stmt *load, const Stmt *store, const Stmt *loop) {
+  if (!load || load->kind != STMT_LOAD || stmt_parent(load) != loop ||
+      load->operands[0] != store->operands[0] || !type_equal(load->result->type, store->type) ||
+      load->classes[0] != store->classes[0] || count_uses(loop, load->result) != 1)
+    return false;
+  /* Another store between the two would be lost if it went to the same place. */
+  for (const Stmt *between = load; between != store; between = stmt_following(between, loop_body(loop)))
+    if (between->kind == STMT_STORE && between->classes[0] == store->classes[0] &&
+        !expr_as_number(expr_sub(between->operands[0], store->operands[0])))
+      return false;
+  return true;
+}
+
+static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
+  Stmt *test = stmt_parent(store);
+  const Atom *order =
+      test->kind == STMT_IF && stmt_parent(test) == loop ? expr_as_atom(test->operands[0]) : NULL;
+  const Expr *term = store->operands[1];
+  if (!order || (order->op != OP_LT && order->op != OP_LE) || test->regions->first != store || store->next ||
+      test->regions[1].first || store->type.kind > TYPE_UNSIGNED || !expr_as_op(term, OP_SYMBOL) ||
+      !expr_fits(term, store->type))
+    return (Update){0};
+  for (int i = 0; i < 2; i++)
+    if (order->args[1 - i] == term && loads_total(definition_of(order->args[i]), store, loop))
+      return (Update){i ? FOLD_MIN : FOLD_MAX, definition_of(order->args[i]), store, test, term};
+  return (Update){0};
+}
+
+Update update_stored_by(Stmt *store, const Stmt *loop) {
+  if (stmt_parent(store) != loop) return extreme_stored_by(store, loop);
+  Stmt *step = definition_of(store->operands[1]);
+  if (!step || !step->fold || stmt_parent(step) != loop || count_uses(loop, step->result) != 1)
+    return (Update){0};
+  for (int i = 0; i < (step->fold == FOLD_SUBTRACT ? 1 : 2); i++)
+    if (loads_total(definition_of(step->operands[i]), store, loop))
+      return (Update){step->fold, definition_of(step->operands[i]), store, step, step->operands[1 - i]};
+  return (Update){0};
 }
 
 /* The symbols and variables that hold the running total. */

@@ -11,8 +11,17 @@ static inline Fold fold_combiner(Fold fold) { return fold == FOLD_SUBTRACT ? FOL
 static inline bool fold_starts_at_zero(Fold fold) {
   return fold_combiner(fold) == FOLD_ADD || fold == FOLD_XOR;
 }
-/* For `p[k] = p[k] + x` at the top of a loop's body: returns the fold, and gives the load. Else null. */
-Stmt *update_stored_by(const Stmt *store, Stmt **load);
+
+/* `p[k] = p[k] + x`, or for integers `if (x > p[k]) p[k] = x`, at the top of a loop's body. */
+typedef struct {
+  Fold fold;
+  Stmt *load, *store;
+  Stmt *step; /* The fold, or the test around the store. */
+  const Expr *term;
+} Update;
+
+/* Its fold is FOLD_NONE if the store makes none. */
+Update update_stored_by(Stmt *store, const Stmt *loop);
 /* How all that the scope does with the variable folds values into it, or FOLD_NONE. `loop`, in the scope or
    the scope itself, may then keep its part aside. The folds go to `updates`, if given. */
 Fold fold_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);

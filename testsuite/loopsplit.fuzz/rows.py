@@ -17,7 +17,7 @@ def statement(rng: random.Random, shape: Shape, is_integer: bool, total_fold: st
     column = pick([f"b[{shape.subscript()}]", f"b[{shape.subscript()}] * b[{shape.subscript()} + 1]", f"({shape.subscript()})",
                    f"b[{shape.subscript()} + row]", f"x[row + i * e / {shape.d}]", f"(i % 5 < e ? b[{shape.subscript()}] : 2)"])
     value = pick([f"x[{place}] + {column}", f"x[{place}] * {column}", f"(x[{place}] > 2 ? {column} : 1)"])
-    fold = pick(FOLDS + ["{0} ^= {1};", "{0} |= {1};"] * is_integer)
+    fold = pick(FOLDS + ["{0} ^= {1};", "{0} |= {1};", "if ({1} > {0}) {0} = {1};", "if ({0} >= {1}) {0} = {1};"] * is_integer)
     own = f"{{{{ T v = {value}; {{}} }}}}"
     return pick([f"y[{place}] = {value};", f"y[{place}] += {value};", f"y[{place} + 210] = y[{place} + k] + {column};",
                  own.format(fold.format(f"sums[{shape.subscript()}]", "v")),

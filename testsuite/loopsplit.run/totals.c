@@ -1,6 +1,6 @@
 // flags: -fplugin-arg-loopsplit-max-stack=768
-// rewrites: 7
-// remarks: 3 tabulated
+// rewrites: 8
+// remarks: 4 tabulated
 // remarks: 1 kept a partial total
 /* Integer totals may be gathered by lane or in a table, even where a partial one overflows. A total that the
    loop reads, and a floating-point one, keep their order. */
@@ -20,6 +20,15 @@ NOIPA void extremes(int *low, int *high, const int *in, int n, int c) {
   for (int i = 0; i < n; i++) {
     low[i % c] = in[i] < low[i % c] ? in[i] : low[i % c];
     high[i % c] = in[i] > high[i % c] ? in[i] : high[i % c];
+  }
+}
+
+NOIPA void peaks(int16_t *high, int16_t *low, const int *in, int n, int c) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    int16_t sample = (int16_t)in[i];
+    if (sample > high[i % c]) high[i % c] = sample;
+    if (sample <= low[i % c]) low[i % c] = sample;
   }
 }
 
@@ -60,6 +69,7 @@ static void put_float(float value) {
 
 int main(void) {
   static int ones[CELLS];
+  static const int16_t unbeaten[40] = {[0 ... 39] = 9}; /* A store to it would fault. */
   for (int i = 0; i < CELLS; i++) {
     x[i] = i * 7919 % 1009 - 500, ones[i] = 1;
     swings[i] = i % 2 ? -INT_MAX + 9 : INT_MAX - 9;
@@ -75,6 +85,9 @@ int main(void) {
       __builtin_memset(out, 0, sizeof out), group_sums(small, swings, n, c, c), flush();
       extremes(small, small + 64, x, n, c), flush();
       extremes(small, small + 1, x, n, c), flush();
+      int16_t levels[80] = {0};
+      peaks(levels, levels + 40, x, n, c), peaks((int16_t *)unbeaten, levels + 40, ones, n, c);
+      for (int i = 0; i < 80; i++) put(levels[i]);
       put(weighted(x, x + 1, n, c * 5)), put(weighted(swings, ones, n, c * 8));
       running(out, out + 128, x, n, c), flush();
       float sums[40] = {0};

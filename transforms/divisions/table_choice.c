@@ -183,7 +183,7 @@ static Type entry_type(const Table *table, const Stmt *user, const Expr *value, 
 /* A fill computes the value in every iteration, also where its user is under a condition. */
 static void add_column(Table *table, const Stmt *user, const Expr *value, Type type) {
   EACH_ITEM (Column, known, table->columns)
-    if (known->value == value && !known->store) return;
+    if (known->value == value && !known->total.store) return;
   while (stmt_parent(user) != table->loop) user = stmt_parent(user);
   if (expr_as_op(value, OP_SYMBOL)) type = expr_as_atom(value)->type;
   Pattern pattern = pattern_of(table, value);
@@ -240,39 +240,34 @@ static void add_columns_for(Table *table, const Stmt *user) {
 
 static const Column *total_with(const Table *table, const Stmt *access) {
   EACH_ITEM (Column, column, table->columns)
-    if (column->load == access || column->store == access) return column;
+    if (column->total.load == access || column->total.store == access) return column;
   return NULL;
 }
 
 /* Totals that are folded in the same way may be each other. */
-static bool total_is_alone(Guards *guards, const Table *table, const Column *total) {
+static bool total_is_alone(Guards *guards, const Table *table, const Column *column) {
   List accesses = accesses_in(table->nest, table->scope);
   List others = {0};
   EACH_ITEM (Stmt, access, accesses) {
     const Column *twin = total_with(table, access);
-    if (!twin || access->classes[0] != total->store->classes[0] || !type_equal(twin->type, total->type) ||
-        fold_combiner(twin->update->fold) != fold_combiner(total->update->fold) ||
+    if (!twin || access->classes[0] != column->total.store->classes[0] ||
+        !type_equal(twin->type, column->type) ||
+        fold_combiner(twin->total.fold) != fold_combiner(column->total.fold) ||
         access->alignment < access_bytes(access))
-      if (twin != total) list_add(nest_arena(table->nest), &others, access);
+      if (twin != column) list_add(nest_arena(table->nest), &others, access);
   }
-  return need_apart_from(guards, table->scope, total->store, &others);
+  return need_apart_from(guards, table->scope, column->total.store, &others);
 }
 
 static void find_totals(Guards *guards, Table *table) {
   if (region_effects(loop_body(table->scope)) & (FLAG_READS | FLAG_ERRNO)) return;
   int kept = guards->added.count;
-  EACH_STMT (store, loop_body(table->loop)) {
-    Stmt *load;
-    Stmt *update = store->kind == STMT_STORE ? update_stored_by(store, &load) : NULL;
-    Pattern pattern = update ? pattern_of(table, store->operands[0]) : (Pattern){0};
+  EACH_NESTED (store, loop_body(table->loop)) {
+    Update update = store->kind == STMT_STORE ? update_stored_by(store, table->loop) : (Update){0};
+    Pattern pattern = update.fold ? pattern_of(table, store->operands[0]) : (Pattern){0};
     if (!is_tabulated(pattern) || (!table_is_shared(table) && pattern.aperiodic)) continue;
-    Column total = {store->operands[0],
-                    store->type,
-                    pattern.aperiodic ? NULL : pattern.period,
-                    false,
-                    load,
-                    update,
-                    store};
+    Column total = {store->operands[0], store->type, pattern.aperiodic ? NULL : pattern.period,
+                    .total = update};
     list_add(nest_arena(table->nest), &table->columns,
              arena_copy(nest_arena(table->nest), &total, sizeof total));
   }
@@ -350,7 +345,7 @@ static bool may_be_scope(Nest *nest, const Stmt *outer, const Stmt *loop) {
 
 static int merit(const Table *table) {
   int merit = table ? table->replaced.count : 0;
-  EACH_ITEM (Column, column, (table ? table->columns : (List){0})) merit += column->store != NULL;
+  EACH_ITEM (Column, column, (table ? table->columns : (List){0})) merit += column->total.store != NULL;
   return merit;
 }
 

@@ -97,9 +97,9 @@ static Map append_trees(const Storage *storage, Region *into, const Expr *index,
 }
 
 static const Expr *first_value(const Storage *storage, Region *into, const Column *column, Map *values) {
-  if (!column->store) return expr_substitute(column->value, values);
-  if (fold_starts_at_zero(column->update->fold)) return number(storage, 0);
-  return region_append(into, stmt_clone(nest_of(storage), column->load, values))->result->expr;
+  if (!column->total.store) return expr_substitute(column->value, values);
+  if (fold_starts_at_zero(column->total.fold)) return number(storage, 0);
+  return region_append(into, stmt_clone(nest_of(storage), column->total.load, values))->result->expr;
 }
 
 /* Appends the values of the wanted columns to `into`, and returns them, with null for the others. */
@@ -133,7 +133,7 @@ static bool is_plain(const Column *column, const Expr *none) {
   return column->period == none && !column->by_group;
 }
 static bool is_total(const Column *column, const Expr *period) {
-  return column->period == period && column->store;
+  return column->period == period && column->total.store;
 }
 
 /* Places in a table are small. */
@@ -281,8 +281,8 @@ void append_other_fills(const Storage *storage, Region *into, const Expr *start,
   append_stores(storage, body, loop->result->expr, append_values(storage, body, values, is_plain, NULL));
 }
 
-static const Expr *append_fold(Nest *nest, Region *into, const Column *total, const Expr *a, const Expr *b) {
-  return region_append(into, make_fold(nest, fold_combiner(total->update->fold), total->type, a, b))
+static const Expr *append_fold(Nest *nest, Region *into, const Column *column, const Expr *a, const Expr *b) {
+  return region_append(into, make_fold(nest, fold_combiner(column->total.fold), column->type, a, b))
       ->result->expr;
 }
 
@@ -323,12 +323,15 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
   Region *body = loop_body(loop);
   Map values = append_trees(storage, body, expr_add(start, loop->result->expr), NULL);
   for (int i = 0; i < storage->table->columns.count; i++) {
-    const Column *total = column_at(storage, i);
-    if (!is_total(total, period)) continue;
-    const Expr *before = region_append(body, stmt_clone(nest, total->load, &values))->result->expr;
+    const Column *column = column_at(storage, i);
+    if (!is_total(column, period)) continue;
+    const Expr *before = region_append(body, stmt_clone(nest, column->total.load, &values))->result->expr;
     const Expr *part = region_append(body, make_entry_load(storage, i, loop->result->expr))->result->expr;
-    map_put(&values, total->update->result, append_fold(nest, body, total, before, part));
-    region_append(body, stmt_clone(nest, total->store, &values));
+    const Expr *after = append_fold(nest, body, column, before, part);
+    Stmt *store = region_append(body, stmt_clone(nest, column->total.store, &values));
+    stmt_set_operand(store, 1, after);
+    /* The source stored an extreme only if it changed. */
+    if (column->total.step->kind == STMT_IF) wrap_in_if(nest, store, expr_binary(OP_NE, after, before));
   }
   /* A split keeps each total in a register. */
   for (int i = 0; i < MOST_FOLD_SPLITS && loop; i++) {

@@ -117,7 +117,7 @@ const Expr *table_holds(const Table *table) {
   Layout layout = table_layout(table);
   bool fills_once = false;
   EACH_ITEM (Column, column, table->columns)
-    fills_once |= !layout.rolls && (column_is_plain(column) || column->store);
+    fills_once |= !layout.rolls && (column_is_plain(column) || column->total.store);
   const Expr *is_single = at_most(loop_trips(table->loop), layout.block);
   if (table->may_reorder)
     return expr_and(periods_fit(table), expr_binary(OP_OR, is_single, table->may_reorder));

@@ -2,15 +2,16 @@
 #ifndef LOOPSPLIT_TABLES_H
 #define LOOPSPLIT_TABLES_H
 
+#include "analysis/loops/folds.h"
 #include "transforms/edit/guards.h"
 
 /* A value for each iteration of a block. */
 typedef struct {
   const Expr *value; /* In terms of the loop's body. For a total, its address. */
   Type type;
-  const Expr *period;          /* It repeats after so many iterations. Or null. */
-  bool by_group;               /* It follows from the table's quotient alone. */
-  Stmt *load, *update, *store; /* Of a total, which the iterations fold a value into. Else null. */
+  const Expr *period; /* It repeats after so many iterations. Or null. */
+  bool by_group;      /* It follows from the table's quotient alone. */
+  Update total;       /* Where the iterations fold a value into the column. */
 } Column;
 
 typedef struct {

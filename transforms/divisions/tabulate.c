@@ -101,12 +101,20 @@ static const Expr *entry_place(const Blocks *blocks, const Column *column, const
 }
 
 static void redirect_total(const Storage *storage, int number, const Expr *place) {
-  const Column *total = storage->table->columns.items[number];
-  stmt_define(insert_before(total->load, make_entry_load(storage, number, place)), total->load->result);
-  insert_before(total->store, make_entry_store(storage, number, place, total->store->operands[1]));
-  detach_fold(total->update);
-  stmt_remove(total->load);
-  stmt_remove(total->store);
+  const Column *column = storage->table->columns.items[number];
+  Update total = column->total;
+  const Expr *entry = insert_before(total.step, make_entry_load(storage, number, place))->result->expr;
+  Stmt *fold =
+      insert_before(total.step, make_fold(storage->table->nest, total.fold, column->type, entry, total.term));
+  insert_before(total.step, make_entry_store(storage, number, place, fold->result->expr));
+  List parts = stmt_subtree(storage->table->nest, storage->table->loop);
+  EACH_ITEM (Stmt, note, parts)
+    if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
+                                    expr_mentions(note->operands[0], total.step->result)))
+      stmt_remove(note);
+  stmt_remove(total.load);
+  stmt_remove(total.store);
+  stmt_remove(total.step);
 }
 
 static void read_columns(const Table *table, Stmt *user, const Map *entries, const Map *symbols) {
@@ -138,7 +146,7 @@ static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *f
   for (int i = 0; i < table->columns.count; i++) {
     const Column *column = table->columns.items[i];
     const Expr *place = entry_place(blocks, column, flat);
-    if (column->store) {
+    if (column->total.store) {
       redirect_total(storage, i, place);
       continue;
     }

@@ -8,10 +8,5 @@
    from all in the scope. Gives the first of them. */
 Stmt *insert_table(Nest *nest, Stmt *scope, long bytes, int columns, long *first_class);
 Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b);
-/* A partial total may overflow where the whole does not, so its fold must not be the source's statement. */
-static inline void detach_fold(Stmt *update) {
-  update->site = NO_SITE;
-  update->flags = 0;
-}
 
 #endif

@@ -213,6 +213,12 @@ static bool lanes_pay(const Lanes *lanes) {
          !enclosing_table(lanes->loop);
 }
 
+/* A partial total may overflow where the whole does not, so its fold must not be the source's statement. */
+static void detach_fold(Stmt *update) {
+  update->site = NO_SITE;
+  update->flags = 0;
+}
+
 static bool give_lanes(Nest *nest, Stmt *loop) {
   Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
   if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || loop_is(loop, TRAIT_SCHEDULED) ||

@@ -244,8 +244,7 @@ static double total_cycles(const Subject *subject, const Candidate *split) {
   double joins = 0;
   bool waits = false;
   EACH_ITEM (Stmt, store, iteration.stores) {
-    Stmt *load;
-    if (stmt_parent(store) != subject->loop || !update_stored_by(store, &load)) continue;
+    if (!update_stored_by(store, subject->loop).fold) continue;
     joins += expr_motion(&iteration, store->operands[0]) == MOTION_BY_GROUP;
     waits |= expr_motion(&iteration, store->operands[0]) == MOTION_STEPS &&
              !expr_mentions(store->operands[0], subject->loop->result);

@@ -22,11 +22,11 @@ static void mark_statements(const Table *table, Map *methods) {
     EACH_ITEM (Stmt, part, parts) map_put(methods, part, as_key(METHOD_TABLE));
   }
   EACH_ITEM (Column, column, table->columns) {
-    if (column->store) {
-      map_put(methods, column->load, as_key(METHOD_ENTRY));
-      map_put(methods, column->store, as_key(METHOD_ENTRY));
+    if (column->total.store) {
+      map_put(methods, column->total.load, as_key(METHOD_ENTRY));
+      map_put(methods, column->total.store, as_key(METHOD_ENTRY));
     }
-    EACH_ITEM (Symbol, symbol, (column->store ? (List){0} : column->value->symbols))
+    EACH_ITEM (Symbol, symbol, (column->total.store ? (List){0} : column->value->symbols))
       if (map_get(methods, symbol->definition)) {
         map_put(methods, symbol->definition, as_key(METHOD_ENTRY));
         break;
@@ -54,8 +54,8 @@ void describe_table(const Subject *subject, const Table *table, Candidate *candi
   EACH_ITEM (Column, column, table->columns) {
     if (column->period) {
       fill->longest_period = layout.capacity - layout.block * layout.rolls;
-      fill->each_residue = COUNTED_ENTRY + work + (column->store ? FOLD_CYCLES : 0);
-      fill->each_copy += (column->store ? FOLD_CYCLES : 0) + 3.0 / (double)layout.margin;
+      fill->each_residue = COUNTED_ENTRY + work + (column->total.store ? FOLD_CYCLES : 0);
+      fill->each_copy += (column->total.store ? FOLD_CYCLES : 0) + 3.0 / (double)layout.margin;
     } else if (column->by_group) {
       fill->each_group = (fill_has_short_forms(table) ? SHORT_GROUP_CYCLES : GROUP_CYCLES) + work;
       fill->each_entry +=
@@ -63,7 +63,7 @@ void describe_table(const Subject *subject, const Table *table, Candidate *candi
     } else {
       fill->each_entry = fmax(fill->each_entry, COUNTED_ENTRY + work);
     }
-    candidate->bytes += FILL_BYTES * (1 + (column->store != NULL)) / table->columns.count;
+    candidate->bytes += FILL_BYTES * (1 + (column->total.store != NULL)) / table->columns.count;
   }
   candidate->entry += BLOCK_CYCLES;
   *(table_is_shared(table) || !enclosing_loop(table->loop) ? &candidate->shared : &candidate->entry) +=
