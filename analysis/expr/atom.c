@@ -228,12 +228,14 @@ bool expr_is_power_of_two(const Expr *e) {
 const Expr *expr_and(const Expr *a, const Expr *b) { return expr_binary(OP_AND, a, b); }
 const Expr *at_least(const Expr *e, long least) { return expr_binary(OP_LE, expr_long(e->pool, least), e); }
 
-int atom_rank(const Atom *atom) {
+int expr_rank(const Expr *e) {
   int rank = 0;
-  EACH_ITEM (Symbol, symbol, atom->alone->symbols)
+  EACH_ITEM (Symbol, symbol, e->symbols)
     if (symbol->rank > rank) rank = symbol->rank;
   return rank;
 }
+
+int atom_rank(const Atom *atom) { return expr_rank(atom->alone); }
 
 static bool is_later(const Atom *a, const Atom *b) {
   int gap = atom_rank(a) - atom_rank(b);

@@ -179,6 +179,7 @@ const Expr *expr_not(const Expr *condition);
 const Expr *expr_and(const Expr *a, const Expr *b);
 const Expr *at_least(const Expr *e, long least);
 int atom_rank(const Atom *atom);
+int expr_rank(const Expr *e);
 /* The factor of `e` that is defined last, or null. */
 const Atom *latest_atom(const Expr *e);
 /* True for a divisor that the machine handles with a shift or a mask. */

@@ -85,15 +85,24 @@ Range atom_range(Pool *pool, const Atom *atom) {
   }
 }
 
+static Range term_range(Pool *pool, const Term *term) {
+  Range product = {term->coefficient, term->coefficient};
+  if (term->degree == 1 && !mpz_cmp_ui(term->coefficient, 1)) return term->factors[0]->range;
+  for (int i = 0; i < term->degree; i++) product = corners(pool, mpz_mul, term->factors[i]->range, product);
+  return product;
+}
+
 Range expr_range(const Expr *e) {
   if (e->range.low) return e->range;
   Pool *pool = e->pool;
-  Range sum = small_range(pool, 0, 0);
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
-    Range product = {term->coefficient, term->coefficient};
-    for (int i = 0; i < term->degree; i++) product = corners(pool, mpz_mul, term->factors[i]->range, product);
-    sum = (Range){number_apply(pool, mpz_add, sum.low, product.low),
-                  number_apply(pool, mpz_add, sum.high, product.high)};
+  Range parts[e->count + 1];
+  for (int i = 0; i < e->count; i++) parts[i] = term_range(pool, &e->terms[i]);
+  Range sum;
+  for (int side = 0; side < 2; side++) {
+    mpz_set_ui(pool->scratch, 0);
+    for (int i = 0; i < e->count; i++)
+      mpz_add(pool->scratch, pool->scratch, side ? parts[i].high : parts[i].low);
+    *(side ? &sum.high : &sum.low) = number_of(pool, pool->scratch);
   }
   return ((Expr *)e)->range = sum;
 }

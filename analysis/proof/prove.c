@@ -165,10 +165,18 @@ static void record(Facts facts, const Expr *e, Verdict verdict) {
   map_put2(&e->pool->verdicts, e, facts.list, as_key(verdict));
 }
 
+/* Only a detour can use a fact about later values. Without those, many statements share their verdicts. */
+static const Fact *without_later(const Fact *list, const Expr *e) {
+  int rank = expr_rank(e);
+  while (list && (!list->nonnegative || expr_rank(list->nonnegative) > rank)) list = list->older;
+  return list;
+}
+
 static bool search(Facts facts, const Expr *e, Effort effort) {
   Range range = expr_range(e);
   if (mpz_sgn(range.low) >= 0) return true;
   if (mpz_sgn(range.high) < 0 || e->count > MAX_PROOF_TERMS) return false;
+  if (!effort.detours) facts.list = without_later(facts.list, e);
   Verdict failure = effort.detours ? FAILED : FAILED_DIRECTLY;
   Verdict known = recall(facts, e);
   if (known >= failure) return known == PROVED;
