@@ -81,6 +81,11 @@ void optimize_nests(Driver &driver) {
   if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
 }
 
+unsigned prepare_copies() {
+  protect_signs_of_factors();
+  return restore_ranges();
+}
+
 opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
                 std::initializer_list<opt_pass *> members) {
   opt_pass *head = new SimplePass(name, gate, nullptr);
@@ -117,5 +122,5 @@ opt_pass *make_cleanup_passes(const opt_pass *rewrite) {
       group(rewrite, "loopsplit_registers", [] { return needs_scalarizing; }, {make_pass_sra(g)});
   return group(rewrite, "loopsplit_cleanup", [] { return std::exchange(needs_cleanup, false); },
                {make_cleanup_ccp(g), make_pass_copy_prop(g), scalarize, make_pass_fre(g), make_pass_dce(g),
-                make_pass_lim(g), new SimplePass("loopsplit_ranges", function_has_copies, restore_ranges)});
+                make_pass_lim(g), new SimplePass("loopsplit_ranges", function_has_copies, prepare_copies)});
 }

@@ -64,6 +64,16 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
+/* Tables stay well within a limit that the user has GCC watch. A small one is no buffer of variable length.
+ */
+long default_stack() {
+  HOST_WIDE_INT bytes = warn_stack_protect ? SMALL_TABLE : DEFAULT_STACK;
+  if (global_options_set.x_warn_stack_usage) bytes = std::min(bytes, warn_stack_usage / 8);
+  if (global_options_set.x_warn_frame_larger_than_size)
+    bytes = std::min(bytes, warn_frame_larger_than_size / 8);
+  return bytes;
+}
+
 unsigned mend_copies() {
   for (gimple *stmt : copied_statements()) hide_constant_masks(stmt);
   return silence_copies();
@@ -89,7 +99,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
-  options.stack = DEFAULT_STACK;
+  options.stack = default_stack();
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
 

@@ -124,3 +124,11 @@ List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
     if (access->classes[0] == class_id) list_add(nest_arena(nest), &found, access);
   return found;
 }
+
+bool accesses_overlap(const Stmt *store, const Stmt *other, long gap) {
+  return -access_bytes(other) < gap && gap < access_bytes(store);
+}
+
+bool constant_gap(const Stmt *store, const Stmt *other, long *gap) {
+  return expr_as_long(expr_sub(other->operands[0], store->operands[0]), gap);
+}

@@ -24,5 +24,8 @@ typedef struct {
 } Dependence;
 
 Dependence loop_dependence(Nest *nest, Stmt *loop);
+/* The gap is how many bytes `other` lies past the store. */
+bool constant_gap(const Stmt *store, const Stmt *other, long *gap);
+bool accesses_overlap(const Stmt *store, const Stmt *other, long gap);
 
 #endif

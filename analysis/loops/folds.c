@@ -1,5 +1,6 @@
 #include "analysis/loops/folds.h"
 
+#include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 
 static Stmt *definition_of(const Expr *e) {
@@ -22,9 +23,10 @@ static bool loads_total(const Stmt *load, const Stmt *store, const Stmt *loop) {
       load->classes[0] != store->classes[0] || count_uses(loop, load->result) != 1)
     return false;
   /* Another store between the two would be lost if it went to the same place. */
+  long gap;
   for (const Stmt *between = load; between != store; between = stmt_following(between, loop_body(loop)))
     if (between->kind == STMT_STORE && between->classes[0] == store->classes[0] &&
-        !expr_as_number(expr_sub(between->operands[0], store->operands[0])))
+        (!constant_gap(store, between, &gap) || accesses_overlap(store, between, gap)))
       return false;
   return true;
 }

@@ -34,6 +34,7 @@ unsigned restore_ranges();
 
 /* products.cc */
 void widen_scalar_products();
+void protect_signs_of_factors();
 
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);

@@ -17,7 +17,44 @@ bool is_scalar_high_product(const gimple *stmt) {
          is_word(TYPE_PRECISION(TREE_TYPE(gimple_assign_lhs(stmt))));
 }
 
+/* The conversion that widens a factor which has only just changed its sign, or null. */
+gimple *widened_sign_change(tree factor) {
+  gimple *widening = nullptr;
+  while (TREE_CODE(factor) == SSA_NAME && gimple_assign_cast_p(SSA_NAME_DEF_STMT(factor))) {
+    gimple *cast = SSA_NAME_DEF_STMT(factor);
+    tree from = TREE_TYPE(gimple_assign_rhs1(cast));
+    tree to = TREE_TYPE(factor);
+    if (!INTEGRAL_TYPE_P(from) || TYPE_PRECISION(from) > TYPE_PRECISION(to)) break;
+    if (TYPE_PRECISION(from) < TYPE_PRECISION(to))
+      widening = cast;
+    else if (widening && TYPE_UNSIGNED(from) != TYPE_UNSIGNED(to))
+      return widening;
+    factor = gimple_assign_rhs1(cast);
+  }
+  return nullptr;
+}
+
 } // namespace
+
+/* GCC's pattern for the upper word looks through two such changes, and multiplies with the wrong sign.
+   Brackets cost nothing and stop it. */
+void protect_signs_of_factors() {
+  for (gimple *stmt : copied_statements()) {
+    if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != MULT_EXPR ||
+        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt))))
+      continue;
+    gimple *widenings[] = {widened_sign_change(gimple_assign_rhs1(stmt)),
+                           widened_sign_change(gimple_assign_rhs2(stmt))};
+    for (int i = 0; i < 2 && widenings[0] && widenings[1]; i++) {
+      tree narrow = gimple_assign_rhs1(widenings[i]);
+      tree hidden = make_ssa_name(TREE_TYPE(narrow));
+      gimple_stmt_iterator at = gsi_for_stmt(widenings[i]);
+      gsi_insert_before(&at, gimple_build_assign(hidden, PAREN_EXPR, narrow), GSI_SAME_STMT);
+      gimple_assign_set_rhs1(widenings[i], hidden);
+      update_stmt(widenings[i]);
+    }
+  }
+}
 
 tree high_product(Lowerer &lowerer, const Atom *shift) {
   const Expr *product = expr_bare(shift->args[0]);

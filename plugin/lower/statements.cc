@@ -110,6 +110,9 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
       is_typed ? TYPE_MAIN_VARIANT(TREE_TYPE(site->value)) : gimple_type(lowerer, access_type(access));
   tree reference = build_reference(lowerer, access, type);
   tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
+  /* A partial sum starts at the zero that changes no other. */
+  if (!site && real_zerop(value) && HONOR_SIGNED_ZEROS(type) && !HONOR_SIGN_DEPENDENT_ROUNDING(type))
+    value = build_real(type, real_value_negate(&dconst0));
   gassign *move =
       access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
   lowerer.emit(move);

@@ -1,6 +1,6 @@
 // flags: -fopenmp-simd
-// rewrites: 5
-// remarks: 4 kept a partial total
+// rewrites: 6
+// remarks: 5 kept a partial total
 /* 'omp simd' loops with variables of their own for each lane. The data are small integers, so every order of
    a floating-point sum gives the same bits. */
 #include "harness.h"
@@ -60,7 +60,20 @@ NOIPA int walked(unsigned *o, const int8_t *in, int n, int d) {
   return (n ? last : 0) * 10000 + at * product;
 }
 
+#pragma omp declare reduction(add:float : omp_out += omp_in) initializer(omp_priv = -0.0f)
+
+NOIPA float signed_zero(const float *in, const float *scale, int n, int d) {
+  float total = -0.0f;
+#pragma loopsplit require
+#pragma omp simd reduction(add : total)
+  for (int i = 0; i < n; i++) total += in[i] * scale[i / d];
+  return total;
+}
+
 int main(void) {
+  float zeros[255], ones[255];
+  for (int i = 0; i < 255; i++) zeros[i] = -0.0f, ones[i] = 1;
+  put(!__builtin_signbit(signed_zero(zeros, ones, 255, 32)));
   for (int i = 0; i < CELLS; i++)
     x[i] = (float)(i * 7 % 13 - 6), scales[i] = (float)(i % 5 - 1), q[i] = (int8_t)(i * 37);
   EACH (int, d, 1, 2, 3, 7, 8, 16, 24, 32, 45, 100) {

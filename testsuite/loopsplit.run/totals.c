@@ -1,5 +1,5 @@
 // flags: -fplugin-arg-loopsplit-max-stack=768
-// rewrites: 8
+// rewrites: 10
 // remarks: 4 tabulated
 // remarks: 1 kept a partial total
 /* Integer totals may be gathered by lane or in a table, even where a partial one overflows. A total that the
@@ -62,6 +62,30 @@ NOIPA void by_period(float *restrict sums, const float *in, int n, int c) {
   for (int i = 0; i < n; i++) sums[i % c] += in[i];
 }
 
+NOIPA void overwritten(unsigned *restrict sums, const int *in, int n, int c, int skip) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    unsigned old = sums[i % c + skip];
+    (sums + skip)[i % c] += in[i];
+    sums[i % c + skip] = old + 1;
+  }
+}
+
+NOIPA void keyed(long *sums, const unsigned short *key, float *o, const int *in, int n, int c) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) sums[key[i % c]] += in[i], o[i] = 1;
+}
+
+/* The last store gives a new type to two keys that have been read for the last time. */
+static void reuse_keys(void) {
+  static long sums[65536];
+  float *o = malloc(800 * sizeof *o);
+  unsigned short *key = (unsigned short *)(o + 700) - 2;
+  for (int i = 0; i < 7; i++) key[i] = 3;
+  keyed(sums, key, o, x, 700, 7), put(sums[3]), put(sums[0]);
+  free(o);
+}
+
 static void put_float(float value) {
   unsigned bits;
   __builtin_memcpy(&bits, &value, sizeof bits), put(bits);
@@ -90,11 +114,13 @@ int main(void) {
       for (int i = 0; i < 80; i++) put(levels[i]);
       put(weighted(x, x + 1, n, c * 5)), put(weighted(swings, ones, n, c * 8));
       running(out, out + 128, x, n, c), flush();
+      overwritten(out, x, n, c, 1), flush();
       float sums[40] = {0};
       put_float(in_order(sums, ragged, n, c)), by_period(sums, ragged, n, c);
       for (int i = 0; i < c; i++) put_float(sums[i]);
     }
     report("c", c);
   }
+  reuse_keys(), report("keys", 7);
   return 0;
 }

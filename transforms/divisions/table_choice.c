@@ -106,7 +106,7 @@ static Pattern part_pattern(Guards *guards, Table *table, const List *divisions,
   switch (part->kind) {
   case STMT_LOAD:
     pattern.wild = pattern.wild || tree.wild || !joined(pattern, tree).divides ||
-                   !need_unchanged_in(guards, table->scope, part);
+                   !need_unchanged_in(guards, table->scope, part, true);
     return pattern;
   case STMT_OPAQUE:
     pattern.wild |=
@@ -259,6 +259,24 @@ static bool total_is_alone(Guards *guards, const Table *table, const Column *col
   return need_apart_from(guards, table->scope, column->total.store, &others);
 }
 
+/* The fold at the end computes a total's address again, after stores that may have given its sources a new
+ * type. */
+static bool address_lasts(Guards *guards, const Table *table, const Expr *address) {
+  List sources = {0};
+  EACH_ITEM (Symbol, symbol, address->symbols) list_add(nest_arena(table->nest), &sources, symbol);
+  for (int at = 0; at < sources.count; at++) {
+    const Stmt *source = ((const Symbol *)sources.items[at])->definition;
+    if (source == table->loop || !stmt_contains(table->loop, source)) continue;
+    if (source->kind == STMT_GET ||
+        (source->kind == STMT_LOAD && !need_unchanged_in(guards, table->scope, source, false)))
+      return false;
+    for (int i = 0; i < source->operand_count; i++)
+      EACH_ITEM (Symbol, symbol, source->operands[i]->symbols)
+        list_add_once(nest_arena(table->nest), &sources, symbol);
+  }
+  return true;
+}
+
 static void find_totals(Guards *guards, Table *table) {
   if (region_effects(loop_body(table->scope)) & (FLAG_READS | FLAG_ERRNO)) return;
   int kept = guards->added.count;
@@ -272,7 +290,9 @@ static void find_totals(Guards *guards, Table *table) {
              arena_copy(nest_arena(table->nest), &total, sizeof total));
   }
   bool are_alone = true;
-  EACH_ITEM (Column, total, table->columns) are_alone = are_alone && total_is_alone(guards, table, total);
+  EACH_ITEM (Column, total, table->columns)
+    are_alone =
+        are_alone && total_is_alone(guards, table, total) && address_lasts(guards, table, total->value);
   if (!are_alone) table->columns.count = guards_undo(guards, kept);
 }
 

@@ -25,7 +25,7 @@ static bool start_together(const Stmt *a, const Stmt *b) {
          expr_constant_term(a->operands[0]) == expr_constant_term(b->operands[0]);
 }
 
-bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load) {
+bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust_types) {
   Nest *nest = guards->nest;
   if (region_effects(loop_body(scope)) & load->flags & FLAG_ERRNO) return false;
   List accesses = accesses_in(nest, scope);
@@ -35,7 +35,7 @@ bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load) {
   list_add(nest_arena(nest), &alone, load);
   EACH_ITEM (Stmt, store, stores) {
     List threats = accesses_of_class(nest, &stores, store->classes[0]);
-    if (known_apart(scope, load, store, true)) continue;
+    if (known_apart(scope, load, store, trust_types)) continue;
     if (start_together(load, store)) return false;
     /* The test for the whole class may be there already. */
     const List *loads = only_stores(nest, &alike).count ? &alone : &alike;

@@ -23,14 +23,6 @@
 enum { MOST_LANES = 256 };
 
 /* `gap` is the other access's address less the store's. */
-static bool overlaps(const Stmt *store, const Stmt *other, long gap) {
-  return -access_bytes(other) < gap && gap < access_bytes(store);
-}
-
-static bool constant_gap(const Stmt *store, const Stmt *other, long *gap) {
-  return expr_as_long(expr_sub(other->operands[0], store->operands[0]), gap);
-}
-
 static bool is_hazard(const Stmt *loop, const Stmt *store, const Stmt *later) {
   long stride;
   long gap;
@@ -38,14 +30,15 @@ static bool is_hazard(const Stmt *loop, const Stmt *store, const Stmt *later) {
       (labs(stride) <= access_bytes(store) && labs(stride) <= access_bytes(later)) || !stride)
     return false;
   for (long distance = -gap / stride - 1; distance <= -gap / stride + 1; distance++)
-    if (distance > 0 && distance < MOST_LANES && overlaps(store, later, gap + distance * stride)) return true;
+    if (distance > 0 && distance < MOST_LANES && accesses_overlap(store, later, gap + distance * stride))
+      return true;
   return false;
 }
 
 static bool may_pass(Facts facts, const Stmt *load, const Stmt *stmt) {
   long gap;
   if (stmt->kind == STMT_STORE)
-    return constant_gap(stmt, load, &gap) ? !overlaps(stmt, load, gap)
+    return constant_gap(stmt, load, &gap) ? !accesses_overlap(stmt, load, gap)
                                           : location_is_spared(facts, load, stmt, true);
   for (int i = 0; i < stmt->region_count; i++)
     EACH_STMT (inner, &stmt->regions[i])
