@@ -21,14 +21,14 @@ static Parts peel_multiples(const Expr *x, const Expr *d) {
 /* (q*d + r) floordiv d = q where 0 <= r < d. */
 static bool find_parts(Facts facts, const Expr *x, const Expr *d, Parts *found) {
   Parts parts = peel_multiples(x, d);
-  static const long shifts[] = {0, -1, 1};
-  for (int i = 0; i < 3; i++) {
-    const Expr *remainder = expr_add(parts.remainder, expr_times(d, -shifts[i]));
-    if (!is_remainder(facts, remainder, d)) continue;
-    *found = (Parts){expr_plus(parts.quotient, shifts[i]), remainder};
-    return true;
-  }
-  return false;
+  bool is_nonnegative = prove_briefly(facts, parts.remainder);
+  bool is_below = prove_briefly(facts, expr_plus(expr_sub(d, parts.remainder), -1));
+  /* It may be off by one group, on the side that is not known. */
+  long shift = is_nonnegative - is_below;
+  const Expr *remainder = expr_add(parts.remainder, expr_times(d, -shift));
+  if (shift ? !is_remainder(facts, remainder, d) : !is_below) return false;
+  *found = (Parts){expr_plus(parts.quotient, shift), remainder};
+  return true;
 }
 
 static const Expr *fold_floor(Facts facts, bool quotient, const Expr *x, const Expr *d);

@@ -28,6 +28,12 @@ static void append_block_pair(Nest *nest, const Stmt *loop, Region *into, long w
   append_span(nest, loop, second->regions, expr_sub(loop_high(loop), length), length, ROLE_TILE);
 }
 
+/* Null unless the loop runs a full group, which no edge is longer than. */
+static const Expr *group_length(const Stmt *loop) {
+  const Stmt *groups = enclosing_loop(loop);
+  return groups && groups->operand_count == 3 ? groups->operands[2] : NULL;
+}
+
 static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
   const Expr *repeatable = blocks_condition(nest, loop);
   long lanes = loop_lanes(nest, loop);
@@ -38,9 +44,12 @@ static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
         branch_off(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), width)), USUAL_CHANCE);
     if (!branch.copy) continue;
     if (branch.path && width < lanes) keep_edges_scalar(branch.path, loop->site);
+    if (branch.path && expr_is(repeatable, 1) && loop_trips(loop) == group_length(loop))
+      keep_edges_scalar(&branch.path->owner->regions[1], loop->site);
     Stmt *scope = insert_after(branch.copy, make_block(nest));
     (width == lanes ? append_overlapped_tiles : append_block_pair)(nest, branch.copy, scope->regions, width);
     if (stmt_remove(branch.copy) == loop) break;
+    if (width == NARROWEST_BLOCK && expr_is(repeatable, 1)) loop->flags |= FLAG_SCALAR;
   }
   return repeatable != NULL;
 }

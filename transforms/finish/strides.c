@@ -108,6 +108,15 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
   return copy != loop;
 }
 
+/* A version for one short period is too rare to have one for each broadcast too. */
+static bool is_rare(const Stmt *loop) {
+  for (const Stmt *at = loop, *test; (test = stmt_parent(at)); at = test)
+    if (test->kind == STMT_IF && test->site == NO_SITE && test->chance == RARE_CHANCE &&
+        at->region == test->regions)
+      return true;
+  return loop->role == ROLE_PERIODS;
+}
+
 static bool version_loop(Nest *nest, Stmt *loop) {
   if (!loop_merits_versions(nest, loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop))
     return false;
@@ -116,7 +125,7 @@ static bool version_loop(Nest *nest, Stmt *loop) {
   EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
   if (!strides.count || !add_version(nest, loop, &strides, NULL)) return strides.count > 0;
   int broadcasts = 0;
-  for (int i = strides.count; i-- && loop->role != ROLE_PERIODS && broadcasts < MOST_BROADCASTS;) {
+  for (int i = strides.count; i-- && !is_rare(loop) && broadcasts < MOST_BROADCASTS;) {
     const Stride *stride = strides.items[i];
     if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride)) break;
   }

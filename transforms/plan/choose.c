@@ -89,6 +89,13 @@ static bool has_better_rival(const Subject *subject, Candidate *candidate) {
   return false;
 }
 
+/* A table runs a short period as fast as unrolled code does. */
+static bool is_repeated_in_table(const Subject *subject, const Candidate *period) {
+  const Candidate *table = chosen_of_kind(subject, KIND_TABLE);
+  return period->length > 1 && table && !table->fill.each_entry && !table->fill.has_second_period &&
+         !subject->nest->settings.eager;
+}
+
 static bool is_open(const Subject *subject, Candidate *candidate) {
   const Candidate *base = chosen_of_kind(subject, KIND_BASE);
   if (candidate->chosen) return false;
@@ -98,7 +105,8 @@ static bool is_open(const Subject *subject, Candidate *candidate) {
   case KIND_FRACTION: return base && base->steps == candidate->steps;
   case KIND_TABLE:
   case KIND_PERIOD:
-    if (subject->period && has_better_rival(subject, candidate)) return false;
+    if (subject->period ? has_better_rival(subject, candidate) : is_repeated_in_table(subject, candidate))
+      return false;
     return subject->forced || promises_enough(subject, candidate);
   case KIND_EDGES:
   case KIND_SPLIT: return subject->forced || promises_enough(subject, candidate);

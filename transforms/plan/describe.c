@@ -96,6 +96,9 @@ static double likely_share(const Stmt *loop) {
     if (test->kind != STMT_IF || test->site != NO_SITE) continue;
     bool is_first = at->region == test->regions;
     if (test->chance == RARE_CHANCE && is_first) share *= RARE_SHARE;
+    if (test->chance == USUAL_CHANCE && !is_first && holds_loop_of(test->regions, loop->site) &&
+        !loop_is(loop, TRAIT_WHOLE))
+      share *= 1 - USUAL_CHANCE / 100.0;
     if (test->chance == EVEN_CHANCE && holds_loop_of(&test->regions[is_first], loop->site)) share /= 2;
   }
   return share;

@@ -14,7 +14,7 @@
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 
-enum { MOST_GATED_LOOPS = 4 };
+enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
 
 static Stmt *original_version(const Stmt *loop) {
   Stmt *outer = stmt_parent(loop);
@@ -110,13 +110,13 @@ static bool gate_nest(Nest *nest) {
   return true;
 }
 
-/* GCC can put off saving registers only if no way leads from the fast path to the original. A profile
-   has shown that short calls are rare, or there would be no fast path. */
+/* GCC can put off saving registers only if no way leads from the fast path to the original. A large one saves
+   them itself. A profile has shown that short calls are rare, or there would be no fast path. */
 static void give_guards_a_copy(Nest *nest) {
   Stmt *gate = NULL;
   EACH_NESTED (stmt, &nest->body)
     if (stmt->flags & FLAG_OPTIONAL && stmt_parent(stmt)->flags & FLAG_ORIGINAL) gate = stmt;
-  if (!gate || !budget_allows(nest, nest->source_size)) return;
+  if (!gate || nest->source_size > LARGEST_COPIED_SOURCE || !budget_allows(nest, nest->source_size)) return;
   Stmt *rest = stmt_new(nest, STMT_VERSION, 0, 2);
   rest->flags = FLAG_SEALED;
   region_splice(rest->regions, NULL, gate->next);
