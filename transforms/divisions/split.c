@@ -9,6 +9,7 @@
    body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. For
    other steps and signs, see uneven.c. */
 #include "analysis/cost/size.h"
+#include "analysis/loops/effects.h"
 #include "transforms/divisions/strategies.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
@@ -124,6 +125,32 @@ static Stmt *append_peeled(const Split *split, Region *into) {
   return run;
 }
 
+/* True if the loop only looks values up by the remainder of a period that is to be unrolled. */
+static bool only_looks_up(const Split *split, const List *related) {
+  if (!split->loop->plan.period_count || !expr_as_number(split->period) || split->step > 1 || split->falls)
+    return false;
+  EACH_ITEM (Division, division, *related) {
+    if (operator_is_quotient(division->op) || !divisions_agree(division, &split->by)) return false;
+    EACH_NESTED (user, loop_body(split->loop))
+      for (int i = 0; i < user->operand_count && !stmt_is_annotation(user); i++)
+        if (user->kind != STMT_LOAD && expr_mentions(user->operands[i], division->let->result)) return false;
+  }
+  return true;
+}
+
+/* The periods start with the loop, so there is no first edge, and each lane looks up a turned remainder. */
+static void start_periods_at_loop(Split *split, const List *related) {
+  const Expr *turn = keep_before(
+      split->nest, split->loop, "turn", nest_index_type(),
+      expr_binary(OP_FLOORMOD, expr_unary(OP_EXACT, nest_index_type(), split->first), split->period));
+  EACH_ITEM (Division, division, *related)
+    stmt_set_operand(division->let, 0,
+                     expr_binary(OP_FLOORMOD, expr_add(split->r->expr, turn), split->period));
+  split->shift = expr_times(loop_low(split->loop), -1);
+  split->first = expr_long(turn->pool, 0);
+  split->end = loop_trips(split->loop);
+}
+
 /* The step must divide the divisor. Returns the run. */
 static Stmt *split_quietly(Nest *nest, Stmt *loop, const Division *division, bool peels) {
   Split split = {.nest = nest,
@@ -146,7 +173,10 @@ static Stmt *split_quietly(Nest *nest, Stmt *loop, const Division *division, boo
   split.end = expr_add(loop_high(loop), split.shift);
   split.q = nest_symbol(nest, "q", nest_index_type());
   split.r = nest_symbol(nest, "r", nest_index_type());
-  restate_divisions(&split, &related, expr_binary(OP_FLOORMOD, offset, step));
+  if (peels && !expr_as_number(split.first) && only_looks_up(&split, &related))
+    start_periods_at_loop(&split, &related);
+  else
+    restate_divisions(&split, &related, expr_binary(OP_FLOORMOD, offset, step));
 
   loop->flags |= FLAG_REWRITTEN;
   Stmt *scope = insert_after(loop, make_block(nest));

@@ -93,6 +93,13 @@ static Pattern division_pattern(Guards *guards, Table *table, const List *divisi
   return operands;
 }
 
+/* Nothing in the scope can tell when, or how often, its math calls run. */
+static bool errno_has_one_value(const Stmt *scope) {
+  EACH_NESTED (stmt, loop_body(scope))
+    if (stmt->flags & FLAG_READS || (stmt->flags & FLAG_ERRNO && !(stmt->flags & FLAG_EDOM))) return false;
+  return true;
+}
+
 static Pattern part_pattern(Guards *guards, Table *table, const List *divisions, Stmt *part, Pattern tree) {
   Pattern pattern = {0};
   for (int i = 0; i < part->operand_count; i++)
@@ -109,8 +116,8 @@ static Pattern part_pattern(Guards *guards, Table *table, const List *divisions,
                    !need_unchanged_in(guards, table->scope, part, true);
     return pattern;
   case STMT_OPAQUE:
-    pattern.wild |=
-        part->flags & (FLAG_ERRNO | FLAG_DIVIDES | FLAG_EXCESS | FLAG_FENCED) || part->region_count;
+    pattern.wild |= part->flags & (FLAG_DIVIDES | FLAG_EXCESS | FLAG_FENCED) || part->region_count ||
+                    (part->flags & FLAG_ERRNO && !errno_has_one_value(table->scope));
     return pattern;
   case STMT_LET:
   case STMT_GET:
@@ -135,6 +142,10 @@ static Pattern classify_tree(Guards *guards, Table *table, const List *divisions
     whole = joined(whole, own);
   }
   whole.wild |= !table_is_shared(table) && whole.ungrouped && whole.aperiodic;
+  /* No fill can drop a call that may set errno, so it must be right in a fill by group. */
+  EACH_ITEM (Stmt, part, parts)
+    whole.wild |= part->flags & FLAG_ERRNO && part->kind == STMT_OPAQUE &&
+                  (!whole.divides || whole.ungrouped || whole.period);
   EACH_ITEM (Stmt, part, parts) {
     if (part->kind == STMT_SET)
       set_pattern(table, part->target, joined(whole, symbol_pattern(table, part->target)));

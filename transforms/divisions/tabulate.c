@@ -134,6 +134,17 @@ static const Expr *entry_as(const Expr *entry, Type type) {
                                                       : expr_unary(OP_EXACT, type, entry);
 }
 
+/* Only a column that does not repeat has its fill make the calls of every group. */
+static void leave_errno_to_fills(const Table *table) {
+  bool covers_groups = false;
+  EACH_ITEM (Column, column, table->columns) covers_groups |= !column->period;
+  EACH_ITEM (Stmt, tree, (covers_groups ? table->replaced : (List){0})) {
+    List parts = stmt_subtree(table->nest, tree);
+    EACH_ITEM (Stmt, call, parts)
+      if (call->kind == STMT_OPAQUE) call->flags &= ~(unsigned)(FLAG_ERRNO | FLAG_EDOM);
+  }
+}
+
 /* Takes the body from the source's loop, so the fills come first. */
 static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *flat) {
   const Table *table = storage->table;
@@ -159,6 +170,7 @@ static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *f
     List parts = list_has(&table->trees, tree) ? (List){0} : stmt_subtree(nest, tree);
     EACH_ITEM (Stmt, part, parts) read_columns(table, part, &entries, &symbols);
   }
+  leave_errno_to_fills(table);
   append_iteration(nest, table->loop, body, index);
   prune_region(body);
 }
