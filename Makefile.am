@@ -39,8 +39,8 @@ libcore_a_SOURCES = \
   transforms/divisions/slopes.c transforms/divisions/slopes.h transforms/divisions/specialize.c \
   transforms/divisions/split.c transforms/divisions/split_choice.c transforms/divisions/strategies.h \
   transforms/divisions/table_choice.c transforms/divisions/table_fill.c transforms/divisions/table_layout.c \
-  transforms/divisions/tables.h transforms/divisions/tabulate.c transforms/divisions/two_quotients.c \
-  transforms/divisions/uneven.c \
+  transforms/divisions/table_patterns.c transforms/divisions/tables.h transforms/divisions/tabulate.c \
+  transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
   transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/reorder.h transforms/edit/simplify.c transforms/edit/simplify.h transforms/edit/spans.c \
   transforms/edit/spans.h transforms/edit/storage.c transforms/edit/storage.h transforms/edit/versions.c \

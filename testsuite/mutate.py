@@ -65,7 +65,7 @@ MUTATIONS = [
     ("transforms/plan/warm_up.c", "stmt_set_operand(loop, 0, end);", "stmt_set_operand(loop, 0, expr_plus(end, 1));"),
     ("transforms/prepare/observe.c", "equality->args[0], value);", "equality->args[0], value + 1);"),
     ("transforms/plan/describe.c", ".most_trips = small_bound(loop)", ".most_trips = small_bound(loop) * 0"),
-    ("transforms/divisions/table_choice.c", "!need_unchanged_in(guards, table->scope, part, true)", "false"),
+    ("transforms/divisions/table_patterns.c", "!need_unchanged_in(guards, table->scope, part, true)", "false"),
     ("transforms/divisions/table_fill.c", "expr_binary(OP_MIN, size, count)", "size"),
     ("transforms/divisions/table_layout.c", "layout.capacity - layout.block * layout.rolls", "4 * layout.capacity"),
     ("transforms/finish/lanes.c", "if (width > narrowest)", "if (width > 2 * narrowest)"),

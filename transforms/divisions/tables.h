@@ -26,6 +26,20 @@ typedef struct {
   const Expr *may_reorder; /* Where this holds, the scope may run once for each block. Or null. */
 } Table;
 
+/* How a value follows from the index. Zero is that of an invariant. */
+typedef struct {
+  bool wild;    /* It needs more than the index. */
+  bool divides; /* It needs a division. */
+  bool ungrouped, aperiodic;
+  const Expr *period;
+} Pattern;
+
+static inline bool is_tabulated(Pattern pattern) { return pattern.divides && !pattern.wild; }
+
+/* table_patterns.c */
+void find_patterns(Guards *guards, Table *table);
+Pattern pattern_of(const Table *table, const Expr *e);
+
 /* table_choice.c: returns null if there is nothing to tabulate. */
 Table *find_table(Guards *guards, Stmt *loop);
 /* The part of an address that one column holds, or zero. `*scale` gets the column's factor. */
