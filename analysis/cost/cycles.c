@@ -136,7 +136,8 @@ static double add_division(Tally *tally, const Stmt *let, double share, bool by_
   const Iteration *iteration = &tally->iteration;
   const Atom *division = source_division(let);
   Method method = method_of(iteration, let);
-  if (map_get2(&tally->seen, division->args[0], division->args[1])) return method == METHOD_AS_IS ? 1 : 2;
+  if (map_get2(&tally->seen, division->args[0], division->args[1]))
+    return method == METHOD_AS_IS ? 1 : method == METHOD_SPLIT ? 0 : 2;
   map_put2(&tally->seen, division->args[0], division->args[1], let);
   if (method == METHOD_AS_IS && let_uses_divider(let))
     *(by_group ? &tally->group_divider : &tally->divider) +=

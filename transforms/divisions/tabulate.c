@@ -283,7 +283,8 @@ static const Expr *groups_within(const Division *by, long longest) {
   return expr_not(at_least(by->divisor, longest * split_step(by) + 1));
 }
 
-/* The split takes the longer groups, and the periods that it unrolls, unless those would still divide. */
+/* The split takes the longer groups, and the periods that it unrolls, unless those would still divide, or the
+ * rows are too short for it. */
 static const Expr *suits_groups(const Table *table, const Plan *plan) {
   Pool *pool = &table->nest->pool;
   const Division *by = plan->steps[PLAN_TABLE_GROUP] ? planned_split(table->nest, table->loop) : NULL;
@@ -299,7 +300,10 @@ static const Expr *suits_groups(const Table *table, const Plan *plan) {
   for (int i = 0; i < plan->period_count && !table_has_other_period(table, by); i++)
     suits =
         expr_and(suits, expr_binary(OP_NE, by->divisor, expr_long(pool, plan->periods[i] * split_step(by))));
-  return suits;
+  if (!plan->steps[PLAN_TABLE_SHARED] || !table_is_shared(table)) return suits;
+  const Expr *is_short = expr_not(at_least(
+      loop_trips(table->loop), plan->steps[PLAN_SHARED_FROM] + loop_lanes(table->nest, table->loop)));
+  return expr_binary(OP_OR, suits, expr_and(is_short, table_has_many_rows(table)));
 }
 
 static bool tabulate(Nest *nest, Stmt *loop, long work) {

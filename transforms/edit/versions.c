@@ -30,6 +30,13 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
   return false;
 }
 
+/* So would the parts of a group that has been cut, each with its own blocks. */
+static bool has_other_parts(const Stmt *groups, const Stmt *loop) {
+  EACH_NESTED (other, loop_body(groups))
+    if (other->kind == STMT_FOR && !stmt_contains(other, loop) && other->role == ROLE_TILE) return true;
+  return false;
+}
+
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop) {
   return stmt_size(outer) <= 3 * stmt_size(loop) + MOST_COPIED_STATEMENTS &&
          budget_allows(nest, 2 * stmt_size(outer));
@@ -53,6 +60,7 @@ static Stmt *outermost_place(Nest *nest, Stmt *stmt, const Expr *condition) {
     if (!expr_is_invariant(condition, outer) || !expr_is_total(facts_at(outer), condition)) break;
     if (would_copy_fallback(place, outer)) break;
     if (outer->site == stmt->site) {
+      if (has_other_parts(outer, stmt)) break;
       most = 3 * stmt_size(outer) + MOST_COPIED_STATEMENTS;
     } else if (stmt_size(outer) > most || !budget_allows(nest, 2 * stmt_size(outer)) ||
                has_other_choices(outer, stmt)) {
