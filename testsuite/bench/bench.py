@@ -30,7 +30,8 @@ class Bench:
         self.gcc = [args.gcc, *self.flags]
 
     def builds(self, source: Path, *flags: str, **others: list[str]) -> dict[str, Build]:
-        commands = {"gcc": self.gcc, "plugin": [*self.gcc, f"-fplugin={self.args.plugin.resolve()}"], **others}
+        plugin = [f"-fplugin={self.args.plugin.resolve()}", "-fplugin-arg-loopsplit-quiet"]
+        commands = {"gcc": self.gcc, "plugin": [*self.gcc, *plugin], **others}
         return {name: build([*command, *flags], source, self.folder / f"{source.stem}.{name}")
                 for name, command in commands.items()}
 

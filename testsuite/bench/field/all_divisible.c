@@ -17,4 +17,4 @@ int main(void) {
   MEASURE(for (int c = 0; c < 2000; c++) first_odd_one(out + c, x + c, n, d), out, 2000 * 4);
 }
 
-// limit: x[i] % d => x[i] == d + 1
+// limit: x[i] % d => x[i] & (d - 1)

@@ -25,5 +25,4 @@ int main(void) {
   MEASURE(dump(x, y, n, opaque(64)), y, 4 * n);
 }
 
-// limit: i % R == R - 1 => i == n - 1
-// limit: i / R => 0
+// limit: if (i % R == R - 1) y[i / R] = acc, acc = 0; => y[0] = acc;

@@ -35,4 +35,5 @@ int main(void) {
   MEASURE(filter(in, out, n), out, 4 * n);
 }
 
+// limit: * past[cursor++]; cursor %= TAPS; => * past[t];
 // limit: cursor %= TAPS => cursor &= 63

@@ -30,3 +30,4 @@ int main(void) {
 }
 
 // limit: i % C / D => 0
+// limit: float *sum, float *sq => float *restrict sum, float *restrict sq

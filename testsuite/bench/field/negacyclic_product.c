@@ -25,4 +25,5 @@ int main(void) {
   MEASURE(multiply(a, b, c, n), c, 2 * n);
 }
 
+// limit: i + j < n => 1
 // limit: (i + j) % n => j

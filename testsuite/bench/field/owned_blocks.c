@@ -19,5 +19,6 @@ int main(void) {
   MEASURE(gather(global, local, n, opaque(64), opaque(4), opaque(1)), local, 8 * n);
 }
 
+// limit: g < n; => g < n / procs;
 // limit: g / nb % procs == me => 1
 // limit: g / (nb * procs) * nb + g % nb => g

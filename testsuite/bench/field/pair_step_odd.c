@@ -25,4 +25,4 @@ int main(void) {
   MEASURE(scale(x, s, y, n, opaque(125)), y, n * sizeof *y);
 }
 
-// limit: i / d => 0
+// limit: s[i / d] => (float)d

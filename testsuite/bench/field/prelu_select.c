@@ -28,4 +28,4 @@ int main(void) {
   MEASURE(leaky(y, x, s, opaque(n), opaque(24), opaque(784)), y, n * sizeof *y);
 }
 
-// limit: i / plane % C => 0
+// limit: x[i] > 0 ? x[i] : x[i] * slope[i / plane % C] => x[i] * slope[0]

@@ -25,4 +25,4 @@ int main(void) {
   MEASURE(total(x, out, n), out, 16);
 }
 
-// limit: i % 1000 == 0 => i == 0
+// limit: i % 1000 == 0 => 0

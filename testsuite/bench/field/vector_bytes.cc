@@ -22,4 +22,4 @@ int main(void) {
   MEASURE(whiten(data, key), data.data(), n);
 }
 
-// limit: i % key.size() => 0
+// limit: (size_t i = 0; i < data.size(); i++) data[i] ^= key[i % key.size()] => (auto &b : data) b ^= 90

@@ -44,4 +44,4 @@ int main(void) {
           sizeof green);
 }
 
-// limit: x >> x_shift => x / 65536
+// limit: 88 * blue_diff[at] + 183 * red_diff[at] => (int)y

@@ -48,4 +48,4 @@ int main(void) {
 }
 
 // limit: slot % f->spacing != 0 => 1
-// limit: payload[data++] => payload[0]
+// limit: payload[data++] => (struct symbol){1, 2}
