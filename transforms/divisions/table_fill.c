@@ -264,7 +264,9 @@ static void append_grouped_fill(const Storage *storage, Region *into, const Expr
       table->nest->settings.vector_bits > narrowest ? table->nest->settings.vector_bits / narrowest : 1;
   for (long width = 8L * NARROW_STORE / narrowest;
        fill_has_short_forms(table) && width <= lanes && width * narrowest <= 16 * NARROW_STORE; width *= 2) {
-    if (fill_size(table) > SMALL_FILL && width < lanes && width * narrowest < 16 * NARROW_STORE) continue;
+    if ((fill_size(table) > SMALL_FILL || table_is_shared(table)) && width < lanes &&
+        width * narrowest < 16 * NARROW_STORE)
+      continue;
     Stmt *is_short = region_append(into, make_if(table->nest, expr_not(at_least(by->divisor, width + 1))));
     append_groups(storage, is_short->regions, groups, width, true);
     into = &is_short->regions[1];
