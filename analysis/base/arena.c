@@ -122,7 +122,7 @@ void map_put2(Map *map, const void *first, const void *second, const void *value
     map->at_null = value;
     return;
   }
-  if (2 * map->count >= map->capacity) {
+  if (4 * map->count >= 3 * map->capacity) {
     Map old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 16;
     map->slots = arena_take(map->arena, map->capacity * sizeof *map->slots);

@@ -111,7 +111,9 @@ struct Stmt {
                   */
   Clauses clauses;
   Plan plan;
-  bool pending; /* The running pass has yet to visit this loop. It is no part of the text. */
+  /* These are no part of the text. */
+  bool pending;  /* The running pass has yet to visit this loop. */
+  bool unneeded; /* The pruner has found no use for it. */
 };
 
 typedef enum {

@@ -157,7 +157,15 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   return rebuilt;
 }
 
+static bool has_operator(const Expr *e) {
+  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+    for (int i = 0; i < term->degree; i++)
+      if (!term->factors[i]->symbol) return true;
+  return false;
+}
+
 const Expr *expr_fold(Facts facts, const Expr *e) {
+  if (!has_operator(e)) return e;
   const Expr *known = map_get2(&e->pool->folds, e, facts.list);
   if (known) return known;
   known = expr_rewrite(e, fold_atom, &facts);

@@ -5,14 +5,13 @@
 typedef struct {
   Arena *arena;
   Region *region;
-  Map live;
   Map users; /* The sets of a variable, the breaks of a label. */
   List pending;
 } Pruner;
 
-static void mark(Pruner *pruner, const Stmt *stmt) {
-  if (!stmt || map_get(&pruner->live, stmt) || !region_contains(pruner->region, stmt)) return;
-  map_put(&pruner->live, stmt, stmt);
+static void mark(Pruner *pruner, Stmt *stmt) {
+  if (!stmt || !stmt->unneeded) return;
+  stmt->unneeded = false;
   list_add(pruner->arena, &pruner->pending, stmt);
 }
 
@@ -42,33 +41,33 @@ static bool is_root(const Pruner *pruner, const Stmt *stmt) {
 }
 
 /* Annotations stay for as long as all that they mention does. */
-static bool survives(const Pruner *pruner, const Stmt *stmt) {
-  if (map_get(&pruner->live, stmt)) return true;
+static bool stays_as_annotation(const Stmt *stmt) {
   if (!stmt_is_annotation(stmt) || stmt->kind == STMT_VAR) return false;
   EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols)
-    if (!map_get(&pruner->live, symbol->definition) && map_get2(&pruner->live, symbol, pruner)) return false;
+    if (symbol->definition->unneeded) return false;
   return true;
 }
 
-static void sweep(const Pruner *pruner, Region *region) {
+static void sweep(Region *region) {
   EACH_STMT (stmt, region) {
-    if (!survives(pruner, stmt)) stmt_remove(stmt);
-    for (int i = 0; i < stmt->region_count && stmt->region; i++) sweep(pruner, &stmt->regions[i]);
+    if (stmt->unneeded && stays_as_annotation(stmt)) stmt->unneeded = false;
+    if (stmt->unneeded) stmt_remove(stmt);
+    for (int i = 0; i < stmt->region_count && stmt->region; i++) sweep(&stmt->regions[i]);
   }
 }
 
 void prune_region(Region *region) {
   Arena *arena = &(Arena){0};
-  Pruner pruner = {.arena = arena, .region = region, .live = map_new(arena), .users = map_new(arena)};
+  Pruner pruner = {.arena = arena, .region = region, .users = map_new(arena)};
   EACH_NESTED (stmt, region) {
+    stmt->unneeded = true;
     if (is_root(&pruner, stmt)) mark(&pruner, stmt);
-    if (stmt->result) map_put2(&pruner.live, stmt->result, &pruner, stmt); /* It is defined in the region. */
     if (stmt->kind != STMT_SET && stmt->kind != STMT_BREAK) continue;
     if (!map_get(&pruner.users, stmt->target))
       map_put(&pruner.users, stmt->target, arena_take(arena, sizeof(List)));
     list_add(arena, map_get(&pruner.users, stmt->target), stmt);
   }
   while (pruner.pending.count) mark_needs(&pruner, pruner.pending.items[--pruner.pending.count]);
-  sweep(&pruner, region);
+  sweep(region);
   arena_release(arena);
 }
