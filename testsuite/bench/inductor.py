@@ -1,5 +1,8 @@
-"""Times a GroupNorm apply step under torch.compile: Inductor's own split, its scalar kernel, and that
-kernel through the plugin in automatic mode. Needs PyTorch, and the plugin built for --cxx."""
+"""Times a GroupNorm apply step under torch.compile: Inductor's own split, its scalar kernel, that kernel through the
+plugin in automatic mode, and as the limit Inductor's code for a single group.
+
+Needs PyTorch, and the plugin built for --cxx.
+"""
 import argparse
 import os
 import subprocess
@@ -8,10 +11,12 @@ import tempfile
 import time
 from importlib import import_module
 from pathlib import Path
+from statistics import geometric_mean
 from typing import Any
 
 BATCH, PIXELS, CHANNELS, ROUNDS = 2, 256, 960, 3
 GROUP_SIZES = (30, 10, 4)
+MODES = ("own", "scalar", "plugin", "limit")
 
 
 def apply_step(x: Any, mean: Any, rstd: Any, gamma: Any, beta: Any) -> Any:
@@ -28,6 +33,8 @@ def measure(scalar: bool, size: int) -> None:
         config: Any = import_module("torch._inductor.config")
         config.cpp.simdlen = 1
         import_module("torch._inductor.codegen.cpp").CppScheduling.try_loop_split = lambda self, nodes: nodes
+    elif not import_module("torch._inductor.cpu_vec_isa").valid_vec_isa_list():
+        sys.exit("Inductor cannot build its vector code with this compiler; give another with --cxx")
     shapes = [(BATCH, PIXELS, CHANNELS), *[(BATCH, CHANNELS // size)] * 2, (CHANNELS,), (CHANNELS,)]
     inputs = [torch.rand(shape) for shape in shapes]
     compiled = torch.compile(apply_step)
@@ -45,25 +52,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cxx", default="g++")
     parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
-    parser.add_argument("--measure", choices=["own", "scalar", "plugin"], help=argparse.SUPPRESS)
+    parser.add_argument("--measure", choices=MODES, help=argparse.SUPPRESS)
     parser.add_argument("--size", type=int, action="append", help="channels in a group; by default 30, 10 and 4")
     args = parser.parse_args()
     if args.measure:
-        return measure(args.measure != "own", args.size[0])
+        return measure(args.measure in ("scalar", "plugin"), CHANNELS if args.measure == "limit" else args.size[0])
     with tempfile.TemporaryDirectory() as folder:
         wrapper = Path(folder, "g++")
         flags = f"-fplugin={args.plugin.resolve()} -fplugin-arg-loopsplit-auto -ftree-loop-vectorize"
         wrapper.write_text(f'#!/bin/sh\ncase " $* " in *" -O"*) set -- "$@" {flags} ;; esac\nexec {args.cxx} "$@"\n')
         wrapper.chmod(0o755)
+        gains = []
         for size in args.size or GROUP_SIZES:
             best: dict[str, float] = {}
-            for mode in ["own", "scalar", "plugin"] * ROUNDS:
+            for mode in MODES * ROUNDS:
                 compiler = str(wrapper) if mode == "plugin" else args.cxx
                 env = os.environ | {"CXX": compiler, "TORCHINDUCTOR_CACHE_DIR": f"{folder}/{mode}"}
                 ns = float(subprocess.check_output([sys.executable, __file__, "--measure", mode, f"--size={size}"], env=env))
                 best[mode] = min(ns, best.get(mode, ns))
+            gains.append(best["own"] / best["plugin"])
             print(f"groups of {size}:", ", ".join(f"{mode} {ns:.3f} ns" for mode, ns in best.items()),
-                  f"= {best['own'] / best['plugin']:.2f} times Inductor", flush=True)
+                  f"= {gains[-1]:.2f} times Inductor", flush=True)
+    print(f"geometric mean: {geometric_mean(gains):.2f} times Inductor")
 
 
 if __name__ == "__main__":
