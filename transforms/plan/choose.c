@@ -7,7 +7,8 @@
 #include "transforms/plan/planner.h"
 
 /* The first kilobyte must take 3% off the mean time, and the demand rises by as much with each SOFT_BYTES.
-   The kernels of `make bench` then add 3 KB each in place of 7, and lose a twentieth of their mean speed. */
+   The kernels of `make bench` then add 3 KB each. With 2 KB for SOFT_BYTES they add 4% less, and run 4%
+   slower. */
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
 enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16, TABLE_PRIORITY = 4 };
 static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
@@ -92,7 +93,8 @@ static bool has_better_rival(const Subject *subject, Candidate *candidate) {
 /* A table runs a short period as fast as unrolled code does. */
 static bool is_repeated_in_table(const Subject *subject, const Candidate *period) {
   const Candidate *table = chosen_of_kind(subject, KIND_TABLE);
-  return period->length > 1 && table && !table->fill.each_entry && !table->fill.has_second_period &&
+  return period->length > 1 && table && !table->fill.each_entry &&
+         (!table->fill.has_second_period || operator_is_quotient(subject->split->op)) &&
          !subject->nest->settings.eager;
 }
 
