@@ -1,7 +1,8 @@
 /* Gives a table its place on the stack.
 
-   A large one is there only while its region runs, so short calls and recursion do not pay for it. A small
-   one is a local array, which GCC can keep in registers. */
+   Most are local arrays, of which GCC can keep a small one in registers. In a function that may recurse, a
+   large one is there only while its region runs. That takes x86 a register, so short calls may have to save
+   all others. */
 #include "plugin/lower/lowerer.h"
 
 namespace {
@@ -12,12 +13,17 @@ tree call(Lowerer &lowerer, gcall *stmt) {
   return gimple_call_lhs(stmt);
 }
 
+bool may_recurse(const gimple *stmt) {
+  return is_gimple_call(stmt) && !gimple_call_internal_p(stmt) && !(gimple_call_flags(stmt) & ECF_LEAF);
+}
+
 } // namespace
 
 tree open_table(Lowerer &lowerer, const Stmt *table) {
-  if (table->bytes <= SMALL_TABLE) {
+  bool is_small = table->bytes <= SMALL_TABLE;
+  if (is_small || statements_where(may_recurse).empty()) {
     tree array = create_tmp_var(build_array_type_nelts(char_type_node, table->bytes), "table");
-    SET_DECL_ALIGN(array, TYPE_ALIGN(long_double_type_node));
+    SET_DECL_ALIGN(array, is_small ? TYPE_ALIGN(long_double_type_node) : TABLE_ALIGNMENT * BITS_PER_UNIT);
     DECL_USER_ALIGN(array) = true;
     silence_warnings(array);
     lowerer.define(table->result, array);

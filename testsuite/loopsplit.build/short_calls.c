@@ -30,3 +30,8 @@ unsigned leaving_early(float *y, const float *t, const unsigned *keys, int n, in
 void untouched(float *y, const float *t, const int *at, int n) {
   for (int i = 0; i < n; i++) y[at[i]] = t[i];
 }
+
+void cycling(float *y, const float *x, const float *t, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = x[i] + t[(i + 3) % d];
+}
