@@ -22,7 +22,6 @@
 /* The most iterations that any target runs side by side: bytes in 2048 bits. */
 enum { MOST_LANES = 256 };
 
-/* `gap` is the other access's address less the store's. */
 static bool is_hazard(const Stmt *loop, const Stmt *store, const Stmt *later) {
   long stride;
   long gap;
@@ -67,8 +66,12 @@ static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
   return false;
 }
 
-static bool has_grouped_stores(const List *accesses) {
+/* A store that skips elements is a group by itself. */
+static bool has_grouped_stores(const Stmt *loop, const List *accesses) {
   long gap;
+  EACH_ITEM (Stmt, store, *accesses)
+    if (store->kind == STMT_STORE && access_stride(store, loop, &gap) && labs(gap) > access_bytes(store))
+      return true;
   EACH_ITEM (Stmt, store, *accesses)
     EACH_ITEM (Stmt, other, *accesses)
       if (store->kind == STMT_STORE && other->kind == STMT_STORE && constant_gap(store, other, &gap) && gap)
@@ -76,12 +79,13 @@ static bool has_grouped_stores(const List *accesses) {
   return false;
 }
 
+/* An operator without a type of its own may be computed in a narrow one. */
 static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
   List atoms = {0};
   EACH_ITEM (Stmt, access, *accesses) expr_collect_atoms(access->operands[0], &atoms);
   EACH_ITEM (const Atom, atom, atoms)
-    if (atom->symbol != loop->result && atom->type.bits && atom->type.bits < 64 &&
-        !expr_is_invariant(atom->alone, loop) && is_used_as_data(loop, atom))
+    if (atom->symbol != loop->result && atom->type.bits < 64 && !expr_is_invariant(atom->alone, loop) &&
+        is_used_as_data(loop, atom))
       return true;
   return false;
 }
@@ -105,7 +109,8 @@ static bool order_loop(Nest *nest, Stmt *loop) {
   if (loop_looks_vectorizable(loop) && !(loop->flags & FLAG_SCALAR)) order_types(loop, &accesses);
   accesses = accesses_in(nest, loop);
   /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
-  if (has_grouped_stores(&accesses) && shares_gather_offset(loop, &accesses)) loop->flags |= FLAG_SCALAR;
+  if (has_grouped_stores(loop, &accesses) && shares_gather_offset(loop, &accesses))
+    loop->flags |= FLAG_SCALAR;
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];
