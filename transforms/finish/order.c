@@ -90,6 +90,21 @@ static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
   return false;
 }
 
+static bool has_interleaved_masked_loads(const Stmt *loop, const List *accesses) {
+  long stride;
+  long gap;
+  EACH_ITEM (Stmt, load, *accesses) {
+    if (load->kind != STMT_LOAD || runs_every_iteration(load, loop) || !access_stride(load, loop, &stride) ||
+        labs(stride) <= access_bytes(load))
+      continue;
+    EACH_ITEM (Stmt, twin, *accesses)
+      if (twin != load && twin->kind == STMT_LOAD && !runs_every_iteration(twin, loop) &&
+          constant_gap(load, twin, &gap))
+        return true;
+  }
+  return false;
+}
+
 static void order_types(const Stmt *loop, const List *accesses) {
   Facts facts = facts_at(loop);
   for (int later = 1; later < accesses->count; later++)
@@ -111,6 +126,8 @@ static bool order_loop(Nest *nest, Stmt *loop) {
   /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
   if (has_grouped_stores(loop, &accesses) && shares_gather_offset(loop, &accesses))
     loop->flags |= FLAG_SCALAR;
+  /* It gives all the vectors of interleaved masked loads the mask of the first. */
+  if (has_interleaved_masked_loads(loop, &accesses)) loop->flags |= FLAG_SCALAR;
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];
