@@ -160,6 +160,13 @@ static void read_argument(Reader *reader, Clauses *clauses) {
   }
 }
 
+static void read_requirement(Reader *reader, Clauses *clauses) {
+  const char *word = read_word(reader);
+  if (strcmp(word, "simd") != 0) reject(reader, "'require' takes 'simd' or no argument, not '%s'", word);
+  expect_bracket(reader, ")");
+  clauses->simd = true;
+}
+
 static void read_clause(Reader *reader, Clauses *clauses) {
   reader->clause = read_word(reader);
   if (!*reader->clause) reject(reader, "expected a clause before '%.20s'", reader->at);
@@ -175,8 +182,10 @@ static void read_clause(Reader *reader, Clauses *clauses) {
                : named(reader, "only")   ? &clauses->only
                                          : NULL;
   if (flag) {
-    if (accept(reader, "(")) reject(reader, "'%s' takes no argument", reader->clause);
     *flag = true;
+    if (!accept(reader, "(")) return;
+    if (flag != &clauses->require) reject(reader, "'%s' takes no argument", reader->clause);
+    read_requirement(reader, clauses);
     return;
   }
   expect_bracket(reader, "(");
@@ -211,9 +220,9 @@ const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
 }
 
 const char *clauses_text(Arena *arena, const Clauses *clauses) {
-  const char *text =
-      arena_format(arena, "%s%s%s%s", clauses->require ? " require" : "", clauses->off ? " off" : "",
-                   clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
+  const char *require = clauses->simd ? " require(simd)" : clauses->require ? " require" : "";
+  const char *text = arena_format(arena, "%s%s%s%s", require, clauses->off ? " off" : "",
+                                  clauses->rotate ? " rotate" : "", clauses->cut ? " cut" : "");
   for (int i = 0; i < clauses->expected_count; i++)
     text = arena_format(arena, "%s expect(%ld)", text, clauses->expected[i]);
   if (clauses->only && clauses->expected_count) text = arena_format(arena, "%s only", text);
@@ -229,6 +238,7 @@ void clauses_inherit(Clauses *clauses, const Clauses *outer) {
   if (outer->off) *clauses = *outer;
   if (clauses->off) return;
   clauses->require |= outer->require;
+  clauses->simd |= outer->simd;
   if (clauses->expected_count) return;
   clauses->only = outer->only;
   for (; clauses->expected_count < outer->expected_count; clauses->expected_count++)

@@ -10,6 +10,7 @@ typedef enum { TAIL_AUTO, TAIL_LOOP, TAIL_GUARD, TAIL_OVERLAP } TailPolicy;
 
 typedef struct Clauses {
   bool require, off, rotate, cut;
+  bool simd; /* `require(simd)`, which sets `require` too. */
   bool only; /* No divisor but the expected ones gets a version. */
   long tile, unroll;
   TailPolicy tail;
