@@ -27,7 +27,7 @@ libcore_a_SOURCES = \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
   analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \
-  transforms/core.h transforms/manager.c transforms/passes.h transforms/properties.c \
+  transforms/core.h transforms/manager.c transforms/passes.h transforms/properties.c transforms/rows.h \
   transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
   transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
@@ -52,14 +52,16 @@ libcore_a_SOURCES = \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
   transforms/plan/prices.c transforms/plan/table_price.c transforms/plan/thresholds.c \
   transforms/plan/warm_up.c \
-  transforms/policy/exemptions.c transforms/policy/notes.c transforms/policy/policy.h \
+  transforms/policy/exemptions.c transforms/policy/functions.c transforms/policy/policy.h \
   transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
   transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
   transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
   transforms/prepare/observe.h transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
-  transforms/prepare/separate.h transforms/prepare/trips.c transforms/prepare/version.c
+  transforms/prepare/separate.h transforms/prepare/trips.c transforms/prepare/version.c \
+  transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
+  transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c transforms/report/tokens.h
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
@@ -68,17 +70,19 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
-  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/describe.cc \
+  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc \
   plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
   plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
   plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
-  plugin/lower/tables.cc plugin/lower/trace.cc plugin/lower/values.cc \
+  plugin/lower/tables.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
-  plugin/report/diagnostics.cc plugin/report/report.h plugin/report/vectorizing.cc
+  plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h plugin/report/names.cc \
+  plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc plugin/report/records.cc \
+  plugin/report/report.h plugin/report/watch.cc
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
 ## in lto1 and f951, which have no C front end.

@@ -29,7 +29,7 @@ void dump(const char *text, int number, const char *stage) {
       arena_format(&arena, "%s/%.80s.%.120s.%d.%d.%s.ir", options.dump_folder, lbasename(main_input_filename),
                    lbasename(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))),
                    cfun->funcdef_no, number, stage);
-  mkdir(options.dump_folder, 0777);
+  make_folders(options.dump_folder);
   FILE *file = fopen(path, "w");
   bool written = file && fputs(text, file) >= 0;
   if (file && fclose(file) != 0) written = false;
@@ -45,20 +45,23 @@ void dump_attempts(const Driver &driver) {
   }
 }
 
+Origin &origin_of(const Attempt *attempt) { return *static_cast<Origin *>(attempt->origin); }
+
 unsigned commit(const Driver &driver) {
-  std::vector<std::pair<Origin *, const char *>> nests;
+  std::vector<const Attempt *> nests;
   EACH_ITEM (Attempt, attempt, driver.attempts)
-    if (attempt->commits) nests.emplace_back(static_cast<Origin *>(attempt->origin), attempt->after);
+    if (attempt->commits) nests.push_back(attempt);
   if (nests.empty()) return 0;
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
   needs_scalarizing = driver.scalarizes;
   /* One nest's exit may be the next one's entry, which must then catch the copies of that exit too. */
-  for (auto &each : nests) each.first->entry = single_succ_edge(split_edge(each.first->entry));
-  for (auto &each : nests) {
+  for (const Attempt *each : nests)
+    origin_of(each).entry = single_succ_edge(split_edge(origin_of(each).entry));
+  for (const Attempt *each : nests) {
     OwnedNest nest = make_nest();
-    nest_parse(nest.get(), each.second);
-    lower(nest.get(), *each.first, !needs_scalarizing);
+    nest_parse(nest.get(), each->after);
+    lower(nest.get(), origin_of(each), each->parts, !needs_scalarizing);
   }
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
@@ -72,12 +75,18 @@ void optimize_nests(Driver &driver) {
   bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   calculate_dominance_info(CDI_DOMINATORS);
   driver.survey = survey_loop;
+  driver.place = place_of_loop;
   driver.lift = lift_nest;
   driver.interchanges = flag_loop_interchange;
   options.instrumented = build_is_instrumented();
   optimize_function(&driver);
   if (options.dump_folder) dump_attempts(driver);
-  EACH_ITEM (Message, message, driver.messages) say(*message);
+  EACH_ITEM (Message, message, driver.messages)
+    if (message->tone) say(message->tone, message_location(driver, message->loop), message->text);
+  hold_rows(driver.rows);
+  for (auto &each : driver.loops)
+    if (!each.second.is_replaced && each.second.parts.count)
+      watch_original(static_cast<Part *>(each.second.parts.items[0]), gcc_loop(&each.second));
   if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
 }
 
@@ -101,7 +110,7 @@ opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
 } // namespace
 
 bool function_may_have_work() {
-  return markers_may_exist() || ((options.automatic || options.report) && number_of_loops(cfun) > 1);
+  return markers_may_exist() || ((options.automatic || wants_rows(&options)) && number_of_loops(cfun) > 1);
 }
 
 unsigned rewrite_function() {
@@ -110,7 +119,8 @@ unsigned rewrite_function() {
   Driver driver;
   take_pragmas(driver, markers);
   if (markers_may_exist() && markers.empty()) survey_function();
-  if (optimizes_for_speed(current_function_decl) && (options.automatic || options.report || !markers.empty()))
+  if (optimizes_for_speed(current_function_decl) &&
+      (options.automatic || wants_rows(&options) || !markers.empty()))
     optimize_nests(driver);
   unsigned todo = commit(driver);
   if (!markers.empty()) sweep_markers();

@@ -2,6 +2,7 @@
 #ifndef LOOPSPLIT_GCC_COMPAT_H
 #define LOOPSPLIT_GCC_COMPAT_H
 
+#include <cxxabi.h>
 #include <memory> /* GCC 11 has no switch for it, and it must come first. */
 
 #define INCLUDE_ALGORITHM
@@ -40,6 +41,8 @@
 #include "gimple-walk.h"
 #include "gimplify.h"
 #include "internal-fn.h"
+#include "json.h"
+#include "langhooks.h"
 #include "opts.h"
 #include "output.h"
 #include "predict.h"
@@ -55,10 +58,18 @@
 #include "tree-pass.h"
 #include "tree-pretty-print.h"
 #include "tree-ssa.h"
+#include "tree-ssa-loop.h"
+#include "tree-ssa-loop-ivopts.h"
+#include "tree-ssa-loop-niter.h"
+#include "tree-scalar-evolution.h"
+#include "tree-data-ref.h"
 #include "varasm.h"
 #include "bversion.h"
 #if BUILDING_GCC_MAJOR >= 12
 #include "value-query.h"
+#endif
+#if BUILDING_GCC_MAJOR >= 16
+#include "diagnostics/file-cache.h"
 #endif
 // clang-format on
 
@@ -96,6 +107,23 @@ inline bool tuning_knows_divider() {
   return ix86_tune != PROCESSOR_GENERIC && (ix86_tune < PROCESSOR_CANNONLAKE || ix86_tune > PROCESSOR_INTEL);
 #else
   return false;
+#endif
+}
+
+/* Plugins lack the header that would tell which vector operations a target has. These are x86's gaps. */
+inline bool vectors_convert_long_integers() {
+#ifdef TARGET_AVX512F
+  return TARGET_AVX512DQ;
+#else
+  return true;
+#endif
+}
+
+inline bool vectors_shift_by_lane() {
+#ifdef TARGET_AVX512F
+  return TARGET_AVX2 || TARGET_XOP;
+#else
+  return true;
 #endif
 }
 
@@ -168,6 +196,34 @@ inline void silence_warnings(gimple *stmt) {
   suppress_warning(stmt);
 #else
   gimple_set_no_warning(stmt, true);
+#endif
+}
+
+/* Empty if the file cannot be read. */
+inline std::string source_line(const char *file, int number) {
+#if BUILDING_GCC_MAJOR >= 14
+  auto line = global_dc->get_file_cache().get_source_line(file, number);
+#else
+  char_span line = location_get_source_line(file, number);
+#endif
+  return line ? std::string(line.get_buffer(), line.length()) : "";
+}
+
+inline void hide_carets() {
+#if BUILDING_GCC_MAJOR >= 16
+  global_dc->get_source_printing_options().enabled = false;
+#elif BUILDING_GCC_MAJOR >= 14
+  global_dc->m_source_printing.enabled = false;
+#else
+  global_dc->show_caret = false;
+#endif
+}
+
+inline void write_json(const json::value &value, FILE *file) {
+#if BUILDING_GCC_MAJOR >= 14
+  value.dump(file, false);
+#else
+  value.dump(file);
 #endif
 }
 

@@ -27,7 +27,8 @@ struct Origin {
   std::vector<tree> data_types;
   std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
-  bool function_has_calls; /* With side effects, in the nest or outside it. */
+  std::map<const class loop *, location_t> traced_at; /* Where `trace` says that each loop is. */
+  bool function_has_calls;                            /* With side effects, in the nest or outside it. */
 
   bool contains(basic_block block) const { return order.count(block) != 0; }
   bool defines(tree value) const {

@@ -1,4 +1,5 @@
 #include "plugin/outline.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -18,6 +19,7 @@ SourceLoop *add_loop(Outline &outline, class loop *loop, SourceLoop *outer) {
 
 Outline::Outline() : SourceFunction() {
   arena = &memory;
+  lasting = lasting_arena();
   options = &::options;
   root = add_loop(*this, current_loops->tree_root, nullptr);
 }

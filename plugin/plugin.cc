@@ -14,6 +14,9 @@ const char HELP[] =
     "Removes divisions from loops marked '#pragma loopsplit'. Arguments, as -fplugin-arg-loopsplit-NAME:\n"
     "  auto          rewrite loops that have no pragma too\n"
     "  report        say for each nest what was done, or why not, and whether it vectorized\n"
+    "  record=DIR    write the report as data into DIR, for loopsplit-report\n"
+    "  functions=GLOB,!GLOB\n"
+    "                keep 'auto' to the functions that match, less those after a '!'\n"
     "  quiet         give no warnings\n"
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
@@ -32,9 +35,16 @@ bool read_number(const plugin_argument &argument, int least, int most, long *num
   return false;
 }
 
+bool read_functions(const plugin_argument &argument) {
+  const char *problem = read_function_patterns(lasting_arena(), argument.value, &options.functions);
+  if (problem) error("loopsplit: the plugin argument %qs cannot be used: %s", argument.key, problem);
+  return !problem;
+}
+
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto", "report",  "quiet",      "trace",     "eager", "round-trip",
-                                      "help", "dump-ir", "max-growth", "max-stack", nullptr};
+  static const char *const names[] = {"auto",       "report",    "quiet",   "trace",      "eager",
+                                      "round-trip", "help",      "dump-ir", "max-growth", "max-stack",
+                                      "record",     "functions", nullptr};
   bool help = false;
   bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
                          &options.eager,     &options.round_trip, &help};
@@ -55,6 +65,8 @@ bool read_argument(const plugin_argument &argument) {
   if (is_flag) *flags[which] = true;
   if (help) printf("loopsplit %s\n%s\n", LOOPSPLIT_VERSION, HELP);
   if (!strcmp(argument.key, "dump-ir")) options.dump_folder = argument.value;
+  if (!strcmp(argument.key, "record")) options.record_folder = argument.value;
+  if (!strcmp(argument.key, "functions")) return read_functions(argument);
   if (!strcmp(argument.key, "max-stack")) return read_number(argument, 0, MAX_STACK, &options.stack);
   return strcmp(argument.key, "max-growth") != 0 || read_number(argument, 1, 1000, &options.growth);
 }
@@ -80,7 +92,8 @@ unsigned mend_copies() {
 }
 
 unsigned finish_function() {
-  finish_vectorizing();
+  restore_vectorizer_options();
+  conclude_rows();
   widen_scalar_products();
   if (markers_may_exist()) sweep_markers();
   if (function_has_copies()) protect_short_paths();
@@ -102,6 +115,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   options.stack = default_stack();
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
+  if (options.functions.count && !options.automatic)
+    say(SAY_NOTE, UNKNOWN_LOCATION, "the plugin argument 'functions' has no effect without 'auto'");
 
   static plugin_info about = {LOOPSPLIT_VERSION, HELP};
   const char *name = plugin->base_name;
@@ -109,14 +124,25 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
+  if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
+  register_callback(name, PLUGIN_FINISH, print_notes, nullptr);
   place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
+  place(name,
+        new SimplePass(
+            "loopsplit_picked", [] { return options.automatic && options.functions.count; },
+            keep_picked_function_apart),
+        PASS_POS_INSERT_AFTER, "ssa");
   place(name, new SimplePass("loopsplit_hold", markers_may_exist, hold_required_loops),
         PASS_POS_INSERT_BEFORE, "cunrolli");
   opt_pass *rewrite = new SimplePass("loopsplit", function_may_have_work, rewrite_function);
   place(name, rewrite, PASS_POS_INSERT_BEFORE, "pre");
   place(name, make_cleanup_passes(rewrite), PASS_POS_INSERT_BEFORE, "pre");
-  place(name, new SimplePass("loopsplit_simd", vectorizing_is_watched, finish_vectorizing),
+  place(name, new SimplePass("loopsplit_scalar", vectorizer_is_watched, look_before_vectorizer),
+        PASS_POS_INSERT_BEFORE, "vect");
+  place(name, new SimplePass("loopsplit_vector", vectorizer_is_watched, look_after_vectorizer),
+        PASS_POS_INSERT_AFTER, "vect");
+  place(name, new SimplePass("loopsplit_simd", vectorizer_options_changed, restore_vectorizer_options),
         PASS_POS_INSERT_BEFORE, "ivopts");
   place(name, new SimplePass("loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,
         "strlen");

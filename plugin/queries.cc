@@ -73,6 +73,11 @@ bool vectorizes_any_loop() {
   return flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
 }
 
+void make_folders(const std::string &path) {
+  for (size_t end = 0; end != std::string::npos;)
+    mkdir(path.substr(0, end = path.find('/', end + 1)).c_str(), 0777);
+}
+
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint) {
   gasm *copy =
       gimple_build_asm_vec(text, asm_operand("0", value), asm_operand(constraint, result), nullptr, nullptr);

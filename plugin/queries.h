@@ -19,6 +19,8 @@ std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 bool vectorizes_any_loop();
 /* True if the loop's counts are measured. */
 inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
+/* As `mkdir -p` does. A failure shows when a file is written there. */
+void make_folders(const std::string &path);
 tree create_volatile_cell(tree type, const char *name);
 /* An `asm` that copies a value into a register of that kind, and so hides it from GCC. */
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint);

@@ -7,18 +7,20 @@
 
 #include "analysis/base/spelling.h"
 #include "analysis/text/text.h"
-
-#include <stdint.h>
+#include "transforms/rows.h"
 
 enum { MAX_LOOP_DEPTH = 16 };
 
 typedef struct {
   bool automatic, report, quiet, trace, eager, round_trip;
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
-  const char *dump_folder;
-  long growth; /* Zero if not given. */
+  const char *dump_folder, *record_folder;
+  List functions; /* The patterns that automatic mode keeps to. */
+  long growth;    /* Zero if not given. */
   long stack;
 } Options;
+
+static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
 
 /* What is quick to see of a loop without lifting it. */
 typedef struct {
@@ -26,10 +28,12 @@ typedef struct {
   long profiled_trips; /* Negative without a profile. */
   bool cold, calls;
   bool divides;                /* It has a division, shift or mask, at any depth. */
+  bool keeps_divider;          /* It divides by a run-time value itself. */
   bool uses_divider;           /* It divides by an invariant itself. */
   bool divides_index;          /* It has such a division, shift or mask of its index. */
   bool picks_divisor;          /* It divides by a value that a branch picks, or that it carries. */
   bool takes_digits;           /* It may be a loop over dimensions, which serves the loop around it. */
+  bool has_digits;             /* Such a loop is in it. */
   const char *dividing_callee; /* A function that it calls, and that is known to divide. */
   const char *local_callee;    /* One that this file defines. */
   List subscripted;            /* The names of the local arrays that it has variable subscripts in. */
@@ -42,30 +46,27 @@ typedef struct SourceLoop {
   int number;
   const struct Pragma *pragma;
   const LoopSurvey *survey; /* Null until the core has asked for it. */
+  const Place *place;       /* So is this. */
+  bool is_replaced;         /* Its nest is to be lowered. */
+  List parts;               /* Those that the report or `require(simd)` waits for. */
 } SourceLoop;
 
 typedef struct Pragma {
   Clauses clauses;
   uint64_t location;   /* Zero if the user did not write it. It then draws no warning. */
   bool source_divides; /* The loop divided or called before GCC optimized it. */
+  bool is_handed_down; /* It was written on another statement. */
 } Pragma;
 
 typedef struct {
   void *origin; /* The glue's own. */
   List loops;   /* The source loop at each site, or null. */
+  List parts;   /* For each loop of the text `after`, a part to watch, or null. */
   const char *before, *after;
   bool commits;
 } Attempt;
 
-typedef enum {
-  SAY_NOTHING,
-  SAY_OPTIMIZED,
-  SAY_MISSED,
-  SAY_NOTE,
-  SAY_NOTE_WITH_SIMD,
-  SAY_WARNING,
-  SAY_ERROR
-} Tone;
+typedef enum { SAY_NOTHING, SAY_OPTIMIZED, SAY_MISSED, SAY_NOTE, SAY_WARNING, SAY_ERROR } Tone;
 
 typedef struct {
   Tone tone;
@@ -75,13 +76,15 @@ typedef struct {
 
 typedef struct SourceFunction {
   Arena *arena;
+  Arena *lasting; /* For rows, parts and places. It ends with the compilation. */
   const Options *options;
   SourceLoop *root;
   bool interchanges; /* GCC will try to interchange loops. */
   LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
+  Place (*place)(struct SourceFunction *function, const SourceLoop *loop);
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
-  List attempts, messages;
+  List attempts, messages, rows;
   bool scalarizes; /* Local arrays are to go into registers, so no original loop may keep them. */
 } SourceFunction;
 
@@ -94,12 +97,20 @@ void hand_down(SourceFunction *function, SourceLoop *loop, Pragma pragma, bool i
 /* True if GCC must not unroll the pragma's dividing loops before the rewrite. */
 bool holds_loops(const Clauses *clauses);
 
+/* `ns::f` for `void ns::f<int>(int)::{lambda(int)#1}::operator()(int) const`. */
+const char *plain_function_name(Arena *arena, const char *declaration);
+/* Adds the patterns of a `functions=` argument. Returns null, or what is wrong with them. */
+const char *read_function_patterns(Arena *arena, const char *text, List *patterns);
+/* The names are a function's and then those of the functions that it is in. */
+bool patterns_pick(Arena *arena, const List *patterns, const List *names);
+
 /* Why a pragma, or a part of it, reaches no loop. */
 typedef enum {
   UNSERVED_SUSPENDED,
   UNSERVED_TANGLED,
   UNSERVED_NO_LOOP,
   UNSERVED_UNROLLED, /* The subject is a division. */
+  UNSERVED_VANISHED, /* GCC has left no loop, and no division that repeats. */
   UNSERVED_OPENMP_REGION,
   UNSERVED_ARRAY /* The subject is a clause. */
 } Unserved;

@@ -7,9 +7,6 @@
 /* What a pass may spoil once it rebuilds expressions, or loops. */
 enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 
-/* What `runs` says of a loop. Its inner loops are then set-up, and it is the one for the vectorizer. */
-#define RUNS_REMARK "split into runs"
-
 typedef struct {
   const char *name, *summary;
   bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */

@@ -33,12 +33,19 @@ static bool awaits_a_match(const Stmt *let, const Stmt *loop) {
   return false;
 }
 
+const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop) {
+  if (!nest->settings.cautious) return NULL;
+  if (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES))
+    return "a loop that has calls or volatile accesses";
+  if (stmt_size(loop) > STATEMENTS_PER_DIVISION) return "a loop of more than 100 statements";
+  if (!nest->settings.profiled && awaits_a_match(let, loop))
+    return "a division that runs only under a test for equality, which it takes to be rare";
+  if (!loop_is_counted(loop)) return "a loop whose length is not known when it starts";
+  return inner_loops_dominate(loop) ? "a single division beside an inner loop that may be long" : NULL;
+}
+
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
-  if (nest->settings.cautious && (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES) ||
-                                  stmt_size(loop) > STATEMENTS_PER_DIVISION ||
-                                  (!nest->settings.profiled && awaits_a_match(division->let, loop)) ||
-                                  !loop_is_counted(loop) || inner_loops_dominate(loop)))
-    return false;
+  if (why_automatic_mode_leaves(nest, division->let, loop)) return false;
   if (division_is_slow(division)) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */
   return loop_is_plain(loop) && (division_steers(nest, division, loop) ||

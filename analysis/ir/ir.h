@@ -114,6 +114,9 @@ struct Stmt {
   /* These are no part of the text. */
   bool pending;  /* The running pass has yet to visit this loop. */
   bool unneeded; /* The pruner has found no use for it. */
+  const char
+      *version_name; /* What the report calls a loop. Null in the main version, empty in a nameless one. */
+  const char *scalar_cause; /* Why the rewrite keeps a loop from the vectorizer. */
 };
 
 typedef enum {
@@ -136,6 +139,13 @@ typedef struct {
   int site;
   const char *text;
 } Remark;
+
+/* What the planner expects of its choice for the loop at `site`. */
+typedef struct {
+  int site;
+  double gain; /* The speed-up. Zero for a later round, which only adds bytes. */
+  long bytes;
+} Estimate;
 
 typedef struct {
   long vector_bits, pointer_bits, widest_bits;
@@ -171,7 +181,7 @@ typedef struct Nest {
   bool planned;   /* Passes build only what plans name. Until then, each does all that it can. */
   bool rewritten; /* A division has gone or a clause is applied, so the nest is to replace its source. */
   long source_size, names;
-  List remarks;
+  List remarks, estimates;
   List slow_divisions; /* Of the input, for `audit`: a remark for each, with its text and its loop. */
 } Nest;
 

@@ -4,6 +4,7 @@
    branch is taken. Any other follows a labelled block around its immediate dominator's branch, or
    around the loop that holds that dominator. PHI nodes become variables, set on the edges. */
 #include "plugin/lift/lifter.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -157,6 +158,8 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
   stmt->site = lifter.add_site(nullptr, NULL_TREE);
   lifter.origin.sites[stmt->site].loop = loop;
   lifter.origin.sites[stmt->site].location = loop_location(lifter.outline.find(loop));
+  if (options.trace)
+    lifter.origin.traced_at[loop] = message_location(lifter.outline, lifter.outline.find(loop));
   /* With all iterations in one lane, they depend on each other through its elements. */
   stmt->safelen = loop->simduid ? 0 : std::max(loop->safelen, 0);
   stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);

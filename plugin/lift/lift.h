@@ -7,11 +7,10 @@
 /* lift.cc: fills the nest. Returns null, or why it cannot. */
 const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin);
 
-/* describe.cc: a statement as the user might have written it. */
-const char *describe(Arena *arena, gimple *stmt);
-
 /* survey.cc */
 LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *loop);
+/* The loop's own divisions that use the divider, or else the cheaper ones of its index. */
+std::vector<gimple *> notable_divisions(class loop *loop);
 /* True if the loop's own iterations share the divisor, and those of the loop around it do not. */
 bool is_divisor_of_this_loop_only(gimple *division, class loop *loop);
 /* Remembers whether the current function divides outside its loops. GCC compiles callees first. */

@@ -1,6 +1,7 @@
 /* Lifts the statements within a block: arithmetic, and as opaque all that is no access. */
 #include "plugin/lift/lifter.h"
 #include "plugin/pragma/markers.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -80,7 +81,7 @@ void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   opaque->fold = fold_of(opaque, stmt);
   if (stmt_uses_divider(stmt)) {
     opaque->flags |= FLAG_DIVIDES;
-    opaque->source_text = describe(nest_arena(lifter.nest), stmt);
+    opaque->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
   }
   if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
     opaque->flags |= FLAG_EDOM;
@@ -103,7 +104,7 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
         stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);
     let->flags = FLAG_DIVISION;
-    let->source_text = describe(nest_arena(lifter.nest), stmt);
+    let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
   lifter.values[result] = value;

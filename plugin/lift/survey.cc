@@ -1,6 +1,7 @@
 /* Collects what is quick to see without lifting, for automatic mode and for `require`. */
 #include "plugin/lift/lift.h"
 #include "plugin/lift/lifter.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -47,15 +48,20 @@ bool is_picked(tree operand, class loop *loop) {
   return definition && gimple_code(definition) == GIMPLE_PHI;
 }
 
+bool divides_index(gimple *division, class loop *loop) {
+  tree dividend = gimple_assign_rhs1(division);
+  return is_regular(gimple_assign_rhs2(division), loop, false, TRACE_DEPTH) &&
+         is_regular(dividend, loop, true, TRACE_DEPTH) &&
+         (is_remainder(division) || !is_regular(dividend, loop, false, TRACE_DEPTH));
+}
+
 void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
   tree divisor = gimple_assign_rhs2(division);
   survey->takes_digits |= divides_carried_value(division);
+  survey->keeps_divider |= stmt_uses_divider(division);
   survey->picks_divisor |= stmt_uses_divider(division) && is_picked(divisor, loop);
-  if (!is_regular(divisor, loop, false, TRACE_DEPTH)) return;
-  survey->uses_divider |= stmt_uses_divider(division);
-  survey->divides_index |=
-      is_regular(gimple_assign_rhs1(division), loop, true, TRACE_DEPTH) &&
-      (is_remainder(division) || !is_regular(gimple_assign_rhs1(division), loop, false, TRACE_DEPTH));
+  survey->uses_divider |= stmt_uses_divider(division) && is_regular(divisor, loop, false, TRACE_DEPTH);
+  survey->divides_index |= divides_index(division, loop);
 }
 
 /* The local array that a reference has a variable subscript in. */
@@ -67,14 +73,13 @@ tree subscripted_array(tree reference) {
   return local && !get_addr_base_and_unit_offset(reference, &offset) ? base : NULL_TREE;
 }
 
-void survey_call(Arena *arena, gimple *call, LoopSurvey *survey) {
+void survey_call(gimple *call, LoopSurvey *survey) {
   survey->calls |= gimple_vdef(call) && !gimple_call_builtin_p(call, BUILT_IN_NORMAL);
   tree callee = gimple_call_fndecl(call);
   if (!callee) return;
-  if (dividing_helpers.count(DECL_UID(callee)))
-    survey->dividing_callee = arena_format(arena, "%s", fndecl_name(DECL_ORIGIN(callee)));
+  if (dividing_helpers.count(DECL_UID(callee))) survey->dividing_callee = name_of_callee(call);
   if (!survey->local_callee && DECL_NAME(callee) && !fndecl_built_in_p(callee) && !DECL_EXTERNAL(callee))
-    survey->local_callee = IDENTIFIER_POINTER(DECL_NAME(callee));
+    survey->local_callee = name_of_callee(call);
 }
 
 } // namespace
@@ -89,13 +94,25 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
     survey.divides |= stmt_divides(stmt);
-    if (is_gimple_call(stmt)) survey_call(function->arena, stmt, &survey);
+    if (is_gimple_call(stmt)) survey_call(stmt, &survey);
     if (gimple_bb(stmt)->loop_father == loop && stmt_divides(stmt)) survey_division(stmt, loop, &survey);
     for (unsigned i = 0; i < 2 && gimple_assign_single_p(stmt); i++)
       if (tree array = subscripted_array(gimple_op(stmt, i)))
         list_add_once(function->arena, &survey.subscripted, IDENTIFIER_POINTER(DECL_NAME(array)));
   }
   return survey;
+}
+
+std::vector<gimple *> notable_divisions(class loop *loop) {
+  std::vector<gimple *> found;
+  for (gimple *stmt : statements_in(loop))
+    if (gimple_bb(stmt)->loop_father == loop &&
+        (stmt_uses_divider(stmt) || (stmt_divides(stmt) && !loop->inner && divides_index(stmt, loop))))
+      found.push_back(stmt);
+  auto is_cheap = [](const gimple *stmt) { return !stmt_uses_divider(stmt); };
+  if (!std::all_of(found.begin(), found.end(), is_cheap))
+    found.erase(std::remove_if(found.begin(), found.end(), is_cheap), found.end());
+  return found;
 }
 
 bool is_divisor_of_this_loop_only(gimple *division, class loop *loop) {

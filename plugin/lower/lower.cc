@@ -184,6 +184,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   add_phi_arg(index, next, counter.back, UNKNOWN_LOCATION);
   lowerer.define(stmt->result, gimple_phi_result(index));
 
+  unsigned outer_tag = std::exchange(lowerer.tag, lowerer.tags[stmt]);
   lower_region(lowerer, loop_body(stmt));
   lowerer.location = location;
   lowerer.loop = outer;
@@ -200,6 +201,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
     delete_basic_block(loop->latch);
     release_ssa_name(next);
   }
+  lowerer.tag = outer_tag;
   gather(lowerer, stmt);
   if (stmt->flags & FLAG_OPTIONAL && lowerer.block) lowerer.emit(build_border());
 }
@@ -256,8 +258,6 @@ void lower_region(Lowerer &lowerer, const Region *region) {
     if (original) {
       lowerer.location = gimple_location(original);
       copy_line_markers(lowerer, original);
-      const Stmt *loop = enclosing_loop(stmt);
-      if (loop && loop->flags & FLAG_VECTORIZE) watch_statement(lowerer.site(loop).loop, original);
     }
     lower_stmt(lowerer, stmt);
   }
@@ -270,6 +270,16 @@ bool tests_mode(const Nest *nest) {
         stmt_parent(stmt)->kind == STMT_IF && !enclosing_loop(stmt))
       return true;
   return false;
+}
+
+std::map<const Stmt *, unsigned> watch_parts(const Nest *nest, const List &parts) {
+  std::map<const Stmt *, unsigned> tags;
+  int index = 0;
+  EACH_NESTED (loop, &nest->body)
+    if (Part *part =
+            loop->kind == STMT_FOR && parts.count ? static_cast<Part *>(parts.items[index++]) : nullptr)
+      tags[loop] = watch_copy(part);
+  return tags;
 }
 
 std::vector<tree> named_parameters(const Lowerer &lowerer, const Nest *nest) {
@@ -296,7 +306,7 @@ void join(Lowerer &lowerer, const std::vector<basic_block> &sources) {
 
 void Lowerer::emit(gimple *stmt) const {
   if (!gimple_has_location(stmt)) gimple_set_location(stmt, location);
-  mark_as_copy(stmt);
+  mark_as_copy(stmt, tag);
   gimple_stmt_iterator at = gsi_last_bb(block);
   gsi_insert_after(&at, stmt, GSI_NEW_STMT);
 }
@@ -306,8 +316,9 @@ void Lowerer::define(Symbol *symbol, tree value) {
   values[symbol] = value;
 }
 
-void lower(Nest *nest, const Origin &origin, bool keep_original) {
+void lower(Nest *nest, const Origin &origin, const List &parts, bool keep_original) {
   Lowerer lowerer(origin);
+  lowerer.tags = watch_parts(nest, parts);
   lowerer.start = split_edge(origin.entry);
   lowerer.loop = lowerer.start->loop_father;
   /* The original stays reachable until SSA form is repaired, even if no guard leads to it. */

@@ -5,11 +5,14 @@
 #include "plugin/origin.h"
 
 /* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards.
-   `keep_original` keeps that for its warnings even where no guard leads to it. */
-void lower(Nest *nest, const Origin &origin, bool keep_original);
+   `keep_original` keeps that for its warnings even where no guard leads to it. `parts` are an attempt's. */
+void lower(Nest *nest, const Origin &origin, const List &parts, bool keep_original);
 
 /* silence.cc */
-void mark_as_copy(gimple *stmt);
+/* What GCC derives from the statement inherits the mark and the tag. */
+void mark_as_copy(gimple *stmt, unsigned tag = 0);
+bool is_copy(const gimple *stmt);
+unsigned tag_of_copy(const gimple *stmt);
 void mark_as_copy(class loop *loop);
 void silence_unset_values(std::vector<tree> names);
 /* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
@@ -28,6 +31,14 @@ void protect_short_paths();
 /* alignment.cc */
 void align_small_loops();
 opt_pass *make_alignment_pass();
+
+/* vectorizing.cc */
+void request_vectorizing(class loop *loop);
+/* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
+ * root. */
+void request_masked_tails(const class loop *root);
+bool vectorizer_options_changed();
+unsigned restore_vectorizer_options();
 
 /* ranges.cc */
 unsigned restore_ranges();

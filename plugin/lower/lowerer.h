@@ -19,6 +19,8 @@ struct Lowerer {
   location_t location = UNKNOWN_LOCATION;
   bool for_debugger = false; /* Build trees, not statements. */
   int rank = 0;
+  unsigned tag = 0; /* Of the loop that is being lowered, if the report watches it. */
+  std::map<const Stmt *, unsigned> tags;
   std::map<const Symbol *, tree> values; /* Variables too. */
   std::map<const Symbol *, tree> trapless_tests;
   std::map<const Symbol *, Counter> counters;

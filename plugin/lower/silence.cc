@@ -12,12 +12,6 @@ const char FALSE_UNTIL_THE_END[] = "/* loopsplit: zero */";
 bool has_copies;
 int saved_simd_warning;
 
-/* Vector statements and library calls inherit a location or have none, but never the wish for silence. */
-bool is_copy(const gimple *stmt) {
-  location_t location = gimple_location(stmt);
-  return !gimple_has_location(stmt) || (IS_ADHOC_LOC(location) && get_finish(location) == BUILTINS_LOCATION);
-}
-
 bool is_hidden_zero(const gimple *stmt) {
   return gimple_code(stmt) == GIMPLE_ASM &&
          !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FALSE_UNTIL_THE_END);
@@ -25,10 +19,24 @@ bool is_hidden_zero(const gimple *stmt) {
 
 } // namespace
 
-void mark_as_copy(gimple *stmt) {
+/* Vector statements and library calls inherit a location or have none, but never the wish for silence. */
+bool is_copy(const gimple *stmt) {
+  location_t location = gimple_location(stmt);
+  return !gimple_has_location(stmt) || (IS_ADHOC_LOC(location) && get_finish(location) == BUILTINS_LOCATION);
+}
+
+unsigned tag_of_copy(const gimple *stmt) {
+  return gimple_has_location(stmt)
+             ? static_cast<unsigned>(get_start(gimple_location(stmt)) - BUILTINS_LOCATION)
+             : 0;
+}
+
+/* Both stand in the location's range, which GCC does not show if it ends outside the file. */
+void mark_as_copy(gimple *stmt, unsigned tag) {
   location_t place = get_pure_location(gimple_location(stmt));
+  source_range marks = source_range::from_locations(BUILTINS_LOCATION + tag, BUILTINS_LOCATION);
   if (place > BUILTINS_LOCATION)
-    gimple_set_location(stmt, set_block(make_location(place, place, BUILTINS_LOCATION), gimple_block(stmt)));
+    gimple_set_location(stmt, set_block(make_location(place, marks), gimple_block(stmt)));
   silence_warnings(stmt);
   has_copies = true;
 }

@@ -52,8 +52,8 @@ void print(Lowerer &lowerer, const char *text) {
 void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why) {
   if (!options.trace) return;
   const Stmt *nest = nest_around(at);
-  expanded_location place =
-      expand_location(nest ? lowerer.site(nest).location : DECL_SOURCE_LOCATION(current_function_decl));
+  expanded_location place = expand_location(nest ? lowerer.origin.traced_at.at(lowerer.site(nest).loop)
+                                                 : DECL_SOURCE_LOCATION(current_function_decl));
   ScopedArena arena;
   const char *message =
       arena_format(&arena, "%s:%d: loopsplit: ran the original loop: %s\n", place.file, place.line, why);

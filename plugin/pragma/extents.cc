@@ -126,7 +126,7 @@ bool is_wrapper(const Extent &extent) {
 
 Pragma pragma_of(Arena *arena, const Extent &extent) {
   return {clauses_of(arena, extent.start), gimple_location(extent.start),
-          marker_kind(extent.start) != MarkerKind::idle};
+          marker_kind(extent.start) != MarkerKind::idle, false};
 }
 
 /* The divisions that no loop with the pragma holds. */
@@ -162,6 +162,13 @@ bool is_unrolled(const Extent &extent, const std::vector<gimple *> &divisions,
   return false;
 }
 
+/* True for an iteration that GCC has taken off a loop, which still has the pragma. */
+bool is_peeled(const Extent &extent, const std::vector<Extent> &all) {
+  return std::any_of(all.begin(), all.end(), [&](const Extent &other) {
+    return other.loop && gimple_location(other.start) == gimple_location(extent.start);
+  });
+}
+
 void hold(class loop *loop) {
   if (loop->unroll) return;
   loop->unroll = 1;
@@ -170,7 +177,7 @@ void hold(class loop *loop) {
 
 bool function_divides() { return !statements_where(stmt_uses_divider).empty(); }
 
-bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
+bool report_loopless(Outline &outline, const Extent &extent, const std::vector<Extent> &all) {
   ScopedArena arena;
   auto report = [&](Unserved cause, const char *subject, bool divides) {
     report_unserved(gimple_location(extent.start), clauses_of(&arena, extent.start), cause, subject, divides);
@@ -183,8 +190,9 @@ bool report_loopless(const Extent &extent, const std::vector<Extent> &all) {
     return report(UNSERVED_TANGLED, nullptr, !stray_divisions(extent, extent.any).empty());
   if (kind == MarkerKind::empty && other_loops(extent).empty())
     return report(UNSERVED_NO_LOOP, nullptr, function_divides());
-  return !divisions.empty() && is_unrolled(extent, divisions, all) &&
-         report(UNSERVED_UNROLLED, describe(&arena, divisions[0]), true);
+  if (!divisions.empty() && is_unrolled(extent, divisions, all))
+    return report(UNSERVED_UNROLLED, quote(outline, &arena, divisions[0]), true);
+  return !is_wrapper(extent) && !is_peeled(extent, all) && report(UNSERVED_VANISHED, nullptr, false);
 }
 
 } // namespace
@@ -218,6 +226,7 @@ unsigned hold_required_loops() {
     Extent extent = extent_of(marker);
     std::set<class loop *> loops = other_loops(extent);
     if (extent.loop) loops.insert(extent.loop);
+    if (extent.loop && !extent.loop->inner && clauses.simd) hold(extent.loop);
     for (class loop *loop : loops)
       for (gimple *stmt : extent.plain.statements) {
         if (!stmt_uses_divider(stmt) || !flow_bb_inside_loop_p(loop, gimple_bb(stmt))) continue;
@@ -243,7 +252,7 @@ void take_pragmas(Outline &outline, const std::vector<gimple *> &markers) {
     for (class loop *loop : other_loops(extent))
       hand_down(&outline, outline.find(loop), pragma_of(outline.arena, extent), is_wrapper(extent));
     location_t location = LOCATION_LOCUS(gimple_location(extent.start));
-    if (!extent.loop && !reported.count(location) && report_loopless(extent, extents))
+    if (!extent.loop && !reported.count(location) && report_loopless(outline, extent, extents))
       reported.insert(location);
   }
   for (gimple *marker : markers)

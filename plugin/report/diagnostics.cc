@@ -1,7 +1,13 @@
-/* Passes the core's messages to GCC. */
+/* Passes the core's messages to GCC, and keeps the report until the compilation ends. */
+#include "plugin/report/frames.h"
 #include "plugin/report/report.h"
 
 namespace {
+
+ScopedArena lasting;
+List waiting_rows, rows;
+std::set<std::pair<location_t, std::string>> said;
+std::vector<std::pair<location_t, std::string>> notes;
 
 void remark(dump_flags_t kind, location_t location, const char *text) {
   if (dump_enabled_p())
@@ -11,22 +17,13 @@ void remark(dump_flags_t kind, location_t location, const char *text) {
 } // namespace
 
 void say(Tone tone, location_t location, const char *text) {
-  switch (tone) {
-  case SAY_NOTHING: return;
-  case SAY_OPTIMIZED: return remark(MSG_OPTIMIZED_LOCATIONS, location, text);
-  case SAY_MISSED: return remark(MSG_MISSED_OPTIMIZATION, location, text);
-  case SAY_NOTE_WITH_SIMD: remark(MSG_NOTE, location, text); gcc_fallthrough();
-  case SAY_NOTE: return inform(location, "loopsplit: %s", text);
-  case SAY_WARNING: warning_at(location, 0, "loopsplit: %s", text); return;
-  case SAY_ERROR: return error_at(location, "loopsplit: %s", text);
-  }
-}
-
-void say(const Message &message) {
-  if (message.tone == SAY_NOTE_WITH_SIMD)
-    report_after_vectorizing(message.loop, message.text);
-  else if (message.tone)
-    say(message.tone, loop_location(message.loop), message.text);
+  location = in_text(location);
+  if (tone == SAY_OPTIMIZED || tone == SAY_MISSED)
+    return remark(tone == SAY_MISSED ? MSG_MISSED_OPTIMIZATION : MSG_OPTIMIZED_LOCATIONS, location, text);
+  if (tone == SAY_NOTHING || !said.emplace(location, text).second) return;
+  if (tone == SAY_NOTE) notes.emplace_back(location, text);
+  if (tone == SAY_WARNING) warning_at(location, 0, "loopsplit: %s", text);
+  if (tone == SAY_ERROR) error_at(location, "loopsplit: %s", text);
 }
 
 void report_unserved(location_t location, const Clauses &clauses, Unserved cause, const char *subject,
@@ -42,4 +39,32 @@ void report_unserved(location_t location, const Clauses &clauses, Unserved cause
 bool build_is_instrumented() {
   return flag_trapv || flag_sanitize || flag_sanitize_coverage || profile_arc_flag ||
          flag_instrument_function_entry_exit || counts_conditions();
+}
+
+Arena *lasting_arena() { return &lasting; }
+
+void hold_rows(const List &held) {
+  EACH_ITEM (Row, row, held) list_add(&lasting, &waiting_rows, row);
+}
+
+void conclude_rows() {
+  end_watch();
+  EACH_ITEM (Row, row, waiting_rows) {
+    auto location = static_cast<location_t>(row->place.location);
+    if (const char *error = conclude_row(&lasting, row)) say(SAY_ERROR, location, error);
+    if (options.report && row->note) remark(MSG_NOTE, location, row->note);
+    if (row->note) list_add(&lasting, &rows, row);
+  }
+  waiting_rows.count = 0;
+}
+
+const List &concluded_rows() { return rows; }
+
+/* By now GCC is in no function, so it heads no note with the name of a clone. */
+void print_notes(void *, void *) {
+  List merged = options.report ? notes_of_rows(&lasting, &rows) : List{};
+  EACH_ITEM (Note, note, merged) say(SAY_NOTE, static_cast<location_t>(note->location), note->text);
+  /* With a caret, gfortran puts the place on a line of its own. */
+  if (lang_GNU_Fortran() && !notes.empty()) hide_carets();
+  for (auto &note : notes) inform(note.first, "loopsplit: %s", note.second.c_str());
 }

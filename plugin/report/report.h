@@ -5,23 +5,48 @@
 #include "plugin/outline.h"
 
 /* diagnostics.cc */
+/* What instances and inlined copies have in common is said once. Notes wait for the end of the compilation.
+ */
 void say(Tone tone, location_t location, const char *text);
-void say(const Message &message);
 /* For a pragma that reaches no loop. The arguments are those of `judge_unserved`. */
 void report_unserved(location_t location, const Clauses &clauses, Unserved cause, const char *subject,
                      bool divides);
 bool build_is_instrumented();
+Arena *lasting_arena();
+/* The rows of the current function wait for the vectorizer. */
+void hold_rows(const List &rows);
+void conclude_rows();
+const List &concluded_rows();
+void print_notes(void *, void *);
 
-/* vectorizing.cc */
-void request_vectorizing(class loop *loop);
-/* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
- * root. */
-void request_masked_tails(const class loop *root);
-/* The statement is in a hot copy of that source loop. */
-void watch_statement(class loop *loop, gimple *stmt);
-/* Prints the note once it is known whether the loop was vectorized. */
-void report_after_vectorizing(const SourceLoop *loop, const char *text);
-bool vectorizing_is_watched();
-unsigned finish_vectorizing();
+/* records.cc */
+void write_record(void *, void *);
+
+/* places.cc */
+/* Where messages about the loop stand. */
+location_t message_location(Outline &outline, const SourceLoop *loop);
+Place place_of_loop(SourceFunction *function, const SourceLoop *loop);
+unsigned keep_picked_function_apart();
+
+/* quotes.cc: a division as the user wrote it. */
+const char *quote(Outline &outline, Arena *arena, gimple *division);
+
+/* watch.cc */
+/* Returns the tag for the copies in the part's loop. */
+unsigned watch_copy(Part *part);
+void watch_original(Part *part, class loop *loop);
+bool vectorizer_is_watched();
+unsigned look_before_vectorizer();
+unsigned look_after_vectorizer();
+void end_watch();
+
+/* obstacles.cc: for a loop as the vectorizer gets it. */
+void find_obstacles(class loop *loop, Part *part);
+bool works_on_vectors(const gimple *stmt);
+/* It lasts for the compilation. */
+const char *name_of_callee(const gimple *call);
+
+/* dependences.cc: adds to the obstacles of a part. */
+void find_dependences(class loop *loop, const char **found);
 
 #endif

@@ -9,7 +9,7 @@ void planes(float *y, const float *x, const float *w, long n, long c, long hw) {
 
 void channels(float *y, const float *x, const float *w, int n, int c, int g) {
 #pragma loopsplit require
-  // optimized: split on '\(i % c\) / g'
+  // optimized: split on 'i % c / g'
   for (int i = 0; i < n; i++) y[i] = x[i] * w[i % c / g];
 }
 

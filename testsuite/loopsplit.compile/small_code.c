@@ -11,7 +11,7 @@ void broadcast(float *y, const float *a, const float *b, long n, long an, long b
 
 void channels_last(float *y, const float *bias, long n, long inner, long channels) {
 #pragma loopsplit
-  // note: specialized for divisors smaller than a vector.*split on '\(i / inner\) % channels'.*; vectorized
+  // note: specialized for divisors smaller than a vector.*split on 'i / inner % channels'.*; vectorized
   for (long i = 0; i < n; i++) y[i] += bias[i / inner % channels];
 }
 

@@ -8,6 +8,6 @@ struct connection {
 
 void unmask(struct connection *c, unsigned char *payload, int length) {
 #pragma loopsplit require
-  // optimized: split on 'c->position & 3'
+  // optimized: split on 'c->position\+\+ & 3'
   for (int i = 0; i < length; i++) payload[i] ^= c->mask[c->position++ & 3];
 }

@@ -62,15 +62,16 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
     nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", text, value);
     if (is_closed && i == clauses.expected_count - 1) {
       assume_constant(nest, outermost_below(anchor, &tests), division->divisor, value);
-      break;
+      return true;
     }
     Branch branch = branch_off(
         nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value)), USUAL_CHANCE);
     if (branch.path) assume_constant(nest, branch.known, division->divisor, value);
-    if (branch.copy == anchor) break;
+    if (branch.copy == anchor) return true;
     list_add(nest_arena(nest), &tests,
              branch.known != branch.copy ? branch.path->owner : stmt_parent(anchor));
   }
+  if (tests.count > 1) name_version(nest, anchor, "other divisors");
   return true;
 }
 

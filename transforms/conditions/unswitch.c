@@ -107,6 +107,7 @@ static bool unswitch_loop(Nest *nest, Stmt *loop) {
   }
   Stmt *copy = branch_off(nest, loop, all, USUAL_CHANCE).copy;
   if (copy) settle_tests(nest, copy, &tests, true);
+  if (copy && copy != loop && !doubles) name_version(nest, loop, "unusual conditions");
   if (copy != loop && doubles) settle_tests(nest, loop, &tests, false);
   return true;
 }

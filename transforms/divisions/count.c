@@ -172,6 +172,7 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
                    ? branch_off(nest, loop, suits, USUAL_CHANCE).copy
                    : NULL;
   if (!copy) return true;
+  if (copy != loop) name_version(nest, loop, "short loops or large values");
   List copies = {0};
   EACH_ITEM (Division, division, chosen)
     list_add(nest_arena(nest), &copies, division_in_copy(nest, copy, loop, division));
@@ -183,8 +184,10 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
 static bool build_counters(Nest *nest, Stmt *loop, long from) {
   (void)from;
   List chosen = guard_counters(nest, loop);
-  if (chosen.count) replace_all(nest, loop, &chosen, carry);
-  return chosen.count > 0;
+  if (!chosen.count) return false;
+  replace_all(nest, loop, &chosen, carry);
+  loop->scalar_cause = "its counter steps from one iteration to the next, as no split applies or pays";
+  return true;
 }
 
 static bool run(Nest *nest) {

@@ -57,6 +57,7 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
     if (shortcuts[i].condition) all = all ? expr_and(all, shortcuts[i].condition) : shortcuts[i].condition;
   }
   Stmt *copy = all ? branch_off(nest, loop, all, USUAL_CHANCE).copy : NULL;
+  if (copy && copy != loop) name_version(nest, loop, "large or negative values");
   for (int i = divisions.count; copy && i--;) {
     if (!shortcuts[i].condition) continue;
     const Division *division = division_in_copy(nest, copy, loop, divisions.items[i]);

@@ -252,7 +252,7 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   (void)value;
   Slice slice;
   if (!can_find_runs(&(Guards){.nest = nest}, loop, &(List){0}, &slice)) return false;
-  nest_rewrote(nest, loop->site, RUNS_REMARK " at each carry of '%s'%s",
+  nest_rewrote(nest, loop->site, "split into runs at each carry of '%s'%s",
                ((Stmt *)slice.divisions.items[0])->source_text,
                slice.divisions.count > 1 ? " and the divisions with it" : "");
   split_into_runs(nest, &slice);

@@ -31,6 +31,7 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
       branch_off(nest, groups, expr_binary(OP_EQ, period, expr_long(&nest->pool, length)), RARE_CHANCE);
   if (!branch.copy) return;
   if (branch.path) {
+    name_version(nest, branch.copy, arena_format(nest_arena(nest), "groups of %ld", length));
     keep_edges_scalar(branch.path, groups->site);
     assume_constant(nest, branch.known, period, length);
     nest_rewrote(nest, groups->site, "specialized for divisors smaller than a vector");

@@ -186,9 +186,9 @@ static Stmt *split_quietly(Nest *nest, Stmt *loop, const Division *division, boo
   return run;
 }
 
-static Stmt *split_loop(Nest *nest, Stmt *loop, const Division *division, bool peels) {
+static void split_loop(Nest *nest, Stmt *loop, const Division *division, bool peels) {
   nest_rewrote(nest, loop->site, "split on '%s'", division->let->source_text);
-  return split_quietly(nest, loop, division, peels);
+  split_quietly(nest, loop, division, peels);
 }
 
 Stmt *split_plainly(Nest *nest, Stmt *loop) {
@@ -209,6 +209,7 @@ static void add_period(Nest *nest, Stmt *loop, const Division *by, long period) 
       branch_off(nest, loop, expr_binary(OP_EQ, by->divisor, expr_long(&nest->pool, divisor)), RARE_CHANCE);
   if (!branch.path) return;
   Stmt *copy = branch.copy;
+  name_version(nest, copy, arena_format(nest_arena(nest), "divisor %ld", divisor));
   Stmt *known = branch.known == copy ? insert_before(copy, make_block(nest)) : branch.known;
   copy->plan = (Plan){.period_count = 1, .periods = {period}};
   if (divisor == 1 && by->op != OP_AND) {
@@ -229,6 +230,7 @@ static bool split_where_served(Guards *guards, Stmt *loop, const Division *by, b
   Stmt *copy = branch_off(nest, loop, step_divides(by), USUAL_CHANCE).copy;
   if (copy) split_loop(nest, copy, copy == loop ? by : division_in_copy(nest, copy, loop, by), peels);
   if (copy == loop) return true;
+  if (copy) name_version(nest, loop, "uneven groups");
   if (split_may_be_uneven(loop, by)) {
     split_unevenly(nest, loop, by);
   } else if (copy) {

@@ -321,10 +321,14 @@ static bool tabulate(Nest *nest, Stmt *loop, long work) {
   separate_arrays(&guards, first.copy);
   const Table *table = find_table(&guards, first.copy);
   if (table && need_moderate(&guards, table->scope, loop_trips(first.copy)) &&
-      need_condition(&guards, table->scope, table_holds(table), REASON_UNKNOWN))
+      need_condition(&guards, table->scope, table_holds(table), REASON_UNKNOWN)) {
+    /* Beside a split that takes the long groups, the table is the special case. */
+    bool is_special = plan.steps[PLAN_TABLE_GROUP];
+    name_version(nest, is_special ? first.copy : loop, is_special ? "table" : "without the table");
     build_table(table);
-  else
+  } else {
     stmt_dissolve(first.version, &first.version->regions[1]);
+  }
   return true;
 }
 

@@ -52,6 +52,8 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
   part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED | FLAG_PLANNED);
   part->safelen = outer ? 0 : loop->safelen;
   part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
+  part->version_name = loop->version_name;
+  part->scalar_cause = loop->scalar_cause;
   part->clauses.require = loop->clauses.require;
   if (role_has(role, TRAIT_CLAUSES)) part->clauses = loop->clauses;
   return part;

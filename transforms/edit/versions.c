@@ -133,6 +133,12 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
   return (Branch){copy, test->regions, is_equivalent ? whole : copy};
 }
 
+void name_version(Nest *nest, Stmt *stmt, const char *name) {
+  List all = stmt_subtree(nest, stmt);
+  EACH_ITEM (Stmt, loop, all)
+    if (loop->kind == STMT_FOR) loop->version_name = loop->version_name ? "" : name;
+}
+
 Stmt *make_quiet_version(Nest *nest, Stmt *loop) {
   Stmt *version = make_version(nest, loop, loop);
   version->flags = FLAG_SEALED | FLAG_QUIET;

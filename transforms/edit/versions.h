@@ -29,6 +29,9 @@ typedef struct {
 /* The reverse: the copy runs if `pays` holds and its guards pass. It includes the loops around up to `scope`,
    or more. Both are null if it never pays. */
 Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
+/* Tells the report that the loops in the statement are not the main version. A version of such a version has
+ * no name. */
+void name_version(Nest *nest, Stmt *stmt, const char *name);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
 Stmt *make_quiet_version(Nest *nest, Stmt *loop);

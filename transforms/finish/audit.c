@@ -1,7 +1,7 @@
 /* Says which guards the fast path has, and which divisions it still has and why. */
 #include "transforms/finish/audit.h"
 
-#include "analysis/loops/divisions.h"
+#include "analysis/cost/relevance.h"
 #include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 
@@ -37,7 +37,7 @@ static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
   return found;
 }
 
-static const char *why_invariant_stays(const Nest *nest, const Stmt *stmt) {
+static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt *loop) {
   if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES)
     return "it may throw; compile without -fnon-call-exceptions";
   if (stmt->result && 2L * stmt->result->type.bits > nest->settings.widest_bits)
@@ -45,9 +45,9 @@ static const char *why_invariant_stays(const Nest *nest, const Stmt *stmt) {
            "narrower type";
   if (!let_uses_divider(stmt))
     return "it is part of too large an expression; compute the divisor before the loop";
-  return nest->settings.cautious
-             ? "it is too small a part of the loop's work; add '#pragma loopsplit' to remove it all the same"
-             : "no run-time test can show that its divisor is usable; compute the divisor before the loop";
+  const char *kind = why_automatic_mode_leaves(nest, stmt, loop);
+  return kind ? arena_format(nest_arena(nest), "automatic mode leaves %s", kind)
+              : "no run-time test can show that its divisor is usable; compute the divisor before the loop";
 }
 
 static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stmt *loop) {
@@ -56,7 +56,7 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stm
   const Stmt *source = fixed_source_behind(divisor, loop);
   const char *why = NULL;
   if (expr_is_invariant(divisor, loop)) {
-    why = why_invariant_stays(nest, stmt);
+    why = why_invariant_stays(nest, stmt, loop);
   } else if (source) {
     why =
         source->kind == STMT_LOAD
@@ -141,7 +141,9 @@ static bool run(Nest *nest) {
     if (!loop || loop_is(loop, TRAIT_BRIEF)) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
     if (source_division(stmt) && !loop->clauses.require && loop_is_beside_table(nest, loop)) continue;
-    if (stmt->reason && source_division(stmt) && loop_is(loop, TRAIT_MAIN))
+    /* Once a group, or in a version for a special case, it is no news. */
+    bool is_main = loop_is(loop, TRAIT_MAIN) && !loop_is(loop, TRAIT_OUTER) && !loop->version_name;
+    if (stmt->reason && source_division(stmt) && is_main)
       nest_remark(nest, REMARK_OVERRULED, loop->site, "'%s' stays, as no rewrite would pay: %s",
                   stmt->source_text, reason_failure(stmt->reason));
     else if (stmt->reason)

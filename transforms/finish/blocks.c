@@ -37,6 +37,7 @@ static const Expr *group_length(const Stmt *loop) {
 static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
   const Expr *repeatable = blocks_condition(nest, loop);
   long lanes = loop_lanes(nest, loop);
+  bool is_main = !loop->version_name;
   for (long width = lanes;
        repeatable && width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK); width /= 2) {
     if (!budget_allows(nest, 2 * stmt_size(loop))) break;
@@ -49,6 +50,7 @@ static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
     Stmt *scope = insert_after(branch.copy, make_block(nest));
     (width == lanes ? append_overlapped_tiles : append_block_pair)(nest, branch.copy, scope->regions, width);
     if (stmt_remove(branch.copy) == loop) break;
+    loop->version_name = is_main ? arena_format(nest_arena(nest), "lengths under %ld", width) : "";
     if (width == NARROWEST_BLOCK && expr_is(repeatable, 1)) loop->flags |= FLAG_SCALAR;
   }
   return repeatable != NULL;

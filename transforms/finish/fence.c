@@ -76,7 +76,10 @@ static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
 static void protect(Nest *nest, Stmt *stmt) {
   Stmt *loop = enclosing_loop(stmt);
   if (stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
-  if (stmt->flags & FLAG_EXCESS && loop && loop_is_touched(loop)) loop->flags |= FLAG_SCALAR;
+  if (stmt->flags & FLAG_EXCESS && loop && loop_is_touched(loop)) {
+    loop->flags |= FLAG_SCALAR;
+    loop->scalar_cause = "vectors would round otherwise than x87 arithmetic does; use -mfpmath=sse";
+  }
   bool speculable = stmt->flags & FLAG_SPECULABLE;
   if ((stmt->flags & FLAG_FENV && may_cross_call(stmt)) || (speculable && may_leave_its_condition(stmt)))
     stmt->flags |= FLAG_FENCED;

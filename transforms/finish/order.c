@@ -118,21 +118,31 @@ static void order_types(const Stmt *loop, const List *accesses) {
     }
 }
 
+static void keep_scalar(Stmt *loop, const char *cause) {
+  loop->flags |= FLAG_SCALAR;
+  loop->scalar_cause = cause;
+}
+
 static bool order_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
   List accesses = accesses_in(nest, loop);
+  /* Loads may move, which changes their order. */
   if (loop_looks_vectorizable(loop) && !(loop->flags & FLAG_SCALAR)) order_types(loop, &accesses);
   accesses = accesses_in(nest, loop);
   /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
   if (has_grouped_stores(loop, &accesses) && shares_gather_offset(loop, &accesses))
-    loop->flags |= FLAG_SCALAR;
+    keep_scalar(loop, "it has a gather beside interleaved stores, on which GCC's vectorizer may crash");
   /* It gives all the vectors of interleaved masked loads the mask of the first. */
-  if (has_interleaved_masked_loads(loop, &accesses)) loop->flags |= FLAG_SCALAR;
+  if (has_interleaved_masked_loads(loop, &accesses))
+    keep_scalar(loop,
+                "it has interleaved loads under a condition, which GCC's vectorizer may get wrong; load "
+                "them before the test");
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];
       if (store->kind != STMT_STORE || !is_hazard(loop, store, accesses.items[later])) continue;
-      if (!move_ahead(loop, accesses.items[later], store)) loop->flags |= FLAG_SCALAR;
+      if (!move_ahead(loop, accesses.items[later], store))
+        keep_scalar(loop, "it has a dependence: an iteration uses what an earlier one stored");
       break;
     }
   return false;

@@ -103,6 +103,8 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
     condition = expr_and(condition, has_value(nest, stride, stride == zero ? 0 : stride->unit));
   if (!budget_allows_copies(nest, loop, 1)) return false;
   Stmt *copy = branch_off(nest, loop, condition, zero ? 50 : USUAL_CHANCE).copy;
+  if (copy && copy != loop && !zero) name_version(nest, loop, "other strides");
+  if (copy && zero && copy->version_name && *copy->version_name) copy->version_name = "stride 0";
   EACH_ITEM (Stride, stride, (copy ? *strides : (List){0}))
     put_value(nest, copy, stride, stride == zero ? 0 : stride->unit);
   return copy != loop;

@@ -53,6 +53,7 @@ static bool branch_split(Nest *nest, Stmt *loop, long from) {
   if (!branch.copy) return false;
   if (!loop_is_touched(loop) && !plan_has_base(&loop->plan)) loop->reason = REASON_LONG_GROUPS;
   demote(loop, ROLE_SHORT);
+  name_version(nest, loop, "short loops or groups");
   if (plan_has_base(&loop->plan) && loop_is_innermost(loop)) loop->flags |= FLAG_SCALAR;
   fall_back_to_other_arm(nest, branch.path->owner);
   return true;

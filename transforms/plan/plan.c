@@ -61,11 +61,25 @@ static void explain(const Subject *subject) {
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");
 }
 
+/* The first round's prices foresee the later ones. */
+static void estimate(const Subject *subject) {
+  Estimate estimate = {.site = subject->loop->site};
+  bool has_choice = false;
+  EACH_ITEM (Candidate, candidate, subject->candidates) {
+    estimate.bytes += candidate->chosen * candidate->bytes;
+    has_choice |= candidate->chosen && candidate->kind != KIND_BLOCKS;
+  }
+  if (has_choice && loop_is(subject->loop, TRAIT_WHOLE)) estimate.gain = expected_speed_up(subject);
+  Arena *arena = nest_arena(subject->nest);
+  list_add(arena, &subject->nest->estimates, arena_copy(arena, &estimate, sizeof estimate));
+}
+
 static void decide_on(Nest *nest, const List *subjects) {
   choose_candidates(nest, subjects);
   EACH_ITEM (Subject, subject, *subjects) {
     write_plan(subject);
     explain(subject);
+    estimate(subject);
   }
 }
 

@@ -101,6 +101,8 @@ double usual_pace(const Subject *subject, const Candidate *candidate);
 /* The mean of the logarithm of the loop's time, over likely trip counts and divisors, with the chosen
  * candidates. */
 double expected_cost(const Subject *subject);
+/* How many times as fast a long run of the loop is with the chosen candidates, over likely divisors. */
+double expected_speed_up(const Subject *subject);
 bool period_is_possible(const Subject *subject, long period);
 
 /* choose.c: marks the candidates to build, for all subjects under one budget. */

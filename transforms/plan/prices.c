@@ -14,7 +14,11 @@ static const double CLAMP_CYCLES = 1.5;
 enum { SCALAR_LOOP_BYTES = 20, VECTOR_LOOP_BYTES = 140 };
 
 static const double LOOP_CYCLES = 0.5; /* The step and the test, which an unrolled period runs once. */
-enum { LONG_GROUP = 256, WAY_IN = 100 /* Cycles from the gate to a version that is not in a group. */ };
+enum {
+  LONG_GROUP = 256,
+  LONG_LOOP = 1024,
+  WAY_IN = 100 /* Cycles from the gate to a version that is not in a group. */
+};
 
 static const long likely_trips[] = {4, 8, 16, 32, 64, 256, 1024, 4096};
 /* A guess, in percent. Powers of two are the commonest, and subsampling by 2 most of all. */
@@ -167,4 +171,10 @@ double expected_cost(const Subject *subject) {
   cost = (cost + cost_over_trips(subject)) / 2;
   table->chosen = true;
   return cost;
+}
+
+double expected_speed_up(const Subject *subject) {
+  long trips = subject->trips > 0 ? subject->trips : subject->most_trips ? subject->most_trips : LONG_LOOP;
+  double inner = subject->as_is.long_inner;
+  return (subject->baseline + inner) / (exp(cost_at(subject, trips)) / (double)trips + inner);
 }

@@ -4,11 +4,13 @@
 
 #include "transforms/core.h"
 
-/* A remark on a nest, tied to its source loop. */
+/* A remark on a nest, tied to its source loop. An estimate is one of the kind REMARK_PLAN, without text. */
 typedef struct {
   RemarkKind kind;
   SourceLoop *loop;
   const char *text;
+  double gain;
+  long bytes;
 } Finding;
 
 /* requests.c */
@@ -16,6 +18,7 @@ bool source_loop_holds(const SourceLoop *outer, const SourceLoop *inner);
 /* The loop and all in it, outer ones first. */
 List source_subtree(SourceFunction *function, SourceLoop *loop);
 const LoopSurvey *survey_of(SourceFunction *function, SourceLoop *loop);
+const Place *place_of(SourceFunction *function, SourceLoop *loop);
 /* The loop's own clauses, with the `require`, `off` and `expect` of the loops around it. */
 Clauses clauses_for(const SourceLoop *loop);
 bool is_requested(const SourceLoop *loop);
@@ -36,8 +39,14 @@ void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char
 /* Says what became of the nest under `root`. `asked` says that a pragma asked for it. */
 void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings);
 
-/* notes.c: the `report` argument. */
-void report_nest(SourceFunction *function, SourceLoop *root, const List *findings);
-void suggest_pragmas(SourceFunction *function, SourceLoop *root, const List *findings);
+/* functions.c: true unless `functions=` keeps automatic mode from the loop. */
+bool is_picked(SourceFunction *function, SourceLoop *loop);
+
+/* selection.c: these return findings, and change nothing. */
+List try_pragma(SourceFunction *function, SourceLoop *loop);
+/* As without `functions=`. */
+List try_automatic_mode(SourceFunction *function);
+/* The kind of loop that it is, for which automatic mode does not lift it. */
+const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop);
 
 #endif

@@ -22,7 +22,14 @@ List source_subtree(SourceFunction *function, SourceLoop *loop) {
 const LoopSurvey *survey_of(SourceFunction *function, SourceLoop *loop) {
   if (loop->survey) return loop->survey;
   LoopSurvey survey = function->survey(function, loop);
+  EACH_ITEM (SourceLoop, inner, loop->inner) survey.has_digits |= survey_of(function, inner)->takes_digits;
   return loop->survey = arena_copy(function->arena, &survey, sizeof survey);
+}
+
+const Place *place_of(SourceFunction *function, SourceLoop *loop) {
+  if (loop->place) return loop->place;
+  Place place = function->place(function, loop);
+  return loop->place = arena_copy(function->arena, &place, sizeof place);
 }
 
 Clauses clauses_for(const SourceLoop *loop) {
@@ -47,8 +54,9 @@ void annotate_loop(SourceFunction *function, SourceLoop *loop, Pragma pragma) {
 }
 
 void hand_down(SourceFunction *function, SourceLoop *loop, Pragma pragma, bool is_wrapper) {
-  Pragma own = loop->pragma ? *loop->pragma
-                            : (Pragma){is_wrapper ? pragma.clauses : (Clauses){0}, pragma.location, true};
+  Pragma own = loop->pragma
+                   ? *loop->pragma
+                   : (Pragma){is_wrapper ? pragma.clauses : (Clauses){0}, pragma.location, true, true};
   clauses_inherit(&own.clauses, &pragma.clauses);
   if (loop->pragma || *clauses_text(function->arena, &own.clauses) || !is_requested(loop))
     annotate_loop(function, loop, own);

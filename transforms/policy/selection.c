@@ -1,9 +1,15 @@
 /* Picks the nests of a function, runs the passes on each, and tries the inner loops of a refused one. */
 #include "transforms/passes.h"
-#include "transforms/policy/policy.h"
+#include "transforms/report/report.h"
 
 /* Without a pragma: for a loop to be looked at, and for a nest to be taken as one. */
 enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250 };
+
+/* Why a nest is looked at. */
+typedef struct {
+  bool asked;    /* For a pragma. */
+  bool is_trial; /* Only to see what would happen. */
+} Motive;
 
 static int levels_in(const SourceLoop *loop) {
   int most = 0;
@@ -36,28 +42,55 @@ static long default_growth(const SourceFunction *function, bool asked) {
   return asked ? DEFAULT_GROWTH : 64;
 }
 
-static void add_requests(const SourceFunction *function, Nest *nest, const SourceLoop *root,
-                         const Attempt *attempt, bool asked) {
+static bool is_served(SourceFunction *function, SourceLoop *loop, Motive motive) {
+  return motive.is_trial || (motive.asked ? is_requested(loop) : is_picked(function, loop));
+}
+
+static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop *root, const Attempt *attempt,
+                         Motive motive) {
   const Options *options = function->options;
-  nest->settings.cautious = !asked;
+  nest->settings.cautious = !motive.asked;
   nest->settings.eager = options->eager;
   nest->settings.stack = options->stack;
   nest->settings.growth = options->growth     ? options->growth
                           : is_too_deep(root) ? 1
-                                              : default_growth(function, asked);
+                                              : default_growth(function, motive.asked);
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind != STMT_FOR) continue;
-    const SourceLoop *loop = attempt->loops.items[stmt->site];
+    SourceLoop *loop = attempt->loops.items[stmt->site];
     stmt->clauses = clauses_for(loop);
     if (stmt->clauses.off) stmt->flags |= FLAG_OFF;
-    if (asked && !is_requested(loop)) stmt->flags |= FLAG_HOST;
+    if (!is_served(function, loop, motive)) stmt->flags |= FLAG_HOST;
   }
 }
 
-static void add_finding(SourceFunction *function, List *findings, RemarkKind kind, SourceLoop *loop,
-                        const char *text) {
-  Finding finding = {kind, loop, arena_format(function->arena, "%s", text)};
+static Finding *add_finding(SourceFunction *function, List *findings, RemarkKind kind, SourceLoop *loop,
+                            const char *text) {
+  Finding finding = {.kind = kind, .loop = loop, .text = arena_format(function->arena, "%s", text)};
   list_add(function->arena, findings, arena_copy(function->arena, &finding, sizeof finding));
+  return findings->items[findings->count - 1];
+}
+
+static void add_findings(SourceFunction *function, List *findings, const Nest *nest, const Attempt *attempt) {
+  EACH_ITEM (Remark, remark, nest->remarks)
+    if (remark->site != NO_SITE && remark->kind != REMARK_PLAN)
+      add_finding(function, findings, remark->kind, attempt->loops.items[remark->site], remark->text);
+  EACH_ITEM (Estimate, estimate, (wants_rows(function->options) ? nest->estimates : (List){0})) {
+    Finding *finding = add_finding(function, findings, REMARK_PLAN, attempt->loops.items[estimate->site], "");
+    finding->gain = estimate->gain;
+    finding->bytes = estimate->bytes;
+  }
+}
+
+static void commit(SourceFunction *function, SourceLoop *root, Nest *nest, Attempt *attempt) {
+  attempt->commits = true;
+  bool is_watched = wants_rows(function->options);
+  List loops = source_subtree(function, root);
+  EACH_ITEM (SourceLoop, loop, loops) {
+    loop->is_replaced = true;
+    is_watched |= clauses_for(loop).simd;
+  }
+  if (is_watched) collect_parts(function, nest, attempt);
 }
 
 static void pass_through(Nest *nest) {
@@ -84,31 +117,31 @@ static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *att
 }
 
 /* Returns null, or why the nest is left alone. */
-static const char *optimize_nest(SourceFunction *function, SourceLoop *root, bool asked, List *findings) {
+static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Motive motive, List *findings) {
   Attempt *attempt = arena_take(function->arena, sizeof *attempt);
   Nest *nest = nest_new();
   const char *refusal = function->lift(function, root, nest, attempt);
   if (!refusal) {
-    add_requests(function, nest, root, attempt, asked);
+    add_requests(function, nest, root, attempt, motive);
     refusal = run_passes(function, nest, attempt);
   }
-  list_add(function->arena, &function->attempts, attempt);
-  attempt->commits = !refusal && nest->rewritten && (asked || function->options->automatic);
-  EACH_ITEM (Remark, remark, nest->remarks)
-    if (!refusal && remark->site != NO_SITE && remark->kind != REMARK_PLAN)
-      add_finding(function, findings, remark->kind, attempt->loops.items[remark->site], remark->text);
-  if (refusal) refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
+  if (!motive.is_trial) list_add(function->arena, &function->attempts, attempt);
+  if (!refusal && nest->rewritten && !motive.is_trial) commit(function, root, nest, attempt);
+  if (refusal)
+    refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
+  else
+    add_findings(function, findings, nest, attempt);
   nest_free(nest);
   return refusal;
 }
 
-static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, bool asked, List *findings) {
+static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, Motive motive, List *findings) {
   Clauses clauses = clauses_for(loop);
   if (clauses.off) return;
   bool too_deep = loop->inner.count && is_too_deep(loop);
   Exemption exemption = too_deep ? (Exemption){0} : find_exemption(function, loop);
   if (too_deep) {
-    if (loop->pragma || (!asked && !findings->count))
+    if (loop->pragma || ((!motive.asked || motive.is_trial) && !findings->count))
       add_finding(function, findings, clauses_schedule(&clauses) ? REMARK_DROPPED : REMARK_LIMITED, loop,
                   "the loop is left alone because its loops are nested more than 16 deep; the innermost ones "
                   "get one version");
@@ -117,49 +150,79 @@ static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, bool
                 arena_format(function->arena, "the loop stays, as no rewrite would pay: %s", exemption.why));
     if (exemption.whole) return;
   } else {
-    const char *refusal = optimize_nest(function, loop, asked, findings);
+    const char *refusal = optimize_nest(function, loop, motive, findings);
     if (!refusal) return;
     RemarkKind kind = clauses_schedule(&clauses)                ? REMARK_DROPPED
                       : survey_of(function, loop)->uses_divider ? REMARK_MISSED
                                                                 : REMARK_VARYING;
     add_finding(function, findings, kind, loop, refusal);
   }
-  EACH_ITEM (SourceLoop, inner, loop->inner) optimize_or_descend(function, inner, asked, findings);
+  EACH_ITEM (SourceLoop, inner, loop->inner) optimize_or_descend(function, inner, motive, findings);
 }
 
-static bool holds_promise(SourceFunction *function, SourceLoop *loop) {
-  bool has_digits = false;
-  EACH_ITEM (SourceLoop, inner, loop->inner) {
-    if (holds_promise(function, inner)) return true;
-    has_digits |= survey_of(function, inner)->takes_digits;
-  }
+static const char *why_unpromising(SourceFunction *function, SourceLoop *loop) {
   const LoopSurvey *survey = survey_of(function, loop);
-  bool brief = survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS;
-  return !survey->cold && !brief && !survey->calls &&
-         (survey->uses_divider || survey->picks_divisor || has_digits ||
-          (!loop->inner.count && survey->divides_index));
+  if (survey->cold) return "code that GCC takes to be cold";
+  if (survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS)
+    return "a loop that the profile shows to run fewer than 6 times";
+  if (survey->calls) return "a loop that has calls or volatile accesses";
+  bool promises = survey->uses_divider || survey->picks_divisor || survey->has_digits ||
+                  (!loop->inner.count && survey->divides_index);
+  return promises ? NULL : "a divisor that is not plainly the same in every iteration";
+}
+
+static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive motive) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (holds_promise(function, inner, motive)) return true;
+  return !why_unpromising(function, loop) && is_served(function, loop, motive);
+}
+
+static const char *why_unwieldy(SourceFunction *function, SourceLoop *loop) {
+  if (holds_pragma(loop)) return "a loop around one that has a pragma";
+  bool is_large = loop->inner.count && survey_of(function, loop)->statements > LARGEST_AUTOMATIC_NEST;
+  return is_large ? "an outer loop of more than 250 statements" : NULL;
+}
+
+const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop) {
+  const char *why = why_unpromising(function, loop);
+  if (!why) why = why_unwieldy(function, loop);
+  return why ? why : "a gain of less than 15%";
 }
 
 /* This spares automatic mode the lifting of most loops. */
-static bool is_worth_a_look(SourceFunction *function, SourceLoop *loop) {
-  return (function->options->automatic || function->options->report) && loop->outer && !holds_pragma(loop) &&
-         holds_promise(function, loop) &&
-         (!loop->inner.count || survey_of(function, loop)->statements <= LARGEST_AUTOMATIC_NEST);
+static bool is_worth_a_look(SourceFunction *function, SourceLoop *loop, Motive motive) {
+  return (function->options->automatic || motive.is_trial) && loop->outer && !holds_pragma(loop) &&
+         holds_promise(function, loop, motive) && !why_unwieldy(function, loop);
 }
 
-/* Without `auto`, the report says what a pragma would do, and nothing changes. */
-static void consider(SourceFunction *function, SourceLoop *loop) {
-  bool asked = loop->pragma != NULL;
-  if (!asked && !is_worth_a_look(function, loop)) {
-    EACH_ITEM (SourceLoop, inner, loop->inner) consider(function, inner);
+static void take_nest(SourceFunction *function, SourceLoop *root, Motive motive, const List *findings,
+                      List *all) {
+  if (!motive.is_trial) judge_nest(function, root, motive.asked, findings);
+  EACH_ITEM (Finding, finding, *findings) list_add(function->arena, all, finding);
+}
+
+static void consider(SourceFunction *function, SourceLoop *loop, bool is_trial, List *all) {
+  Motive motive = {loop->pragma != NULL, is_trial};
+  if (motive.asked && is_trial) return;
+  if (!motive.asked && !is_worth_a_look(function, loop, motive)) {
+    EACH_ITEM (SourceLoop, inner, loop->inner) consider(function, inner, is_trial, all);
     return;
   }
   List findings = {0};
-  optimize_or_descend(function, loop, asked, &findings);
-  if (asked || function->options->automatic)
-    judge_nest(function, loop, asked, &findings);
-  else
-    suggest_pragmas(function, loop, &findings);
+  optimize_or_descend(function, loop, motive, &findings);
+  take_nest(function, loop, motive, &findings, all);
+}
+
+List try_automatic_mode(SourceFunction *function) {
+  List findings = {0};
+  consider(function, function->root, true, &findings);
+  return findings;
+}
+
+List try_pragma(SourceFunction *function, SourceLoop *loop) {
+  List findings = {0};
+  optimize_or_descend(function, loop, (Motive){.asked = true, .is_trial = true}, &findings);
+  return findings;
 }
 
 static bool inlines_arrays(const SourceLoop *loop) {
@@ -171,9 +234,12 @@ static bool inlines_arrays(const SourceLoop *loop) {
 void optimize_function(SourceFunction *function) {
   extend_registers(function);
   /* A producer lies outside the annotated loop, so `inline` takes the function as one nest. */
+  Motive motive = {.asked = true};
   List findings = {0};
-  if (inlines_arrays(function->root) && !optimize_nest(function, function->root, true, &findings))
-    judge_nest(function, function->root, true, &findings);
+  List all = {0};
+  if (inlines_arrays(function->root) && !optimize_nest(function, function->root, motive, &findings))
+    take_nest(function, function->root, motive, &findings, &all);
   else
-    consider(function, function->root);
+    consider(function, function->root, false, &all);
+  collect_rows(function, &all);
 }

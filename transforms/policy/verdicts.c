@@ -53,7 +53,7 @@ static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List 
     return;
   }
   Clauses clauses = clauses_for(loop);
-  if (clauses.off || is_implied(loop) || is_answered(loop, findings)) return;
+  if (clauses.off || clauses.simd || is_implied(loop) || is_answered(loop, findings)) return;
   const LoopSurvey *survey = survey_of(function, loop);
   bool in_callee = !survey->divides && survey->dividing_callee;
   const char *why = in_callee ? arena_format(function->arena, "the division is in '%s'; let GCC inline it",
@@ -91,14 +91,13 @@ static void note_overruling(SourceFunction *function, const Finding *finding, co
 
 void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings) {
   EACH_ITEM (Finding, finding, *findings) {
-    if (finding->kind == REMARK_GUARD) continue;
+    if (finding->kind == REMARK_GUARD || finding->kind == REMARK_PLAN) continue;
     say(function, finding->kind == REMARK_REWRITE ? SAY_OPTIMIZED : SAY_MISSED, finding->loop, finding->text);
     if (!asked || is_implied(root)) continue;
     complain_of(function, finding);
     note_overruling(function, finding, findings);
   }
   if (asked) warn_if_idle(function, root, findings);
-  if (function->options->report) report_nest(function, root, findings);
 }
 
 Message judge_unserved(Arena *arena, const Options *options, const Clauses *clauses, Unserved cause,
@@ -110,13 +109,23 @@ Message judge_unserved(Arena *arena, const Options *options, const Clauses *clau
       [UNSERVED_NO_LOOP] =
           "the pragma has no effect: the loop after it never repeats; put it before the loop that divides",
       [UNSERVED_UNROLLED] = "stays: GCC has already unrolled its loop",
+      [UNSERVED_VANISHED] = "did nothing: GCC has already unrolled or removed its loop",
       [UNSERVED_OPENMP_REGION] =
           ("the pragma does not reach a division in the OpenMP region inside this loop; give the "
            "loop there a pragma of its own"),
       [UNSERVED_ARRAY] = "cannot be applied: it is not a local array"};
   if (clauses->off) return (Message){0};
+  bool is_gone = cause == UNSERVED_UNROLLED || cause == UNSERVED_VANISHED;
+  const char *text = subject ? arena_format(arena, "'%s' %s", subject, texts[cause]) : texts[cause];
+  /* A loop that is gone has no division left to remove, but the other clauses had their own work. */
+  Clauses idle = *clauses;
+  idle.require = idle.simd;
+  const char *names = is_gone ? clauses_text(arena, &idle) : "";
+  if (cause == UNSERVED_VANISHED && !*names) return (Message){0};
+  if (cause == UNSERVED_VANISHED) text = arena_format(arena, "'%s' %s", names, text);
+  if (cause == UNSERVED_UNROLLED && *names)
+    text = arena_format(arena, "%s, so '%s' did nothing", text, names);
   bool drops = cause == UNSERVED_ARRAY || (cause == UNSERVED_TANGLED && clauses_schedule(clauses));
-  bool fails = clauses->require && (divides || drops);
-  return (Message){.tone = cause == UNSERVED_UNROLLED && !fails ? SAY_NOTHING : complaint(options, fails),
-                   .text = subject ? arena_format(arena, "'%s' %s", subject, texts[cause]) : texts[cause]};
+  bool fails = (clauses->require && (divides || drops)) || clauses->simd;
+  return (Message){.tone = is_gone && !fails ? SAY_NOTHING : complaint(options, fails), .text = text};
 }

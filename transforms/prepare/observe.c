@@ -75,8 +75,9 @@ static bool add_observed_versions(Nest *nest) {
     Stmt *loop = enclosing_loop(test);
     if (!budget_allows(nest, stmt_size(loop))) break;
     const Expr *outcome = usual_outcome(test);
-    Branch branch = branch_off(nest, make_version(nest, loop, loop), outcome,
-                               test->chance > 50 ? test->chance : 101 - test->chance);
+    Stmt *version = make_version(nest, loop, loop);
+    Branch branch = branch_off(nest, version, outcome, test->chance > 50 ? test->chance : 101 - test->chance);
+    if (branch.path) name_version(nest, version, "other divisors");
     if (branch.path) use_value(nest, branch.known, outcome);
     simplify_nest(nest);
   }

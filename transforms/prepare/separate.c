@@ -151,7 +151,9 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
       innermost = stmt_parent(guard);
   guards_undo(&guards, 0);
   if (!innermost) return false;
-  Plan *plan = &give_second_try(nest, loop, innermost)->plan;
+  Stmt *second = give_second_try(nest, loop, innermost);
+  name_version(nest, second, "overlapping arrays");
+  Plan *plan = &second->plan;
   plan->steps[PLAN_PLAIN] = 1;
   plan->period_count = plan->steps[PLAN_EDGES] = 0;
   return true;

@@ -1,0 +1,70 @@
+/* Sorts the innermost loops of a finished nest into versions, and finds the main one.
+
+   The passes name all versions but the main one, which serves long loops and long groups. A version is judged
+   by the loops that do its work, not by its edges, fills and fallbacks. */
+#include "analysis/loops/loops.h"
+#include "transforms/report/report.h"
+
+#include <string.h>
+
+static bool is_candidate(const Stmt *loop) {
+  if (loop->kind != STMT_FOR || !loop_is_innermost(loop)) return false;
+  for (const Stmt *at = loop; at; at = stmt_parent(at))
+    if (region_is_fallback(at->region)) return false;
+  return !loop->version_name || *loop->version_name;
+}
+
+static int importance(const Stmt *loop) {
+  return loop_is(loop, TRAIT_MAIN) ? 2 : !loop_is(loop, TRAIT_BRIEF) && !enclosing_table(loop);
+}
+
+static bool in_same_version(const Stmt *a, const Stmt *b) {
+  return a->version_name == b->version_name ||
+         (a->version_name && b->version_name && !strcmp(a->version_name, b->version_name));
+}
+
+/* A named version stands in where no other does the work. */
+static const Stmt *main_loop_of(const List *candidates, int site) {
+  const Stmt *best = NULL;
+  EACH_ITEM (const Stmt, loop, *candidates)
+    if (loop->site == site &&
+        (!best || 2 * importance(loop) + !loop->version_name > 2 * importance(best) + !best->version_name))
+      best = loop;
+  return best;
+}
+
+static bool speaks_for_version(const List *candidates, const Stmt *loop) {
+  EACH_ITEM (const Stmt, other, *candidates)
+    if (other->site == loop->site && in_same_version(other, loop) && importance(other) > importance(loop))
+      return false;
+  return true;
+}
+
+static Part *make_part(SourceFunction *function, const List *candidates, const Stmt *loop) {
+  bool is_main = in_same_version(loop, main_loop_of(candidates, loop->site));
+  if (!speaks_for_version(candidates, loop) || (!is_main && !loop->version_name)) return NULL;
+  Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", loop->version_name),
+               .scalar_cause = loop->scalar_cause};
+  return arena_copy(function->lasting, &part, sizeof part);
+}
+
+/* The inner loops of a loop that is split into runs are its set-up. */
+static bool is_set_up(const Nest *nest, const Stmt *loop) {
+  EACH_NESTED (other, &nest->body)
+    if (other->site == loop->site && is_candidate(other) && !loop_is(other, TRAIT_BRIEF)) return false;
+  return true;
+}
+
+void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
+  List candidates = {0};
+  EACH_NESTED (loop, &nest->body)
+    if (is_candidate(loop) && (!loop_is(loop, TRAIT_BRIEF) || !is_set_up(nest, loop)))
+      list_add(nest_arena(nest), &candidates, loop);
+  EACH_NESTED (loop, &nest->body) {
+    if (loop->kind != STMT_FOR) continue;
+    SourceLoop *source = attempt->loops.items[loop->site];
+    Part *part = list_has(&candidates, loop) ? make_part(function, &candidates, loop) : NULL;
+    list_add(function->arena, &attempt->parts, part);
+    if (part) list_add(function->lasting, &source->parts, part);
+  }
+}

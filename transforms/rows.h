@@ -1,0 +1,127 @@
+/* The report as data: a row for each loop, from the rewrite through the vectorizer to the notes and records.
+ */
+#ifndef LOOPSPLIT_ROWS_H
+#define LOOPSPLIT_ROWS_H
+
+#include "analysis/base/arena.h"
+
+#include <stdint.h>
+
+typedef struct {
+  const char *name; /* With its scopes, and without template arguments or parameters. */
+  bool ignores_case;
+} FunctionName;
+
+/* Where the user finds a loop. */
+typedef struct {
+  uint64_t location;
+  const char *file;
+  int line, column;
+  List functions;       /* The name of the function that holds it, and then of those that it is in. */
+  const char *instance; /* Tells this copy from those in other instances and callers. */
+  const char *symbol;
+  List divisions;    /* The user's text for each. */
+  List lines;        /* Of its own statements, as keys. */
+  bool takes_pragma; /* Not in Fortran, nor in a system header. */
+  bool is_standard;  /* The loop and its divisions are the C++ library's. */
+  double cycles;     /* By a profile, or else negative. */
+} Place;
+
+/* What may keep GCC from vectorizing a loop. The surest come first. */
+typedef enum {
+  OBSTACLE_TURNED_OFF,
+  OBSTACLE_NO_VECTORS,
+  OBSTACLE_FORBIDDEN,
+  OBSTACLE_COLD,
+  OBSTACLE_VECTORS,
+  OBSTACLE_COMPLEX,
+  OBSTACLE_ERRNO,
+  OBSTACLE_CALL,
+  OBSTACLE_LIBRARY_CALL,
+  OBSTACLE_MATH,
+  OBSTACLE_VOLATILE,
+  OBSTACLE_EXIT,
+  OBSTACLE_UNCOUNTED,
+  OBSTACLE_DIVISION,
+  OBSTACLE_WIDE,
+  OBSTACLE_DEPENDENCE,
+  OBSTACLE_MEMORY_TOTAL,
+  OBSTACLE_TRAPPING_BRANCH,
+  OBSTACLE_MASKED_ACCESS,
+  OBSTACLE_BRANCH,
+  OBSTACLE_RECURRENCE,
+  OBSTACLE_FLOAT_ORDER,
+  OBSTACLE_COUNTER,
+  OBSTACLE_WRAP,
+  OBSTACLE_SCATTER,
+  OBSTACLE_OVERLAP,
+  OBSTACLE_OPERATION,
+  OBSTACLE_LEVEL,
+  OBSTACLE_GATHER,
+  OBSTACLE_STRIDE,
+  OBSTACLE_SHORT,
+  OBSTACLE_COUNT
+} Obstacle;
+
+typedef enum {
+  FATE_UNSEEN, /* No loop reached the vectorizer. */
+  FATE_LIBRARY,
+  FATE_SCALAR,
+  FATE_VECTORIZED
+} Fate;
+
+/* An innermost loop that GCC gets for a source loop. The glue fills in what became of it. */
+typedef struct {
+  const char *version;      /* Null for the main one. */
+  const char *scalar_cause; /* The rewrite's own doing, if any. */
+  Fate fate;
+  const char *obstacles[OBSTACLE_COUNT]; /* Null if absent, and else a name for the message, or empty. */
+  const char *routine;                   /* Of the library, which took its place. */
+} Part;
+
+typedef enum { STATUS_REWRITTEN, STATUS_WOULD_PAY, STATUS_STAYS } Status;
+typedef enum { SIMD_UNKNOWN, SIMD_NO, SIMD_YES } Simd;
+
+typedef struct {
+  Place place;
+  int depth;
+  Status status;
+  bool automatic; /* Automatic mode rewrites it, or would. */
+  bool requires_simd;
+  const char *action; /* What was done or would be, or why it stays. */
+  const char *note;   /* Null if the row is only there for `require(simd)`. */
+  double gain;        /* The planner's estimates, or zero. */
+  long bytes;
+  List parts;
+  Simd simd;
+  const char *verdict; /* On SIMD, or empty. */
+} Row;
+
+typedef struct {
+  uint64_t location;
+  const char *text;
+} Note;
+
+/* For when the vectorizer is through. Completes the row, and returns null or the error of `require(simd)`. */
+const char *conclude_row(Arena *arena, Row *row);
+/* The report of a compilation, in the order of the source: a note for each loop and outcome. */
+List notes_of_rows(Arena *arena, const List *rows);
+
+typedef enum { SYNTAX_C, SYNTAX_FORTRAN, SYNTAX_FIXED_FORTRAN } Syntax;
+
+/* Some lines of a source file, and what is known of a division in them. */
+typedef struct {
+  const char *text;
+  size_t line; /* Where the division's line starts. */
+  int column;  /* From 1. Zero if it is not known. */
+  Syntax syntax;
+  bool is_remainder;
+  const char *divisor; /* A name that it may have, or null. */
+} Excerpt;
+
+/* The division as it is written, on one line. Null if the text does not show it. */
+const char *quote_division(Arena *arena, const Excerpt *excerpt);
+/* The same for the call or the use of a macro at the column. */
+const char *quote_call(Arena *arena, const Excerpt *excerpt);
+
+#endif
