@@ -98,4 +98,5 @@ EXTRA_DIST = README.md quickstart docs examples plugin/exports.map
 CLEANFILES = loopsplit.so libweak.a
 
 include packaging/install.am
+include tools/tools.am
 include testsuite/tests.am
