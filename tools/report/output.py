@@ -12,7 +12,8 @@ from .records import REWRITTEN, WOULD_PAY, real_path
 from .rows import HOT_SHARE, Row, hot_functions
 
 REPORT_VERSION = 1
-WIDEST_CELL = {"PLACE": 40, "FUNCTION": 28, "DIVISION": 20}
+WIDEST_ON_TERMINAL = {"PLACE": 40, "FUNCTION": 28, "DIVISION": 20}
+WIDEST_COLUMN = 120
 NUMBER_COLUMNS = ("TIME", "GAIN", "BYTES")
 TIME_LEGENDS = {"perf": "TIME is the share of all samples.",
                 "profile-use": "TIME is the share of these loops' estimated cycles."}
@@ -95,18 +96,17 @@ def clipped(text: str, width: int, keep_end: bool) -> str:
 
 
 def table_lines(report: Report, terminal_width: Optional[int]) -> list[str]:
-    """Text is cut only to fit a terminal. Elsewhere a long cell pushes the rest of its row to the right."""
+    """Text is cut only to fit a terminal. Elsewhere a very long cell pushes the rest of its row to the right."""
     rows = [cells_of(row) for row in report.rows]
     columns = []
     for title in rows[0]:
         if title == "TIME" and not report.profile:
             continue
         cells = [title] + [printable(row[title]) for row in rows]
-        width = 0 if title == "ACTION" else max(map(screen_width, cells))
-        if title in WIDEST_CELL:
-            width = min(width, WIDEST_CELL[title])
-            if terminal_width:
-                cells = [clipped(cell, width, keep_end=title != "DIVISION") for cell in cells]
+        width = 0 if title == "ACTION" else min(max(map(screen_width, cells)), WIDEST_COLUMN)
+        if terminal_width and title in WIDEST_ON_TERMINAL:
+            width = min(width, WIDEST_ON_TERMINAL[title])
+            cells = [clipped(cell, width, keep_end=title != "DIVISION") for cell in cells]
         pad = str.rjust if title in NUMBER_COLUMNS else str.ljust
         columns.append([pad(cell, width + len(cell) - screen_width(cell)) for cell in cells])
     lines = ["  ".join(cells).rstrip() for cells in zip(*columns)]
