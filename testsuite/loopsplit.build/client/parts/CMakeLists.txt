@@ -1,0 +1,5 @@
+add_library(listed_part OBJECT ${kernel})
+add_library(carried_part OBJECT ${kernel})
+add_library(linked_part OBJECT ${kernel})
+add_library(client::linked_part ALIAS linked_part)
+set_target_properties(linked_part PROPERTIES POSITION_INDEPENDENT_CODE ON)
