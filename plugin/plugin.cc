@@ -125,7 +125,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
   if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
-  register_callback(name, PLUGIN_FINISH, print_notes, nullptr);
+  /* The first of these does not come after an error, and by the second gfortran has freed its file names. */
+  for (int event : {PLUGIN_FINISH_UNIT, PLUGIN_FINISH}) register_callback(name, event, print_notes, nullptr);
   place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
   place(name,

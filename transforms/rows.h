@@ -121,7 +121,7 @@ typedef struct {
 
 /* The division as it is written, on one line. Null if the text does not show it. */
 const char *quote_division(Arena *arena, const Excerpt *excerpt);
-/* The same for the call or the use of a macro at the column. */
+/* The same for the call or the use of a macro at the column. A long one goes by its name. */
 const char *quote_call(Arena *arena, const Excerpt *excerpt);
 
 #endif

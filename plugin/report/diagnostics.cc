@@ -9,6 +9,13 @@ List waiting_rows, rows;
 std::set<std::pair<location_t, std::string>> said;
 std::vector<std::pair<location_t, std::string>> notes;
 
+bool has_printed;
+
+std::tuple<std::string, int, int> order_of(location_t location) {
+  expanded_location place = expand_location(location);
+  return std::make_tuple(place.file ? place.file : "", place.line, place.column);
+}
+
 void remark(dump_flags_t kind, location_t location, const char *text) {
   if (dump_enabled_p())
     dump_printf_loc(kind, dump_user_location_t::from_location_t(location), "loopsplit: %s\n", text);
@@ -62,8 +69,11 @@ const List &concluded_rows() { return rows; }
 
 /* By now GCC is in no function, so it heads no note with the name of a clone. */
 void print_notes(void *, void *) {
+  if (std::exchange(has_printed, true)) return;
   List merged = options.report ? notes_of_rows(&lasting, &rows) : List{};
   EACH_ITEM (Note, note, merged) say(SAY_NOTE, static_cast<location_t>(note->location), note->text);
+  std::stable_sort(notes.begin(), notes.end(),
+                   [](const auto &a, const auto &b) { return order_of(a.first) < order_of(b.first); });
   /* With a caret, gfortran puts the place on a line of its own. */
   if (lang_GNU_Fortran() && !notes.empty()) hide_carets();
   for (auto &note : notes) inform(note.first, "loopsplit: %s", note.second.c_str());

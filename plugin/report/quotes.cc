@@ -6,15 +6,14 @@ namespace {
 
 enum { LINES_AROUND = 6, LONGEST_LINE = 4096, USERS_TRACED = 3 };
 
-/* The variable, member or constant that the value is read from, or nothing. Only the user's names count. */
+/* The variable, member or constant that the value is read from, or nothing. It is a hint, and never shown. */
 std::string name_of(tree value) {
   if (tree_fits_shwi_p(value)) return std::to_string(tree_to_shwi(value));
   tree variable = TREE_CODE(value) == SSA_NAME ? SSA_NAME_VAR(value) : value;
   if (variable && DECL_P(variable) && DECL_NAME(variable) && !DECL_ARTIFICIAL(variable))
     return IDENTIFIER_POINTER(DECL_NAME(variable));
   if (TREE_CODE(value) == COMPONENT_REF) return name_of(TREE_OPERAND(value, 1));
-  /* Fortran passes its arguments by reference. */
-  if (TREE_CODE(value) == MEM_REF && lang_GNU_Fortran()) return name_of(TREE_OPERAND(value, 0));
+  if (TREE_CODE(value) == MEM_REF) return name_of(TREE_OPERAND(value, 0));
   gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
   bool passes_on = definition && (gimple_assign_single_p(definition) || gimple_assign_cast_p(definition));
   return passes_on ? name_of(gimple_assign_rhs1(definition)) : "";

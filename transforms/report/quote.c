@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { LONGEST_QUOTE = 160 };
+enum { LONGEST_QUOTE = 160, LONGEST_CALL = 40 };
 
 /* The tokens from `first` up to `end`. */
 typedef struct {
@@ -141,5 +141,10 @@ const char *quote_call(Arena *arena, const Excerpt *excerpt) {
   const Token *first = &tokens.at[span.first];
   bool has_cast = span.first < at && first->kind == TOKEN_OPEN && first->partner + 1 == at &&
                   tokens.at[at].kind == TOKEN_WORD;
-  return text_of(arena, tokens, (Span){has_cast ? at : span.first, span.end});
+  if (has_cast) span.first = at;
+  const char *call = text_of(arena, tokens, span);
+  const Token *last = &tokens.at[span.end - 1];
+  bool is_long =
+      (!call || strlen(call) > LONGEST_CALL) && last->kind == TOKEN_CLOSE && last->partner > span.first;
+  return is_long ? text_of(arena, tokens, (Span){span.first, last->partner}) : call;
 }
