@@ -15,6 +15,8 @@ libcore_a_SOURCES = \
   analysis/expr/range.c analysis/expr/rewrite.c \
   analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
   analysis/interpreter/memory.c analysis/interpreter/memory.h \
+  analysis/ir/clause_reader.c analysis/ir/clause_reader.h analysis/ir/factors.c analysis/ir/phrases.c \
+  analysis/ir/phrases.h \
   analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
   analysis/ir/operands.c analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
   analysis/ir/roles.h \
@@ -79,6 +81,8 @@ libglue_a_SOURCES = \
   plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
   plugin/lower/tables.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
+  plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \
+  plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/names.h \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h plugin/report/names.cc \
   plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc plugin/report/records.cc \

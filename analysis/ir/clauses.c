@@ -1,112 +1,23 @@
-/* Parses and prints clauses. A number may be integer arithmetic, because macros expand to that. */
+/* Parses and prints clauses. */
 #include "analysis/ir/clauses.h"
 
 #include "analysis/base/spelling.h"
+#include "analysis/ir/clause_reader.h"
 
 #include <ctype.h>
 #include <limits.h>
-#include <setjmp.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { MAX_BRACKETS = 32 };
 
 static const char *const clause_names[] = {"require",   "off",    "expect", "tile", "tail", "unroll",
                                            "registers", "inline", "rotate", "cut",  "only", NULL};
 static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
 
-typedef struct {
-  Arena *arena;
-  const char *at, *clause, *error;
-  int brackets;
-  jmp_buf failed;
-} Reader;
+static bool named(const Reader *reader, const char *name) { return !strcmp(reader->clause, name); }
 
-static __attribute__((noreturn, format(printf, 2, 3))) void reject(Reader *reader, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  reader->error = arena_vformat(reader->arena, format, arguments);
-  va_end(arguments);
-  longjmp(reader->failed, 1);
-}
-
-static bool accept(Reader *reader, const char *token) {
-  while (isspace((unsigned char)*reader->at)) reader->at++;
-  if (strncmp(reader->at, token, strlen(token)) != 0) return false;
-  reader->at += strlen(token);
-  return true;
-}
-
-static bool in_word(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || (c & 0x80); }
-
-static const char *read_word(Reader *reader) {
-  accept(reader, "");
-  const char *start = reader->at;
-  while (in_word(*reader->at)) reader->at++;
-  return arena_format(reader->arena, "%.*s", (int)(reader->at - start), start);
-}
-
-static void expect_bracket(Reader *reader, const char *bracket) {
-  if (!accept(reader, bracket))
-    reject(reader, "expected '%s' %s '%s'", bracket, *bracket == '(' ? "after" : "to close", reader->clause);
-}
-
-static long long checked(Reader *reader, long long value) {
-  if (value > INT_MAX || value < -INT_MAX) reject(reader, "the number in '%s' is too large", reader->clause);
-  return value;
-}
-
-static long long read_shift(Reader *reader);
-
-static long long read_operand(Reader *reader) {
-  int sign = 1;
-  for (bool minus; (minus = accept(reader, "-")) || accept(reader, "+");) sign = minus ? -sign : sign;
-  if (accept(reader, "(")) {
-    if (++reader->brackets > MAX_BRACKETS) reject(reader, "too many brackets in '%s'", reader->clause);
-    long long value = read_shift(reader);
-    expect_bracket(reader, ")");
-    reader->brackets--;
-    return sign * value;
-  }
-  const char *word = read_word(reader);
-  char *end;
-  long long value = strtoll(word, &end, 0);
-  if (*reader->at == '.') reject(reader, "'%s' needs a whole number", reader->clause);
-  if (!*word) reject(reader, "'%s' needs a number", reader->clause);
-  if (end == word || end[strspn(end, "uUlL")])
-    reject(reader, "'%s' needs an integer literal or a macro for one, not '%s'", reader->clause, word);
-  return sign * checked(reader, value);
-}
-
-static long long read_product(Reader *reader) {
-  long long value = read_operand(reader);
-  for (bool times; (times = accept(reader, "*")) || accept(reader, "/");) {
-    long long operand = read_operand(reader);
-    if (!times && !operand) reject(reader, "division by zero in '%s'", reader->clause);
-    value = checked(reader, times ? value * operand : value / operand);
-  }
-  return value;
-}
-
-static long long read_sum(Reader *reader) {
-  long long value = read_product(reader);
-  for (bool plus; (plus = accept(reader, "+")) || accept(reader, "-");)
-    value = checked(reader, value + (plus ? 1 : -1) * read_product(reader));
-  return value;
-}
-
-static long long read_shift(Reader *reader) {
-  long long value = read_sum(reader);
-  for (bool left; (left = accept(reader, "<<")) || accept(reader, ">>");) {
-    long long count = read_sum(reader);
-    if (count < 0 || count > 31) reject(reader, "the shift count in '%s' is out of range", reader->clause);
-    value = checked(reader, left ? value * (1LL << count) : value >> count);
-  }
-  return value;
-}
-
+/* One stands in for a factor that is left to the instances of a template. */
 static long read_factor(Reader *reader, long limit) {
-  long long value = read_shift(reader);
+  long long value;
+  if (!evaluate_phrase(reader, read_phrase(reader), &value)) return 1;
   if (value < 1) reject(reader, "'%s' needs a positive number, not %lld", reader->clause, value);
   if (value > limit)
     reject(reader, "'%s(%lld)' is too large; the limit is %ld", reader->clause, value, limit);
@@ -140,8 +51,6 @@ static TailPolicy read_tail(Reader *reader) {
          did_you_mean(reader->arena, word, tail_names + 1));
 }
 
-static bool named(const Reader *reader, const char *name) { return !strcmp(reader->clause, name); }
-
 static void read_argument(Reader *reader, Clauses *clauses) {
   if (named(reader, "tail")) {
     if (clauses->tail) reject(reader, "'tail' is given twice");
@@ -156,14 +65,14 @@ static void read_argument(Reader *reader, Clauses *clauses) {
         read_expected(reader, clauses);
       else
         read_array(reader, named(reader, "inline") ? &clauses->inlined : &clauses->registers);
-    } while (accept(reader, ",") && !(accept(reader, "") && *reader->at == ')'));
+    } while (accept_token(reader, ",") && peek(reader) != ')');
   }
 }
 
 static void read_requirement(Reader *reader, Clauses *clauses) {
   const char *word = read_word(reader);
   if (strcmp(word, "simd") != 0) reject(reader, "'require' takes 'simd' or no argument, not '%s'", word);
-  expect_bracket(reader, ")");
+  expect_closing(reader, ")");
   clauses->simd = true;
 }
 
@@ -183,20 +92,18 @@ static void read_clause(Reader *reader, Clauses *clauses) {
                                          : NULL;
   if (flag) {
     *flag = true;
-    if (!accept(reader, "(")) return;
+    if (!accept_token(reader, "(")) return;
     if (flag != &clauses->require) reject(reader, "'%s' takes no argument", reader->clause);
     read_requirement(reader, clauses);
     return;
   }
-  expect_bracket(reader, "(");
+  if (!accept_token(reader, "(")) reject(reader, "expected '(' after '%s'", reader->clause);
   read_argument(reader, clauses);
-  expect_bracket(reader, ")");
+  expect_closing(reader, ")");
 }
 
 static void check_conflicts(Reader *reader, const Clauses *clauses) {
-  bool others = clauses->require || clauses->expected_count || clauses_schedule(clauses);
-  if (clauses->only && !clauses->expected_count)
-    reject(reader, "'only' needs 'expect', as in 'expect(32) only'");
+  bool others = clauses->require || clauses->only || clauses->expected_count || clauses_schedule(clauses);
   if (clauses->cut && (others || clauses->off)) reject(reader, "'cut' conflicts with every other clause");
   if (clauses->off && others) reject(reader, "'off' conflicts with every other clause");
   EACH_ITEM (const char, kept, clauses->registers)
@@ -204,19 +111,29 @@ static void check_conflicts(Reader *reader, const Clauses *clauses) {
       if (!strcmp(kept, inlined)) reject(reader, "'registers(%s)' conflicts with 'inline(%s)'", kept, kept);
 }
 
-const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
-  Reader *reader = arena_copy(arena, &(Reader){.arena = arena, .at = text}, sizeof *reader);
-  *clauses = (Clauses){0};
+const char *clauses_add(Arena *arena, const ClauseLine *line, Clauses *clauses) {
+  Reader *reader =
+      arena_copy(arena, &(Reader){.arena = arena, .line = line, .at = line->text}, sizeof *reader);
   if (setjmp(reader->failed)) return reader->error;
-  if (strlen(text) > MAX_CLAUSE_TEXT)
+  if (strlen(line->text) > MAX_CLAUSE_TEXT)
     reject(reader, "the clauses are longer than %d characters", MAX_CLAUSE_TEXT);
   for (;;) {
-    while (accept(reader, ",")) continue;
-    if (!*reader->at) break;
+    while (accept_token(reader, ",")) continue;
+    if (!peek(reader)) break;
     read_clause(reader, clauses);
   }
   check_conflicts(reader, clauses);
   return NULL;
+}
+
+const char *clauses_incomplete(const Clauses *clauses) {
+  return clauses->only && !clauses->expected_count ? "'only' needs 'expect', as in 'expect(32) only'" : NULL;
+}
+
+const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
+  *clauses = (Clauses){0};
+  const char *problem = clauses_add(arena, &(ClauseLine){.text = text}, clauses);
+  return problem ? problem : clauses_incomplete(clauses);
 }
 
 const char *clauses_text(Arena *arena, const Clauses *clauses) {

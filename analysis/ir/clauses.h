@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_CLAUSES_H
 #define LOOPSPLIT_CLAUSES_H
 
-#include "analysis/base/arena.h"
+#include "analysis/ir/phrases.h"
 
 enum { MAX_TILE = 65536, MAX_UNROLL = 64, MAX_EXPECTED = 8, MAX_ARRAYS = 8, MAX_CLAUSE_TEXT = 4096 };
 
@@ -19,8 +19,19 @@ typedef struct Clauses {
   List registers, inlined; /* Array names. */
 } Clauses;
 
-/* Returns null, or what is wrong with the text. */
+/* One `#pragma loopsplit`, after the preprocessor. */
+typedef struct {
+  const char *text;
+  const Resolver *resolver; /* Null where there are no names, as in the IR. */
+} ClauseLine;
+
+/* These return null, or what is wrong. */
+const char *clauses_add(Arena *arena, const ClauseLine *line, Clauses *clauses);
+/* After the last line. */
+const char *clauses_incomplete(const Clauses *clauses);
+/* A whole text, with only numbers for factors. */
 const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses);
+
 const char *clauses_text(Arena *arena, const Clauses *clauses);
 /* Adds the `require`, `off` and `expect` of a loop around. */
 void clauses_inherit(Clauses *clauses, const Clauses *outer);

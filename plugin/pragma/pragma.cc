@@ -1,64 +1,20 @@
 /* The pragma in the C and C++ front ends.
 
-   The handler leaves an inert branch hint, which templates and constant evaluation accept, with the
-   clauses on its operand's type. Once the function is parsed, the hint moves into the next loop. Once
-   it is lowered to GENERIC, the hint becomes a marker. */
+   The handler leaves an inert branch hint. Once the function is parsed, the hint moves into the next loop.
+   Once it is lowered to GENERIC, the hint becomes a marker. */
+#include "plugin/pragma/hints.h"
+#include "plugin/pragma/lines.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/pragma/statements.h"
 #include "plugin/report/report.h"
 
 namespace {
 
-const char UNBOUND[] = "loopsplit pragma";
-const char BOUND[] = "loopsplit marker";
 bool any_pragma, any_precompiled;
 void (*next_pch_hook)();
 
-tree make_hint(const char *state, tree payload, location_t location) {
-  tree type = build_distinct_type_copy(integer_type_node);
-  TYPE_ATTRIBUTES(type) = build_tree_list(get_identifier(state), payload);
-  tree hint = build_predict_expr(PRED_CONTINUE, TAKEN);
-  TREE_OPERAND(hint, 0) = build_int_cst(type, PRED_CONTINUE);
-  SET_EXPR_LOCATION(hint, location);
-  return hint;
-}
-
-tree hint_payload(tree node, const char *state) {
-  tree attribute =
-      TREE_CODE(node) == PREDICT_EXPR ? TYPE_ATTRIBUTES(TREE_TYPE(TREE_OPERAND(node, 0))) : NULL_TREE;
-  return attribute && id_equal(TREE_PURPOSE(attribute), state) ? TREE_VALUE(attribute) : NULL_TREE;
-}
-
-std::string read_tokens() {
-  std::string text;
-  tree token;
-  location_t location;
-  for (cpp_ttype kind; (kind = pragma_lex(&token, &location)) != CPP_EOF; text += ' ') {
-    if (kind == CPP_NAME)
-      text += IDENTIFIER_POINTER(token);
-    else if (kind == CPP_NUMBER && TREE_CODE(token) == INTEGER_CST)
-      text += std::to_string(tree_fits_shwi_p(token) ? tree_to_shwi(token) : HOST_WIDE_INT_MAX);
-    else
-      text += kind == CPP_NUMBER ? "0.5" : kind > CPP_LAST_PUNCTUATOR ? "\"...\"" : cpp_type2name(kind, 0);
-  }
-  return text;
-}
-
-/* The payload is a list: the clauses, then those array names that are declared here at all. */
 void handle_pragma(cpp_reader *) {
-  location_t location = input_location;
-  ScopedArena arena;
-  Clauses clauses;
-  const char *problem = clauses_parse(&arena, read_tokens().c_str(), &clauses);
-  if (!problem && (!current_function_decl || !cfun))
-    problem = "the pragma must stand before a loop, inside a function";
-  if (problem) return error_at(location, "loopsplit: %s", problem);
-  tree declared = NULL_TREE;
-  for (const List &names : {clauses.registers, clauses.inlined})
-    EACH_ITEM (const char, name, names)
-      if (lookup_name(get_identifier(name))) declared = tree_cons(NULL_TREE, get_identifier(name), declared);
-  add_stmt(make_hint(UNBOUND, tree_cons(NULL_TREE, get_identifier(clauses_text(&arena, &clauses)), declared),
-                     location));
+  read_line();
   any_pragma = true;
 }
 
@@ -131,23 +87,21 @@ tree find_local_array(tree *node, int *, void *name) {
   return NULL_TREE;
 }
 
-void check_arrays(tree function, const Clauses &clauses, tree declared, location_t location) {
+void check_arrays(tree function, const Clauses &clauses, const std::vector<PragmaLine> &lines) {
   for (const List *names : {&clauses.registers, &clauses.inlined})
     EACH_ITEM (const char, name, *names) {
       const char *clause = names == &clauses.inlined ? "inline" : "registers";
-      if (walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, get_identifier(name)))
-        continue;
-      if (!value_member(get_identifier(name), declared))
-        error_at(location, "loopsplit: %<%s(%s)%> names an unknown array", clause, name);
-      else if (optimizes_for_speed(function))
-        report_unserved(location, clauses, UNSERVED_ARRAY, (std::string(clause) + "(" + name + ")").c_str(),
-                        false);
+      tree identifier = get_identifier(name);
+      if (walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, identifier)) continue;
+      for (const PragmaLine &line : lines) {
+        tree entry = value_member(identifier, line.arrays);
+        if (entry && !TREE_PURPOSE(entry))
+          error_at(line.location, "loopsplit: %<%s(%s)%> names an unknown array", clause, name);
+        else if (entry && optimizes_for_speed(function))
+          report_unserved(line.location, clauses, UNSERVED_ARRAY,
+                          (std::string(clause) + "(" + name + ")").c_str(), false);
+      }
     }
-}
-
-bool is_cut(tree node) {
-  tree payload = hint_payload(node, UNBOUND);
-  return payload && id_equal(TREE_VALUE(payload), "cut");
 }
 
 tree claim_cut(tree *node, int *descend, void *count) {
@@ -177,22 +131,23 @@ int fresh_id(location_t location) {
   return static_cast<int>(id % INT_MAX);
 }
 
-void bind(tree function, tree_stmt_iterator at, tree loop) {
-  tree payload = hint_payload(tsi_stmt(at), UNBOUND);
+void bind(tree function, tree_stmt_iterator at, tree loop, const std::vector<PragmaLine> &lines) {
   location_t location = expansion_point_location(EXPR_LOC_OR_LOC(loop, EXPR_LOCATION(tsi_stmt(at))));
   ScopedArena arena;
   Clauses clauses;
-  clauses_parse(&arena, IDENTIFIER_POINTER(TREE_VALUE(payload)), &clauses);
-  check_arrays(function, clauses, TREE_CHAIN(payload), EXPR_LOCATION(tsi_stmt(at)));
+  if (!join_lines(&arena, lines, &clauses)) {
+    *tsi_stmt_ptr(at) = build_empty_stmt(location);
+    return;
+  }
+  check_arrays(function, clauses, lines);
   tree *body = body_of_loop(loop);
   int cuts = 0;
   if (clauses.rotate) walk_tree(body, claim_cut, &cuts, nullptr);
   if (optimizes_for_speed(function) && walk_tree_without_duplicates(body, find_unmarked_region, nullptr))
     report_unserved(location, clauses, UNSERVED_OPENMP_REGION, nullptr, true);
   int id = fresh_id(location);
-  auto hint = [&](MarkerKind kind, location_t where) {
-    return bound_hint(kind, id, TREE_VALUE(payload), where);
-  };
+  tree text = get_identifier(clauses_text(&arena, &clauses));
+  auto hint = [&](MarkerKind kind, location_t where) { return bound_hint(kind, id, text, where); };
   if (!never_repeats(loop)) *body = in_sequence(hint(MarkerKind::inside, location), *body);
   /* Nothing may come between the constructs of an OpenMP loop, and nothing jumps out of it. */
   *tsi_stmt_ptr(at) = is_openmp_loop(loop) ? build_empty_stmt(location) : hint(MarkerKind::before, location);
@@ -208,10 +163,11 @@ void bind(tree function, tree_stmt_iterator at, tree loop) {
 tree bind_in(tree *node, int *, void *function) {
   walk_nested_functions(*node, bind_in);
   if (TREE_CODE(*node) == STATEMENT_LIST)
-    for (tree_stmt_iterator at = tsi_start(*node); !tsi_end_p(at); tsi_next(&at))
-      if (tree loop =
-              hint_payload(tsi_stmt(at), UNBOUND) && !is_cut(tsi_stmt(at)) ? loop_after(at) : NULL_TREE)
-        bind(static_cast<tree>(function), at, loop);
+    for (tree_stmt_iterator at = tsi_start(*node); !tsi_end_p(at); tsi_next(&at)) {
+      if (!hint_payload(tsi_stmt(at), UNBOUND) || is_cut(tsi_stmt(at))) continue;
+      std::vector<PragmaLine> lines = take_lines(at);
+      if (tree loop = loop_after(at)) bind(static_cast<tree>(function), at, loop, lines);
+    }
   if (!hint_payload(*node, UNBOUND)) return NULL_TREE;
   if (is_cut(*node))
     error_at(EXPR_LOCATION(*node),

@@ -30,7 +30,7 @@ void f(int *o, int n, int d) {
 // error: whole number
 #pragma loopsplit tile(2.5)
   LOOP
-// error: integer literal or a macro for one, not 'n'
+// error: 'n' is known only at run time
 #pragma loopsplit tile(n)
   LOOP
 // error: the limit is 64
@@ -87,4 +87,55 @@ void f(int *o, int n, int d) {
   }
 // error: must be followed by
 #pragma loopsplit
+}
+
+void factors(int *o, int n, int d) {
+  const int copy = n, itself = itself;
+  const float ratio = 2;
+  int variable[n];
+// error: 'tile' needs an integer constant, but 'global' is known only at run time
+#pragma loopsplit tile(2 * global)
+  LOOP
+// error: 'copy' is known only at run time
+#pragma loopsplit expect(4, copy)
+  LOOP
+// error: 'itself' is known only at run time
+#pragma loopsplit tile(itself)
+  LOOP
+// error: 'WIDTH' is not declared
+#pragma loopsplit tile(WIDTH)
+  LOOP
+// error: 'ratio' is not an integer
+#pragma loopsplit unroll(ratio)
+  LOOP
+// error: cannot call 'f'
+#pragma loopsplit unroll(f(o, 1, 2))
+  LOOP
+// error: 'f' is a function
+#pragma loopsplit unroll(f)
+  LOOP
+// error: 'int' is a type
+#pragma loopsplit unroll(int)
+  LOOP
+// error: 'variable' has no constant size
+#pragma loopsplit tile(sizeof variable)
+  LOOP
+// error: 'struct unknown' has no constant size
+#pragma loopsplit tile(sizeof(struct unknown))
+  LOOP
+// error: 'o->size' is not valid here
+#pragma loopsplit tile(sizeof(o->size))
+  LOOP
+// error: 'n\*d' is too complex
+#pragma loopsplit tile(sizeof(n * d))
+  LOOP
+// error: not a number
+#pragma loopsplit tile(sizeof 1L)
+  LOOP
+// error: a cast only to 'int'
+#pragma loopsplit tile((char)300)
+  LOOP
+// error: without quotes
+#pragma loopsplit tile("8")
+  LOOP
 }
