@@ -121,7 +121,13 @@ bool is_cut(tree node) {
   return payload && id_equal(TREE_VEC_ELT(payload, TEXT), "cut");
 }
 
-std::vector<PragmaLine> take_lines(tree_stmt_iterator at) { return {take_line(at)}; }
+std::vector<PragmaLine> take_lines(tree_stmt_iterator at) {
+  std::vector<PragmaLine> lines = {take_line(at)};
+  for (tree_stmt_iterator next;
+       !tsi_end_p(next = statement_after(at)) && hint_payload(tsi_stmt(next), UNBOUND); tsi_delink(&next))
+    lines.push_back(take_line(next));
+  return lines;
+}
 
 bool join_lines(Arena *arena, const std::vector<PragmaLine> &lines, Clauses *clauses) {
   *clauses = {};

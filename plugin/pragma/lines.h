@@ -14,7 +14,7 @@ struct PragmaLine {
 /* Reads the line that the parser is on, and adds an unbound hint unless it is wrong. */
 void read_line();
 bool is_cut(tree node);
-/* Reads the hint at `at`. */
+/* Reads the hint at `at` and those stacked on it, and removes all but the first. */
 std::vector<PragmaLine> take_lines(tree_stmt_iterator at);
 /* False after an error. */
 bool join_lines(Arena *arena, const std::vector<PragmaLine> &lines, Clauses *clauses);

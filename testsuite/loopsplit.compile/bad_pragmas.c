@@ -139,3 +139,34 @@ void factors(int *o, int n, int d) {
 #pragma loopsplit tile("8")
   LOOP
 }
+
+void stacked(int *o, int n, int d) {
+#pragma loopsplit tile(4)
+// error: 'tile' is given twice
+#pragma loopsplit tile(8)
+  LOOP
+#pragma loopsplit off
+// error: 'off' conflicts
+#pragma loopsplit require
+  LOOP
+#pragma loopsplit tile(4)
+// error: 'cut' conflicts
+#pragma loopsplit cut
+  LOOP
+#pragma loopsplit registers(t)
+// error: conflicts with 'inline\(t\)'
+#pragma loopsplit inline(t)
+  LOOP
+#pragma loopsplit expect(1, 2, 3, 4, 5)
+// error: at most 8 divisors
+#pragma loopsplit expect(6, 7, 8, 9)
+  LOOP
+#pragma loopsplit require
+// error: 'only' needs 'expect'
+#pragma loopsplit only
+  LOOP
+#pragma loopsplit require
+// error: unknown array
+#pragma loopsplit registers(nothing)
+  LOOP
+}
