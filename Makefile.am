@@ -72,7 +72,7 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
-  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc \
+  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
   plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
@@ -83,6 +83,7 @@ libglue_a_SOURCES = \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \
   plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/names.h \
+  plugin/pragma/return_slot.cc plugin/pragma/return_slot.h \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h plugin/report/names.cc \
   plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc plugin/report/records.cc \

@@ -1,4 +1,5 @@
 /* Lifts what comes from outside the nest, with what GCC knows of it. */
+#include "plugin/lift/arrays.h"
 #include "plugin/lift/lifter.h"
 
 namespace {
@@ -108,8 +109,7 @@ const Expr *outside_value(Lifter &lifter, tree value, int depth) {
 const Expr *base_param(Lifter &lifter, tree object) {
   if (lifter.params.count(object)) return lifter.params[object];
   Stmt *param = new_param(lifter, object);
-  if (VAR_P(object) && DECL_NAME(object) && !is_global_var(object) &&
-      TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE) {
+  if (is_local_array(object) && DECL_NAME(object)) {
     param->array_name = IDENTIFIER_POINTER(DECL_NAME(object));
     param->bytes =
         std::min<HOST_WIDE_INT>(std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(object)), 0), INT_MAX);

@@ -1,4 +1,5 @@
 /* Lifts the statements within a block: arithmetic, and as opaque all that is no access. */
+#include "plugin/lift/arrays.h"
 #include "plugin/lift/lifter.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/report/report.h"
@@ -54,8 +55,7 @@ void check_copyable(Lifter &lifter, gimple *stmt) {
 tree collect_array(tree *node, int *descend, void *data) {
   auto *arrays = static_cast<std::vector<tree> *>(data);
   *descend = !TYPE_P(*node);
-  if (VAR_P(*node) && TREE_CODE(TREE_TYPE(*node)) == ARRAY_TYPE && !is_global_var(*node))
-    arrays->push_back(*node);
+  if (is_local_array(*node)) arrays->push_back(*node);
   return NULL_TREE;
 }
 

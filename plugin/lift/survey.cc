@@ -1,4 +1,5 @@
 /* Collects what is quick to see without lifting, for automatic mode and for `require`. */
+#include "plugin/lift/arrays.h"
 #include "plugin/lift/lift.h"
 #include "plugin/lift/lifter.h"
 #include "plugin/report/report.h"
@@ -67,8 +68,7 @@ void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
 /* The local array that a reference has a variable subscript in. */
 tree subscripted_array(tree reference) {
   tree base = get_base_address(reference);
-  bool local = base && VAR_P(base) && DECL_NAME(base) && !is_global_var(base) &&
-               TREE_CODE(TREE_TYPE(base)) == ARRAY_TYPE;
+  bool local = base && is_local_array(base) && DECL_NAME(base);
   poly_int64 offset;
   return local && !get_addr_base_and_unit_offset(reference, &offset) ? base : NULL_TREE;
 }

@@ -2,9 +2,11 @@
 
    The handler leaves an inert branch hint. Once the function is parsed, the hint moves into the next loop.
    Once it is lowered to GENERIC, the hint becomes a marker. */
+#include "plugin/lift/arrays.h"
 #include "plugin/pragma/hints.h"
 #include "plugin/pragma/lines.h"
 #include "plugin/pragma/markers.h"
+#include "plugin/pragma/return_slot.h"
 #include "plugin/pragma/statements.h"
 #include "plugin/report/report.h"
 
@@ -81,9 +83,7 @@ void walk_nested_functions(tree node, walk_tree_fn visit) {
 tree find_local_array(tree *node, int *, void *name) {
   for (tree local = TREE_CODE(*node) == BIND_EXPR ? BIND_EXPR_VARS(*node) : NULL_TREE; local;
        local = DECL_CHAIN(local))
-    if (VAR_P(local) && DECL_NAME(local) == name && TREE_CODE(TREE_TYPE(local)) == ARRAY_TYPE &&
-        !is_global_var(local))
-      return local;
+    if (is_local_array(local) && DECL_NAME(local) == name) return local;
   return NULL_TREE;
 }
 
@@ -92,7 +92,8 @@ void check_arrays(tree function, const Clauses &clauses, const std::vector<Pragm
     EACH_ITEM (const char, name, *names) {
       const char *clause = names == &clauses.inlined ? "inline" : "registers";
       tree identifier = get_identifier(name);
-      if (walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, identifier)) continue;
+      tree array = walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, identifier);
+      if (array && (!optimizes_for_speed(function) || keep_out_of_return_slot(array))) continue;
       for (const PragmaLine &line : lines) {
         tree entry = value_member(identifier, line.arrays);
         if (entry && !TREE_PURPOSE(entry))
