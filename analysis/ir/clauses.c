@@ -12,6 +12,8 @@ static const char *const clause_names[] = {"require",   "off",    "expect", "til
                                            "registers", "inline", "rotate", "cut",  "only", NULL};
 static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
 
+static const char *const inline_spellings[] = {"inline", "__inline", "__inline__", NULL};
+
 static bool named(const Reader *reader, const char *name) { return !strcmp(reader->clause, name); }
 
 /* One stands in for a factor that is left to the instances of a template. */
@@ -37,6 +39,9 @@ static void read_array(Reader *reader, List *arrays) {
   const char *name = read_word(reader);
   if (!*name || isdigit((unsigned char)*name))
     reject(reader, "'%s' needs the name of an array", reader->clause);
+  if (peek(reader) && strchr("[.-:", peek(reader)))
+    reject(reader, "'%s' takes the bare name of a local array, with no subscript, member or scope",
+           reader->clause);
   EACH_ITEM (const char, known, *arrays)
     if (!strcmp(known, name)) return;
   if (arrays->count == MAX_ARRAYS) reject(reader, "'%s' takes at most %d arrays", reader->clause, MAX_ARRAYS);
@@ -59,6 +64,9 @@ static void read_argument(Reader *reader, Clauses *clauses) {
     long *factor = named(reader, "tile") ? &clauses->tile : &clauses->unroll;
     if (*factor) reject(reader, "'%s' is given twice", reader->clause);
     *factor = read_factor(reader, named(reader, "tile") ? MAX_TILE : MAX_UNROLL);
+    if (peek(reader) == ',')
+      reject(reader, "'%s' takes one factor; to %s several loops, put a pragma on each", reader->clause,
+             reader->clause);
   } else {
     do {
       if (named(reader, "expect"))
@@ -70,20 +78,82 @@ static void read_argument(Reader *reader, Clauses *clauses) {
 }
 
 static void read_requirement(Reader *reader, Clauses *clauses) {
+  static const char *const requirements[] = {"simd", NULL};
   const char *word = read_word(reader);
-  if (strcmp(word, "simd") != 0) reject(reader, "'require' takes 'simd' or no argument, not '%s'", word);
+  if (!is_among(word, requirements)) {
+    reject(reader, "'require' takes 'simd' or no argument, not '%s'%s", word,
+           did_you_mean(reader->arena, word, requirements));
+  }
   expect_closing(reader, ")");
   clauses->simd = true;
 }
 
+static void skip_brackets(Reader *reader) {
+  for (int depth = 0; peek(reader) && (depth || strchr("([", *reader->at));) {
+    depth += (*reader->at == '(' || *reader->at == '[') - (*reader->at == ')' || *reader->at == ']');
+    reader->at++;
+    if (!depth) return;
+  }
+}
+
+/* Headers define `inline` as another spelling of it, with attributes on either side. */
+static bool accept_inline(Reader *reader) {
+  static const char *const specifiers[] = {"static", "extern", "__extension__", NULL};
+  const char *start = reader->at;
+  bool found = false;
+  for (;;) {
+    const char *word = peek_word(reader);
+    if (is_among(word, inline_spellings) || is_among(word, specifiers))
+      found |= is_among(read_word(reader), inline_spellings);
+    else if (accept_word(reader, "__attribute__") || accept_word(reader, "__attribute") ||
+             !strncmp(reader->at, "[ [", 3))
+      skip_brackets(reader);
+    else
+      break;
+  }
+  if (!found) reader->at = start;
+  return found;
+}
+
+static __attribute__((noreturn)) void reject_nameless(Reader *reader) {
+  const char *rest = spelled(reader, reader->at, strchr(reader->at, 0));
+  bool bracketed = accept_token(reader, "(");
+  if (bracketed && (is_among(peek_word(reader), clause_names) || peek(reader) == ')'))
+    reject(reader, "the clauses take no brackets around them; write them as in '#pragma loopsplit tile(8)'");
+  reject(reader, "expected a clause before '%.20s'%s", rest,
+         bracketed || isdigit((unsigned char)*rest) ? "; a macro may have replaced its name" : "");
+}
+
+static __attribute__((noreturn)) void reject_unknown(Reader *reader) {
+  const char *word = reader->clause;
+  const char *suggestion = did_you_mean(reader->arena, word, clause_names);
+  if (named(reader, "simd")) suggestion = "; did you mean 'require(simd)'?";
+  if (is_among(word, tail_names + 1))
+    suggestion = arena_format(reader->arena, "; did you mean 'tail(%s)'?", word);
+  if (is_among(word, (const char *const[]){"for", "while", "do", NULL}))
+    suggestion = "; the loop must start on a line after the pragma";
+  reject(reader, "unknown clause '%s'%s", word, suggestion);
+}
+
+/* For `tile=8`, `tile 8` and a bare `tile`. */
+static __attribute__((noreturn)) void reject_unbracketed(Reader *reader) {
+  if (peek(reader) && strchr("=:[<{", peek(reader))) reader->at++;
+  const char *argument = read_word(reader);
+  if (!*argument || is_among(argument, clause_names))
+    argument = named(reader, "tail")                                   ? "guard"
+               : named(reader, "registers") || named(reader, "inline") ? "array"
+                                                                       : "4";
+  reject(reader, "expected '(' after '%s', as in '%s(%s)'", reader->clause, reader->clause, argument);
+}
+
 static void read_clause(Reader *reader, Clauses *clauses) {
-  reader->clause = read_word(reader);
-  if (!*reader->clause) reject(reader, "expected a clause before '%.20s'", reader->at);
-  const char *const *known = clause_names;
-  while (*known && !named(reader, *known)) known++;
-  if (!*known)
-    reject(reader, "unknown clause '%s'%s", reader->clause,
-           did_you_mean(reader->arena, reader->clause, clause_names));
+  if (accept_inline(reader))
+    reader->clause = "inline";
+  else if (!in_word(peek(reader)) || isdigit((unsigned char)peek(reader)))
+    reject_nameless(reader);
+  else
+    reader->clause = read_word(reader);
+  if (!is_among(reader->clause, clause_names)) reject_unknown(reader);
   bool *flag = named(reader, "require")  ? &clauses->require
                : named(reader, "off")    ? &clauses->off
                : named(reader, "rotate") ? &clauses->rotate
@@ -92,12 +162,15 @@ static void read_clause(Reader *reader, Clauses *clauses) {
                                          : NULL;
   if (flag) {
     *flag = true;
-    if (!accept_token(reader, "(")) return;
-    if (flag != &clauses->require) reject(reader, "'%s' takes no argument", reader->clause);
+    if (peek(reader) != '(' && peek(reader) != '=') return;
+    if (flag != &clauses->require) {
+      reject(reader, "'%s' takes no argument", reader->clause);
+    }
+    if (!accept_token(reader, "(")) reject(reader, "write 'require' alone, or 'require(simd)'");
     read_requirement(reader, clauses);
     return;
   }
-  if (!accept_token(reader, "(")) reject(reader, "expected '(' after '%s'", reader->clause);
+  if (!accept_token(reader, "(")) reject_unbracketed(reader);
   read_argument(reader, clauses);
   expect_closing(reader, ")");
 }
@@ -118,7 +191,7 @@ const char *clauses_add(Arena *arena, const ClauseLine *line, Clauses *clauses) 
   if (strlen(line->text) > MAX_CLAUSE_TEXT)
     reject(reader, "the clauses are longer than %d characters", MAX_CLAUSE_TEXT);
   for (;;) {
-    while (accept_token(reader, ",")) continue;
+    while (accept_token(reader, ",") || accept_token(reader, ";")) continue;
     if (!peek(reader)) break;
     read_clause(reader, clauses);
   }

@@ -170,3 +170,51 @@ void stacked(int *o, int n, int d) {
 #pragma loopsplit registers(nothing)
   LOOP
 }
+
+void mistyped(int *o, int n, int d) {
+// error: 'tile' takes one factor; to tile several loops, put a pragma on each
+#pragma loopsplit tile(8,8)
+  LOOP
+// error: 'unroll' takes one factor
+#pragma loopsplit unroll(2, 2)
+  LOOP
+// error: after 'tile', as in 'tile\(8\)'
+#pragma loopsplit tile=8
+  LOOP
+// error: as in 'tail\(overlap\)'
+#pragma loopsplit tail overlap
+  LOOP
+// error: as in 'unroll\(4\)'
+#pragma loopsplit unroll require
+  LOOP
+// error: unknown clause 'TILE'; did you mean 'tile'
+#pragma loopsplit TILE(8)
+  LOOP
+// error: no brackets around them
+#pragma loopsplit(tile(8))
+  LOOP
+// error: did you mean 'require\(simd\)'
+#pragma loopsplit require simd
+  LOOP
+// error: not 'SIMD'; did you mean 'simd'
+#pragma loopsplit require(SIMD)
+  LOOP
+// error: write 'require' alone
+#pragma loopsplit require=simd
+  LOOP
+// error: did you mean 'tail\(guard\)'
+#pragma loopsplit tile(8) guard
+  LOOP
+// error: on a line after the pragma
+#pragma loopsplit tile(8) for (;;)
+  LOOP
+// error: the bare name of a local array
+#pragma loopsplit registers(acc[4])
+  LOOP
+// error: to close 'tile', before '8\)'
+#pragma loopsplit tile(8 8)
+  LOOP
+// error: before '\(t\)'; a macro may have replaced its name
+#pragma loopsplit (t)
+  LOOP
+}
