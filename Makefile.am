@@ -83,6 +83,7 @@ libglue_a_SOURCES = \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \
   plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/names.h \
+  plugin/pragma/words.cc plugin/pragma/words.h \
   plugin/pragma/return_slot.cc plugin/pragma/return_slot.h \
   plugin/pragma/statements.cc plugin/pragma/statements.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h plugin/report/names.cc \

@@ -7,12 +7,33 @@
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *const clause_names[] = {"require",   "off",    "expect", "tile", "tail", "unroll",
                                            "registers", "inline", "rotate", "cut",  "only", NULL};
 static const char *const tail_names[] = {"auto", "loop", "guard", "overlap", NULL};
 
 static const char *const inline_spellings[] = {"inline", "__inline", "__inline__", NULL};
+
+static const char *blame_macro(Arena *arena, const char *word) {
+  return arena_format(arena, "a macro replaced the word '%s'; put '#undef %s' before the pragma%s", word,
+                      word, strcmp(word, "inline") ? "" : ", or write '__inline__'");
+}
+
+static bool has_word(const Reader *reader, const char *word) {
+  for (Reader scan = {.arena = reader->arena, .at = reader->line->text}; peek(&scan);) {
+    const char *next = read_word(&scan);
+    if (!strcmp(is_among(next, inline_spellings) ? "inline" : next, word)) return true;
+    scan.at += !*next;
+  }
+  return false;
+}
+
+/* For where a word is missing, which a macro may be the cause of. */
+static void reject_replaced(Reader *reader) {
+  EACH_ITEM (const char, word, reader->line->replaced)
+    if (!has_word(reader, word)) reject(reader, "%s", blame_macro(reader->arena, word));
+}
 
 static bool named(const Reader *reader, const char *name) { return !strcmp(reader->clause, name); }
 
@@ -52,6 +73,7 @@ static TailPolicy read_tail(Reader *reader) {
   const char *word = read_word(reader);
   for (int policy = TAIL_LOOP; tail_names[policy]; policy++)
     if (!strcmp(word, tail_names[policy])) return (TailPolicy)policy;
+  reject_replaced(reader);
   reject(reader, "'tail' takes 'loop', 'guard' or 'overlap', not '%s'%s", word,
          did_you_mean(reader->arena, word, tail_names + 1));
 }
@@ -81,6 +103,7 @@ static void read_requirement(Reader *reader, Clauses *clauses) {
   static const char *const requirements[] = {"simd", NULL};
   const char *word = read_word(reader);
   if (!is_among(word, requirements)) {
+    reject_replaced(reader);
     reject(reader, "'require' takes 'simd' or no argument, not '%s'%s", word,
            did_you_mean(reader->arena, word, requirements));
   }
@@ -120,6 +143,7 @@ static __attribute__((noreturn)) void reject_nameless(Reader *reader) {
   bool bracketed = accept_token(reader, "(");
   if (bracketed && (is_among(peek_word(reader), clause_names) || peek(reader) == ')'))
     reject(reader, "the clauses take no brackets around them; write them as in '#pragma loopsplit tile(8)'");
+  reject_replaced(reader);
   reject(reader, "expected a clause before '%.20s'%s", rest,
          bracketed || isdigit((unsigned char)*rest) ? "; a macro may have replaced its name" : "");
 }
@@ -127,6 +151,7 @@ static __attribute__((noreturn)) void reject_nameless(Reader *reader) {
 static __attribute__((noreturn)) void reject_unknown(Reader *reader) {
   const char *word = reader->clause;
   const char *suggestion = did_you_mean(reader->arena, word, clause_names);
+  if (!*suggestion) reject_replaced(reader);
   if (named(reader, "simd")) suggestion = "; did you mean 'require(simd)'?";
   if (is_among(word, tail_names + 1))
     suggestion = arena_format(reader->arena, "; did you mean 'tail(%s)'?", word);
@@ -164,6 +189,7 @@ static void read_clause(Reader *reader, Clauses *clauses) {
     *flag = true;
     if (peek(reader) != '(' && peek(reader) != '=') return;
     if (flag != &clauses->require) {
+      reject_replaced(reader);
       reject(reader, "'%s' takes no argument", reader->clause);
     }
     if (!accept_token(reader, "(")) reject(reader, "write 'require' alone, or 'require(simd)'");
@@ -203,10 +229,26 @@ const char *clauses_incomplete(const Clauses *clauses) {
   return clauses->only && !clauses->expected_count ? "'only' needs 'expect', as in 'expect(32) only'" : NULL;
 }
 
+const char *clauses_lost(Arena *arena, const List *erased) {
+  /* An erased `inline` would have left its brackets, so it belongs to other code on the line. */
+  EACH_ITEM (const char, word, *erased)
+    if (strcmp(word, "inline") != 0) return blame_macro(arena, word);
+  return NULL;
+}
+
+const char *misspelt_pragma(Arena *arena, const char *name) {
+  if (strcasecmp(name, "loopsplit") != 0 && strcasecmp(name, "loop_split") != 0) return NULL;
+  return arena_format(arena, "'#pragma %s' is ignored; did you mean '#pragma loopsplit'?", name);
+}
+
 const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses) {
   *clauses = (Clauses){0};
   const char *problem = clauses_add(arena, &(ClauseLine){.text = text}, clauses);
   return problem ? problem : clauses_incomplete(clauses);
+}
+
+bool is_clause_word(const char *word) {
+  return is_among(word, clause_names) || is_among(word, tail_names + 1) || !strcmp(word, "simd");
 }
 
 const char *clauses_text(Arena *arena, const Clauses *clauses) {

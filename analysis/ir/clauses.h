@@ -23,15 +23,21 @@ typedef struct Clauses {
 typedef struct {
   const char *text;
   const Resolver *resolver; /* Null where there are no names, as in the IR. */
+  List replaced;            /* The words of clauses that were macros there. */
 } ClauseLine;
 
 /* These return null, or what is wrong. */
 const char *clauses_add(Arena *arena, const ClauseLine *line, Clauses *clauses);
 /* After the last line. */
 const char *clauses_incomplete(const Clauses *clauses);
+/* For a line that is right, but from which macros erased these words. */
+const char *clauses_lost(Arena *arena, const List *erased);
+/* For the name of a pragma that the compiler does not know. */
+const char *misspelt_pragma(Arena *arena, const char *name);
 /* A whole text, with only numbers for factors. */
 const char *clauses_parse(Arena *arena, const char *text, Clauses *clauses);
 
+bool is_clause_word(const char *word);
 const char *clauses_text(Arena *arena, const Clauses *clauses);
 /* Adds the `require`, `off` and `expect` of a loop around. */
 void clauses_inherit(Clauses *clauses, const Clauses *outer);

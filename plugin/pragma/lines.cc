@@ -4,17 +4,17 @@
 
 #include "plugin/pragma/hints.h"
 #include "plugin/pragma/names.h"
+#include "plugin/pragma/words.h"
 
 namespace {
 
 /* The places in the payload. A dependent operand is null. */
 enum { TEXT, OPERANDS, ARRAYS, PAYLOAD_LENGTH };
 
-std::string read_tokens() {
+std::string read_tokens(location_t *last) {
   std::string text;
   tree token;
-  location_t location;
-  for (cpp_ttype kind; (kind = pragma_lex(&token, &location)) != CPP_EOF; text += ' ') {
+  for (cpp_ttype kind; (kind = pragma_lex(&token, last)) != CPP_EOF; text += ' ') {
     if (kind == CPP_NAME)
       text += IDENTIFIER_POINTER(token);
     else if (kind == CPP_NUMBER && TREE_CODE(token) == INTEGER_CST)
@@ -98,16 +98,22 @@ PragmaLine take_line(tree_stmt_iterator at) {
 
 void read_line() {
   location_t location = expansion_point_location(input_location);
-  std::string text = read_tokens();
+  location_t last = location;
+  watch_line(location);
+  std::string text = read_tokens(&last);
+  watch_line(UNKNOWN_LOCATION);
   if (!current_function_decl || !cfun)
     return error_at(location, "loopsplit: the pragma must stand before a loop, inside a function");
   ScopedArena arena;
   Operands operands;
   Resolver resolver = {look_up, &operands};
-  ClauseLine line = {text.c_str(), &resolver};
+  ClauseLine line = {text.c_str(), &resolver, replaced_words(&arena, location, last, false)};
   Clauses clauses = {};
   if (const char *problem = clauses_add(&arena, &line, &clauses))
     return error_at(location, "loopsplit: %s", problem);
+  List erased = replaced_words(&arena, location, last, true);
+  if (const char *problem = options.quiet ? nullptr : clauses_lost(&arena, &erased))
+    warning_at(location, 0, "loopsplit: %s", problem);
   tree payload = make_tree_vec(PAYLOAD_LENGTH);
   TREE_VEC_ELT(payload, TEXT) = get_identifier(clauses.cut ? "cut" : text.c_str());
   TREE_VEC_ELT(payload, OPERANDS) = operands.all;
@@ -139,7 +145,7 @@ bool join_lines(Arena *arena, const std::vector<PragmaLine> &lines, Clauses *cla
       return false;
     const tree *next = line.operands.data();
     Resolver resolver = {recall_next, static_cast<void *>(&next)};
-    ClauseLine source = {line.text, &resolver};
+    ClauseLine source = {line.text, &resolver, {}};
     if (const char *problem = clauses_add(arena, &source, clauses)) {
       error_at(line.location, "loopsplit: %s", problem);
       return false;

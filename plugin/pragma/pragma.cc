@@ -8,6 +8,7 @@
 #include "plugin/pragma/markers.h"
 #include "plugin/pragma/return_slot.h"
 #include "plugin/pragma/statements.h"
+#include "plugin/pragma/words.h"
 #include "plugin/report/report.h"
 
 namespace {
@@ -232,6 +233,7 @@ void define_macro() {
 void register_pragma(void *, void *) {
   c_register_pragma_with_expansion(nullptr, "loopsplit", handle_pragma);
   if (!cpp_get_options(parse_in)->preprocessed) define_macro();
+  watch_preprocessor();
   next_pch_hook = lang_post_pch_load;
   lang_post_pch_load = note_precompiled_header;
 }

@@ -1,4 +1,5 @@
 // clang-format off
+#include <loopsplit.h>
 #define FOUR (2 * 2)
 #define LOOP for (int i = 0; i < n; i++) o[i] = i / d;
 int global;
@@ -216,5 +217,38 @@ void mistyped(int *o, int n, int d) {
   LOOP
 // error: before '\(t\)'; a macro may have replaced its name
 #pragma loopsplit (t)
+  LOOP
+}
+
+#define inline
+#define unroll
+#define off 0
+#define simd 1
+#define guard lock
+#define expect(x) __builtin_expect(x, 1)
+void replaced(int *o, int n, int d) {
+// error: a macro replaced the word 'inline'; put '#undef inline' before the pragma, or write '__inline__'
+#pragma loopsplit inline(t)
+  LOOP
+// error: replaced the word 'inline'
+#pragma loopsplit rotate inline(t)
+  LOOP
+// error: replaced the word 'unroll'
+#pragma loopsplit tile(8) unroll(2)
+  LOOP
+// error: replaced the word 'off'
+#pragma loopsplit off
+  LOOP
+// error: replaced the word 'simd'
+#pragma loopsplit require(simd)
+  LOOP
+// error: replaced the word 'guard'
+#pragma loopsplit tail(guard)
+  LOOP
+// error: replaced the word 'expect'
+#pragma loopsplit expect(8)
+  LOOP
+// error: replaced the word 'off'
+LOOPSPLIT(off)
   LOOP
 }

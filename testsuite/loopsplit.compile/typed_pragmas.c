@@ -43,3 +43,19 @@ void erased(int *restrict o, const int *x) {
   // optimized: inlined 't'
   CONSUME
 }
+
+#define tile 4
+#define require
+void other_words(int *o, int n) {
+#pragma loopsplit unroll(tile)
+  // optimized: unrolled by 4
+  LOOP
+// warning: a macro replaced the word 'require'
+#pragma loopsplit require unroll(2)
+  LOOP
+// warning: '#pragma LOOPSPLIT' is ignored; did you mean '#pragma loopsplit'
+#pragma LOOPSPLIT unroll(2)
+  LOOP
+#pragma
+#pragma unrelated
+}

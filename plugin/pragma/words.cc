@@ -1,0 +1,68 @@
+#include "plugin/pragma/words.h"
+
+namespace {
+
+struct Replacement {
+  std::string word;
+  bool erased;
+};
+
+/* By file and line. C++ preprocesses a whole file before it parses any pragma. */
+std::multimap<std::pair<std::string, int>, Replacement> replacements;
+cpp_callbacks next_callbacks;
+location_t watched_line;
+
+std::pair<std::string, int> line_of(location_t location) {
+  expanded_location place = expand_location(location);
+  return {place.file ? place.file : "", place.line};
+}
+
+const char *name_of(const cpp_hashnode *node) { return reinterpret_cast<const char *>(NODE_NAME(node)); }
+
+bool makes_pragma(const cpp_macro *macro) {
+  return std::any_of(macro->exp.tokens, macro->exp.tokens + macro->count, [](const cpp_token &token) {
+    return token.type == CPP_NAME && !strcmp(name_of(token.val.node.node), "_Pragma");
+  });
+}
+
+void note_macro(cpp_reader *reader, location_t location, cpp_hashnode *node) {
+  const cpp_macro *macro = cpp_user_macro_p(node) ? node->value.macro : nullptr;
+  if (macro && is_clause_word(name_of(node)))
+    replacements.emplace(line_of(location), Replacement{name_of(node), !macro->count});
+  /* The C parser of GCC 12 would crash on it. */
+  if (macro && watched_line && makes_pragma(macro))
+    fatal_error(watched_line, "loopsplit: the macro %qs puts another pragma inside this one", name_of(node));
+  if (next_callbacks.used) next_callbacks.used(reader, location, node);
+}
+
+void note_unknown_pragma(cpp_reader *reader, location_t location) {
+  const cpp_token *first = cpp_peek_token(reader, 0);
+  const char *name = first->type == CPP_NAME ? name_of(first->val.node.node) : "";
+  ScopedArena arena;
+  if (const char *problem = options.quiet ? nullptr : misspelt_pragma(&arena, name))
+    warning_at(first->src_loc, 0, "loopsplit: %s", problem);
+  else if (next_callbacks.def_pragma)
+    next_callbacks.def_pragma(reader, location);
+}
+
+} // namespace
+
+void watch_preprocessor() {
+  if (flag_preprocess_only) return;
+  cpp_callbacks *callbacks = cpp_get_callbacks(parse_in);
+  next_callbacks = *callbacks;
+  callbacks->used = note_macro;
+  callbacks->def_pragma = note_unknown_pragma;
+}
+
+void watch_line(location_t location) { watched_line = location; }
+
+List replaced_words(Arena *arena, location_t first, location_t last, bool only_erased) {
+  List words = {};
+  auto start = line_of(first);
+  auto end = line_of(last);
+  if (end.first != start.first || end < start) end = start;
+  for (auto at = replacements.lower_bound(start); at != replacements.upper_bound(end); ++at)
+    if (at->second.erased || !only_erased) list_add(arena, &words, at->second.word.c_str());
+  return words;
+}
