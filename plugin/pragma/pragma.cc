@@ -231,7 +231,9 @@ void define_macro() {
 } // namespace
 
 void register_pragma(void *, void *) {
-  c_register_pragma_with_expansion(nullptr, "loopsplit", handle_pragma);
+  /* Under -E -fdirectives-only, GCC 12 drops a pragma that it knows, and passes on one that it does not. */
+  if (!flag_preprocess_only || !cpp_get_options(parse_in)->directives_only)
+    c_register_pragma_with_expansion(nullptr, "loopsplit", handle_pragma);
   if (!cpp_get_options(parse_in)->preprocessed) define_macro();
   watch_preprocessor();
   next_pch_hook = lang_post_pch_load;

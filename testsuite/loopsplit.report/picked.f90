@@ -24,6 +24,6 @@ subroutine threaded(y, x, n, d)
   real :: y(n), x(0:n)
   !$omp parallel do firstprivate(d)
   do i = 1, n ! threaded
-    y(i) = y(i) - x(i / d)
+    y(i) = y(i) - x(i / d) ! threaded
   end do
 end subroutine

@@ -12,7 +12,9 @@ from .records import REWRITTEN, WOULD_PAY, real_path
 from .rows import HOT_SHARE, Row, hot_functions
 
 REPORT_VERSION = 1
-WIDEST_ON_TERMINAL = {"PLACE": 40, "FUNCTION": 28, "DIVISION": 20}
+# Each text column's least width on a terminal, and its share of what the other columns leave. ACTION gets the rest.
+TERMINAL_WIDTHS = {"PLACE": (20, 0.3), "FUNCTION": (12, 0.22), "DIVISION": (10, 0.22)}
+FIXED_WIDTH = 45
 WIDEST_COLUMN = 120
 NUMBER_COLUMNS = ("TIME", "GAIN", "BYTES")
 TIME_LEGENDS = {"perf": "TIME is the share of all samples.",
@@ -104,8 +106,9 @@ def table_lines(report: Report, terminal_width: Optional[int]) -> list[str]:
             continue
         cells = [title] + [printable(row[title]) for row in rows]
         width = 0 if title == "ACTION" else min(max(map(screen_width, cells)), WIDEST_COLUMN)
-        if terminal_width and title in WIDEST_ON_TERMINAL:
-            width = min(width, WIDEST_ON_TERMINAL[title])
+        if terminal_width and title in TERMINAL_WIDTHS:
+            least, share = TERMINAL_WIDTHS[title]
+            width = min(width, max(least, int((terminal_width - FIXED_WIDTH) * share)))
             cells = [clipped(cell, width, keep_end=title != "DIVISION") for cell in cells]
         pad = str.rjust if title in NUMBER_COLUMNS else str.ljust
         columns.append([pad(cell, width + len(cell) - screen_width(cell)) for cell in cells])

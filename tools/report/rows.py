@@ -39,7 +39,10 @@ class Row:
         self.place = (self.best.file, self.best.line, self.best.column)
         self.depth = max(copy.depth for copy in copies)
         self.divisions = list(dict.fromkeys(division for copy in self.copies for division in copy.divisions))
-        self.outcomes = Counter((copy.status, copy.action, copy.simd) for copy in self.copies)
+        # Copies that are rewritten alike differ in details, which the best one's action stands for.
+        actions = {(copy.status, copy.simd): copy.action for copy in reversed(self.copies)}
+        self.outcomes = Counter((copy.status, copy.action if copy.status == STAYS else actions[copy.status, copy.simd], copy.simd)
+                                for copy in self.copies)
         self.needs_pragma = any(copy.status == WOULD_PAY and not copy.automatic for copy in copies)
         self.bytes = linked_total((copy, copy.bytes) for copy in copies)
         self.cycles = linked_total((copy, copy.cycles) for copy in copies)

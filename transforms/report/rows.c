@@ -93,7 +93,7 @@ static bool would_pay(Arena *arena, Row *row, const List *findings, const Source
 
 static const char *why_not_automatic(const Reporter *reporter, const Row *row, SourceLoop *loop) {
   SourceFunction *function = reporter->function;
-  if (row->automatic) return "'functions=' leaves it out";
+  if (row->automatic) return divisions_stay(function->arena, row, "'functions=' leaves the loop out");
   const char *found = leftovers_of(function->arena, &reporter->automatic, loop);
   if (*found) return found;
   const char *kind = why_not_looked_at(function, loop);
@@ -103,10 +103,12 @@ static const char *why_not_automatic(const Reporter *reporter, const Row *row, S
 
 static void suggest(const Reporter *reporter, Row *row, SourceLoop *loop, const char *means) {
   Arena *arena = reporter->function->arena;
+  const char *caveat = survey_of(reporter->function, loop)->calls ? " if its calls take no time"
+                       : loop->inner.count                        ? " if its inner loops are short"
+                                                                  : "";
   row->status = STATUS_WOULD_PAY;
   row->note = arena_format(arena, "%s would pay here: it would have %s; %s%s", means, row->action,
-                           gain_text(arena, row->gain),
-                           survey_of(reporter->function, loop)->calls ? ", if its calls take no time" : "");
+                           gain_text(arena, row->gain), caveat);
   if (reporter->function->options->automatic)
     row->note = join(arena, why_not_automatic(reporter, row, loop), "; ", row->note);
 }
