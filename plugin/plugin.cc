@@ -76,13 +76,10 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
-/* Tables stay well within a limit that the user has GCC watch. A small one is no buffer of variable length.
- */
-long default_stack() {
-  HOST_WIDE_INT bytes = warn_stack_protect ? SMALL_TABLE : DEFAULT_STACK;
-  if (global_options_set.x_warn_stack_usage) bytes = std::min(bytes, warn_stack_usage / 8);
-  if (global_options_set.x_warn_frame_larger_than_size)
-    bytes = std::min(bytes, warn_frame_larger_than_size / 8);
+long watched_stack() {
+  HOST_WIDE_INT bytes = INT_MAX;
+  if (global_options_set.x_warn_stack_usage) bytes = std::min(bytes, warn_stack_usage);
+  if (global_options_set.x_warn_frame_larger_than_size) bytes = std::min(bytes, warn_frame_larger_than_size);
   return bytes;
 }
 
@@ -112,7 +109,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
-  options.stack = default_stack();
+  options.stack = default_stack(watched_stack(), warn_stack_protect);
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
   if (options.functions.count && !options.automatic)

@@ -90,6 +90,12 @@ typedef struct SourceFunction {
 
 void optimize_function(SourceFunction *function);
 
+/* True if `blocks` has parted a tail from wide vectors, and masks would serve it. */
+bool gains_by_masks(const Nest *nest);
+/* The bytes that a table may take. `watched` is the least limit on a frame that GCC warns of, and
+   `warns_of_buffers` says that it warns of those of variable length. */
+long default_stack(long watched, bool warns_of_buffers);
+
 void annotate_loop(SourceFunction *function, SourceLoop *loop, Pragma pragma);
 /* For a loop in the code of a pragma that is on no loop around it. A wrapper, such as `do { } while (0)`, is
  * on none. */

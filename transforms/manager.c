@@ -26,20 +26,17 @@ const Pass *const all_passes[] = {
     &legalize_pass,     &tabulate_pass,       &lanes_pass,         NULL};
 
 #define LAST_PASSES                                                                                          \
-  "count,reciprocal,hoist,tile,rotate,unroll,lanes,blocks,flatten,level,order,fence,audit,unversion,"        \
-  "decompose,"                                                                                               \
-  "legalize"
+  "count,reciprocal,hoist,tile,rotate,unroll,lanes,blocks,flatten,level,order,fence,audit,"                  \
+  "unversion,decompose,legalize"
 
 /* A split can expose another, so the middle repeats. */
 const char default_pipeline[] =
     "simplify,induction,inline,baseline,version,observe,promote,pin,hoist,induction,modes,probe-divisors,pin,"
     "hoist,observe,induction,cyclic,induction,carried,no-wrap,digits,no-wrap,floor,no-wrap,digits,modes,"
     "stretches,expect,hoist,registers,plan,gate,warm-up,tabulate,branch,separate,two-quotients,runs,split,"
-    "peel,"
-    "hoist,promote,induction,no-wrap,specialize,plan,tabulate,branch,two-quotients,split,peel,hoist,"
-    "specialize,"
-    "peel,hoist,separate-runs,hoist,unswitch,hoist,no-wrap-runs,strides,separate-runs,hoist,probe,hoist,"
-    "promote,induction,plan-last," LAST_PASSES;
+    "peel,hoist,promote,induction,no-wrap,specialize,plan,tabulate,branch,two-quotients,split,peel,hoist,"
+    "specialize,peel,hoist,separate-runs,hoist,unswitch,hoist,no-wrap-runs,strides,separate-runs,hoist,probe,"
+    "hoist,promote,induction,plan-last," LAST_PASSES;
 
 /* For a nest that takes the default past the limits: one split, with few versions. */
 enum { LEAN_GROWTH = 8 };

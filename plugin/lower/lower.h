@@ -49,7 +49,5 @@ void protect_signs_of_factors();
 
 /* masks.cc */
 void hide_constant_masks(gimple *stmt);
-/* True if `blocks` has parted a tail from wide vectors. */
-bool gains_by_masks(const Nest *nest);
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds the tails to mask, and keeps masked loads masked.
+/* Keeps masked loads masked.
 
    For AVX-512, GCC before 14 may turn a load under a constant mask into a blend with memory, which reads
    every lane. Such masks arise when a short run that tests its index is vectorized and unrolled. */
@@ -14,16 +14,4 @@ void hide_constant_masks(gimple *stmt) {
   gsi_insert_before(&at, build_hidden_copy("", hidden, mask, "=k"), GSI_SAME_STMT);
   gimple_call_set_arg(stmt, index, hidden);
   update_stmt(stmt);
-}
-
-/* A sum in order would add every lane of a masked vector, which took four times as long. */
-bool gains_by_masks(const Nest *nest) {
-  bool has_tail = false;
-  EACH_NESTED (stmt, &nest->body) {
-    if (stmt->kind == STMT_GET && stmt->result->type.kind == TYPE_DATA && !nest->settings.reorders &&
-        enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), stmt->target->definition))
-      return false;
-    has_tail |= stmt->kind == STMT_FOR && stmt->role == ROLE_TILE && !expr_as_number(loop_trips(stmt));
-  }
-  return has_tail && nest->settings.vector_bits == 512;
 }

@@ -11,6 +11,7 @@
 #include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
+#include "transforms/core.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
 #include "transforms/edit/walk.h"
@@ -62,12 +63,12 @@ static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
 static bool part_wide_vectors(Nest *nest, Stmt *loop) {
   const Stmt *groups = enclosing_loop(loop);
   Map unchanged = map_new(nest_arena(nest));
+  if (nest->settings.vector_bits < WIDE_VECTOR || nest->settings.masked) return false;
   long lanes = loop_lanes(nest, loop);
-  if (nest->settings.vector_bits < WIDE_VECTOR || nest->settings.masked || !groups ||
-      groups->role != ROLE_GROUPS || !loop_is(loop, TRAIT_MAIN) || loop_is(loop, TRAIT_SCHEDULED) ||
-      loop_is_scheduled(loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop) ||
-      enclosing_table(loop) || loop->plan.steps[PLAN_BLOCKS] || lanes < 16 ||
-      expr_as_number(loop_trips(loop)) ||
+  if (!groups || groups->role != ROLE_GROUPS || !loop_is(loop, TRAIT_MAIN) ||
+      loop_is(loop, TRAIT_SCHEDULED) || loop_is_scheduled(loop) || loop->flags & FLAG_SCALAR ||
+      !loop_looks_vectorizable(loop) || enclosing_table(loop) || loop->plan.steps[PLAN_BLOCKS] ||
+      lanes < 16 || expr_as_number(loop_trips(loop)) ||
       prove_le(facts_at(loop), loop_trips(loop), expr_long(&nest->pool, lanes - 1)) ||
       iteration_cycles(nest, loop, &unchanged).simd <= 0 || !budget_allows(nest, stmt_size(loop)))
     return false;
@@ -81,6 +82,18 @@ static bool part_wide_vectors(Nest *nest, Stmt *loop) {
   append_span(nest, loop, parts, expr_sub(loop_high(loop), rest), rest, ROLE_TILE);
   stmt_remove(loop);
   return true;
+}
+
+/* A sum in order would add every lane of a masked vector, which took four times as long. */
+bool gains_by_masks(const Nest *nest) {
+  bool has_tail = false;
+  EACH_NESTED (stmt, &nest->body) {
+    if (stmt->kind == STMT_GET && stmt->result->type.kind == TYPE_DATA && !nest->settings.reorders &&
+        enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), stmt->target->definition))
+      return false;
+    has_tail |= stmt->kind == STMT_FOR && stmt->role == ROLE_TILE && !expr_as_number(loop_trips(stmt));
+  }
+  return has_tail && nest->settings.vector_bits == WIDE_VECTOR;
 }
 
 static bool run(Nest *nest) {

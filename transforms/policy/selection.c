@@ -42,6 +42,11 @@ static long default_growth(const SourceFunction *function, bool asked) {
   return asked ? DEFAULT_GROWTH : 64;
 }
 
+long default_stack(long watched, bool warns_of_buffers) {
+  long bytes = warns_of_buffers ? SMALL_TABLE : DEFAULT_STACK;
+  return watched / 8 < bytes ? watched / 8 : bytes;
+}
+
 static bool is_served(SourceFunction *function, SourceLoop *loop, Motive motive) {
   return motive.is_trial || (motive.asked ? is_requested(loop) : is_picked(function, loop));
 }
