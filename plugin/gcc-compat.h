@@ -219,6 +219,28 @@ inline void hide_carets() {
 #endif
 }
 
+#if BUILDING_GCC_MAJOR == 11
+/* GCC 11 writes a backslash as a newline. */
+class JsonString : public json::value {
+public:
+  explicit JsonString(const char *text) : text_(text) {}
+  json::kind get_kind() const override { return json::JSON_STRING; }
+  void print(pretty_printer *out) const override {
+    pp_character(out, '"');
+    for (char c : text_) {
+      if (c == '"' || c == '\\') pp_character(out, '\\');
+      pp_character(out, c);
+    }
+    pp_character(out, '"');
+  }
+
+private:
+  std::string text_;
+};
+#else
+using JsonString = json::string;
+#endif
+
 inline void write_json(const json::value &value, FILE *file) {
 #if BUILDING_GCC_MAJOR >= 14
   value.dump(file, false);

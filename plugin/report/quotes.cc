@@ -98,8 +98,7 @@ const char *quote(Outline &outline, Arena *arena, gimple *division) {
   bool is_indirect = frames.size() > 1 || from_macro_expansion_at(LOCATION_LOCUS(frames[0].location));
   const char *way =
       is_indirect ? way_in(&scratch, frames, home_of(outline, gimple_bb(division)->loop_father)) : nullptr;
-  /* Messages add the outer quotes. */
-  if (text && way && !strstr(way, text)) return arena_format(arena, "%s' in '%s", text, way);
+  if (text && way && !strstr(way, text)) return arena_format(arena, "%s%s%s", text, QUOTE_AND_USE, way);
   if (text || way) return arena_format(arena, "%s", text ? text : way);
   int line = LOCATION_LINE(in_text(users->location));
   return line ? arena_format(arena, "division on line %d", line) : "division";

@@ -6,7 +6,7 @@ namespace {
 enum { RECORD_VERSION = 1 };
 
 json::value *null() { return new json::literal(json::JSON_NULL); }
-json::value *text(const char *value) { return new json::string(value); }
+json::value *text(const char *value) { return new JsonString(value); }
 json::value *whole(long value) { return new json::integer_number(value); }
 
 std::string absolute(const char *path) {
@@ -20,11 +20,10 @@ json::value *row_value(const Row &row) {
   static const char *const statuses[] = {"rewritten", "would-pay", "stays"};
   const Place &place = row.place;
   auto *divisions = new json::array;
-  EACH_ITEM (const char, division, place.divisions)
-    divisions->append(new json::string(std::string(division, strstr(division, "' in '")
-                                                                 ? strstr(division, "' in '") - division
-                                                                 : strlen(division))
-                                           .c_str()));
+  EACH_ITEM (const char, quoted, place.divisions) {
+    std::string division = quoted;
+    divisions->append(text(division.substr(0, division.find(QUOTE_AND_USE)).c_str()));
+  }
   auto *lines = new json::array;
   EACH_ITEM (const char, line, place.lines) lines->append(whole(reinterpret_cast<intptr_t>(line)));
   auto *object = new json::object;

@@ -28,7 +28,10 @@ location_t message_location(Outline &outline, const SourceLoop *loop);
 Place place_of_loop(SourceFunction *function, const SourceLoop *loop);
 unsigned keep_picked_function_apart();
 
-/* quotes.cc: a division as the user wrote it. */
+/* quotes.cc */
+/* Parts a division from the call or macro that it is in. Messages add the outer quotes. */
+constexpr const char *QUOTE_AND_USE = "' in '";
+/* A division as the user wrote it. */
 const char *quote(Outline &outline, Arena *arena, gimple *division);
 
 /* watch.cc */

@@ -85,6 +85,14 @@ static long count_modes(Nest *nest, const Stmt *loop, const Region *region, Stak
 
 static void seal(Nest *nest, Region *arm) { make_version(nest, arm->first, arm->last)->flags = FLAG_SEALED; }
 
+/* A helper that rounds down may test the divisor's sign. */
+static void name_if_negative(Nest *nest, Stmt *loop) {
+  List divisions = loop->version_name ? (List){0} : loop_divisions(nest, loop);
+  EACH_ITEM (Division, division, divisions)
+    if (prove_positive(facts_at(loop), expr_times(division->divisor, -1)))
+      return name_version(nest, loop, "negative divisors");
+}
+
 static bool part_modes(Nest *nest, Stmt *loop) {
   for (Stake least = STAKE_ADDRESS; least <= STAKE_DIVISION; least++) {
     List tests = {0};
@@ -93,6 +101,7 @@ static bool part_modes(Nest *nest, Stmt *loop) {
     Branch branch = branch_off(nest, loop, condition_moved(nest, tests.items[0]), EVEN_CHANCE);
     if (branch.copy) settle_test(branch.copy, tests.items[0], true);
     if (branch.copy != loop) settle_test(loop, tests.items[0], false);
+    for (int i = 0; i < 2 && branch.path; i++) name_if_negative(nest, i ? loop : branch.copy);
     for (int i = 0; i < 2 && branch.path; i++) seal(nest, &branch.path->owner->regions[i]);
     return true;
   }
