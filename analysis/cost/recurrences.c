@@ -3,6 +3,7 @@
 #include "analysis/cost/reciprocals.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
+#include "analysis/loops/folds.h"
 #include "analysis/loops/loops.h"
 
 /* Latencies that Zen 3, Ice Lake and Neoverse N1 all reach or exceed. */
@@ -111,12 +112,31 @@ static void follow(const Iteration *iteration, const Stmt *start, const Stmt *st
         !may_reduce || !reorders || chain.escapes || chain.operations + chain.folds > 1 || any_divided;
 }
 
+/* True if it moves only with quotients of the index, however those are computed. */
+static bool lingers(const Expr *address, const Stmt *loop) {
+  const Expr *slope;
+  const Expr *offset;
+  EACH_ITEM (Symbol, symbol, address->symbols) {
+    const Atom *division = source_division(symbol->definition);
+    if (stmt_contains(loop, symbol->definition) &&
+        (!division || !operator_is_quotient(division->op) || !expr_is_invariant(division->args[1], loop) ||
+         !expr_is_affine(division->args[0], loop, &slope, &offset) || !expr_as_number(slope)))
+      return false;
+  }
+  return true;
+}
+
 /* How many iterations later the load reads what the store stored, or zero. */
 static long carried_distance(const Iteration *iteration, const Stmt *store, const Stmt *load) {
   long stride;
   long gap;
   if (!expr_as_long(expr_sub(store->operands[0], load->operands[0]), &gap)) return 0;
   if (expr_motion(iteration, store->operands[0]) <= MOTION_BY_GROUP) return !gap;
+  /* Without a split, a sum in order waits for its own store: 7 times as long on Zen 5. Others get tables or
+   * lanes. */
+  if (!gap && lingers(store->operands[0], iteration->loop) &&
+      !update_stored_by((Stmt *)store, iteration->loop).fold)
+    return 1;
   return access_stride(store, iteration->loop, &stride) && stride && gap / stride > 0 ? gap / stride : 0;
 }
 
