@@ -97,6 +97,9 @@ constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;
 /* Plugins lack the header that would tell which targets vectorize MULT_HIGHPART_EXPR. */
 constexpr bool HAS_VECTOR_HIGH_PRODUCTS = BUILT_FOR_X86;
 
+/* SVE has it. */
+constexpr bool VECTORS_LACK_DIVISION = BUILT_FOR_X86;
+
 /* On other targets GCC chooses each jump's reach from the bytes that it knows of. */
 constexpr bool ASSEMBLER_SIZES_JUMPS = BUILT_FOR_X86;
 

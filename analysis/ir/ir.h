@@ -60,7 +60,7 @@ typedef enum {
   FLAG_ENTERED = 1 << 16,    /* Loop: it runs at least once. */
   FLAG_FENV = 1 << 17,       /* Opaque: rounds or raises exceptions, as what `leaves` may see or change. */
   FLAG_SPECULABLE = 1 << 18, /* Opaque: traps, but GCC would run it in vain. */
-  FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form has more precision than its vector form. */
+  FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form rounds otherwise than its vector form. */
   FLAG_FENCED = 1 << 20,     /* Opaque: its operands are hidden from GCC, which then leaves it in place. */
   FLAG_PREDICATED = 1 << 21, /* Opaque: gets harmless operands unless its last operand holds. */
   FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */

@@ -5,6 +5,7 @@
    prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
 #include "transforms/passes.h"
@@ -76,10 +77,6 @@ static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
 static void protect(Nest *nest, Stmt *stmt) {
   Stmt *loop = enclosing_loop(stmt);
   if (stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
-  if (stmt->flags & FLAG_EXCESS && loop && loop_is_touched(loop)) {
-    loop->flags |= FLAG_SCALAR;
-    loop->scalar_cause = "vectors would round otherwise than x87 arithmetic does; use -mfpmath=sse";
-  }
   bool speculable = stmt->flags & FLAG_SPECULABLE;
   if ((stmt->flags & FLAG_FENV && may_cross_call(stmt)) || (speculable && may_leave_its_condition(stmt)))
     stmt->flags |= FLAG_FENCED;
@@ -93,12 +90,21 @@ static void protect(Nest *nest, Stmt *stmt) {
     stmt->flags |= FLAG_FENCED;
 }
 
+/* GCC would have left the source's loop scalar. */
+static void keep_rounding(const Nest *nest, Stmt *loop) {
+  if (!loop || (!loop_is_touched(loop) && !source_loop_divided(nest, loop))) return;
+  loop->flags |= FLAG_SCALAR;
+  loop->scalar_cause = "vectors would round a math function or x87 arithmetic otherwise; -ffast-math allows "
+                       "the first, and -mfpmath=sse avoids the second";
+}
+
 static bool run(Nest *nest) {
   List opaques = {0};
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind == STMT_FOR && stmt->flags & FLAG_VECTORIZE && loop_looks_vectorizable(stmt))
       stmt->flags |= FLAG_QUIET;
     if (stmt->kind != STMT_OPAQUE) continue;
+    if (stmt->flags & FLAG_EXCESS) keep_rounding(nest, enclosing_loop(stmt));
     /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
     if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;
     /* The fallback of a run has lost its division too. */
