@@ -118,7 +118,8 @@ typedef enum {
   UNSERVED_UNROLLED, /* The subject is a division. */
   UNSERVED_VANISHED, /* GCC has left no loop, and no division that repeats. */
   UNSERVED_OPENMP_REGION,
-  UNSERVED_ARRAY /* The subject is a clause. */
+  UNSERVED_ARRAY, /* For these two, the subject is a clause. */
+  UNSERVED_RESULT
 } Unserved;
 
 /* `divides` says that a division stays for that cause. */

@@ -190,6 +190,24 @@ tree restore_constant(tree *node, int *, void *) {
   return NULL_TREE;
 }
 
+tree find_local(tree *node, int *, void *) {
+  return (VAR_P(*node) && !is_global_var(*node)) || TREE_CODE(*node) == PARM_DECL ? *node : NULL_TREE;
+}
+
+/* A lambda would capture a variable that an operand of the carrier names. It captures nothing for
+   `(long long)sizeof(char[value + BIAS]) - BIAS`. */
+tree unevaluated_form(tree value) {
+  if (!current_lambda_expr() || !instantiation_dependent_expression_p(value) ||
+      !cp_walk_tree_without_duplicates(&value, find_local, nullptr))
+    return value;
+  tree bias = build_int_cst(long_long_integer_type_node, 1 << 30);
+  tree bound = build_min_nt_loc(input_location, PLUS_EXPR, value, bias);
+  tree array = build_cplus_array_type(char_type_node, compute_array_index_type(NULL_TREE, bound, tf_none));
+  tree size = build_min(SIZEOF_EXPR, size_type_node, array);
+  return build_min_nt_loc(input_location, MINUS_EXPR,
+                          build_min(STATIC_CAST_EXPR, long_long_integer_type_node, size), bias);
+}
+
 tree find_carried(tree *node, int *, void *) {
   return TREE_CODE(*node) == ASM_EXPR && TREE_CODE(ASM_STRING(*node)) == STRING_CST &&
                  !strcmp(TREE_STRING_POINTER(ASM_STRING(*node)), CARRIER)
@@ -219,7 +237,8 @@ bool cxx_is_dependent(tree value) { return processing_template_decl && !CONSTANT
 tree cxx_make_carrier(const std::vector<tree> &values) {
   tree inputs = NULL_TREE;
   for (tree value : values)
-    inputs = chainon(inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(2, "r")), value));
+    inputs = chainon(
+        inputs, build_tree_list(build_tree_list(NULL_TREE, build_string(2, "r")), unevaluated_form(value)));
   tree holder = build_stmt(input_location, ASM_EXPR, build_string(sizeof CARRIER, CARRIER), NULL_TREE, inputs,
                            NULL_TREE, NULL_TREE);
   return build_stmt(input_location, IF_STMT, boolean_false_node, holder, NULL_TREE, NULL_TREE);

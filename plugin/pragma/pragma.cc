@@ -94,13 +94,13 @@ void check_arrays(tree function, const Clauses &clauses, const std::vector<Pragm
       const char *clause = names == &clauses.inlined ? "inline" : "registers";
       tree identifier = get_identifier(name);
       tree array = walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_local_array, identifier);
-      if (array && (!optimizes_for_speed(function) || keep_out_of_return_slot(array))) continue;
+      if (array && (!optimizes_for_speed(function) || keep_out_of_return_slot(function, array))) continue;
       for (const PragmaLine &line : lines) {
         tree entry = value_member(identifier, line.arrays);
         if (entry && !TREE_PURPOSE(entry))
           error_at(line.location, "loopsplit: %<%s(%s)%> names an unknown array", clause, name);
         else if (entry && optimizes_for_speed(function))
-          report_unserved(line.location, clauses, UNSERVED_ARRAY,
+          report_unserved(line.location, clauses, array ? UNSERVED_RESULT : UNSERVED_ARRAY,
                           (std::string(clause) + "(" + name + ")").c_str(), false);
       }
     }

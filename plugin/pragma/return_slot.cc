@@ -2,10 +2,25 @@
 
 #include "plugin/pragma/return_slot.h"
 
-bool keep_out_of_return_slot(tree variable) {
+namespace {
+
+tree find_cleanup(tree *node, int *, void *) {
+  tree_code code = TREE_CODE(*node);
+  bool cleans =
+      code == CLEANUP_STMT || code == TRY_FINALLY_EXPR || (code == TARGET_EXPR && TARGET_EXPR_CLEANUP(*node));
+  return cleans ? *node : NULL_TREE;
+}
+
+} // namespace
+
+/* A destructor that runs at the `return` may still write to the variable, after it has been copied. */
+bool keep_out_of_return_slot(tree function, tree variable) {
   if (!c_dialect_cxx() || !cfun || !cp_function_chain || current_function_return_value != variable)
     return true;
-  if (TREE_ADDRESSABLE(TREE_TYPE(variable))) return false;
+  tree type = TREE_TYPE(variable);
+  if (TREE_ADDRESSABLE(type) || !CP_AGGREGATE_TYPE_P(type) || TYPE_HAS_USER_CONSTRUCTOR(type) ||
+      cp_walk_tree_without_duplicates(&DECL_SAVED_TREE(function), find_cleanup, nullptr))
+    return false;
   current_function_return_value = NULL_TREE;
   return true;
 }

@@ -4,7 +4,7 @@
 
 #include "plugin/glue.h"
 
-/* Has `return` copy the variable. False if that would run a constructor or a destructor. */
-bool keep_out_of_return_slot(tree variable);
+/* Has `return` copy the variable. False if a constructor or a destructor could tell. */
+bool keep_out_of_return_slot(tree function, tree variable);
 
 #endif

@@ -51,6 +51,29 @@ NOIPA std::array<unsigned, 8> returned_in_memory(const unsigned *x, int n) {
   return acc;
 }
 
+// The destructor writes to the result, so `return` must not copy it first.
+NOIPA std::array<unsigned, 8> finished_late(const unsigned *x, int n) {
+  std::array<unsigned, 8> acc{};
+  struct Finish {
+    unsigned &first;
+    ~Finish() { first += 1000; }
+  } finish{acc[0]};
+#pragma loopsplit registers(acc)
+  for (int i = 0; i < n; i++) acc[i % 8] += x[i];
+  return acc;
+}
+
+template <int N> NOIPA size_t closure_size(unsigned *o, int n) {
+  constexpr std::array<int, 2> sizes = {N, N};
+  constexpr int size = N;
+  auto each = [=](auto factor) {
+#pragma loopsplit tile(size) unroll(sizeof sizes / size)
+    for (int i = 0; i < n; i++) o[i] *= factor;
+  };
+  each(3);
+  return sizeof each;
+}
+
 NOIPA void inlined(unsigned *__restrict o, const unsigned *x) {
   std::array<unsigned, 64> t;
   for (int i = 0; i < 64; i++) t[i] = x[i] * 3;
@@ -76,6 +99,8 @@ int main() {
     put(flat(x, n)), put(nested(x, n)), put(through_data(x, n));
     put(generic<unsigned, 3>(x, n)), put(generic<uint64_t, 8>(x, n));
     for (unsigned part : returned(x, n)) put(part);
+    unsigned cells[40] = {1, 2, 3};
+    put(finished_late(x, n)[0]), put(closure_size<4>(cells, 40)), put(cells[2]);
     for (unsigned part : returned_in_memory(x, n)) put(part);
     report("registers", n);
   }

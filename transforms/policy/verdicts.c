@@ -113,7 +113,9 @@ Message judge_unserved(Arena *arena, const Options *options, const Clauses *clau
       [UNSERVED_OPENMP_REGION] =
           ("the pragma does not reach a division in the OpenMP region inside this loop; give the "
            "loop there a pragma of its own"),
-      [UNSERVED_ARRAY] = "cannot be applied: it is not a local array"};
+      [UNSERVED_ARRAY] = "cannot be applied: it is not a local array",
+      [UNSERVED_RESULT] = ("cannot be applied: the function builds its result there, which a constructor or "
+                           "a destructor may rely on; return a copy")};
   if (clauses->off) return (Message){0};
   bool is_gone = cause == UNSERVED_UNROLLED || cause == UNSERVED_VANISHED;
   const char *text = subject ? arena_format(arena, "'%s' %s", subject, texts[cause]) : texts[cause];
@@ -125,7 +127,8 @@ Message judge_unserved(Arena *arena, const Options *options, const Clauses *clau
   if (cause == UNSERVED_VANISHED) text = arena_format(arena, "'%s' %s", names, text);
   if (cause == UNSERVED_UNROLLED && *names)
     text = arena_format(arena, "%s, so '%s' did nothing", text, names);
-  bool drops = cause == UNSERVED_ARRAY || (cause == UNSERVED_TANGLED && clauses_schedule(clauses));
+  bool drops = cause == UNSERVED_ARRAY || cause == UNSERVED_RESULT ||
+               (cause == UNSERVED_TANGLED && clauses_schedule(clauses));
   bool fails = (clauses->require && (divides || drops)) || clauses->simd;
   return (Message){.tone = is_gone && !fails ? SAY_NOTHING : complaint(options, fails), .text = text};
 }
