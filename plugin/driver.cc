@@ -110,6 +110,8 @@ opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
 } // namespace
 
 bool function_may_have_work() {
+  /* The loops that -ftree-parallelize-loops has moved into a function have been here already. */
+  if (DECL_ARTIFICIAL(current_function_decl) && strstr(function_name(cfun), "._loopfn")) return false;
   return markers_may_exist() || ((options.automatic || wants_rows(&options)) && number_of_loops(cfun) > 1);
 }
 

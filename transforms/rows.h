@@ -20,11 +20,12 @@ typedef struct {
   List functions;       /* The name of the function that holds it, and then of those that it is in. */
   const char *instance; /* Tells this copy from those in other instances and callers. */
   const char *symbol;
-  List divisions;    /* The user's text for each. */
-  List lines;        /* Of its own statements, as keys. */
-  bool takes_pragma; /* Not in Fortran, nor in a system header. */
-  bool is_standard;  /* The loop and its divisions are the C++ library's. */
-  double cycles;     /* By a profile, or else negative. */
+  List divisions;     /* The user's text for each. */
+  List lines;         /* Of its own statements, as keys. */
+  bool takes_pragma;  /* Not in Fortran, nor in a system header. */
+  bool is_standard;   /* The loop and its divisions are the C++ library's, or the compiler's own. */
+  bool is_in_library; /* And no call of the user's is known to lead there. */
+  double cycles;      /* By a profile, or else negative. */
 } Place;
 
 /* What may keep GCC from vectorizing a loop. The surest come first. */
@@ -38,6 +39,7 @@ typedef enum {
   OBSTACLE_ERRNO,
   OBSTACLE_CALL,
   OBSTACLE_LIBRARY_CALL,
+  OBSTACLE_ROUNDING,
   OBSTACLE_MATH,
   OBSTACLE_VOLATILE,
   OBSTACLE_EXIT,
@@ -71,12 +73,13 @@ typedef enum {
 } Fate;
 
 /* An innermost loop that GCC gets for a source loop. The glue fills in what became of it. */
-typedef struct {
+typedef struct Part {
   const char *version;      /* Null for the main one. */
   const char *scalar_cause; /* The rewrite's own doing, if any. */
   Fate fate;
   const char *obstacles[OBSTACLE_COUNT]; /* Null if absent, and else a name for the message, or empty. */
   const char *routine;                   /* Of the library, which took its place. */
+  struct Part *twin; /* Another loop that GCC has made of it, by unswitching or the like. */
 } Part;
 
 typedef enum { STATUS_REWRITTEN, STATUS_WOULD_PAY, STATUS_STAYS } Status;
@@ -116,6 +119,7 @@ typedef struct {
   int column;  /* From 1. Zero if it is not known. */
   Syntax syntax;
   bool is_remainder;
+  bool is_of_use;      /* The place is only that of a use, so the division may stand on an earlier line. */
   const char *divisor; /* A name that it may have, or null. */
 } Excerpt;
 

@@ -19,9 +19,10 @@ std::string name_in_symbol(const std::string &symbol, Syntax syntax) {
   return symbol.substr(0, symbol.size() - (!symbol.empty() && symbol.back() == '_'));
 }
 
+/* Less the suffix of a clone. The body of a coroutine has dots within its name. */
 std::string stem(tree identifier) {
   const char *name = identifier ? IDENTIFIER_POINTER(identifier) : "";
-  return {name, strcspn(name, ".")};
+  return {name, strstr(name, "Frame.actor") ? strlen(name) : strcspn(name, ".")};
 }
 
 } // namespace

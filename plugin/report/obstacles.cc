@@ -29,6 +29,11 @@ bool has_vector_form(gcall *call) {
          targetm.vectorize.builtin_vectorized_function(gimple_call_combined_fn(call), vector, vector);
 }
 
+bool rounds(gcall *call) {
+  internal_fn operation = associated_internal_fn(gimple_call_fndecl(call));
+  return operation == IFN_FLOOR || operation == IFN_CEIL || operation == IFN_TRUNC || operation == IFN_ROUND;
+}
+
 void check_call(gcall *call, const char **found) {
   if (gimple_call_internal_p(call) || has_vector_form(call)) return;
   bool is_builtin = gimple_call_builtin_p(call, BUILT_IN_NORMAL);
@@ -42,12 +47,12 @@ void check_call(gcall *call, const char **found) {
            associated_internal_fn(gimple_call_fndecl(call)) == IFN_SQRT)
     found[OBSTACLE_ERRNO] = name;
   else if (is_math)
-    found[OBSTACLE_MATH] = name;
+    found[flag_trapping_math && rounds(call) ? OBSTACLE_ROUNDING : OBSTACLE_MATH] = name;
   else if (is_builtin && (!strncmp(name, "__atomic", 8) || !strncmp(name, "__sync", 6)))
     found[OBSTACLE_VOLATILE] = "";
   else if (is_builtin && !gimple_vuse(call))
     found[OBSTACLE_OPERATION] = arena_format(lasting_arena(), "'%s'", name);
-  else if (is_builtin || !name)
+  else if (!name || fndecl_built_in_p(gimple_call_fndecl(call)))
     found[OBSTACLE_LIBRARY_CALL] =
         name ? arena_format(lasting_arena(), "of '%s'", name) : "through a pointer";
   else

@@ -79,8 +79,11 @@ Place place_of_loop(SourceFunction *function, const SourceLoop *source) {
       targetm.strip_name_encoding(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(current_function_decl))));
   place.takes_pragma = syntax_at(frame) == SYNTAX_C && !home.is_borrowed && !in_system_header_at(location);
   place.is_standard = home.is_borrowed;
+  place.is_in_library = is_standard(frame);
   place.cycles = flag_branch_probabilities && profile_status_for_fn(cfun) == PROFILE_READ ? 0 : -1;
   add_divisions(outline, loop, &place);
+  /* gfortran writes such a procedure for each derived type. */
+  place.is_standard |= syntax_at(frame) != SYNTAX_C && strstr(place.instance, "__final_");
   for (gimple *stmt : statements_in(loop)) {
     if (gimple_bb(stmt)->loop_father != loop) continue;
     add_line(arena, home, stmt, &place);

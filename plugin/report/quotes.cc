@@ -4,7 +4,7 @@
 
 namespace {
 
-enum { LINES_AROUND = 6, LONGEST_LINE = 4096, USERS_TRACED = 3 };
+enum { LINES_AROUND = 6, LONGEST_LINE = 4096, USERS_TRACED = 32 };
 
 /* The variable, member or constant that the value is read from, or nothing. It is a hint, and never shown. */
 std::string name_of(tree value) {
@@ -33,19 +33,20 @@ location_t spelt_at(location_t location) {
   return linemap_resolve_location(line_table, LOCATION_LOCUS(location), LRK_SPELLING_LOCATION, nullptr);
 }
 
-/* A shift or a mask that GCC has made of a division may have no location, but what uses it has. */
-location_t location_near(gimple *stmt, int depth) {
-  tree result = gimple_get_lhs(stmt);
-  if (gimple_has_location(stmt) || !depth || !result || TREE_CODE(result) != SSA_NAME)
-    return gimple_location(stmt);
-  location_t first = UNKNOWN_LOCATION;
-  imm_use_iterator uses;
-  use_operand_p use;
-  FOR_EACH_IMM_USE_FAST (use, uses, result) {
-    location_t location = is_gimple_debug(USE_STMT(use)) ? first : location_near(USE_STMT(use), depth - 1);
-    if (LOCATION_LOCUS(location) && (!first || in_text(location) < in_text(first))) first = location;
+/* What GCC has made of a division may have no location, but what uses it has. */
+location_t location_near(gimple *division) {
+  std::vector<gimple *> reached = {division};
+  for (size_t i = 0; i < reached.size() && i < USERS_TRACED; i++) {
+    bool is_phi = gimple_code(reached[i]) == GIMPLE_PHI;
+    if (!is_phi && gimple_has_location(reached[i])) return gimple_location(reached[i]);
+    tree result = is_phi ? gimple_phi_result(reached[i]) : gimple_get_lhs(reached[i]);
+    if (!result || TREE_CODE(result) != SSA_NAME) continue;
+    imm_use_iterator uses;
+    use_operand_p use;
+    FOR_EACH_IMM_USE_FAST (use, uses, result)
+      if (!is_gimple_debug(USE_STMT(use))) reached.push_back(USE_STMT(use));
   }
-  return first;
+  return UNKNOWN_LOCATION;
 }
 
 Excerpt excerpt_at(Arena *arena, location_t location) {
@@ -68,6 +69,7 @@ const char *division_at(Arena *arena, location_t location, gimple *division) {
   Excerpt excerpt = excerpt_at(arena, spelt_at(location));
   tree_code code = gimple_assign_rhs_code(division);
   excerpt.is_remainder = code == TRUNC_MOD_EXPR || code == FLOOR_MOD_EXPR || code == BIT_AND_EXPR;
+  excerpt.is_of_use = !gimple_has_location(division);
   std::string divisor = name_of(gimple_assign_rhs2(division));
   excerpt.divisor = divisor.empty() ? nullptr : divisor.c_str();
   return quote_division(arena, &excerpt);
@@ -91,13 +93,15 @@ const char *way_in(Arena *arena, const Frames &frames, const Home &home) {
 
 const char *quote(Outline &outline, Arena *arena, gimple *division) {
   ScopedArena scratch;
-  Frames frames = frames_at(location_near(division, USERS_TRACED));
-  auto users = std::find_if_not(frames.begin(), frames.end() - 1, is_standard);
-  const char *text = users == frames.begin() ? division_at(&scratch, users->location, division)
-                                             : call_at(&scratch, users->location);
-  bool is_indirect = frames.size() > 1 || from_macro_expansion_at(LOCATION_LOCUS(frames[0].location));
-  const char *way =
-      is_indirect ? way_in(&scratch, frames, home_of(outline, gimple_bb(division)->loop_father)) : nullptr;
+  Frames frames = frames_at(location_near(division));
+  auto users = std::find_if_not(frames.begin(), frames.end(), [](const Frame &frame) {
+    return in_system_header_at(in_text(frame.location));
+  });
+  const Home &home = home_of(outline, gimple_bb(division)->loop_father);
+  if (users == frames.end() || in_system_header_at(in_text(home.frames[0].location)))
+    users = std::find_if_not(frames.begin(), frames.end() - 1, is_standard);
+  const char *text = division_at(&scratch, users->location, division);
+  const char *way = way_in(&scratch, frames, home);
   if (text && way && !strstr(way, text)) return arena_format(arena, "%s%s%s", text, QUOTE_AND_USE, way);
   if (text || way) return arena_format(arena, "%s", text ? text : way);
   int line = LOCATION_LINE(in_text(users->location));

@@ -59,6 +59,7 @@ std::string record_path() {
 
 /* A reader never sees half a file. */
 void write_record(void *, void *) {
+  if (flag_compare_debug) return; /* This is its second compilation. */
   json::object record;
   record.set("format", text("loopsplit-record"));
   record.set("version", whole(RECORD_VERSION));

@@ -12,7 +12,14 @@ namespace {
 using Key = std::tuple<unsigned, location_t, const void *>;
 
 std::map<Key, std::set<Part *>> watched;
-std::vector<std::pair<Part *, const gimple *>> tests_before;
+std::map<int, Part *> originals; /* By the number of the loop. */
+
+/* A loop on its way into the vectorizer, which may also take it with the loop around. */
+struct Entrant {
+  Part *part, *loop;
+  std::vector<const gimple *> tests;
+};
+std::vector<Entrant> entrants;
 
 Key key_of(const gimple *stmt) {
   if (is_copy(stmt)) return Key{tag_of_copy(stmt), UNKNOWN_LOCATION, nullptr};
@@ -30,9 +37,33 @@ std::set<Part *> parts_in(class loop *loop) {
   std::stable_partition(statements.begin(), statements.end(), [&](gimple *stmt) {
     return gimple_code(stmt) == GIMPLE_COND && loop_exits_from_bb_p(loop, gimple_bb(stmt));
   });
-  for (gimple *stmt : statements)
-    if (!is_copy(stmt) || gimple_has_location(stmt)) return parts_with(stmt);
+  for (gimple *stmt : statements) {
+    if (!gimple_has_location(stmt)) continue;
+    std::set<Part *> parts = parts_with(stmt);
+    /* The loops of one macro may have one location. */
+    auto original = originals.find(loop->num);
+    return original != originals.end() && parts.count(original->second) ? std::set<Part *>{original->second}
+                                                                        : parts;
+  }
   return {};
+}
+
+Part *add_twin(Part *part) {
+  auto *twin = static_cast<Part *>(arena_take(lasting_arena(), sizeof(Part)));
+  twin->scalar_cause = part->scalar_cause;
+  twin->twin = std::exchange(part->twin, twin);
+  return twin;
+}
+
+void enter(class loop *loop, Part *part) {
+  Entrant entrant = {part, part->fate == FATE_SCALAR ? add_twin(part) : part, {}};
+  entrant.loop->fate = FATE_SCALAR;
+  find_obstacles(loop, entrant.loop);
+  class loop *outer = loop_outer(loop);
+  for (class loop *ended : {loop, loop_outer(outer) && !outer->inner->next ? outer : loop})
+    for (edge way : get_loop_exit_edges(ended))
+      entrant.tests.push_back(safe_dyn_cast<gcond *>(last_real_stmt(way->src)));
+  entrants.push_back(entrant);
 }
 
 bool is_block_routine(const gimple *stmt) {
@@ -53,11 +84,7 @@ std::set<int> spare_loops() {
 void look_at(class loop *loop, const std::set<int> &spares) {
   for (class loop *inner = loop->inner; inner; inner = inner->next) look_at(inner, spares);
   if (loop->inner || !loop_outer(loop) || spares.count(loop->num)) return;
-  for (Part *part : parts_in(loop)) {
-    part->fate = FATE_SCALAR;
-    find_obstacles(loop, part);
-    for (edge way : get_loop_exit_edges(loop)) tests_before.emplace_back(part, last_real_stmt(way->src));
-  }
+  for (Part *part : parts_in(loop)) enter(loop, part);
 }
 
 } // namespace
@@ -69,6 +96,7 @@ unsigned watch_copy(Part *part) {
 }
 
 void watch_original(Part *part, class loop *loop) {
+  originals[loop->num] = part;
   for (gimple *stmt : statements_in(loop))
     if (gimple_has_location(stmt)) watched[key_of(stmt)].insert(part);
 }
@@ -87,19 +115,26 @@ unsigned look_before_vectorizer() {
 
 unsigned look_after_vectorizer() {
   std::vector<gimple *> left =
-      statements_where([](const gimple *stmt) { return is_ctrl_stmt(const_cast<gimple *>(stmt)); });
+      statements_where([](const gimple *stmt) { return gimple_code(stmt) == GIMPLE_COND; });
   std::set<const gimple *> tests(left.begin(), left.end());
   std::set<Part *> with_vectors;
   for (gimple *stmt : statements_where(works_on_vectors))
     for (Part *part : parts_with(stmt)) with_vectors.insert(part);
-  for (auto &before : tests_before)
-    if (!tests.count(before.second) && with_vectors.count(before.first) &&
-        !before.first->obstacles[OBSTACLE_VECTORS])
-      before.first->fate = FATE_VECTORIZED;
+  auto is_gone = [&](const gimple *test) { return test && !tests.count(test); };
+  for (const Entrant &entrant : entrants)
+    if (std::any_of(entrant.tests.begin(), entrant.tests.end(), is_gone) &&
+        with_vectors.count(entrant.part) && !entrant.loop->obstacles[OBSTACLE_VECTORS])
+      entrant.loop->fate = FATE_VECTORIZED;
   return 0;
 }
 
 void end_watch() {
+  for (auto &each : watched)
+    for (Part *part : flag_tree_loop_optimize ? std::set<Part *>() : each.second) {
+      part->fate = FATE_SCALAR;
+      part->obstacles[OBSTACLE_TURNED_OFF] = "";
+    }
   watched.clear();
-  tests_before.clear();
+  originals.clear();
+  entrants.clear();
 }

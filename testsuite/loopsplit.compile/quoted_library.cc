@@ -1,7 +1,8 @@
 // flags: -fplugin-arg-loopsplit-report -g
 // Notes stand at the user's loop, and instances that fare alike share one.
-// notes: 8
+// notes: 9
 #include <algorithm>
+#include <chrono>
 #include <unordered_map>
 #include <vector>
 
@@ -54,6 +55,11 @@ float Ring::sum(int n, int d) const {
   // note: 'i / d'
   for (int i = 0; i < n; i++) total += cells[i / d];
   return total;
+}
+
+void ticks(const std::chrono::seconds *times, std::chrono::seconds period, long *y, int n) {
+  // note: replaced 'times\[i\] / period' with
+  for (int i = 0; i < n; i++) y[i] = times[i] / period;
 }
 
 void grow(std::unordered_map<int, int> &map) { map.rehash(1000); }

@@ -70,6 +70,11 @@ void compound(unsigned *y, int n, unsigned d) {
     if (y[i] > 7) y[i] %= d;
 }
 
+void cast_then_unary(int *restrict y, const short *x, int n) {
+  // note: 'y\[i\] / \(int\)\*x\+\+' stays
+  for (int i = 0; i < n; i++) y[i] = y[i] / (int)*x++;
+}
+
 void text_stays_text(int *restrict y, int n, int d) {
   // note: '\(i \+ '%' \+ sizeof "%s%n"\) / d'
   for (int i = 0; i < n; i++) y[i] = (i + '%' + sizeof "%s%n") / d;

@@ -24,6 +24,17 @@ void only_dividing_loops_count(float *y, const float *x, int n, int d) {
   }
 }
 
+float cells[256][256], sums[256];
+
+void met_by_outer_loop(void) {
+#pragma loopsplit require(simd)
+  for (int column = 0; column < 256; column++) {
+    float sum = 0;
+    for (int row = 0; row < 256; row++) sum += cells[row][column];
+    sums[column] = sum;
+  }
+}
+
 void unmet(float *y, const float *x, int n, int d) {
 #pragma loopsplit require(simd)
   for (int row = 0; row < n; row++) {

@@ -43,6 +43,28 @@ void power(float *restrict y, const float *x, int n, int d) {
     y[i] = expf(y[i]) * x[i / d];
 }
 
+void rounded(float *restrict y, const float *x, int n, int d) {
+#pragma loopsplit
+  // note: not vectorized: its call of 'roundf' might trap; use -fno-trapping-math
+  EACH
+    y[i] = roundf(y[i]) * x[i / d];
+}
+
+void transposed(float *restrict y, const float *x, int n, int rows, int columns) {
+#pragma loopsplit
+  // note: SIMD versions: [^;]*stride 1[^;]*; others: main.*not vectorized: its accesses skip elements
+  EACH
+    y[i] = x[i % rows * columns + i / rows];
+}
+
+// A table of the places would leave the sum in memory.
+void energy(float *sums, const float *x, int n, int d) {
+#pragma loopsplit
+  // note: split on 'i / d'; (?!.*table)
+  EACH
+    sums[i / d] += x[i] * x[i];
+}
+
 void rotate(float complex *restrict y, const float complex *x, int n, int d) {
 #pragma loopsplit
   // note: not vectorized: complex multiplication .*; use -fcx-limited-range

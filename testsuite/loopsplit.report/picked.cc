@@ -27,6 +27,13 @@ __attribute__((noinline)) void hidden(int *y, const int *x, int n, int d) {
 
 } // namespace
 
+template <char C> struct Odd {
+  template <typename T> void operator>(T *y) const {
+    for (int i = 0; i < y[-1]; i++) y[i] = i / y[-2]; // Odd::operator>
+  }
+};
+template void Odd<'>'>::operator>(long *) const;
+
 void with_lambda(int *y, const int *x, int n, int d) {
   auto row = [=](int *to) __attribute__((noinline)) {
     for (int i = 0; i < n; i++) to[i] ^= x[i / d]; // with_lambda

@@ -1,5 +1,5 @@
 ! Loops for functions= to pick among. Each comment names the procedure that its loop is written in.
-module filters
+module filters; type grid; real, allocatable :: cells(:, :); end type
 contains
   subroutine Stretch(y, x, n, d)
     integer :: n, d, i

@@ -132,7 +132,9 @@ static bool claim_if_observed(Nest *nest) {
 }
 
 static bool run(Nest *nest) {
-  if (!claim_if_observed(nest))
+  bool is_observed = claim_if_observed(nest);
+  if (is_observed && !nest->rewritten && nest->slow_divisions.count) return false;
+  if (!is_observed)
     EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind == STMT_GUARD && stmt->reason)

@@ -21,6 +21,7 @@ typedef struct {
   const Expr *size; /* In elements or in bytes, as the source has it. */
   long unit;        /* Its value for one element. */
   bool overwrites;  /* A store has it, and no load of that address. */
+  bool is_column;   /* A loop around already walks the array element by element, as in a transposition. */
 } Stride;
 
 static Number common_factor(const Expr *e) {
@@ -48,6 +49,14 @@ static bool is_read_too(const List *accesses, const Stmt *store) {
   return false;
 }
 
+static bool is_walked_outside(const Stmt *loop, const Expr *start, long bytes) {
+  const Expr *slope;
+  const Expr *rest;
+  while ((loop = enclosing_loop(loop)))
+    if (expr_linear_in(start, loop->result, &slope, &rest) && expr_is(slope, bytes)) return true;
+  return false;
+}
+
 static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, const Stmt *access,
                         List *strides) {
   const Expr *slope;
@@ -59,10 +68,11 @@ static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, cons
     return;
   long bytes = access_bytes(access);
   if (factor % bytes && bytes % factor) return;
+  bool is_column = is_walked_outside(loop, rest, bytes);
   if (mpz_sgn(slope->terms->coefficient) < 0 && slope->count == 1) factor = -factor;
   Stride found = {expr_divide(slope, expr_long(&nest->pool, factor), &rest),
                   factor % bytes ? bytes / labs(factor) : 1,
-                  access->kind == STMT_STORE && !is_read_too(accesses, access)};
+                  access->kind == STMT_STORE && !is_read_too(accesses, access), is_column};
   EACH_ITEM (Stride, known, *strides)
     if (known->size == found.size) {
       known->overwrites |= found.overwrites;
@@ -96,6 +106,18 @@ static void put_value(Nest *nest, Stmt *loop, const Stride *stride, long value) 
   }
 }
 
+/* Strides of one element make the main version, unless one of them is a column's. */
+static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *strides, const Stride *zero) {
+  bool has_column = false;
+  EACH_ITEM (Stride, stride, *strides) has_column |= stride->is_column;
+  if (has_column)
+    name_version(nest, copy, zero ? "stride 0" : "stride 1");
+  else if (!zero)
+    name_version(nest, loop, "other strides");
+  else if (*copy->version_name)
+    copy->version_name = "stride 0";
+}
+
 /* All strides are one element, but for `zero`, if given. False once the loop itself is such a version. */
 static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Stride *zero) {
   const Expr *condition = expr_long(&nest->pool, 1);
@@ -103,8 +125,7 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
     condition = expr_and(condition, has_value(nest, stride, stride == zero ? 0 : stride->unit));
   if (!budget_allows_copies(nest, loop, 1)) return false;
   Stmt *copy = branch_off(nest, loop, condition, zero ? 50 : USUAL_CHANCE).copy;
-  if (copy && copy != loop && !zero) name_version(nest, loop, "other strides");
-  if (copy && zero && copy->version_name && *copy->version_name) copy->version_name = "stride 0";
+  if (copy && copy != loop) name_versions(nest, loop, copy, strides, zero);
   EACH_ITEM (Stride, stride, (copy ? *strides : (List){0}))
     put_value(nest, copy, stride, stride == zero ? 0 : stride->unit);
   return copy != loop;

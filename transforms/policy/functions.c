@@ -5,19 +5,27 @@
 #include <fnmatch.h>
 #include <string.h>
 
+/* Within other brackets, `<` and `>` may be operators. */
 static const char *skip_brackets(const char *at) {
-  int depth = 0;
+  int angles = 0;
+  int others = 0;
   do {
-    depth += !!strchr("<([{", *at) - (strchr(">)]}", *at) && at[-(depth > 0)] != '-');
-  } while (*++at && depth > 0);
+    if (*at == '\'' && at[1] && at[2] == '\'') at += 2;
+    others += !!strchr("([{", *at) - !!strchr(")]}", *at);
+    if (!others) angles += (*at == '<' && (!angles || at[-1] != ')')) - (*at == '>');
+  } while (*++at && (angles > 0 || others > 0));
   return at;
 }
 
 /* Its symbol may be a bracket, and a conversion has a space. */
 static size_t operator_length(const char *at) {
-  if (strncmp(at, "operator", 8) != 0 || isalnum((unsigned char)at[8]) || at[8] == '_') return 0;
-  if (!strncmp(at + 8, "()", 2) || !strncmp(at + 8, "[]", 2)) return 10;
-  return 8 + (at[8] == ' ' ? strcspn(at + 8, "<(") : strspn(at + 8, "+-*/%^&|~!=<>,"));
+  static const char *const long_symbols[] = {"<<=", ">>=", "<=>", "->*", "()", "[]", "<<",
+                                             ">>",  "->",  "++",  "--",  "&&", "||", NULL};
+  if (strncmp(at, "operator", 8) != 0 || !at[8] || isalnum((unsigned char)at[8]) || at[8] == '_') return 0;
+  if (at[8] == ' ') return 8 + strcspn(at + 8, "<(");
+  for (const char *const *symbol = long_symbols; *symbol; symbol++)
+    if (!strncmp(at + 8, *symbol, strlen(*symbol))) return 8 + strlen(*symbol);
+  return 9 + (at[9] == '=');
 }
 
 static bool starts_lambda(const char *at) {

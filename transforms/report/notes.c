@@ -47,7 +47,7 @@ static Note *note_of(Arena *arena, const List *rows, int first, int end) {
 List notes_of_rows(Arena *arena, const List *all) {
   List rows = {0};
   EACH_ITEM (Row, row, *all)
-    if (row->note && (!row->place.is_standard || row->status == STATUS_REWRITTEN))
+    if (row->note && (!row->place.is_in_library || row->status == STATUS_REWRITTEN))
       list_add(arena, &rows, row);
   if (rows.count) qsort((void *)rows.items, (size_t)rows.count, sizeof *rows.items, compare_rows);
   List notes = {0};

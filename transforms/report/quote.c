@@ -82,11 +82,17 @@ static bool is_division(Tokens tokens, int at, const Excerpt *excerpt) {
          token_is(token, excerpt->is_remainder ? "mod modulo iand" : "ishft shiftr shifta rshift");
 }
 
+/* As `i / d` and `mod(i, d)` do. */
 static bool ends_with_name(Tokens tokens, Span span, const char *name) {
-  while (span.end > span.first + 1 && token_is(&tokens.at[span.end - 1], ")") && name &&
-         tokens.at[span.end - 2].kind == TOKEN_WORD && token_is(&tokens.at[span.end - 3], ","))
-    span.end--;
-  return name && token_is(&tokens.at[span.end - 1], name);
+  const Token *last = &tokens.at[span.end - 1];
+  bool is_last_argument = span.end - span.first > 3 && token_is(last, ")") && token_is(last - 2, ",");
+  return name && token_is(last - is_last_argument, name);
+}
+
+static bool has_division(Tokens tokens, Span span, const Excerpt *excerpt) {
+  for (int i = span.first; i < span.end; i++)
+    if (is_division(tokens, i, excerpt)) return true;
+  return false;
 }
 
 /* The one division in the span, or with `named` the one by the divisor's name. Null if there are several. */
@@ -127,7 +133,12 @@ const char *quote_division(Arena *arena, const Excerpt *excerpt) {
   Span span = at < 0 ? (Span){0, 0} : computed_at(tokens, at);
   if (span.first < span.end && is_division(tokens, root_of(tokens, span), excerpt))
     return text_of(arena, tokens, span);
-  if (span.end - span.first < 3) span = statements_on_line(tokens, excerpt->text + excerpt->line);
+  if (span.end - span.first < 3 || (excerpt->is_of_use && !has_division(tokens, span, excerpt))) {
+    span = statements_on_line(tokens, excerpt->text + excerpt->line);
+    while (excerpt->is_of_use && span.first > 0 && !has_division(tokens, span, excerpt))
+      span = (Span){span.first - 1, span.first};
+    if (!has_division(tokens, span, excerpt)) return NULL;
+  }
   const char *text = only_division(arena, tokens, span, excerpt, false);
   if (!text) text = only_division(arena, tokens, span, excerpt, true);
   return text ? text : text_of(arena, tokens, span);

@@ -197,6 +197,7 @@ static void add_rows(const Reporter *reporter, SourceLoop *loop, const Row *oute
   }
   if (row.status == STATUS_STAYS) row.gain = 0, row.bytes = 0;
   if (row.status == STATUS_WOULD_PAY) row.parts = (List){0};
+  if (row.status == STATUS_STAYS && row.place.is_standard) row.note = NULL;
   if (row.note) row.note = arena_format(lasting, "%s", row.note);
   if (row.note || row.requires_simd) {
     row.action = arena_format(lasting, "%s", row.action);

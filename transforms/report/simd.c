@@ -14,6 +14,7 @@ static const char *const causes[OBSTACLE_COUNT] = {
     [OBSTACLE_ERRNO] = "its call of '@' may set errno; use -fno-math-errno",
     [OBSTACLE_CALL] = "it has a call of '@'; let GCC inline it",
     [OBSTACLE_LIBRARY_CALL] = "it has a call @",
+    [OBSTACLE_ROUNDING] = "its call of '@' might trap; use -fno-trapping-math, and on x86 SSE4.1 or later",
     [OBSTACLE_MATH] = "its call of '@' has no vector form here; -ffast-math may give it one",
     [OBSTACLE_VOLATILE] = "it has a volatile or atomic access, or an 'asm'",
     [OBSTACLE_EXIT] = "it can stop early",
@@ -32,8 +33,8 @@ static const char *const causes[OBSTACLE_COUNT] = {
         "it forms a floating-point @ in order; an OpenMP SIMD reduction or -ffast-math frees the order",
     [OBSTACLE_WRAP] = "a narrow or unsigned index may wrap around; use one as wide as a pointer",
     [OBSTACLE_SCATTER] = "it has a scatter: it stores at computed places",
-    [OBSTACLE_OVERLAP] =
-        "it may have a dependence that no test can rule out; 'restrict' says that arrays are apart",
+    [OBSTACLE_OVERLAP] = "it may have a dependence that no test can rule out; the 'ivdep' directive, or C's "
+                         "'restrict', says that there is none",
     [OBSTACLE_OPERATION] = "the target has no vector instruction for @; a newer -march may have one",
     [OBSTACLE_SHORT] = "it has too few iterations",
     [OBSTACLE_GATHER] = "it has a gather: it loads from computed places",
@@ -74,18 +75,22 @@ static bool is_in(const Part *part, const char *version) {
   return part->version && version ? !strcmp(part->version, version) : part->version == version;
 }
 
-/* A piece of a few iterations does not count against the others. */
+/* A piece of a few iterations does not count against the others, nor does GCC's own copy for other strides.
+ */
+static bool is_minor(const Part *loop, const Part *part) {
+  return loop->obstacles[OBSTACLE_SHORT] || (part->twin && main_obstacle(loop) == OBSTACLE_STRIDE);
+}
+
 static Tally tally_of(const Row *row, const char *version) {
   Tally tally = {0};
-  EACH_ITEM (Part, part, row->parts) {
-    if (!is_in(part, version)) continue;
-    if (part->fate == FATE_VECTORIZED) tally.vectorized = part;
-    if (part->fate == FATE_LIBRARY) tally.library = part;
-    if (part->fate == FATE_SCALAR && (!tally.scalar || tally.scalar->obstacles[OBSTACLE_SHORT]))
-      tally.scalar = part;
-  }
-  if (tally.scalar && tally.scalar->obstacles[OBSTACLE_SHORT] && (tally.vectorized || tally.library))
-    tally.scalar = NULL;
+  const Part *minor = NULL;
+  EACH_ITEM (Part, part, row->parts)
+    for (const Part *loop = part; loop && is_in(part, version); loop = loop->twin) {
+      if (loop->fate == FATE_VECTORIZED) tally.vectorized = loop;
+      if (loop->fate == FATE_LIBRARY) tally.library = loop;
+      if (loop->fate == FATE_SCALAR) *(is_minor(loop, part) ? &minor : &tally.scalar) = loop;
+    }
+  if (!tally.scalar && !tally.vectorized && !tally.library) tally.scalar = minor;
   return tally;
 }
 

@@ -19,8 +19,8 @@ static const char *const binary_operators[] = {",",
                                                "+ -",
                                                "* / %",
                                                NULL};
-static const char LONG_OPERATORS[] = "<<= >>= += -= *= /= %= &= |= ^= || && == != <= >= << >> -> :: ++ -- */";
-static const char KEYWORDS[] = "; */ return else do case if for while switch co_return co_yield";
+static const char LONG_OPERATORS[] = "<<= >>= += -= *= /= %= &= |= ^= || && == != <= >= << >> -> :: ++ --";
+static const char KEYWORDS[] = "; return else do case if for while switch co_return co_yield";
 
 bool token_is(const Token *token, const char *choices) {
   for (size_t length; (length = strcspn(choices, " ")); choices += length + (choices[length] == ' '))
@@ -69,7 +69,18 @@ static int token_length(const char *at, Syntax syntax) {
   return length;
 }
 
-static void classify(Token *token, const Token *before, Syntax syntax) {
+/* So the `*` of `(int)*p` is unary. A type of another name passes for a value. */
+static bool ends_cast(const Token *first, const Token *close) {
+  const Token *last = close - 1;
+  if (close - first < 2 || *close->start != ')') return false;
+  bool is_type = token_is(last, "* char short int long signed unsigned float double") ||
+                 (last->length > 2 && !strncmp(last->start + last->length - 2, "_t", 2));
+  while (last > first && (last->kind == TOKEN_WORD || token_is(last, "* ::"))) last--;
+  return is_type && token_is(last, "(") && (last == first || last[-1].kind != TOKEN_WORD);
+}
+
+static void classify(const Token *start, Token *token, Syntax syntax) {
+  const Token *before = token > start ? token - 1 : NULL;
   char first = *token->start;
   token->kind = first == '\n' || token_is(token, KEYWORDS)        ? TOKEN_STOP
                 : in_word(first) || first == '"' || first == '\'' ? TOKEN_WORD
@@ -77,7 +88,8 @@ static void classify(Token *token, const Token *before, Syntax syntax) {
                 : strchr(")]}", first)                            ? TOKEN_CLOSE
                                                                   : TOKEN_JOINT;
   bool follows_operand =
-      before && (before->kind == TOKEN_WORD || before->kind == TOKEN_CLOSE || token_is(before, "++ --"));
+      before && (before->kind == TOKEN_WORD || (before->kind == TOKEN_CLOSE && !ends_cast(start, before)) ||
+                 token_is(before, "++ --"));
   if (token->kind != TOKEN_JOINT || !follows_operand || (syntax && first == '%')) return;
   for (int i = 0; binary_operators[i] && !token->precedence; i++)
     if (token_is(token, syntax && token_is(token, "/=") ? "" : binary_operators[i]))
@@ -130,13 +142,16 @@ static const char *skip_directive(const char *at) {
 Tokens source_tokens(Arena *arena, const char *text, Syntax syntax) {
   Tokens tokens = {arena_take(arena, (strlen(text) + 1) * sizeof(Token)), 0};
   bool in_directive = false;
+  /* The text may start within a comment. */
+  const char *comment_end = syntax ? NULL : strstr(text, "*/");
+  if (comment_end && (!strstr(text, "/*") || comment_end < strstr(text, "/*"))) text = comment_end + 2;
   for (const char *at = text, *next; *at; at = next) {
     next = syntax ? skip_fortran_gap(at, syntax == SYNTAX_FIXED_FORTRAN) : skip_c_gap(at);
     if (next == at && *at == '\n' && !syntax && !in_directive) next++;
     if (next != at) continue;
     Token *token = &tokens.at[tokens.count++];
     *token = (Token){.start = at, .length = token_length(at, syntax)};
-    classify(token, token > tokens.at ? token - 1 : NULL, syntax);
+    classify(tokens.at, token, syntax);
     bool starts_directive = *at == '#' && !in_directive;
     if (starts_directive) token->kind = TOKEN_STOP;
     in_directive = starts_directive || (in_directive && *at != '\n');
