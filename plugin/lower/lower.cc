@@ -146,12 +146,10 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;
   }
-  if (stmt->flags & FLAG_VECTORIZE && !loop->dont_vectorize) request_vectorizing(loop);
   /* GCC picks the widest vectors that the bound allows. */
   Number most = stmt->role == ROLE_TILE ? expr_range(loop_trips(stmt)).high : nullptr;
   if (most && mpz_sgn(most) > 0 && mpz_fits_sshort_p(most))
     record_niter_bound(loop, mpz_get_si(most) - 1, false, true);
-  mark_as_copy(loop);
   return loop;
 }
 
@@ -174,6 +172,11 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);
   loop->header = lowerer.block = branch_to_new(lowerer, EDGE_FALLTHRU, profile_probability::always());
   loop->header->count = loop->header->count.apply_scale(trips, 1);
+  /* Behind the tests of many versions, GCC's guess makes a loop cold, though it may be the one that runs. */
+  bool seems_cold = loop_is(stmt, TRAIT_MAIN) && !has_profile(loop) &&
+                    optimize_bb_for_speed_p(lowerer.start) && !optimize_bb_for_speed_p(loop->header);
+  if (stmt->flags & FLAG_VECTORIZE && !loop->dont_vectorize) request_vectorizing(loop, seems_cold);
+  mark_as_copy(loop);
   loop->latch = new_block(lowerer);
   Counter &counter = lowerer.counters[stmt->result];
   counter = {stmt, single_pred_edge(loop->header), nullptr, {}};

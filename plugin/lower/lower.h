@@ -33,7 +33,7 @@ void align_small_loops();
 opt_pass *make_alignment_pass();
 
 /* vectorizing.cc */
-void request_vectorizing(class loop *loop);
+void request_vectorizing(class loop *loop, bool seems_cold);
 /* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
  * root. */
 void request_masked_tails(const class loop *root);

@@ -11,10 +11,10 @@ vect_cost_model saved_cost_model;
 
 /* A forced loop is priced by the model for OpenMP SIMD, which accepts any cost. Unless the function has
    such loops of its own, that model is made the one of -O3 until the vectorizer is through. */
-void request_vectorizing(class loop *loop) {
+void request_vectorizing(class loop *loop, bool seems_cold) {
   bool already_eager = flag_tree_loop_vectorize && (flag_vect_cost_model == VECT_COST_MODEL_DYNAMIC ||
                                                     flag_vect_cost_model == VECT_COST_MODEL_UNLIMITED);
-  if (already_eager || user_disabled_vectorizer()) return;
+  if ((already_eager && !seems_cold) || user_disabled_vectorizer()) return;
   if (!cfun->has_force_vectorize_loops && !cost_model_changed) {
     saved_cost_model = flag_simd_cost_model;
     flag_simd_cost_model = VECT_COST_MODEL_DYNAMIC;
