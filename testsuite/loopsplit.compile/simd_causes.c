@@ -60,7 +60,7 @@ void transposed(float *restrict y, const float *x, int n, int rows, int columns)
 // A table of the places would leave the sum in memory.
 void energy(float *sums, const float *x, int n, int d) {
 #pragma loopsplit
-  // note: split on 'i / d'; (?!.*table)
+  // note: split on 'i / d'; specialized [^;]*; guarded [^;]*; vectorized
   EACH
     sums[i / d] += x[i] * x[i];
 }

@@ -29,7 +29,7 @@ __attribute__((noinline)) void hidden(int *y, const int *x, int n, int d) {
 
 template <char C> struct Odd {
   template <typename T> void operator>(T *y) const {
-    for (int i = 0; i < y[-1]; i++) y[i] = i / y[-2]; // Odd::operator>
+    for (T i = 0, n = y[-1], d = y[-2]; i < n; i++) y[i] = i / d; // Odd::operator>
   }
 };
 template void Odd<'>'>::operator>(long *) const;

@@ -64,8 +64,8 @@ NOIPA std::array<unsigned, 8> finished_late(const unsigned *x, int n) {
 }
 
 template <int N> NOIPA size_t closure_size(unsigned *o, int n) {
-  constexpr std::array<int, 2> sizes = {N, N};
-  constexpr int size = N;
+  [[maybe_unused]] constexpr std::array<int, 2> sizes = {N, N};
+  [[maybe_unused]] constexpr int size = N;
   auto each = [=](auto factor) {
 #pragma loopsplit tile(size) unroll(sizeof sizes / size)
     for (int i = 0; i < n; i++) o[i] *= factor;

@@ -79,7 +79,7 @@ def compile_all(spellings: list[Spelling], language: str, folder: Path, args: ar
                 f"{source}.o",
                 *(f"-fplugin-arg-loopsplit-{name}" for name in ("report", "trace", f"dump-ir={dumps}")), str(source)])
     vectorized = {next(name for name, end in ends.items() if int(line) <= end)
-                  for line in re.findall(r"loops\.\w+:(\d+):\d+:(?:\s+\d+ \|.*\n.*\n)?.*; vectorized", said)}
+                  for line in re.findall(r"loops\.\w+:(\d+):\d+:.*; (?:vectorized|GCC made it a call)", said)}
     problems = {}
     for spelling in spellings:
         nests = sorted(path for path in dumps.glob("*.before.ir")

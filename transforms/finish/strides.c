@@ -106,16 +106,14 @@ static void put_value(Nest *nest, Stmt *loop, const Stride *stride, long value) 
   }
 }
 
-/* Strides of one element make the main version, unless one of them is a column's. */
+/* Strides of one element make the main version, unless one of them is a column's. There is no copy
+   where a test for another part of the loop has ruled them out. */
 static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *strides, const Stride *zero) {
   bool has_column = false;
   EACH_ITEM (Stride, stride, *strides) has_column |= stride->is_column;
-  if (has_column)
-    name_version(nest, copy, zero ? "stride 0" : "stride 1");
-  else if (!zero)
-    name_version(nest, loop, "other strides");
-  else if (*copy->version_name)
-    copy->version_name = "stride 0";
+  if (!has_column && !zero) name_version(nest, loop, "other strides");
+  if (copy && has_column) name_version(nest, copy, zero ? "stride 0" : "stride 1");
+  if (copy && !has_column && zero && *copy->version_name) copy->version_name = "stride 0";
 }
 
 /* All strides are one element, but for `zero`, if given. False once the loop itself is such a version. */
@@ -125,7 +123,7 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
     condition = expr_and(condition, has_value(nest, stride, stride == zero ? 0 : stride->unit));
   if (!budget_allows_copies(nest, loop, 1)) return false;
   Stmt *copy = branch_off(nest, loop, condition, zero ? 50 : USUAL_CHANCE).copy;
-  if (copy && copy != loop) name_versions(nest, loop, copy, strides, zero);
+  if (copy != loop) name_versions(nest, loop, copy, strides, zero);
   EACH_ITEM (Stride, stride, (copy ? *strides : (List){0}))
     put_value(nest, copy, stride, stride == zero ? 0 : stride->unit);
   return copy != loop;

@@ -131,7 +131,11 @@ const char *quote_division(Arena *arena, const Excerpt *excerpt) {
   Tokens tokens = source_tokens(arena, excerpt->text, excerpt->syntax);
   int at = token_at_column(tokens, excerpt);
   Span span = at < 0 ? (Span){0, 0} : computed_at(tokens, at);
-  if (span.first < span.end && is_division(tokens, root_of(tokens, span), excerpt))
+  int root = root_of(tokens, span);
+  /* GCC makes a remainder of `i - q * d`. */
+  if (span.first < span.end &&
+      (is_division(tokens, root, excerpt) ||
+       (excerpt->is_remainder && token_is(&tokens.at[root], "-") && !has_division(tokens, span, excerpt))))
     return text_of(arena, tokens, span);
   if (span.end - span.first < 3 || (excerpt->is_of_use && !has_division(tokens, span, excerpt))) {
     span = statements_on_line(tokens, excerpt->text + excerpt->line);

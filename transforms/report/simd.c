@@ -33,8 +33,7 @@ static const char *const causes[OBSTACLE_COUNT] = {
         "it forms a floating-point @ in order; an OpenMP SIMD reduction or -ffast-math frees the order",
     [OBSTACLE_WRAP] = "a narrow or unsigned index may wrap around; use one as wide as a pointer",
     [OBSTACLE_SCATTER] = "it has a scatter: it stores at computed places",
-    [OBSTACLE_OVERLAP] = "it may have a dependence that no test can rule out; the 'ivdep' directive, or C's "
-                         "'restrict', says that there is none",
+    [OBSTACLE_OVERLAP] = "it may have a dependence; the 'ivdep' directive, or C's 'restrict', rules that out",
     [OBSTACLE_OPERATION] = "the target has no vector instruction for @; a newer -march may have one",
     [OBSTACLE_SHORT] = "it has too few iterations",
     [OBSTACLE_GATHER] = "it has a gather: it loads from computed places",
