@@ -4,11 +4,16 @@ namespace {
 
 bool is_known(location_t location) { return LOCATION_LOCUS(location) > BUILTINS_LOCATION; }
 
-/* Without -g, GCC 11 drops the scope of an inlined call, but those inside it still tell whose they are. */
-tree function_of_scope(tree block, tree otherwise) {
-  tree origin = block ? block_ultimate_origin(block) : NULL_TREE;
-  while (origin && TREE_CODE(origin) == BLOCK) origin = BLOCK_SUPERCONTEXT(origin);
-  return origin && TREE_CODE(origin) == FUNCTION_DECL ? origin : otherwise;
+tree function_of_scope(tree block) {
+  tree origin = block_ultimate_origin(block);
+  return origin && TREE_CODE(origin) == FUNCTION_DECL ? origin : current_function_decl;
+}
+
+/* GCC inlines parts that it has split off a function back into it. */
+void add_frame(Frames *frames, const Frame &frame) {
+  if (frames->empty() || DECL_ORIGIN(frames->back().function) != DECL_ORIGIN(frame.function))
+    frames->push_back(frame);
+  frames->back().scope = frame.scope;
 }
 
 bool has_scope(const Frames &frames, tree scope) {
@@ -61,22 +66,13 @@ Frames past_standard(const Frames &frames) {
 
 Frames frames_at(location_t location) {
   Frames frames;
-  tree inner = LOCATION_BLOCK(location);
-  for (tree block = inner; block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block)) {
+  for (tree block = LOCATION_BLOCK(location); block && TREE_CODE(block) == BLOCK;
+       block = BLOCK_SUPERCONTEXT(block)) {
     if (!inlined_function_outer_scope_p(block)) continue;
-    tree function = function_of_scope(block, current_function_decl);
-    /* GCC inlines parts that it has split off a function back into it. */
-    if (frames.empty() || DECL_ORIGIN(frames.back().function) != DECL_ORIGIN(function))
-      frames.push_back({block, function, location});
-    frames.back().scope = block;
+    add_frame(&frames, {block, function_of_scope(block), location});
     location = BLOCK_SOURCE_LOCATION(block);
-    inner = BLOCK_SUPERCONTEXT(block);
   }
-  tree function =
-      function_of_scope(inner && TREE_CODE(inner) == BLOCK ? inner : NULL_TREE, current_function_decl);
-  if (frames.empty() || DECL_ORIGIN(frames.back().function) != DECL_ORIGIN(function))
-    frames.push_back({NULL_TREE, function, location});
-  frames.back().scope = NULL_TREE;
+  add_frame(&frames, {NULL_TREE, current_function_decl, location});
   return frames;
 }
 

@@ -163,6 +163,12 @@ static void describe(const Reporter *reporter, Row *row, SourceLoop *loop, const
     row->note = row->action = divisions_stay(function->arena, row, "no rewrite would pay");
 }
 
+static bool holds_part(const SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    if (holds_part(inner)) return true;
+  return loop->parts.count;
+}
+
 static bool holds_dividing_part(SourceFunction *function, SourceLoop *loop) {
   EACH_ITEM (SourceLoop, inner, loop->inner)
     if (holds_dividing_part(function, inner)) return true;
@@ -196,14 +202,20 @@ static void add_rows(const Reporter *reporter, SourceLoop *loop, const Row *oute
     row.requires_simd = requires_simd(reporter, &row, loop);
   }
   if (row.status == STATUS_STAYS) row.gain = 0, row.bytes = 0;
-  if (row.status == STATUS_WOULD_PAY) row.parts = (List){0};
   if (row.status == STATUS_STAYS && row.place.is_standard) row.note = NULL;
+  /* No one asks what the vectorizer makes of the others. */
+  if (row.status == STATUS_WOULD_PAY || (!row.note && !row.requires_simd))
+    loop->parts = row.parts = (List){0};
   if (row.note) row.note = arena_format(lasting, "%s", row.note);
   if (row.note || row.requires_simd) {
     row.action = arena_format(lasting, "%s", row.action);
     list_add(function->arena, &function->rows, arena_copy(lasting, &row, sizeof row));
   }
   EACH_ITEM (SourceLoop, inner, loop->inner) add_rows(reporter, inner, &row, depth + 1);
+}
+
+static void add_blank_part(SourceFunction *function, SourceLoop *loop) {
+  list_add(function->lasting, &loop->parts, arena_take(function->lasting, sizeof(Part)));
 }
 
 void collect_rows(SourceFunction *function, const List *findings) {
@@ -213,7 +225,9 @@ void collect_rows(SourceFunction *function, const List *findings) {
     reporter.automatic = try_automatic_mode(function);
   List loops = source_subtree(function, function->root);
   EACH_ITEM (SourceLoop, loop, loops)
-    if (is_wanted(function, loop) && !loop->is_replaced && !loop->inner.count)
-      list_add(function->lasting, &loop->parts, arena_take(function->lasting, sizeof(Part)));
+    if (is_wanted(function, loop) && !loop->is_replaced && !loop->inner.count) add_blank_part(function, loop);
+  /* A clause may have unrolled all the loops that `require(simd)` is about. */
+  EACH_ITEM (SourceLoop, loop, loops)
+    if (loop->pragma && loop->pragma->clauses.simd && !holds_part(loop)) add_blank_part(function, loop);
   add_rows(&reporter, function->root, NULL, 0);
 }

@@ -1,4 +1,5 @@
 /* Says whether a loop is SIMD once GCC's vectorizer is through, and if not, why. */
+#include "analysis/ir/reasons.h"
 #include "transforms/rows.h"
 
 #include <string.h>
@@ -103,7 +104,7 @@ static const char *verdict_of(Arena *arena, Tally tally) {
                         cause_of(arena, tally.scalar));
   if (tally.vectorized) return "vectorized";
   if (tally.library) return arena_format(arena, "GCC made it a call of '%s'", tally.library->routine);
-  return "not vectorized: GCC unrolled or removed it before its vectorizer ran";
+  return "not vectorized: it was unrolled or removed before the vectorizer ran";
 }
 
 static const char *versions_that_are(Arena *arena, const Row *row, Simd simd) {
@@ -131,6 +132,11 @@ const char *conclude_row(Arena *arena, Row *row) {
       row->note = arena_format(arena, "%s; SIMD versions: %s; others: %s", row->note, simd, scalar);
     row->note = arena_format(arena, "%s; %s", row->note, row->verdict = verdict);
   }
+  /* The planner could only foresee that. */
+  if (row->note && row->status == STATUS_STAYS && row->simd == SIMD_NO &&
+      strstr(row->note, reason_failure(REASON_SCALAR_SOURCE)))
+    row->note = row->action =
+        arena_format(arena, "%s, by the cost model; in fact it is %s", row->action, verdict);
   return row->requires_simd && row->simd != SIMD_YES
              ? arena_format(arena, "'require(simd)' is not met, as the loop is %s", verdict)
              : NULL;
