@@ -157,6 +157,7 @@ const char *quote_call(Arena *arena, const Excerpt *excerpt) {
   bool has_cast = span.first < at && first->kind == TOKEN_OPEN && first->partner + 1 == at &&
                   tokens.at[at].kind == TOKEN_WORD;
   if (has_cast) span.first = at;
+  while (span.first < at && token_is(&tokens.at[span.first], "! ~ - *")) span.first++;
   const char *call = text_of(arena, tokens, span);
   const Token *last = &tokens.at[span.end - 1];
   bool is_long =
