@@ -55,7 +55,8 @@ const char *plain_function_name(Arena *arena, const char *declaration) {
 
 const char *read_function_patterns(Arena *arena, const char *text, List *patterns) {
   int known = patterns->count;
-  for (size_t length; text += strspn(text, ", \t\r\n"), (length = strcspn(text, ",\r\n")); text += length) {
+  for (size_t length; text += strspn(text, ", \t\r\n\f\v"), (length = strcspn(text, ",\r\n"));
+       text += length) {
     size_t kept = length;
     while (isspace((unsigned char)text[kept - 1])) kept--;
     const char *pattern = arena_format(arena, "%.*s", (int)kept, text);
