@@ -11,10 +11,12 @@ namespace {
 /* The places in the payload. A dependent operand is null. */
 enum { TEXT, OPERANDS, ARRAYS, PAYLOAD_LENGTH };
 
-std::string read_tokens(location_t *last) {
+std::string read_tokens(location_t *last, location_t *inner_pragma) {
   std::string text;
   tree token;
+  allow_pragma_operator(false);
   for (cpp_ttype kind; (kind = pragma_lex(&token, last)) != CPP_EOF; text += ' ') {
+    if (kind == CPP_PRAGMA || (kind == CPP_NAME && id_equal(token, "_Pragma"))) *inner_pragma = *last;
     if (kind == CPP_NAME)
       text += IDENTIFIER_POINTER(token);
     else if (kind == CPP_NUMBER && TREE_CODE(token) == INTEGER_CST)
@@ -22,6 +24,7 @@ std::string read_tokens(location_t *last) {
     else
       text += kind == CPP_NUMBER ? "0.5" : kind > CPP_LAST_PUNCTUATOR ? "\"...\"" : cpp_type2name(kind, 0);
   }
+  allow_pragma_operator(true);
   return text;
 }
 
@@ -99,9 +102,10 @@ PragmaLine take_line(tree_stmt_iterator at) {
 void read_line() {
   location_t location = expansion_point_location(input_location);
   location_t last = location;
-  watch_line(location);
-  std::string text = read_tokens(&last);
-  watch_line(UNKNOWN_LOCATION);
+  location_t inner_pragma = UNKNOWN_LOCATION;
+  std::string text = read_tokens(&last, &inner_pragma);
+  if (inner_pragma)
+    return error_at(inner_pragma, "loopsplit: %<_Pragma%> puts another pragma inside this one");
   if (!current_function_decl || !cfun)
     return error_at(location, "loopsplit: the pragma must stand before a loop, inside a function");
   ScopedArena arena;

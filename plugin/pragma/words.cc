@@ -10,7 +10,6 @@ struct Replacement {
 /* By file and line. C++ preprocesses a whole file before it parses any pragma. */
 std::multimap<std::pair<std::string, int>, Replacement> replacements;
 cpp_callbacks next_callbacks;
-location_t watched_line;
 
 std::pair<std::string, int> line_of(location_t location) {
   expanded_location place = expand_location(location);
@@ -19,19 +18,10 @@ std::pair<std::string, int> line_of(location_t location) {
 
 const char *name_of(const cpp_hashnode *node) { return reinterpret_cast<const char *>(NODE_NAME(node)); }
 
-bool makes_pragma(const cpp_macro *macro) {
-  return std::any_of(macro->exp.tokens, macro->exp.tokens + macro->count, [](const cpp_token &token) {
-    return token.type == CPP_NAME && !strcmp(name_of(token.val.node.node), "_Pragma");
-  });
-}
-
 void note_macro(cpp_reader *reader, location_t location, cpp_hashnode *node) {
   const cpp_macro *macro = cpp_user_macro_p(node) ? node->value.macro : nullptr;
   if (macro && is_clause_word(name_of(node)))
     replacements.emplace(line_of(location), Replacement{name_of(node), !macro->count});
-  /* The C parser of GCC 12 would crash on it. */
-  if (macro && watched_line && makes_pragma(macro))
-    fatal_error(watched_line, "loopsplit: the macro %qs puts another pragma inside this one", name_of(node));
   if (next_callbacks.used) next_callbacks.used(reader, location, node);
 }
 
@@ -55,7 +45,10 @@ void watch_preprocessor() {
   callbacks->def_pragma = note_unknown_pragma;
 }
 
-void watch_line(location_t location) { watched_line = location; }
+void allow_pragma_operator(bool allowed) {
+  cpp_hashnode *node = CPP_HASHNODE(GCC_IDENT_TO_HT_IDENT(get_identifier("_Pragma")));
+  node->flags = allowed ? node->flags & ~NODE_DISABLED : node->flags | NODE_DISABLED;
+}
 
 List replaced_words(Arena *arena, location_t first, location_t last, bool only_erased) {
   List words = {};

@@ -6,8 +6,8 @@
 
 /* Notes each macro that has the name of a clause, and warns of `#pragma LOOPSPLIT` and the like. */
 void watch_preprocessor();
-/* Gives the place of the pragma whose tokens are being read, and afterwards none. */
-void watch_line(location_t location);
+/* While it is not allowed, `_Pragma` is a plain name. The C parser crashes on a pragma inside a pragma. */
+void allow_pragma_operator(bool allowed);
 /* The words of clauses that macros replaced from the line of `first` to that of `last`. */
 List replaced_words(Arena *arena, location_t first, location_t last, bool only_erased);
 
