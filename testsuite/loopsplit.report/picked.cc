@@ -34,6 +34,12 @@ template <char C> struct Odd {
 };
 template void Odd<'>'>::operator>(long *) const;
 
+template <typename T> void (*handler(T *y, int n, int d))(int) {
+  for (int i = 0; i < n; i++) y[i] += i / d; // handler
+  return nullptr;
+}
+template void (*handler(int *, int, int))(int);
+
 void with_lambda(int *y, const int *x, int n, int d) {
   auto row = [=](int *to) __attribute__((noinline)) {
     for (int i = 0; i < n; i++) to[i] ^= x[i / d]; // with_lambda

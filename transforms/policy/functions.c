@@ -32,6 +32,12 @@ static bool starts_lambda(const char *at) {
   return (*at == '<' || *at == '{') && !strncmp(at + 1, "lambda", 6);
 }
 
+/* A template that returns a pointer to a function or an array has its name in brackets: `int (*f<T>())[4]`.
+ */
+static bool opens_declarator(const char *declaration, const char *at) {
+  return at > declaration && (!strncmp(at - 1, " (*", 3) || !strncmp(at - 1, " (&", 3));
+}
+
 /* A lambda has the name of the function around it. */
 const char *plain_function_name(Arena *arena, const char *declaration) {
   const char *name = "";
@@ -41,6 +47,8 @@ const char *plain_function_name(Arena *arena, const char *declaration) {
     if (length) {
       if (!has_parameters) name = arena_format(arena, "%s%s%.*s", name, *name ? "::" : "", (int)length, at);
       at += length + (operator_length(at) && !strncmp(at + length, " <", 2));
+    } else if (opens_declarator(declaration, at)) {
+      name = "", at++;
     } else if (strchr("<([{", *at)) {
       has_parameters |= *at == '(' && at > declaration && !strchr(": ", at[-1]);
       at = skip_brackets(at);
