@@ -14,6 +14,9 @@
 // clang-format off
 #include "gcc-plugin.h"
 #include "tree.h"
+#ifdef INCLUDE_CXX_FRONT_END
+#include "cp/cp-tree.h"
+#endif
 #include "memmodel.h"
 #include "target.h"
 #include "gimple.h"

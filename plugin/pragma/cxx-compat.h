@@ -2,21 +2,8 @@
 #ifndef LOOPSPLIT_CXX_COMPAT_H
 #define LOOPSPLIT_CXX_COMPAT_H
 
-/* cp-tree.h must precede c-common.h, so the start of gcc-compat.h is repeated. */
-#include <memory>
-
-#define INCLUDE_ALGORITHM
-#define INCLUDE_MAP
-#define INCLUDE_MEMORY
-#define INCLUDE_SET
-#define INCLUDE_STRING
-#define INCLUDE_VECTOR
-// clang-format off
-#include "gcc-plugin.h"
-#include "tree.h"
-#include "cp/cp-tree.h"
+#define INCLUDE_CXX_FRONT_END
 #include "plugin/glue.h"
-// clang-format on
 
 inline tree cxx_dereference(tree pointer) {
 #if BUILDING_GCC_MAJOR >= 12
