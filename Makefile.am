@@ -75,7 +75,7 @@ libglue_a_SOURCES = \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
   plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
-  plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
+  plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
   plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
   plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \

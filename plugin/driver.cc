@@ -52,6 +52,10 @@ unsigned commit(const Driver &driver) {
   EACH_ITEM (Attempt, attempt, driver.attempts)
     if (attempt->commits) nests.push_back(attempt);
   if (nests.empty()) return 0;
+  /* Without the division, GCC might vectorize the loop around a nest. */
+  for (const Attempt *each : nests)
+    if (has_inexact_vector_form_around(origin_of(each).root))
+      loop_outer(origin_of(each).root)->dont_vectorize = true;
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
   needs_scalarizing = driver.scalarizes;

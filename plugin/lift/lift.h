@@ -7,6 +7,9 @@
 /* lift.cc: fills the nest. Returns null, or why it cannot. */
 const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin);
 
+/* vector_math.cc: true if the loop around calls a function whose vector form rounds otherwise. */
+bool has_inexact_vector_form_around(class loop *root);
+
 /* survey.cc */
 LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *loop);
 /* The loop's own divisions that use the divider, or else the cheaper ones of its index. */

@@ -98,6 +98,15 @@ unsigned floating_effects(const Origin &origin, gimple *stmt);
 /* The value as memory will hold it, also if the store is optimized away. */
 const Expr *stored_value(Lifter &lifter, tree value);
 
+/* vector_math.cc */
+constexpr char INEXACT_VECTOR_FORM[] =
+    "GCC may call a math function's vector form in it or in the loop around it, "
+    "which rounds otherwise; -ffast-math allows the difference";
+bool has_inexact_vector_form(const gimple *stmt);
+/* True unless plain GCC is sure to call the scalar form. */
+bool may_get_inexact_vector_form(gimple *stmt);
+bool may_get_inexact_vector_form_around(class loop *root);
+
 /* statements.cc */
 void lift_statement(Lifter &lifter, gimple *stmt);
 Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);

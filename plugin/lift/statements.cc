@@ -15,33 +15,6 @@ bool is_errno_math(gcall *call) {
   return !gimple_store_p(call);
 }
 
-/* gfortran offers GCC the vector forms of glibc's math functions under any flags. They round otherwise. */
-bool has_inexact_vector_form(const gimple *stmt) {
-  return gimple_call_builtin_p(stmt, BUILT_IN_NORMAL) && !flag_unsafe_math_optimizations &&
-         lookup_attribute("omp declare simd", DECL_ATTRIBUTES(gimple_call_fndecl(stmt)));
-}
-
-bool varies_in(tree value, class loop *loop) {
-  gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
-  while (definition && is_gimple_assign(definition) && !expr_invariant_in_loop_p(loop, value)) {
-    std::vector<tree> inputs = names_read_by(definition);
-    auto moving = std::find_if_not(inputs.begin(), inputs.end(),
-                                   [&](tree input) { return expr_invariant_in_loop_p(loop, input); });
-    if (moving == inputs.end()) return false;
-    definition = SSA_NAME_DEF_STMT(value = *moving);
-  }
-  return definition && gimple_bb(definition) == loop->header && gimple_code(definition) == GIMPLE_PHI;
-}
-
-/* Only a division in every iteration makes sure that GCC calls the scalar form in the source's loop. */
-bool is_sure_to_be_scalar(class loop *loop) {
-  std::vector<gimple *> statements = statements_in(loop);
-  return VECTORS_LACK_DIVISION && std::any_of(statements.begin(), statements.end(), [&](gimple *stmt) {
-           return stmt_uses_divider(stmt) && dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(stmt)) &&
-                  varies_in(gimple_assign_rhs1(stmt), loop);
-         });
-}
-
 unsigned call_effects(gcall *call) {
   int flags = gimple_call_flags(call);
   if (gimple_vdef(call) && is_errno_math(call))
@@ -75,10 +48,7 @@ unsigned effects_of(const Origin &origin, gimple *stmt) {
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {
-  class loop *loop = gimple_bb(stmt)->loop_father;
-  if (has_inexact_vector_form(stmt) && loop_outer(loop) && !loop->inner && !is_sure_to_be_scalar(loop))
-    lifter.refuse("GCC may call a math function's vector form in it, which rounds otherwise; -ffast-math "
-                  "allows the difference");
+  if (may_get_inexact_vector_form(stmt)) lifter.refuse(INEXACT_VECTOR_FORM);
   if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
     lifter.refuse("it has an 'asm' with several outputs");
   if (gimple_code(stmt) == GIMPLE_ASM && gimple_asm_nlabels(as_a<gasm *>(stmt)))

@@ -90,9 +90,16 @@ static void protect(Nest *nest, Stmt *stmt) {
     stmt->flags |= FLAG_FENCED;
 }
 
-/* GCC would have left the source's loop scalar. */
+static bool has_changed(const Nest *nest, const Stmt *loop) {
+  return loop_is_touched(loop) || source_loop_divided(nest, loop);
+}
+
+/* GCC would have left the source's loop scalar. An outer one may be vectorized too. */
 static void keep_rounding(const Nest *nest, Stmt *loop) {
-  if (!loop || (!loop_is_touched(loop) && !source_loop_divided(nest, loop))) return;
+  if (!loop) return;
+  bool changed = has_changed(nest, loop);
+  EACH_NESTED (inner, loop_body(loop)) changed |= inner->kind == STMT_FOR && has_changed(nest, inner);
+  if (!changed) return;
   loop->flags |= FLAG_SCALAR;
   loop->scalar_cause = "vectors would round a math function or x87 arithmetic otherwise; -ffast-math allows "
                        "the first, and -mfpmath=sse avoids the second";
