@@ -82,14 +82,18 @@ void lift_arm(Lifter &lifter, Region *arm, edge way) {
 }
 
 void lift_branch(Lifter &lifter, gcond *test) {
+  edge ways[2];
+  extract_true_false_edges_from_block(gimple_bb(test), &ways[0], &ways[1]);
+  /* A way to `__builtin_unreachable` is no exit. From GCC 15 on, `std::vector::size` has one. */
+  for (edge way : ways)
+    if (lifter.origin.contains(way->dest) && assert_unreachable_fallthru_edge_p(way))
+      return lift_edge(lifter, way);
   const Expr *condition =
       comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
   if (!condition)
     condition =
         stmt_define(lift_opaque(lifter, test, 0), nest_symbol(lifter.nest, "test", type_of(TYPE_UNSIGNED, 1)))
             ->result->expr;
-  edge ways[2];
-  extract_true_false_edges_from_block(gimple_bb(test), &ways[0], &ways[1]);
   Stmt *branch = lifter.emit(make_if(lifter.nest, condition));
   branch->site = lifter.add_site(test, NULL_TREE);
   if (ways[0]->probability.initialized_p())
