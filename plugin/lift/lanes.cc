@@ -83,6 +83,30 @@ void touch_elements(Lifter &lifter, tree lane) {
   }
 }
 
+bool may_be_extreme(const gimple *stmt, tree result) {
+  return gimple_bb(stmt)->loop_father->simduid && SCALAR_FLOAT_TYPE_P(TREE_TYPE(result)) &&
+         !scalars_are_computed_wide() && !cfun->can_throw_non_call_exceptions;
+}
+
+/* For `result = sides[0] CODE sides[1] ? picks[0] : picks[1]`. */
+const Expr *extreme_of(Lifter &lifter, tree result, tree_code code, const tree (&sides)[2],
+                       const tree (&picks)[2]) {
+  tree array = destination_of(result, 0);
+  if (!array || (code != GT_EXPR && code != LT_EXPR) ||
+      (!is_loaded_from(sides[0], array) && !is_loaded_from(sides[1], array)))
+    return nullptr;
+  for (int first = 0; first < 2; first++) {
+    if (!is_same_value(picks[0], sides[first], array) || !is_same_value(picks[1], sides[!first], array))
+      continue;
+    Stmt *fold = stmt_define(stmt_new(lifter.nest, STMT_OPAQUE, 2, 0), new_symbol(lifter, result));
+    fold->fold = (code == GT_EXPR) == (first == 0) ? FOLD_MAX : FOLD_MIN;
+    fold->operands[0] = value_of(lifter, sides[first]);
+    fold->operands[1] = value_of(lifter, sides[!first]);
+    return lifter.emit(fold)->result->expr;
+  }
+  return nullptr;
+}
+
 bool is_count_of_lanes(const gimple *stmt) { return gimple_call_internal_p(stmt, IFN_GOMP_SIMD_VF); }
 
 /* The loops that set the lanes up and that join them must agree on their number. */
@@ -133,27 +157,25 @@ bool updates_lane(gimple *stmt) {
 const Expr *lift_extreme(Lifter &lifter, gphi *join) {
   basic_block block = gimple_bb(join);
   tree result = gimple_phi_result(join);
-  if (!block->loop_father->simduid || is_header(block) || !SCALAR_FLOAT_TYPE_P(TREE_TYPE(result)) ||
-      gimple_phi_num_args(join) != 2 || scalars_are_computed_wide() || cfun->can_throw_non_call_exceptions)
-    return nullptr;
-  tree array = destination_of(result, 0);
+  if (is_header(block) || gimple_phi_num_args(join) != 2 || !may_be_extreme(join, result)) return nullptr;
   basic_block fork = get_immediate_dominator(CDI_DOMINATORS, block);
   gcond *test = safe_dyn_cast<gcond *>(last_real_stmt(fork));
   edge ways[2];
-  if (!array || !test || (gimple_cond_code(test) != GT_EXPR && gimple_cond_code(test) != LT_EXPR) ||
-      !extract_true_false_controlled_edges(fork, block, &ways[0], &ways[1]))
-    return nullptr;
-  tree sides[] = {gimple_cond_lhs(test), gimple_cond_rhs(test)};
-  for (int first = 0; first < 2 && (is_loaded_from(sides[0], array) || is_loaded_from(sides[1], array));
-       first++) {
-    if (!is_same_value(PHI_ARG_DEF_FROM_EDGE(join, ways[0]), sides[first], array) ||
-        !is_same_value(PHI_ARG_DEF_FROM_EDGE(join, ways[1]), sides[!first], array))
-      continue;
-    Stmt *fold = stmt_define(stmt_new(lifter.nest, STMT_OPAQUE, 2, 0), new_symbol(lifter, result));
-    fold->fold = (gimple_cond_code(test) == GT_EXPR) == (first == 0) ? FOLD_MAX : FOLD_MIN;
-    fold->operands[0] = value_of(lifter, sides[first]);
-    fold->operands[1] = value_of(lifter, sides[!first]);
-    return lifter.emit(fold)->result->expr;
-  }
-  return nullptr;
+  if (!test || !extract_true_false_controlled_edges(fork, block, &ways[0], &ways[1])) return nullptr;
+  return extreme_of(lifter, result, gimple_cond_code(test), {gimple_cond_lhs(test), gimple_cond_rhs(test)},
+                    {PHI_ARG_DEF_FROM_EDGE(join, ways[0]), PHI_ARG_DEF_FROM_EDGE(join, ways[1])});
+}
+
+bool lift_selected_extreme(Lifter &lifter, gimple *stmt) {
+  if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != COND_EXPR ||
+      TREE_CODE(gimple_assign_rhs1(stmt)) != SSA_NAME)
+    return false;
+  tree result = gimple_assign_lhs(stmt);
+  gimple *test = SSA_NAME_DEF_STMT(gimple_assign_rhs1(stmt));
+  if (!is_gimple_assign(test) || !may_be_extreme(stmt, result)) return false;
+  const Expr *extreme = extreme_of(lifter, result, gimple_assign_rhs_code(test),
+                                   {gimple_assign_rhs1(test), gimple_assign_rhs2(test)},
+                                   {gimple_assign_rhs2(stmt), gimple_assign_rhs3(stmt)});
+  if (extreme) lifter.values[result] = extreme;
+  return extreme;
 }

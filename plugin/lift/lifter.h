@@ -92,6 +92,8 @@ bool lift_lane_call(Lifter &lifter, gimple *stmt);
 bool updates_lane(gimple *stmt);
 /* The value of a join that picks the greater or lesser of a lane's element and another, or null. */
 const Expr *lift_extreme(Lifter &lifter, gphi *join);
+/* The same as a selection, which GCC 14 makes of the join. */
+bool lift_selected_extreme(Lifter &lifter, gimple *stmt);
 
 /* floats.cc */
 unsigned floating_effects(const Origin &origin, gimple *stmt);

@@ -153,6 +153,7 @@ void lift_statement(Lifter &lifter, gimple *stmt) {
     lifter.emit(stmt_new(lifter.nest, STMT_CUT, 0, 0));
   else if (code != GIMPLE_ASSIGN && code != GIMPLE_CALL && code != GIMPLE_ASM)
     lifter.refuse("it rethrows an exception, or has control flow that cannot be copied");
-  else if (!lift_lane_call(lifter, stmt) && !lift_arithmetic(lifter, stmt) && !lift_access(lifter, stmt))
+  else if (!lift_lane_call(lifter, stmt) && !lift_selected_extreme(lifter, stmt) &&
+           !lift_arithmetic(lifter, stmt) && !lift_access(lifter, stmt))
     lift_opaque(lifter, stmt, 0);
 }

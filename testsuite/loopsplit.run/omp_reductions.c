@@ -79,7 +79,8 @@ int main(void) {
   EACH (int, d, 1, 2, 3, 7, 8, 16, 24, 32, 45, 100) {
     EACH (int, n, 0, 1, 7, 31, 32, 33, 100, 255) {
       put((int)dot(q, scales, x, n, d)), put((int)moments(x, scales, n, d)), put((int)peak(x, scales, n, d));
-      rows(out, x, scales, 3, n, d), flush();
+      /* GCC 11 leaves the test for an empty row inside the nest, where it becomes a guard. */
+      if (n || __GNUC__ > 11) rows(out, x, scales, 3, n, d), flush();
       put(walked(out, q, n, d)), flush();
     }
     report("d", d);
