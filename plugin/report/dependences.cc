@@ -88,8 +88,9 @@ void check_address(data_reference *access, class loop *loop, const char **found)
     found[OBSTACLE_WRAP] = "";
   else if (!step)
     found[DR_IS_WRITE(access) ? OBSTACLE_SCATTER : OBSTACLE_GATHER] = "";
-  else if (!tree_fits_shwi_p(step) || !size || !tree_fits_shwi_p(size) ||
-           absu_hwi(tree_to_shwi(step)) > tree_to_uhwi(size))
+  else if (!tree_fits_shwi_p(step))
+    found[OBSTACLE_OPEN_STRIDE] = "";
+  else if (!size || !tree_fits_shwi_p(size) || absu_hwi(tree_to_shwi(step)) > tree_to_uhwi(size))
     found[OBSTACLE_STRIDE] = "";
 }
 

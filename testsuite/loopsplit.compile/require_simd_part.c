@@ -9,3 +9,13 @@ void unswitched(int *restrict y, const int *x, int n, int adds) {
     else
       y[i] = y[i - 1] * 3;
 }
+
+void strided_arm(double *restrict y, const double *x, int n, int is_dense) {
+#pragma loopsplit require(simd)
+  // error: not vectorized in one of its parts: its accesses skip elements
+  for (int i = 0; i < n; i++)
+    if (is_dense)
+      y[i] = x[i] * 2;
+    else
+      y[i * 37L] = x[i * 41L];
+}

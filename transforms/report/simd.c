@@ -38,6 +38,7 @@ static const char *const causes[OBSTACLE_COUNT] = {
     [OBSTACLE_OPERATION] = "the target has no vector instruction for @; a newer -march may have one",
     [OBSTACLE_SHORT] = "it has too few iterations",
     [OBSTACLE_GATHER] = "it has a gather: it loads from computed places",
+    [OBSTACLE_OPEN_STRIDE] = "its accesses skip elements by a stride that is known only at run time",
     [OBSTACLE_STRIDE] = "its accesses skip elements, so vectors would cost more than they save",
     [OBSTACLE_LEVEL] = "at -O2 GCC takes only loops that need no test and no tail; use -O3",
 };
@@ -78,7 +79,7 @@ static bool is_in(const Part *part, const char *version) {
 /* A piece of a few iterations does not count against the others, nor does GCC's own copy for other strides.
  */
 static bool is_minor(const Part *loop, const Part *part) {
-  return loop->obstacles[OBSTACLE_SHORT] || (part->twin && main_obstacle(loop) == OBSTACLE_STRIDE);
+  return loop->obstacles[OBSTACLE_SHORT] || (part->twin && main_obstacle(loop) == OBSTACLE_OPEN_STRIDE);
 }
 
 static Tally tally_of(const Row *row, const char *version) {
