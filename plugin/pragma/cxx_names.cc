@@ -195,13 +195,14 @@ tree find_local(tree *node, int *, void *) {
 }
 
 /* A lambda would capture a variable that an operand of the carrier names. It captures nothing for
-   `(long long)sizeof(char[value + BIAS]) - BIAS`. */
+   `(long long)sizeof(char[(long long)value + BIAS]) - BIAS`. */
 tree unevaluated_form(tree value) {
   if (!current_lambda_expr() || !instantiation_dependent_expression_p(value) ||
       !cp_walk_tree_without_duplicates(&value, find_local, nullptr))
     return value;
   tree bias = build_int_cst(long_long_integer_type_node, 1 << 30);
-  tree bound = build_min_nt_loc(input_location, PLUS_EXPR, value, bias);
+  tree bound = build_min_nt_loc(input_location, PLUS_EXPR,
+                                build_min(STATIC_CAST_EXPR, long_long_integer_type_node, value), bias);
   tree array = build_cplus_array_type(char_type_node, compute_array_index_type(NULL_TREE, bound, tf_none));
   tree size = build_min(SIZEOF_EXPR, size_type_node, array);
   return build_min_nt_loc(input_location, MINUS_EXPR,

@@ -139,6 +139,18 @@ template <int N> void lambdas(int *o, int n) {
 template void lambdas<3>(int *, int);
 template void lambdas<5>(int *, int);
 
+enum class Scoped { none };
+
+template <int N> void scoped_in_lambda(int *o, int n) {
+  constexpr Scoped width = Scoped(N);
+  [=] {
+#pragma loopsplit tile(width)
+    // optimized: tiled by 22\M
+    LOOP
+  }();
+}
+template void scoped_in_lambda<22>(int *, int);
+
 template <int N> constexpr int total(int n) {
   auto add = [](int n) {
     int sum = 0;
