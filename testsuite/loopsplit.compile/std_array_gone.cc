@@ -43,3 +43,18 @@ void not_local(std::array<float, 4> &acc, const float *x, int n) {
 #pragma loopsplit registers(acc)
   for (int i = 0; i < n; i++) acc[i % 4] += x[i];
 }
+
+struct Counted {
+  float copies;
+  Counted() = default;
+  Counted(const Counted &) = default;
+  template <class T> Counted(T &&other) : copies(other.copies + 1) {}
+};
+
+std::array<Counted, 16> moved_by_code(const float *x, int n) {
+  std::array<Counted, 16> acc{};
+// warning: the function builds its result there
+#pragma loopsplit registers(acc)
+  for (int i = 0; i < n; i++) acc[i % 4].copies += x[i];
+  return acc;
+}
