@@ -79,3 +79,9 @@ void text_stays_text(int *restrict y, int n, int d) {
   // note: '\(i \+ '%' \+ sizeof "%s%n"\) / d'
   for (int i = 0; i < n; i++) y[i] = (i + '%' + sizeof "%s%n") / d;
 }
+
+void before_comment_end(int *restrict y, const int *x, int n, int d) {
+  // note: split on 'i / d'
+  for (int i = 0; i < n; i++) y[i] += 5 * x[i / d];
+  y[n] = sizeof "*/";
+}

@@ -22,7 +22,7 @@ static size_t operator_length(const char *at) {
   static const char *const long_symbols[] = {"<<=", ">>=", "<=>", "->*", "()", "[]", "<<",
                                              ">>",  "->",  "++",  "--",  "&&", "||", NULL};
   if (strncmp(at, "operator", 8) != 0 || !at[8] || isalnum((unsigned char)at[8]) || at[8] == '_') return 0;
-  if (at[8] == ' ') return 8 + strcspn(at + 8, "<(");
+  if (at[8] == ' ' || at[8] == '"') return 8 + strcspn(at + 8, "<(");
   for (const char *const *symbol = long_symbols; *symbol; symbol++)
     if (!strncmp(at + 8, *symbol, strlen(*symbol))) return 8 + strlen(*symbol);
   return 9 + (at[9] == '=');

@@ -128,7 +128,7 @@ static int root_of(Tokens tokens, Span span) {
 }
 
 const char *quote_division(Arena *arena, const Excerpt *excerpt) {
-  Tokens tokens = source_tokens(arena, excerpt->text, excerpt->syntax);
+  Tokens tokens = source_tokens(arena, excerpt);
   int at = token_at_column(tokens, excerpt);
   Span span = at < 0 ? (Span){0, 0} : computed_at(tokens, at);
   int root = root_of(tokens, span);
@@ -149,7 +149,7 @@ const char *quote_division(Arena *arena, const Excerpt *excerpt) {
 }
 
 const char *quote_call(Arena *arena, const Excerpt *excerpt) {
-  Tokens tokens = source_tokens(arena, excerpt->text, excerpt->syntax);
+  Tokens tokens = source_tokens(arena, excerpt);
   int at = token_at_column(tokens, excerpt);
   if (at < 0) return NULL;
   Span span = computed_at(tokens, at);

@@ -139,12 +139,21 @@ static const char *skip_directive(const char *at) {
   return *at == '(' && strchr(at, ')') ? strchr(at, ')') + 1 : at;
 }
 
-Tokens source_tokens(Arena *arena, const char *text, Syntax syntax) {
+/* The text may start within a comment, which then ends before the place that is asked for. */
+static const char *start_of_code(const Excerpt *excerpt) {
+  const char *text = excerpt->text;
+  const char *end = excerpt->syntax ? NULL : strstr(text, "*/");
+  const char *start = strstr(text, "/*");
+  bool ends_comment =
+      end && (size_t)(end - text) < excerpt->line + (size_t)excerpt->column && (!start || start > end + 1);
+  return ends_comment ? end + 2 : text;
+}
+
+Tokens source_tokens(Arena *arena, const Excerpt *excerpt) {
+  const char *text = start_of_code(excerpt);
+  Syntax syntax = excerpt->syntax;
   Tokens tokens = {arena_take(arena, (strlen(text) + 1) * sizeof(Token)), 0};
   bool in_directive = false;
-  /* The text may start within a comment. */
-  const char *comment_end = syntax ? NULL : strstr(text, "*/");
-  if (comment_end && (!strstr(text, "/*") || comment_end < strstr(text, "/*"))) text = comment_end + 2;
   for (const char *at = text, *next; *at; at = next) {
     next = syntax ? skip_fortran_gap(at, syntax == SYNTAX_FIXED_FORTRAN) : skip_c_gap(at);
     if (next == at && *at == '\n' && !syntax && !in_directive) next++;

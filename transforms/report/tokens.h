@@ -28,7 +28,7 @@ typedef struct {
   int count;
 } Tokens;
 
-Tokens source_tokens(Arena *arena, const char *text, Syntax syntax);
+Tokens source_tokens(Arena *arena, const Excerpt *excerpt);
 /* `choices` are parted by spaces. */
 bool token_is(const Token *token, const char *choices);
 
