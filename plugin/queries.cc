@@ -23,6 +23,14 @@ bool stmt_uses_divider(const gimple *stmt) {
          gimple_assign_rhs_code(stmt) != BIT_AND_EXPR && TREE_CODE(gimple_assign_rhs2(stmt)) == SSA_NAME;
 }
 
+/* GCC makes the vector forms of a C or C++ function that it sees from the same operations. */
+bool has_inexact_vector_form(const gimple *stmt) {
+  tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+  return callee && !flag_unsafe_math_optimizations &&
+         lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) &&
+         (DECL_EXTERNAL(callee) || (!lang_GNU_C() && !lang_GNU_CXX()));
+}
+
 bool is_index_type(tree type) {
   if (POINTER_TYPE_P(type))
     return ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))) &&

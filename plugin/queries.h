@@ -7,6 +7,8 @@
 /* True for integer division, remainder, right shift and mask. */
 bool stmt_divides(const gimple *stmt);
 bool stmt_uses_divider(const gimple *stmt);
+/* True for a call whose vector form may round otherwise. */
+bool has_inexact_vector_form(const gimple *stmt);
 bool is_index_type(tree type);
 /* The SSA names that a statement reads, each once. */
 std::vector<tree> names_read_by(gimple *stmt);

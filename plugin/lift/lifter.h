@@ -104,7 +104,6 @@ const Expr *stored_value(Lifter &lifter, tree value);
 constexpr char INEXACT_VECTOR_FORM[] =
     "GCC may call a math function's vector form in it or in the loop around it, "
     "which rounds otherwise; -ffast-math allows the difference";
-bool has_inexact_vector_form(const gimple *stmt);
 /* True unless plain GCC is sure to call the scalar form. */
 bool may_get_inexact_vector_form(gimple *stmt);
 bool may_get_inexact_vector_form_around(class loop *root);

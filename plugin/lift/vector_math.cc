@@ -35,6 +35,16 @@ bool varies_in(tree value, class loop *loop) {
   return definition && gimple_bb(definition) == loop->header && gimple_code(definition) == GIMPLE_PHI;
 }
 
+/* GCC may replace any other loop by its final values. */
+bool walks_memory(class loop *loop) {
+  for (gimple *stmt : statements_in(loop))
+    for (tree name : gimple_vuse(stmt) ? names_read_by(stmt) : std::vector<tree>())
+      if (!expr_invariant_in_loop_p(loop, name) &&
+          (!gimple_assign_single_p(stmt) || name != gimple_assign_rhs1(stmt)))
+        return true;
+  return false;
+}
+
 /* GCC may make a version in which a value that the loop tests, or steps by, is a constant. */
 bool is_lasting_division(gimple *stmt) {
   class loop *loop = gimple_bb(stmt)->loop_father;
@@ -81,7 +91,9 @@ bool has_effect_in(class loop *loop, gimple *stmt) {
 bool is_tied_to_division(gimple *call, class loop *loop) {
   std::vector<tree> quotients;
   for (gimple *stmt : statements_in(loop))
-    if (is_lasting_division(stmt)) quotients.push_back(gimple_assign_lhs(stmt));
+    if (is_lasting_division(stmt) &&
+        (gimple_bb(stmt)->loop_father == loop || walks_memory(gimple_bb(stmt)->loop_father)))
+      quotients.push_back(gimple_assign_lhs(stmt));
   Names divided = spread(loop, quotients, needs);
   if (needs(call, divided)) return true;
   if (has_effect_in(loop, call)) return false;
@@ -95,9 +107,16 @@ bool is_tied_to_division(gimple *call, class loop *loop) {
   return has_effect;
 }
 
+int count_lasting_loops(const class loop *outer) {
+  int count = 0;
+  for (class loop *loop = outer->inner; loop; loop = loop->next)
+    if (walks_memory(loop)) count += 1 + count_lasting_loops(loop);
+  return count;
+}
+
 /* The vectorizer takes innermost loops, and those around a single one. */
 bool has_vectorizable_shape(const class loop *loop) {
-  return loop_outer(loop) && (!loop->inner || (!loop->inner->inner && !loop->inner->next));
+  return loop_outer(loop) && count_lasting_loops(loop) < 2;
 }
 
 std::vector<gimple *> inexact_calls_around(class loop *root) {
@@ -110,14 +129,6 @@ std::vector<gimple *> inexact_calls_around(class loop *root) {
 
 } // namespace
 
-/* GCC makes the vector forms of a C or C++ function that it sees from the same operations. */
-bool has_inexact_vector_form(const gimple *stmt) {
-  tree callee = is_gimple_call(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
-  return callee && !flag_unsafe_math_optimizations &&
-         lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)) &&
-         (DECL_EXTERNAL(callee) || (!lang_GNU_C() && !lang_GNU_CXX()));
-}
-
 bool may_get_inexact_vector_form(gimple *stmt) {
   class loop *loop = gimple_bb(stmt)->loop_father;
   return has_inexact_vector_form(stmt) && has_vectorizable_shape(loop) &&
@@ -125,7 +136,6 @@ bool may_get_inexact_vector_form(gimple *stmt) {
 }
 
 bool may_get_inexact_vector_form_around(class loop *root) {
-  if (!loop_outer(root) || !has_vectorizable_shape(loop_outer(root))) return false;
   std::vector<gimple *> calls = inexact_calls_around(root);
   return std::any_of(calls.begin(), calls.end(), may_get_inexact_vector_form);
 }

@@ -144,6 +144,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   }
   if (opaque->flags & FLAG_PREDICATED)
     idle_unless(lowerer, lower_truth(lowerer, opaque->operands[opaque->operand_count - 1]), copy);
+  /* Lift has made sure that the source calls the scalar form. */
+  if (has_inexact_vector_form(site.stmt)) lowerer.loop->dont_vectorize = true;
   if (opaque->alignment) claim_at_most(gimple_assign_rhs1(copy), opaque->alignment);
   if (gcond *test = dyn_cast<gcond *>(copy)) {
     result = make_ssa_name(boolean_type_node);

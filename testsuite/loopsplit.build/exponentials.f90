@@ -59,6 +59,18 @@ subroutine around(y, x, factors, n, d)
   end do
 end subroutine
 
+! The inner loop vanishes with its division.
+subroutine folded(y, x, n, d)
+  integer :: n, d, i, j, q
+  real :: y(n), x(n)
+  do j = 1, n
+    do i = 1, 80
+      q = i / d
+    end do
+    y(j) = exp(x(j)) * q
+  end do
+end subroutine
+
 subroutine show(y)
   real :: y(999)
   print *, sum(int(transfer(y, [0]), 8))
@@ -77,6 +89,8 @@ program main
     call side_by_side(y, x, at, 999, d)
     call show(y)
     call last_quotient(y, x, at(1), 999, d)
+    call show(y)
+    call folded(y, x, 999, d)
     call show(y)
     call around(y, x, factors, 960, d)
     call show(y)

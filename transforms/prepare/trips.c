@@ -149,29 +149,6 @@ static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
   stmt_remove(test);
 }
 
-static bool starts_body(const Stmt *test) {
-  for (const Stmt *earlier = test->prev; earlier; earlier = earlier->prev)
-    if (earlier->kind != STMT_NOTE && earlier->kind != STMT_GET) return false;
-  return true;
-}
-
-/* With what it reads, for the iteration of that index. */
-static Stmt *copy_of_test(Nest *nest, Stmt *loop, const Stmt *test, const Expr *index) {
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, loop->result, index);
-  Stmt *scope = make_block(nest);
-  for (const Stmt *stmt = loop_body(loop)->first; stmt != test->next; stmt = stmt->next)
-    if (stmt->kind != STMT_NOTE) region_append(scope->regions, stmt_clone(nest, stmt, &values));
-  return scope;
-}
-
-/* GCC mostly does this itself, but from version 15 on not where a check ends the body. */
-static void move_test_to_end(Nest *nest, Stmt *loop, Stmt *test) {
-  insert_before(loop, copy_of_test(nest, loop, test, loop_low(loop)));
-  region_append(loop_body(loop), copy_of_test(nest, loop, test, expr_plus(loop->result->expr, 1)));
-  stmt_remove(test);
-}
-
 bool count_trips(Guards *guards, Stmt *loop) {
   Nest *nest = guards->nest;
   for (Stmt *test = loop_body(loop)->last; test; test = test->prev) {
@@ -180,12 +157,6 @@ bool count_trips(Guards *guards, Stmt *loop) {
     int kept = guards->added.count;
     const Expr *trips = implied_trips(guards, loop, expr_not(test->operands[0]), &complete);
     if (!trips) continue;
-    if (complete && test->next && starts_body(test) && region_falls_through(loop_body(loop)) &&
-        !test_can_go(loop, test)) {
-      guards_undo(guards, kept);
-      move_test_to_end(nest, loop, test);
-      return true;
-    }
     trips = expr_fold(facts_at(loop), trips);
     if (complete && !guards->provisional && is_bounded_by_memory(nest, loop, test)) {
       insert_before(loop, make_unary(nest, STMT_ASSUME,
