@@ -61,7 +61,8 @@ libcore_a_SOURCES = \
   transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
   transforms/prepare/observe.h transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
-  transforms/prepare/separate.h transforms/prepare/trips.c transforms/prepare/version.c \
+  transforms/prepare/separate.h transforms/prepare/top_test.c transforms/prepare/trips.c \
+  transforms/prepare/version.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c transforms/report/tokens.h
 

@@ -1,6 +1,6 @@
 // flags: -fplugin-arg-loopsplit-report -g
 // Notes stand at the user's loop, and instances that fare alike share one.
-// notes: 9
+// notes: 10
 #include <algorithm>
 #include <chrono>
 #include <unordered_map>
@@ -63,3 +63,8 @@ void ticks(const std::chrono::seconds *times, std::chrono::seconds period, long 
 }
 
 void grow(std::unordered_map<int, int> &map) { map.rehash(1000); }
+
+void bytes(std::vector<unsigned char> &y, const std::vector<unsigned char> &key) {
+  // note: split on 'i % key.size\(\)'
+  for (std::size_t i = 0; i < y.size(); i++) y[i] ^= key[i % key.size()];
+}

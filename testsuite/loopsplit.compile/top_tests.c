@@ -14,3 +14,21 @@ void whiten(int *y, const struct span *key, unsigned long n) {
   // optimized: split on 'i % size\(key\)'
   for (unsigned long i = 0; i < n; i++) y[i] ^= key->first[i % size(key)];
 }
+
+// Neither test of the inner loop can be counted, and they must not take turns at its end.
+void two_tests(long *y, const long *a, const long *b, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    long p = a[i], q = b[i];
+    for (long j = 0;; j++) {
+      if (j >= p) {
+        y[i] = i / d;
+        break;
+      }
+      if (j >= q) {
+        y[i] += j;
+        break;
+      }
+    }
+  }
+}

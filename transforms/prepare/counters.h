@@ -4,7 +4,7 @@
 
 #include "transforms/edit/guards.h"
 
-/* induction.c and trips.c */
+/* induction.c, top_test.c and trips.c */
 typedef struct {
   Stmt *get, *set;
   const Expr *step;
@@ -12,6 +12,9 @@ typedef struct {
 } Induction;
 
 bool find_induction(Stmt *get, Induction *induction);
+/* For a statement directly in the body of a loop. */
+bool is_exit_test(const Stmt *stmt);
+bool move_test_to_end(Nest *nest, Stmt *loop);
 bool count_trips(Guards *guards, Stmt *loop);
 bool rewrite_inductions(Guards *guards);
 

@@ -84,7 +84,8 @@ bool rewrite_inductions(Guards *guards) {
     List loops = all_loops(nest);
     EACH_ITEM (Stmt, loop, loops) progress |= rewrite_loop_inductions(nest, loop);
     if (!progress)
-      EACH_ITEM (Stmt, loop, loops) progress |= !loop_is_counted(loop) && count_trips(guards, loop);
+      EACH_ITEM (Stmt, loop, loops)
+        progress |= !loop_is_counted(loop) && (move_test_to_end(nest, loop) || count_trips(guards, loop));
     if (!progress)
       EACH_ITEM (Stmt, loop, loops) progress |= rewrite_carried_values(guards, loop);
     if (!progress) return changed;

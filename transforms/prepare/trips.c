@@ -149,10 +149,14 @@ static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
   stmt_remove(test);
 }
 
+bool is_exit_test(const Stmt *stmt) {
+  return stmt->kind == STMT_IF && !stmt->regions[1].first && !region_falls_through(stmt->regions);
+}
+
 bool count_trips(Guards *guards, Stmt *loop) {
   Nest *nest = guards->nest;
   for (Stmt *test = loop_body(loop)->last; test; test = test->prev) {
-    if (test->kind != STMT_IF || test->regions[1].first || region_falls_through(test->regions)) continue;
+    if (!is_exit_test(test)) continue;
     bool complete = true;
     int kept = guards->added.count;
     const Expr *trips = implied_trips(guards, loop, expr_not(test->operands[0]), &complete);
