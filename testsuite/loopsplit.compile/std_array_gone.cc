@@ -48,6 +48,7 @@ struct Counted {
   float copies;
   Counted() = default;
   Counted(const Counted &) = default;
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it is meant to hide the move.
   template <class T> Counted(T &&other) : copies(other.copies + 1) {}
 };
 
