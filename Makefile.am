@@ -23,7 +23,7 @@ libcore_a_SOURCES = \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/folds.c analysis/loops/folds.h \
   analysis/loops/loops.c analysis/loops/loops.h analysis/loops/slice.c analysis/loops/slice.h \
-  analysis/loops/tests.c analysis/loops/tests.h \
+  analysis/loops/shapes.c analysis/loops/shapes.h analysis/loops/tests.c analysis/loops/tests.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
@@ -49,13 +49,14 @@ libcore_a_SOURCES = \
   transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
   transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c transforms/finish/decompose.c \
   transforms/finish/fence.c transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c \
-  transforms/finish/order.c transforms/finish/strides.c \
+  transforms/finish/listings.c transforms/finish/listings.h transforms/finish/order.c transforms/finish/shapes.c \
+  transforms/finish/strides.c \
   transforms/plan/baseline.c transforms/plan/branch.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
   transforms/plan/prices.c transforms/plan/table_price.c transforms/plan/thresholds.c \
   transforms/plan/warm_up.c \
   transforms/policy/exemptions.c transforms/policy/functions.c transforms/policy/policy.h \
-  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/verdicts.c \
+  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
   transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
   transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
@@ -74,13 +75,15 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
-  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
+  plugin/lift/floats.cc plugin/lift/fusion.cc plugin/lift/stack.cc \
+  plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
   plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
   plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
-  plugin/lower/tables.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
+  plugin/lower/long_division.cc plugin/lower/overrides.cc plugin/lower/shields.cc plugin/lower/stack.cc \
+  plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \
   plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/names.h \

@@ -52,20 +52,22 @@ unsigned commit(const Driver &driver) {
   EACH_ITEM (Attempt, attempt, driver.attempts)
     if (attempt->commits) nests.push_back(attempt);
   if (nests.empty()) return 0;
-  /* Without the division, GCC might vectorize the loop around a nest. */
-  for (const Attempt *each : nests)
-    if (has_inexact_vector_form_around(origin_of(each).root))
-      loop_outer(origin_of(each).root)->dont_vectorize = true;
+  /* Without the division, GCC might vectorize the loop around a nest, whose shape no pass has seen. */
+  for (const Attempt *each : nests) {
+    class loop *outer = loop_outer(origin_of(each).root);
+    if (outer && loop_outer(outer)) outer->dont_vectorize = true;
+  }
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
   needs_scalarizing = driver.scalarizes;
   /* One nest's exit may be the next one's entry, which must then catch the copies of that exit too. */
   for (const Attempt *each : nests)
     origin_of(each).entry = single_succ_edge(split_edge(origin_of(each).entry));
+  Stack stack(driver.stack);
   for (const Attempt *each : nests) {
     OwnedNest nest = make_nest();
     nest_parse(nest.get(), each->after);
-    lower(nest.get(), origin_of(each), each->parts, !needs_scalarizing);
+    lower(nest.get(), origin_of(each), stack, each->parts, !needs_scalarizing);
   }
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
@@ -82,6 +84,7 @@ void optimize_nests(Driver &driver) {
   driver.place = place_of_loop;
   driver.lift = lift_nest;
   driver.interchanges = flag_loop_interchange;
+  driver.frame = survey_stack();
   options.instrumented = build_is_instrumented();
   optimize_function(&driver);
   if (options.dump_folder) dump_attempts(driver);

@@ -44,6 +44,7 @@
 #include "gimple-walk.h"
 #include "gimplify.h"
 #include "internal-fn.h"
+#include "ipa-utils.h"
 #include "json.h"
 #include "langhooks.h"
 #include "opts.h"
@@ -130,6 +131,14 @@ inline bool vectors_shift_by_lane() {
   return TARGET_AVX2 || TARGET_XOP;
 #else
   return true;
+#endif
+}
+
+inline bool builds_kernel() {
+#ifdef TARGET_AVX512F
+  return ix86_cmodel == CM_KERNEL;
+#else
+  return false;
 #endif
 }
 

@@ -18,6 +18,12 @@ struct Site {
   bool may_be_unset;       /* A param that has no value on some paths. */
 };
 
+/* An addition that GCC does in one step with a product. */
+struct Fusion {
+  tree operands[3]; /* The factors, and the addend. */
+  bool negates_product, negates_addend;
+};
+
 struct Origin {
   class loop *root; /* The function's root stands for its whole body. */
   edge entry;
@@ -27,6 +33,8 @@ struct Origin {
   std::vector<tree> data_types;
   std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
+  std::map<gimple *, Fusion> fusions; /* By the addition. */
+  std::set<gimple *> free_products;   /* GCC may fuse these as it likes. All others stay apart. */
   std::map<const class loop *, location_t> traced_at; /* Where `trace` says that each loop is. */
   bool function_has_calls;                            /* With side effects, in the nest or outside it. */
 

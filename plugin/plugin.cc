@@ -1,4 +1,5 @@
 /* Start-up: the version check, the arguments, and where the passes go. */
+#include "plugin/lift/lift.h"
 #include "plugin/lower/lower.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/report/report.h"
@@ -21,7 +22,7 @@ const char HELP[] =
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
-    "  max-stack=N   let a table take N bytes of stack\n"
+    "  max-stack=N   let tables and lanes take N bytes of stack in a function\n"
     "  eager         for tests: rewrite all that can be, whatever it costs\n"
     "  round-trip    for tests: lift and lower each nest, with no pass between\n"
     "  help          print this text";
@@ -76,11 +77,11 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
-long watched_stack() {
-  HOST_WIDE_INT bytes = INT_MAX;
-  if (global_options_set.x_warn_stack_usage) bytes = std::min(bytes, warn_stack_usage);
-  if (global_options_set.x_warn_frame_larger_than_size) bytes = std::min(bytes, warn_frame_larger_than_size);
-  return bytes;
+/* Others have rules of their own for exceptions and stacks, and lack built-in functions that a rewrite calls.
+ */
+bool knows_language() {
+  return lang_GNU_C() || lang_GNU_CXX() || lang_GNU_OBJC() || lang_GNU_Fortran() ||
+         !strcmp(lang_hooks.name, "GNU GIMPLE");
 }
 
 unsigned mend_copies() {
@@ -88,13 +89,26 @@ unsigned mend_copies() {
   return silence_copies();
 }
 
+unsigned spell_arithmetic() {
+  keep_products_apart();
+  spell_out_long_divisions();
+  return 0;
+}
+
 unsigned finish_function() {
   restore_vectorizer_options();
   conclude_rows();
   widen_scalar_products();
   if (markers_may_exist()) sweep_markers();
-  if (function_has_copies()) protect_short_paths();
+  if (!function_has_copies()) return 0;
+  lower_shields();
+  finish_frame();
   return finish_silencing();
+}
+
+void leave_function(void *, void *) {
+  restore_options();
+  forget_copies();
 }
 
 } // namespace
@@ -109,11 +123,18 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
-  options.stack = default_stack(watched_stack(), warn_stack_protect);
+  options.stack = -1;
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
   if (options.functions.count && !options.automatic)
     say(SAY_NOTE, UNKNOWN_LOCATION, "the plugin argument 'functions' has no effect without 'auto'");
+
+  if (!knows_language()) {
+    if (wants_rows(&options))
+      fprintf(stderr, "%s: note: loopsplit: %s is not supported, so its loops stay\n", progname,
+              lang_hooks.name);
+    return 0;
+  }
 
   static plugin_info about = {LOOPSPLIT_VERSION, HELP};
   const char *name = plugin->base_name;
@@ -121,6 +142,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_END, find_recursion, nullptr);
+  register_callback(name, PLUGIN_ALL_PASSES_END, leave_function, nullptr);
   if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
   /* The first of these does not come after an error, and by the second gfortran has freed its file names. */
   for (int event : {PLUGIN_FINISH_UNIT, PLUGIN_FINISH}) register_callback(name, event, print_notes, nullptr);
@@ -136,6 +159,10 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   opt_pass *rewrite = new SimplePass("loopsplit", function_may_have_work, rewrite_function);
   place(name, rewrite, PASS_POS_INSERT_BEFORE, "pre");
   place(name, make_cleanup_passes(rewrite), PASS_POS_INSERT_BEFORE, "pre");
+  place(name, new SimplePass("loopsplit_moves", function_has_copies, lower_shields_of_moves),
+        PASS_POS_INSERT_AFTER, "unrolljam");
+  place(name, new SimplePass("loopsplit_shields", function_has_copies, lower_shields), PASS_POS_INSERT_AFTER,
+        "graphite0");
   place(name, new SimplePass("loopsplit_scalar", vectorizer_is_watched, look_before_vectorizer),
         PASS_POS_INSERT_BEFORE, "vect");
   place(name, new SimplePass("loopsplit_vector", vectorizer_is_watched, look_after_vectorizer),
@@ -144,10 +171,13 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         PASS_POS_INSERT_BEFORE, "ivopts");
   place(name, new SimplePass("loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,
         "strlen");
+  place(name, new SimplePass("loopsplit_arithmetic", function_has_copies, spell_arithmetic),
+        PASS_POS_INSERT_BEFORE, "widening_mul");
   place(name,
         new SimplePass(
             "loopsplit_sweep", [] { return true; }, finish_function),
         PASS_POS_INSERT_BEFORE, "optimized");
+  place(name, make_frame_pass(), PASS_POS_INSERT_AFTER, "expand");
   place(name, make_alignment_pass(), PASS_POS_INSERT_BEFORE, "shorten");
   return 0;
 }

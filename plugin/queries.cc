@@ -31,6 +31,21 @@ bool has_inexact_vector_form(const gimple *stmt) {
          (DECL_EXTERNAL(callee) || (!lang_GNU_C() && !lang_GNU_CXX()));
 }
 
+bool is_square(const gimple *stmt) {
+  if (!gimple_call_builtin_p(stmt, BUILT_IN_POW) && !gimple_call_builtin_p(stmt, BUILT_IN_POWF)) return false;
+  tree exponent = gimple_call_arg(stmt, 1);
+  return TREE_CODE(exponent) == REAL_CST && real_equal(TREE_REAL_CST_PTR(exponent), &dconst2);
+}
+
+std::vector<gimple *> users_of(tree name) {
+  std::vector<gimple *> users;
+  use_operand_p use;
+  imm_use_iterator uses;
+  FOR_EACH_IMM_USE_FAST (use, uses, name)
+    if (!is_gimple_debug(USE_STMT(use))) users.push_back(USE_STMT(use));
+  return users;
+}
+
 bool is_index_type(tree type) {
   if (POINTER_TYPE_P(type))
     return ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type))) &&
@@ -84,6 +99,24 @@ bool vectorizes_any_loop() {
 void make_folders(const std::string &path) {
   for (size_t end = 0; end != std::string::npos;)
     mkdir(path.substr(0, end = path.find('/', end + 1)).c_str(), 0777);
+}
+
+void remove_stmt(gimple *stmt) {
+  gimple_stmt_iterator at = gsi_for_stmt(stmt);
+  unlink_stmt_vdef(stmt);
+  gsi_remove(&at, true);
+  release_defs(stmt);
+}
+
+gasm *build_comment(const char *text) {
+  gasm *comment = gimple_build_asm_vec(text, nullptr, nullptr, nullptr, nullptr);
+  gimple_asm_set_volatile(comment, true);
+  gimple_asm_set_inline(comment, true);
+  return comment;
+}
+
+bool is_comment(const gimple *stmt, const char *text) {
+  return gimple_code(stmt) == GIMPLE_ASM && !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), text);
 }
 
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint) {

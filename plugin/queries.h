@@ -9,7 +9,15 @@ bool stmt_divides(const gimple *stmt);
 bool stmt_uses_divider(const gimple *stmt);
 /* True for a call whose vector form may round otherwise. */
 bool has_inexact_vector_form(const gimple *stmt);
+/* True for `pow(x, 2)`, which GCC turns into a product. */
+bool is_square(const gimple *stmt);
+/* True if GCC fuses products with sums at will, but may not regroup them. */
+inline bool fusion_is_pinned() { return flag_fp_contract_mode == FP_CONTRACT_FAST && !flag_associative_math; }
+/* -ffreestanding and -fno-builtin clear this flag, which also reaches a link-time optimization. */
+inline bool is_freestanding() { return !flag_tree_loop_distribute_patterns || builds_kernel(); }
 bool is_index_type(tree type);
+/* The statements that read the name, once for each use. Those for the debugger do not count. */
+std::vector<gimple *> users_of(tree name);
 /* The SSA names that a statement reads, each once. */
 std::vector<tree> names_read_by(gimple *stmt);
 /* For `walk_tree`: adds SSA names to a vector, each once. */
@@ -24,6 +32,10 @@ inline bool has_profile(const class loop *loop) { return loop->header->count.rel
 /* As `mkdir -p` does. A failure shows when a file is written there. */
 void make_folders(const std::string &path);
 tree create_volatile_cell(tree type, const char *name);
+void remove_stmt(gimple *stmt);
+/* A volatile `asm` that does nothing. */
+gasm *build_comment(const char *text);
+bool is_comment(const gimple *stmt, const char *text);
 /* An `asm` that copies a value into a register of that kind, and so hides it from GCC. */
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint);
 

@@ -6,10 +6,11 @@
 #define LOOPSPLIT_CORE_H
 
 #include "analysis/base/spelling.h"
+#include "analysis/loops/shapes.h"
 #include "analysis/text/text.h"
 #include "transforms/rows.h"
 
-enum { MAX_LOOP_DEPTH = 16 };
+enum { MAX_LOOP_DEPTH = 16, MAX_STACK = 16384 };
 
 typedef struct {
   bool automatic, report, quiet, trace, eager, round_trip;
@@ -17,7 +18,7 @@ typedef struct {
   const char *dump_folder, *record_folder;
   List functions; /* The patterns that automatic mode keeps to. */
   long growth;    /* Zero if not given. */
-  long stack;
+  long stack;     /* Negative if not given. */
 } Options;
 
 static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
@@ -74,17 +75,40 @@ typedef struct {
   const SourceLoop *loop;
 } Message;
 
+/* What bears on the size of a function's frame. */
+typedef struct {
+  long locals;  /* At least the bytes of its own variables. */
+  long watched; /* The least limit on a frame that GCC warns of. */
+  bool is_scarce;
+  bool recurses;                         /* It is in a cycle of the calls that GCC sees. */
+  bool has_inner_calls, has_final_calls; /* That may lead back to it. */
+  bool has_addressed_locals;
+  bool warns_of_alloca;
+  bool arrays_need_library; /* The stack protector's, in a freestanding build. */
+} StackSurvey;
+
+typedef struct {
+  long bytes;              /* For tables and lanes together. */
+  bool is_taken_on_demand; /* They last only while their loops run. */
+  bool has_cells;          /* The inputs of a fast path may pass through memory. */
+  bool is_nearly_full;     /* A rewrite would likely take the frame past the watched limit. */
+  bool is_probed;          /* The frame may grow past a guard page, so each page is to be touched. */
+  bool passes_limit;       /* The function's own variables may pass the watched limit. */
+} StackPlan;
+
 typedef struct SourceFunction {
   Arena *arena;
   Arena *lasting; /* For rows, parts and places. It ends with the compilation. */
   const Options *options;
   SourceLoop *root;
   bool interchanges; /* GCC will try to interchange loops. */
+  StackSurvey frame;
   LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
   Place (*place)(struct SourceFunction *function, const SourceLoop *loop);
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
   List attempts, messages, rows;
+  StackPlan stack;
   bool scalarizes; /* Local arrays are to go into registers, so no original loop may keep them. */
 } SourceFunction;
 
@@ -92,9 +116,8 @@ void optimize_function(SourceFunction *function);
 
 /* True if `blocks` has parted a tail from wide vectors, and masks would serve it. */
 bool gains_by_masks(const Nest *nest);
-/* The bytes that a table may take. `watched` is the least limit on a frame that GCC warns of, and
-   `warns_of_buffers` says that it warns of those of variable length. */
-long default_stack(long watched, bool warns_of_buffers);
+/* A function has two places for tables, of the sizes `lanes` and `stack`. */
+bool table_takes_small_place(const Nest *nest, const Stmt *table);
 
 void annotate_loop(SourceFunction *function, SourceLoop *loop, Pragma pragma);
 /* For a loop in the code of a pragma that is on no loop around it. A wrapper, such as `do { } while (0)`, is

@@ -1,5 +1,7 @@
 /* loopsplit-opt: runs passes over a nest's text. */
 #include "analysis/interpreter/interpret.h"
+#include "analysis/loops/shapes.h"
+#include "transforms/finish/listings.h"
 #include "transforms/passes.h"
 
 #include <errno.h>
@@ -16,6 +18,8 @@ static const char USAGE[] =
     "  --print-after-each  print the nest after every pass\n"
     "  --remarks           print the passes' remarks on standard error\n"
     "  --plans             print each loop's candidates, their costs and the choice there\n"
+    "  --shapes            print the shape of each loop that may be vectorized, not the nest\n"
+    "  --listings          print the shapes that may reach GCC's vectorizer\n"
     "  --check[=N]         verify each pass, and compare it with the input in the\n"
     "                      interpreter on N sampled inputs (300)\n"
     "  --exhaustive        check on all values of the params of up to 8 bits too\n"
@@ -25,7 +29,7 @@ static const char USAGE[] =
 
 typedef struct {
   const char *passes;
-  bool print_each, remarks, plans, check;
+  bool print_each, remarks, plans, shapes, check;
   Checking checking;
   Nest *input;
   char *checked_text; /* A pass that leaves this unchanged needs no new comparison. */
@@ -38,6 +42,25 @@ static void print_help(void) {
     if ((*pass)->alias) printf("  %-15sthe same\n", (*pass)->alias);
   }
   printf("\nThe default pipeline:\n  %s\n", default_pipeline);
+}
+
+static void print_listings(void) {
+  for (const Listing *listing = listings; listing->name; listing++) {
+    printf("%s%s", listing->name, listing->needs_margin ? " (margin)" : "");
+    for (const char *const *feature = listing->features; *feature; feature++)
+      printf("%s %s", feature == listing->features ? ":" : ",", *feature);
+    putchar('\n');
+  }
+}
+
+static void print_shapes(Nest *nest) {
+  EACH_NESTED (loop, &nest->body) {
+    if (!loop_is_offered(loop)) continue;
+    List shape = loop_shape(nest, loop);
+    printf("%%%s%s:", loop->result->name, loop->margin ? " (margin)" : "");
+    for (int i = 0; i < shape.count; i++) printf("%s %s", i ? "," : "", (const char *)shape.items[i]);
+    putchar('\n');
+  }
 }
 
 static const char *check_pass(Session *session, Nest *nest) {
@@ -79,7 +102,8 @@ static void read_options(int argc, char **argv, Session *session) {
       {"remarks", no_argument, NULL, 'r'},      {"plans", no_argument, NULL, 'l'},
       {"check", optional_argument, NULL, 'c'},  {"exhaustive", no_argument, NULL, 'x'},
       {"seed", required_argument, NULL, 's'},   {"help", no_argument, NULL, 'h'},
-      {"version", no_argument, NULL, 'v'},      {0}};
+      {"version", no_argument, NULL, 'v'},      {"shapes", no_argument, NULL, 'f'},
+      {"listings", no_argument, NULL, 't'},     {0}};
   argv[0] = "loopsplit"; /* getopt's messages start with it. */
   for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
     switch (option) {
@@ -87,6 +111,8 @@ static void read_options(int argc, char **argv, Session *session) {
     case 'a': session->print_each = true; break;
     case 'r': session->remarks = true; break;
     case 'l': session->plans = true; break;
+    case 'f': session->shapes = true; break;
+    case 't': print_listings(); exit(EXIT_SUCCESS);
     case 'x': session->check = session->checking.exhaustive = true; break;
     case 's': session->checking.seed = (size_t)read_count("seed", optarg); break;
     case 'c':
@@ -131,7 +157,10 @@ static bool process(Session *session, Nest *nest, const char *path) {
   EACH_ITEM (Remark, remark, nest->remarks)
     if (remark->kind == REMARK_PLAN ? session->plans : session->remarks)
       fprintf(stderr, "loopsplit: %s: %s\n", kinds[remark->kind], remark->text);
-  if (!session->print_each || !session->passes) nest_print(nest, stdout);
+  if (session->shapes)
+    print_shapes(nest);
+  else if (!session->print_each || !session->passes)
+    nest_print(nest, stdout);
   return fflush(stdout) == 0;
 }
 

@@ -10,23 +10,62 @@
 
 #include <string.h>
 
-const Pass *const all_passes[] = {
-    &simplify_pass,     &induction_pass,      &inline_pass,        &baseline_pass,
-    &version_pass,      &observe_pass,        &pin_pass,           &hoist_pass,
-    &promote_pass,      &cyclic_pass,         &carried_pass,       &no_wrap_pass,
-    &no_wrap_runs_pass, &floor_pass,          &digits_pass,        &modes_pass,
-    &stretches_pass,    &expect_pass,         &separate_pass,      &separate_runs_pass,
-    &registers_pass,    &plan_pass,           &plan_last_pass,     &gate_pass,
-    &warm_up_pass,      &branch_pass,         &two_quotients_pass, &runs_pass,
-    &split_pass,        &peel_pass,           &unswitch_pass,      &strides_pass,
-    &probe_pass,        &probe_divisors_pass, &specialize_pass,    &count_pass,
-    &reciprocal_pass,   &tile_pass,           &rotate_pass,        &unroll_pass,
-    &blocks_pass,       &flatten_pass,        &level_pass,         &order_pass,
-    &fence_pass,        &audit_pass,          &unversion_pass,     &decompose_pass,
-    &legalize_pass,     &tabulate_pass,       &lanes_pass,         NULL};
+const Pass *const all_passes[] = {&simplify_pass,
+                                  &induction_pass,
+                                  &inline_pass,
+                                  &baseline_pass,
+                                  &version_pass,
+                                  &observe_pass,
+                                  &pin_pass,
+                                  &hoist_pass,
+                                  &promote_pass,
+                                  &cyclic_pass,
+                                  &carried_pass,
+                                  &no_wrap_pass,
+                                  &no_wrap_runs_pass,
+                                  &floor_pass,
+                                  &digits_pass,
+                                  &modes_pass,
+                                  &stretches_pass,
+                                  &expect_pass,
+                                  &separate_pass,
+                                  &separate_runs_pass,
+                                  &registers_pass,
+                                  &plan_pass,
+                                  &plan_last_pass,
+                                  &gate_pass,
+                                  &warm_up_pass,
+                                  &branch_pass,
+                                  &two_quotients_pass,
+                                  &runs_pass,
+                                  &split_pass,
+                                  &peel_pass,
+                                  &unswitch_pass,
+                                  &strides_pass,
+                                  &probe_pass,
+                                  &probe_divisors_pass,
+                                  &specialize_pass,
+                                  &count_pass,
+                                  &reciprocal_pass,
+                                  &tile_pass,
+                                  &rotate_pass,
+                                  &unroll_pass,
+                                  &blocks_pass,
+                                  &flatten_pass,
+                                  &level_pass,
+                                  &order_pass,
+                                  &fence_pass,
+                                  &audit_pass,
+                                  &unversion_pass,
+                                  &decompose_pass,
+                                  &legalize_pass,
+                                  &tabulate_pass,
+                                  &lanes_pass,
+                                  &shapes_pass,
+                                  NULL};
 
 #define LAST_PASSES                                                                                          \
-  "count,reciprocal,hoist,tile,rotate,unroll,lanes,blocks,flatten,level,order,fence,audit,"                  \
+  "count,reciprocal,hoist,tile,rotate,unroll,lanes,blocks,flatten,level,order,shapes,fence,audit,"           \
   "unversion,decompose,legalize"
 
 /* A split can expose another, so the middle repeats. */
@@ -143,10 +182,7 @@ static const char *run_checked(Nest *nest, const char *names, PassObserver *obse
 static const char *run_within_limits(Nest *nest, const char *names, PassObserver *observer, void *context) {
   jmp_buf too_big;
   nest->pool.too_big = &too_big;
-  if (setjmp(too_big)) {
-    nest->pool.too_big = NULL;
-    return TOO_BIG;
-  }
+  if (setjmp(too_big)) return TOO_BIG;
   const char *error = run_checked(nest, names, observer, context);
   nest->pool.too_big = NULL;
   return error;
@@ -159,7 +195,7 @@ static bool start_over(Nest *nest, const char *text, Effort effort, int dropped)
   nest_clear(nest);
   List loops = nest_parse(nest, text) ? (List){0} : active_loops(nest);
   if (!loops.count) return false;
-  if (effort) nest->settings.stack = 0;
+  if (effort) nest->settings.stack = nest->settings.lanes = 0;
   if (effort == EFFORT_LEAN && nest->settings.growth > LEAN_GROWTH) nest->settings.growth = LEAN_GROWTH;
   if (effort)
     nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,

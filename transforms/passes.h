@@ -20,8 +20,8 @@ extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, pla
     stretches_pass, expect_pass, separate_pass, separate_runs_pass, registers_pass, two_quotients_pass,
     runs_pass, tabulate_pass, split_pass, peel_pass, unswitch_pass, strides_pass, probe_pass,
     probe_divisors_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass, rotate_pass, unroll_pass,
-    blocks_pass, lanes_pass, flatten_pass, level_pass, order_pass, fence_pass, audit_pass, unversion_pass,
-    decompose_pass, legalize_pass;
+    blocks_pass, lanes_pass, flatten_pass, level_pass, order_pass, shapes_pass, fence_pass, audit_pass,
+    unversion_pass, decompose_pass, legalize_pass;
 
 /* Null-terminated. */
 extern const Pass *const all_passes[];

@@ -58,6 +58,7 @@ typedef enum {
   OBSTACLE_SCATTER,
   OBSTACLE_OVERLAP,
   OBSTACLE_OPERATION,
+  OBSTACLE_UNTESTED,
   OBSTACLE_LEVEL,
   OBSTACLE_GATHER,
   OBSTACLE_OPEN_STRIDE,
@@ -77,6 +78,7 @@ typedef enum {
 typedef struct Part {
   const char *version;      /* Null for the main one. */
   const char *scalar_cause; /* The rewrite's own doing, if any. */
+  const char *untested;     /* What the rewrite kept it scalar for, if its shape is not listed. */
   Fate fate;
   const char *obstacles[OBSTACLE_COUNT]; /* Null if absent, and else a name for the message, or empty. */
   const char *routine;                   /* Of the library, which took its place. */

@@ -19,13 +19,14 @@ void *arena_take(Arena *arena, size_t size) {
   size = (size / ALIGNMENT + (size % ALIGNMENT != 0 || size == 0)) * ALIGNMENT;
   if (size > arena->left) {
     size_t bytes = size > CHUNK_BYTES ? size : CHUNK_BYTES;
+    if (arena->before_growth) arena->before_growth(arena, bytes);
     struct Chunk *chunk = calloc(1, sizeof *chunk + bytes);
     if (!chunk) {
       fputs("loopsplit: out of memory\n", stderr);
       exit(EXIT_FAILURE);
     }
     chunk->older = arena->chunks;
-    *arena = (Arena){chunk, (char *)(chunk + 1), bytes, arena->total + bytes};
+    *arena = (Arena){chunk, (char *)(chunk + 1), bytes, arena->total + bytes, arena->before_growth};
   }
   arena->left -= size;
   arena->next += size;

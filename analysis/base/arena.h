@@ -10,6 +10,7 @@ typedef struct Arena {
   struct Chunk *chunks;
   char *next;
   size_t left, total;
+  void (*before_growth)(struct Arena *arena, size_t bytes); /* May refuse, by not returning. Or null. */
 } Arena;
 
 /* Returns zeroed memory. */
@@ -30,7 +31,7 @@ bool list_has(const List *list, const void *item);
 void list_add_once(Arena *arena, List *list, const void *item);
 void list_remove(List *list, const void *item);
 
-/* Items are never null. */
+/* Items are never null. The list is evaluated anew for each. */
 #define EACH_ITEM(type, item, list)                                                                          \
   for (type * item, *item##_at = NULL;                                                                       \
        (size_t)item##_at < (size_t)(list).count && (item = (type *)(list).items[(size_t)item##_at], true);   \

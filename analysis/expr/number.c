@@ -3,8 +3,14 @@
 
 enum { DEFAULT_BYTE_LIMIT = 192 << 20 };
 
+/* A pool starts with its arena. */
+static void keep_within_limit(Arena *arena, size_t bytes) {
+  Pool *pool = (Pool *)arena;
+  if (pool->too_big && arena->total + bytes > pool->byte_limit) pool_give_up(pool);
+}
+
 void pool_init(Pool *pool) {
-  *pool = (Pool){.byte_limit = DEFAULT_BYTE_LIMIT};
+  *pool = (Pool){.arena.before_growth = keep_within_limit, .byte_limit = DEFAULT_BYTE_LIMIT};
   Map empty = map_new(&pool->arena);
   pool->numbers = pool->atoms = pool->exprs = empty;
   pool->nonnegative_facts = pool->tested_facts = pool->nonzero_facts = pool->apart_facts = pool->verdicts =
@@ -17,7 +23,12 @@ void pool_release(Pool *pool) {
   arena_release(&pool->arena);
 }
 
-void pool_give_up(Pool *pool) { longjmp(*pool->too_big, 1); }
+/* The limits end here, since the error needs memory too. */
+void pool_give_up(Pool *pool) {
+  jmp_buf *handler = pool->too_big;
+  pool->too_big = NULL;
+  longjmp(*handler, 1);
+}
 
 Number number_of(Pool *pool, mpz_srcptr value) {
   size_t limbs = mpz_size(value);

@@ -67,8 +67,7 @@ static const Expr *unique(Pool *pool, const Term *terms, int count) {
   e->terms = arena_copy(&pool->arena, terms, (size_t)count * sizeof *terms);
   for (const Term *term = terms; term < terms + count; term++)
     for (int i = 0; i < term->degree; i++) absorb_atom(e, term->factors[i]);
-  if (pool->too_big && (count > MAX_TERMS || e->weight > MAX_WEIGHT || pool->arena.total > pool->byte_limit))
-    pool_give_up(pool);
+  if (pool->too_big && (count > MAX_TERMS || e->weight > MAX_WEIGHT)) pool_give_up(pool);
   map_put2(&pool->exprs, as_key(hash), as_key(probe), e);
   return e;
 }

@@ -132,7 +132,9 @@ static void run_fold(Machine *machine, const Stmt *fold) {
       [FOLD_MIN] = OP_MIN, [FOLD_MAX] = OP_MAX, [FOLD_AND] = OP_AND, [FOLD_OR] = OP_OR, [FOLD_XOR] = OP_XOR};
   mpz_ptr args[] = {take(machine), take(machine)};
   mpz_ptr result = slot(machine, fold->result);
-  for (int i = 0; i < 2; i++) evaluate(machine, fold->operands[i], args[i]);
+  for (int i = 0; i < 2; i++)
+    evaluate(machine, fold->operand_count ? fold->operands[i] : expr_long(fold->result->expr->pool, 0),
+             args[i]);
   if (fold->fold > FOLD_SUBTRACT)
     operator_evaluate(result, operators[fold->fold], fold->result->type, (const mpz_srcptr *)args);
   else

@@ -50,9 +50,9 @@ static bool headers_match(const Stmt *a, const Stmt *b, const Map *values) {
   if (a->kind != b->kind || a->site != b->site || a->operand_count != b->operand_count ||
       a->region_count != b->region_count || a->classes[0] != b->classes[0] ||
       a->classes[1] != b->classes[1] || a->alias_type != b->alias_type || a->alignment != b->alignment ||
-      a->safelen != b->safelen || a->role != b->role || a->fold != b->fold || a->bytes != b->bytes ||
-      !plans_match(&a->plan, &b->plan) || a->flags != b->flags || !type_equal(a->type, b->type) ||
-      renamed(a->target, values) != b->target || !a->result != !b->result)
+      a->safelen != b->safelen || a->margin != b->margin || a->role != b->role || a->fold != b->fold ||
+      a->bytes != b->bytes || !plans_match(&a->plan, &b->plan) || a->flags != b->flags ||
+      !type_equal(a->type, b->type) || renamed(a->target, values) != b->target || !a->result != !b->result)
     return false;
   for (int i = 0; i < a->operand_count; i++)
     if (expr_substitute(a->operands[i], values) != b->operands[i]) return false;

@@ -8,10 +8,7 @@
 #include "analysis/ir/reasons.h"
 #include "analysis/ir/roles.h"
 
-enum { IR_FORMAT_VERSION = 2, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
-
-/* Two columns of 960 floats fit in the default. A small table may live in registers. */
-enum { DEFAULT_STACK = 8192, MAX_STACK = 16384, SMALL_TABLE = 1024, TABLE_ALIGNMENT = 64 };
+enum { IR_FORMAT_VERSION = 3, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
 
 /* An exit of no more chance is not meant to be taken. GCC guesses 1 or 2 for `abort()` or a throw. */
 enum { CHECK_CHANCE = 2 };
@@ -75,7 +72,8 @@ typedef enum {
   FLAG_COUNT = 31
 } Flag;
 
-/* What an opaque statement does with its two operands, if a chain of them may run in any order. */
+/* What an opaque statement does with its two operands, if a chain of them may run in any order. With no
+   operands, it gives the value that the fold leaves every other unchanged by. */
 typedef enum { FOLD_NONE, FOLD_ADD, FOLD_SUBTRACT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR } Fold;
 
 typedef struct Region {
@@ -104,6 +102,7 @@ struct Stmt {
   Role role;
   Fold fold;
   long safelen;  /* So many consecutive iterations may run side by side. */
+  long margin;   /* If the loop runs, another then runs so many more of its iterations. */
   long trips;    /* An estimate of a loop's trip count. Zero says nothing. */
   long chance;   /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
   long weight;   /* What an opaque statement costs, in simple operations. Zero is one. */
@@ -117,6 +116,7 @@ struct Stmt {
   const char
       *version_name; /* What the report calls a loop. Null in the main version, empty in a nameless one. */
   const char *scalar_cause; /* Why the rewrite keeps a loop from the vectorizer. */
+  const char *untested;     /* What its shape has that no listed one does. */
 };
 
 typedef enum {
@@ -159,7 +159,7 @@ typedef struct {
   long vector_cost;                  /* Of a vector operation, in percent of a scalar one. */
   long tuned;                        /* These figures describe the processor that will run the code. */
   long vectorizes, reorders; /* GCC vectorizes loops of any length unasked; it may reorder sums of data. */
-  long stack;                /* The bytes that a table may take. */
+  long stack, lanes;         /* The bytes that a table may take, and those for partial totals by lane. */
 } Settings;
 
 /* What a pass may require of a nest. The text lists those that hold. */
@@ -269,6 +269,10 @@ static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_coun
 static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
 static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
 static inline const Expr *loop_trips(const Stmt *loop) { return expr_sub(loop_high(loop), loop_low(loop)); }
+/* Counted, by a number that only the run will tell. */
+static inline bool loop_length_varies(const Stmt *loop) {
+  return loop_is_counted(loop) && !expr_as_number(loop_trips(loop));
+}
 /* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
 static inline Type loop_counter_type(const Stmt *loop) {
   return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);

@@ -49,7 +49,8 @@ static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
 Update update_stored_by(Stmt *store, const Stmt *loop) {
   if (stmt_parent(store) != loop) return extreme_stored_by(store, loop);
   Stmt *step = definition_of(store->operands[1]);
-  if (!step || !step->fold || stmt_parent(step) != loop || count_uses(loop, step->result) != 1)
+  if (!step || !step->fold || !step->operand_count || stmt_parent(step) != loop ||
+      count_uses(loop, step->result) != 1)
     return (Update){0};
   for (int i = 0; i < (step->fold == FOLD_SUBTRACT ? 1 : 2); i++)
     if (loads_total(definition_of(step->operands[i]), store, loop))

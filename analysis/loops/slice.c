@@ -149,7 +149,8 @@ static bool classify(Slice *slice, Stmt *tree) {
   List parts = live_parts(slice->nest, tree);
   bool joins = true;
   EACH_ITEM (Stmt, part, parts) joins = can_join(slice, part) && joins;
-  EACH_ITEM (Stmt, part, (joins ? (List){0} : stmt_subtree(slice->nest, tree))) {
+  List wild = joins ? (List){0} : stmt_subtree(slice->nest, tree);
+  EACH_ITEM (Stmt, part, wild) {
     if (part->result) note_drift(slice, part->result, DRIFT_WILD);
     if (part->target) note_drift(slice, part->target, DRIFT_WILD);
   }

@@ -122,6 +122,7 @@ static bool parse_attribute(Parser *parser, Stmt *stmt) {
   } else {
     long *number = accept_key(parser, "bytes")      ? &stmt->bytes
                    : accept_key(parser, "safelen")  ? &stmt->safelen
+                   : accept_key(parser, "margin")   ? &stmt->margin
                    : accept_key(parser, "trips")    ? &stmt->trips
                    : accept_key(parser, "chance")   ? &stmt->chance
                    : accept_key(parser, "weight")   ? &stmt->weight
@@ -242,6 +243,7 @@ static void parse_nest(Parser *parser) {
   if (parse_peek(parser)) parse_error(parser, "expected the end of the text");
   const Stmt *culprit;
   const char *error = nest_verify(parser->nest, &culprit);
+  if (!error && parser->version <= 2) migrate_from_version_2(parser->nest);
   if (!error) return;
   parser->at = map_get(&parser->positions, culprit);
   parse_error(parser, "%s", error);

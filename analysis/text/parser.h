@@ -35,5 +35,6 @@ const Expr *parse_expr(Parser *parser);
 
 /* migrate.c */
 void migrate_from_version_1(Stmt *stmt);
+void migrate_from_version_2(Nest *nest);
 
 #endif

@@ -130,6 +130,7 @@ static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->alignment) fprintf(out, " align=%ld", stmt->alignment);
   if (stmt->bytes) fprintf(out, " bytes=%ld", stmt->bytes);
   if (stmt->safelen) fprintf(out, " safelen=%ld", stmt->safelen);
+  if (stmt->margin) fprintf(out, " margin=%ld", stmt->margin);
   if (stmt->trips) fprintf(out, " trips=%ld", stmt->trips);
   if (stmt->chance) fprintf(out, " chance=%ld", stmt->chance);
   if (stmt->weight) fprintf(out, " weight=%ld", stmt->weight);

@@ -21,7 +21,7 @@ const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
 const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", "stack",    NULL};
+                                     "reorders", "stack",    "lanes",       NULL};
 const char *const step_names[] = {"from",       "payback",     "warm_up",      "compare",     "split",
                                   "split_from", "group",       "fraction",     "count",       "reciprocal",
                                   "blocks",     "plain",       "runs",         "shared_from", "shortcut",
@@ -33,7 +33,7 @@ long *setting_at(Settings *settings, int index) {
                     &settings->eager,       &settings->nested,       &settings->profiled,
                     &settings->divide32,    &settings->divide64,     &settings->multiply,
                     &settings->vector_cost, &settings->tuned,        &settings->vectorizes,
-                    &settings->reorders,    &settings->stack};
+                    &settings->reorders,    &settings->stack,        &settings->lanes};
   return fields[index];
 }
 

@@ -17,8 +17,9 @@ static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
   int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
   bool defines = kind <= STMT_GET || kind == STMT_LOAD || names_its_region(stmt);
-  if (stmt->fold && (kind != STMT_OPAQUE || stmt->operand_count < 2 || !stmt->result || stmt->region_count))
-    return "can fold only as an opaque statement with two operands and a result";
+  bool has_terms = stmt->operand_count >= 2 || (!stmt->operand_count && stmt->fold == FOLD_ADD);
+  if (stmt->fold && (kind != STMT_OPAQUE || !has_terms || !stmt->result || stmt->region_count))
+    return "can fold only as an opaque statement with a result and two operands, or add none";
   if (stmt->flags & (FLAG_PREDICATED | FLAG_DIVIDES) && !stmt->operand_count) return "needs an operand";
   if (stmt->flags & FLAG_DIVISION && !stmt->source_text) return "needs the division's source text";
   if (stmt->chance > 100) return "needs a chance of at most 100";

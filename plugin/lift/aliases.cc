@@ -10,17 +10,6 @@ tree innermost_object(tree reference) {
   return reference;
 }
 
-/* The object or pointer that the reference's address is an offset from. */
-tree root_of(tree reference) {
-  tree root = get_base_address(reference);
-  if (TREE_CODE(root) != MEM_REF) return root;
-  root = TREE_OPERAND(root, 0);
-  while (TREE_CODE(root) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(root)) &&
-         gimple_assign_rhs_code(SSA_NAME_DEF_STMT(root)) == POINTER_PLUS_EXPR)
-    root = gimple_assign_rhs1(SSA_NAME_DEF_STMT(root));
-  return root;
-}
-
 std::pair<unsigned, unsigned> restrict_tag(const Lifter &lifter, tree reference) {
   tree object = innermost_object(reference);
   if (TREE_CODE(object) != MEM_REF || !lifter.origin.trusts_clique(MR_DEPENDENCE_CLIQUE(object)))
@@ -48,6 +37,16 @@ ao_ref whole_object(const Lifter &lifter, tree reference) {
 }
 
 } // namespace
+
+tree root_of(tree reference) {
+  tree root = get_base_address(reference);
+  if (TREE_CODE(root) != MEM_REF) return root;
+  root = TREE_OPERAND(root, 0);
+  while (TREE_CODE(root) == SSA_NAME && is_gimple_assign(SSA_NAME_DEF_STMT(root)) &&
+         gimple_assign_rhs_code(SSA_NAME_DEF_STMT(root)) == POINTER_PLUS_EXPR)
+    root = gimple_assign_rhs1(SSA_NAME_DEF_STMT(root));
+  return root;
+}
 
 long alias_type(Lifter &lifter, tree reference) {
   tree pointer = reference_alias_ptr_type(reference);

@@ -86,7 +86,7 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
   for (unsigned i = 0; i < gimple_num_ops(stmt) && !only_moves_bits(stmt); i++) {
     if (!is_float(gimple_op(stmt, i))) continue;
     if (flag_trapping_math || flag_rounding_math) effects |= FLAG_FENV | FLAG_TRAPS;
-    if (flag_trapping_math && is_speculable(stmt)) effects |= FLAG_SPECULABLE;
+    if (flag_trapping_math && (is_speculable(stmt) || origin.fusions.count(stmt))) effects |= FLAG_SPECULABLE;
     if (has_excess_precision(gimple_op(stmt, i))) effects |= FLAG_EXCESS | FLAG_SCALAR;
   }
   if (effects & FLAG_FENV && is_fresh(origin, stmt)) effects |= FLAG_FRESH;

@@ -7,8 +7,11 @@
 /* lift.cc: fills the nest. Returns null, or why it cannot. */
 const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin);
 
-/* vector_math.cc: true if the loop around calls a function whose vector form rounds otherwise. */
-bool has_inexact_vector_form_around(class loop *root);
+/* stack.cc */
+/* For the end of the passes over the whole unit, since the call graph loses each function as it is compiled.
+ */
+void find_recursion(void *, void *);
+StackSurvey survey_stack();
 
 /* survey.cc */
 LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *loop);

@@ -100,6 +100,9 @@ unsigned floating_effects(const Origin &origin, gimple *stmt);
 /* The value as memory will hold it, also if the store is optimized away. */
 const Expr *stored_value(Lifter &lifter, tree value);
 
+/* fusion.cc */
+void find_fusions(Lifter &lifter);
+
 /* vector_math.cc */
 constexpr char INEXACT_VECTOR_FORM[] =
     "GCC may call a math function's vector form in it or in the loop around it, "
@@ -114,6 +117,8 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms);
 void add_note(Lifter &lifter, tree name);
 
 /* aliases.cc */
+/* The object or pointer that the reference's address is an offset from. */
+tree root_of(tree reference);
 long alias_type(Lifter &lifter, tree reference);
 long alias_class(Lifter &lifter, tree reference, bool stored);
 void declare_aliases(Lifter &lifter);

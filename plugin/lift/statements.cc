@@ -47,6 +47,14 @@ unsigned effects_of(const Origin &origin, gimple *stmt) {
                                                           : effects | floating_effects(origin, stmt);
 }
 
+/* A fused addition reads the factors in place of their product. */
+std::vector<tree> inputs_of(const Origin &origin, gimple *stmt) {
+  if (!origin.fusions.count(stmt)) return names_read_by(stmt);
+  std::vector<tree> names;
+  for (tree operand : origin.fusions.at(stmt).operands) walk_tree(&operand, collect_name, &names, nullptr);
+  return names;
+}
+
 void check_copyable(Lifter &lifter, gimple *stmt) {
   if (may_get_inexact_vector_form(stmt)) lifter.refuse(INEXACT_VECTOR_FORM);
   if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
@@ -125,7 +133,8 @@ void add_note(Lifter &lifter, tree name) {
 Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
   check_copyable(lifter, stmt);
   int site = lifter.add_site(stmt, NULL_TREE);
-  std::vector<tree> &inputs = lifter.inputs = lifter.origin.sites[site].names = names_read_by(stmt);
+  std::vector<tree> &inputs = lifter.inputs = lifter.origin.sites[site].names =
+      inputs_of(lifter.origin, stmt);
   /* Local arrays that it mentions are operands too, so that passes see every use. */
   for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
     walk_tree(gimple_op_ptr(stmt, i), collect_array, &inputs, nullptr);

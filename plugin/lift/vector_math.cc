@@ -15,11 +15,8 @@ tree result_of(gimple *stmt) {
 
 std::vector<gimple *> users_in(class loop *loop, tree name) {
   std::vector<gimple *> users;
-  use_operand_p use;
-  imm_use_iterator uses;
-  FOR_EACH_IMM_USE_FAST (use, uses, name)
-    if (!is_gimple_debug(USE_STMT(use)) && flow_bb_inside_loop_p(loop, gimple_bb(USE_STMT(use))))
-      users.push_back(USE_STMT(use));
+  for (gimple *user : users_of(name))
+    if (flow_bb_inside_loop_p(loop, gimple_bb(user))) users.push_back(user);
   return users;
 }
 
@@ -139,5 +136,3 @@ bool may_get_inexact_vector_form_around(class loop *root) {
   std::vector<gimple *> calls = inexact_calls_around(root);
   return std::any_of(calls.begin(), calls.end(), may_get_inexact_vector_form);
 }
-
-bool has_inexact_vector_form_around(class loop *root) { return !inexact_calls_around(root).empty(); }

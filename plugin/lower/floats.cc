@@ -12,11 +12,19 @@ bool is_plain_constant(tree value) {
   return TREE_CODE(value) == REAL_CST && real_isfinite(TREE_REAL_CST_PTR(value)) &&
          real_exponent(TREE_REAL_CST_PTR(value)) > -14;
 }
+
+bool is_product(const gimple *stmt) {
+  return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == MULT_EXPR &&
+         FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)));
+}
+
+bool is_placed_copy(const gimple *stmt) { return gimple_has_location(stmt) && is_copy(stmt); }
+
 } // namespace
 
 /* GCC knows nothing of a value that has been in volatile memory, and rounds it on the way. */
 tree through_memory(Lowerer &lowerer, tree value) {
-  tree cell = create_volatile_cell(TREE_TYPE(value), "fence");
+  tree cell = lowerer.stack.cell_for(TREE_TYPE(value));
   lowerer.emit(gimple_build_assign(cell, value));
   return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }
@@ -50,12 +58,43 @@ tree trapless_twin(Lowerer &lowerer, gimple *comparison) {
 
 /* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
 tree unfusable(Lowerer &lowerer, tree value) {
-  gimple *definition = SSA_NAME_DEF_STMT(value);
-  if (!VECTORIZER_IGNORES_FP_CONTRACT || flag_fp_contract_mode == FP_CONTRACT_FAST || flag_associative_math ||
-      !is_gimple_assign(definition) || gimple_assign_rhs_code(definition) != MULT_EXPR ||
-      !SCALAR_FLOAT_TYPE_P(TREE_TYPE(value)))
-    return value;
-  return operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value);
+  bool might_fuse = !flag_associative_math && (VECTORIZER_IGNORES_FP_CONTRACT || fusion_is_pinned());
+  return might_fuse && is_product(SSA_NAME_DEF_STMT(value))
+             ? operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value)
+             : value;
+}
+
+/* Up to GCC 14, vector statements lose their brackets. A product that GCC has moved has lost its place. */
+void keep_products_apart() {
+  for (gimple *product : fusion_is_pinned() ? statements_where(is_product) : std::vector<gimple *>()) {
+    tree result = gimple_assign_lhs(product);
+    std::vector<gimple *> users = users_of(result);
+    if (!is_copy(product) || stmt_ends_bb_p(product) ||
+        (!gimple_has_location(product) && std::none_of(users.begin(), users.end(), is_placed_copy)))
+      continue;
+    gimple_assign_set_lhs(product, make_ssa_name(TREE_TYPE(result)));
+    update_stmt(product);
+    gimple_stmt_iterator at = gsi_for_stmt(product);
+    gsi_insert_after(&at, gimple_build_assign(result, PAREN_EXPR, gimple_assign_lhs(product)), GSI_SAME_STMT);
+  }
+}
+
+gimple *build_fused(Lowerer &lowerer, Fusion fusion, tree result) {
+  tree *operands = fusion.operands;
+  tree type = TREE_TYPE(result);
+  if (fusion.negates_product) operands[0] = operate(lowerer, NEGATE_EXPR, type, operands[0]);
+  if (fusion.negates_addend) operands[2] = operate(lowerer, NEGATE_EXPR, type, operands[2]);
+  gcall *call = gimple_build_call_internal(IFN_FMA, 3, operands[0], operands[1], operands[2]);
+  gimple_call_set_lhs(call, result);
+  gimple_call_set_nothrow(call, true);
+  return call;
+}
+
+/* What the target has an instruction for is rounded correctly, as GCC rounds it. */
+bool is_library_math(gimple *stmt) {
+  return !flag_unsafe_math_optimizations && gimple_call_builtin_p(stmt, BUILT_IN_NORMAL) &&
+         FLOAT_TYPE_P(gimple_call_return_type(as_a<gcall *>(stmt))) && !is_square(stmt) &&
+         replacement_internal_fn(as_a<gcall *>(stmt)) == IFN_LAST;
 }
 
 /* The vector forms of `isless`, `isfinite` and their kin raise an exception for a NaN. So they get none. */

@@ -141,13 +141,14 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   /* GCC would write out each iteration of a vector loop's scalar tail, and with a profile unroll each edge
      eight times. */
   bool may_unroll = loop->unroll || (flag_unroll_loops && loop_is(stmt, TRAIT_MAIN));
-  if (!may_unroll && loop_is_counted(stmt) && !expr_as_number(loop_trips(stmt))) loop->unroll = 1;
+  if (!may_unroll && loop_length_varies(stmt)) loop->unroll = 1;
   if (original->force_vectorize && !loop->dont_vectorize && !region_has_kind(loop_body(stmt), STMT_FOR)) {
     loop->force_vectorize = true;
     loop->simdlen = original->simdlen;
   }
   /* GCC picks the widest vectors that the bound allows. */
-  Number most = stmt->role == ROLE_TILE ? expr_range(loop_trips(stmt)).high : nullptr;
+  Number most =
+      stmt->role == ROLE_TILE && loop_is_counted(stmt) ? expr_range(loop_trips(stmt)).high : nullptr;
   if (most && mpz_sgn(most) > 0 && mpz_fits_sshort_p(most))
     record_niter_bound(loop, mpz_get_si(most) - 1, false, true);
   return loop;
@@ -188,6 +189,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   lowerer.define(stmt->result, gimple_phi_result(index));
 
   unsigned outer_tag = std::exchange(lowerer.tag, lowerer.tags[stmt]);
+  lowerer.emit(build_shield(loop_only_moves(lowerer.nest, const_cast<Stmt *>(stmt))));
   lower_region(lowerer, loop_body(stmt));
   lowerer.location = location;
   lowerer.loop = outer;
@@ -319,8 +321,8 @@ void Lowerer::define(Symbol *symbol, tree value) {
   values[symbol] = value;
 }
 
-void lower(Nest *nest, const Origin &origin, const List &parts, bool keep_original) {
-  Lowerer lowerer(origin);
+void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bool keep_original) {
+  Lowerer lowerer(nest, origin, stack);
   lowerer.tags = watch_parts(nest, parts);
   lowerer.start = split_edge(origin.entry);
   lowerer.loop = lowerer.start->loop_father;

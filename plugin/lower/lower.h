@@ -4,9 +4,21 @@
 
 #include "plugin/origin.h"
 
+/* stack.cc: the places that a function's nests share. */
+struct Stack {
+  tree arrays[2] = {}; /* For a table, and for lanes. */
+  std::map<tree, tree> cells;
+
+  explicit Stack(const StackPlan &plan);
+  /* A volatile variable, to be stored and at once loaded. */
+  tree cell_for(tree type);
+};
+void finish_frame();
+opt_pass *make_frame_pass();
+
 /* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards.
    `keep_original` keeps that for its warnings even where no guard leads to it. `parts` are an attempt's. */
-void lower(Nest *nest, const Origin &origin, const List &parts, bool keep_original);
+void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bool keep_original);
 
 /* silence.cc */
 /* What GCC derives from the statement inherits the mark and the tag. */
@@ -18,6 +30,7 @@ void silence_unset_values(std::vector<tree> names);
 /* Sets an `int` to zero, in a way that GCC sees through only after its warnings. */
 gimple *build_hidden_zero(tree result);
 bool function_has_copies();
+void forget_copies();
 /* What remains of the copies, with all that GCC has made of them. */
 std::vector<gimple *> copied_statements();
 unsigned silence_copies();
@@ -26,7 +39,23 @@ unsigned finish_silencing();
 /* short_path.cc */
 /* Marks where a fast path starts, past its gate. */
 gimple *build_border();
-void protect_short_paths();
+void protect_short_paths(bool has_cells);
+
+/* shields.cc */
+gimple *build_shield(bool only_moves);
+unsigned lower_shields_of_moves();
+unsigned lower_shields();
+
+/* overrides.cc: the option has the value until the function is compiled. */
+void override_option(int &option, int value);
+void override_option(HOST_WIDE_INT &option, HOST_WIDE_INT value);
+void restore_options();
+
+/* long_division.cc */
+void spell_out_long_divisions();
+
+/* floats.cc: for just before GCC fuses. */
+void keep_products_apart();
 
 /* alignment.cc */
 void align_small_loops();

@@ -12,7 +12,9 @@ struct Counter {
 };
 
 struct Lowerer {
+  Nest *nest;
   const Origin &origin;
+  Stack &stack;
   basic_block block = nullptr; /* Where statements go. Null where control cannot reach. */
   basic_block start = nullptr;
   class loop *loop = nullptr;
@@ -27,7 +29,7 @@ struct Lowerer {
   std::map<const Stmt *, std::vector<basic_block>>
       arrivals; /* The blocks that go on after a statement, or into its fallback. */
 
-  explicit Lowerer(const Origin &origin) : origin(origin) {}
+  Lowerer(Nest *nest, const Origin &origin, Stack &stack) : nest(nest), origin(origin), stack(stack) {}
   const Site &site(const Stmt *stmt) const { return origin.sites[stmt->site]; }
   void emit(gimple *stmt) const;
   void define(Symbol *symbol, tree value);
@@ -60,7 +62,7 @@ tree as_name(Lowerer &lowerer, tree value, tree type);
 /* products.cc: null unless the atom is the upper word of a product that suits the target. */
 tree high_product(Lowerer &lowerer, const Atom *shift);
 
-/* tables.cc: `top` is what opening the table returned. */
+/* stack.cc: `top` is what opening the table returned. */
 tree open_table(Lowerer &lowerer, const Stmt *table);
 void close_table(Lowerer &lowerer, const Stmt *table, tree top);
 
@@ -71,6 +73,10 @@ void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt);
 /* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */
 tree trapless_twin(Lowerer &lowerer, gimple *comparison);
 tree unfusable(Lowerer &lowerer, tree value);
+/* The statement that gives `result` as the fusion of these operands. It is yet to be emitted. */
+gimple *build_fused(Lowerer &lowerer, Fusion fusion, tree result);
+/* True for a call of a math function, which GCC would round otherwise if it knew the arguments. */
+bool is_library_math(gimple *stmt);
 /* Returns the statement, or the last of several that replace it, which is yet to be emitted. */
 gimple *quieted(Lowerer &lowerer, gimple *stmt);
 

@@ -5,15 +5,12 @@
    reaches it through memory. A copy in a register would not do, since the allocator tries to give both the
    same one. */
 #include "plugin/lower/lower.h"
-#include "plugin/pragma/markers.h"
 
 namespace {
 
 const char FAST_PATH[] = "/* loopsplit: fast path */";
 
-bool is_border(const gimple *stmt) {
-  return gimple_code(stmt) == GIMPLE_ASM && !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FAST_PATH);
-}
+bool is_border(const gimple *stmt) { return is_comment(stmt, FAST_PATH); }
 
 struct Border {
   basic_block start;
@@ -128,7 +125,7 @@ void hand_back(Border &border, const std::vector<edge> &exits) {
 
 void part_registers(gimple *marker) {
   Border border = {gimple_bb(marker), {}, {}, nullptr};
-  remove_marker(marker);
+  remove_stmt(marker);
   hand_back(border, redirect_uses(border));
   gimple_stmt_iterator first = gsi_after_labels(border.start);
   gsi_insert_seq_before(&first, border.transfers, GSI_SAME_STMT);
@@ -138,18 +135,13 @@ void part_registers(gimple *marker) {
 
 } // namespace
 
-gimple *build_border() {
-  gasm *border = gimple_build_asm_vec(FAST_PATH, nullptr, nullptr, nullptr, nullptr);
-  gimple_asm_set_volatile(border, true);
-  gimple_asm_set_inline(border, true);
-  return border;
-}
+gimple *build_border() { return build_comment(FAST_PATH); }
 
-void protect_short_paths() {
+void protect_short_paths(bool has_cells) {
   std::vector<gimple *> borders = statements_where(is_border);
   if (borders.empty()) return;
   calculate_dominance_info(CDI_DOMINATORS);
-  for (gimple *border : borders) part_registers(border);
+  for (gimple *border : borders) (has_cells ? part_registers : remove_stmt)(border);
   free_dominance_info(CDI_DOMINATORS);
   align_small_loops();
 }

@@ -4,18 +4,13 @@
    original speaks for the nest. It gets one more way in, which GCC cannot rule out until the end: so it
    outlives the warning passes, and GCC learns nothing of it from the guards that failed. */
 #include "plugin/lower/lower.h"
-#include "plugin/pragma/markers.h"
 
 namespace {
 
 const char FALSE_UNTIL_THE_END[] = "/* loopsplit: zero */";
 bool has_copies;
-int saved_simd_warning;
 
-bool is_hidden_zero(const gimple *stmt) {
-  return gimple_code(stmt) == GIMPLE_ASM &&
-         !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), FALSE_UNTIL_THE_END);
-}
+bool is_hidden_zero(const gimple *stmt) { return is_comment(stmt, FALSE_UNTIL_THE_END); }
 
 } // namespace
 
@@ -38,13 +33,14 @@ void mark_as_copy(gimple *stmt, unsigned tag) {
   if (place > BUILTINS_LOCATION)
     gimple_set_location(stmt, set_block(make_location(place, marks), gimple_block(stmt)));
   silence_warnings(stmt);
-  has_copies = true;
+  /* GCC gives this warning as it folds any expression, even one that it makes itself and has no place for. */
+  if (!std::exchange(has_copies, true)) override_option(warn_strict_overflow, 0);
 }
 
 void mark_as_copy(class loop *loop) {
   loop->warned_aggressive_loop_optimizations = true;
   /* GCC would warn that a loop which the user never wrote is not vectorized. */
-  if (loop->force_vectorize && warn_openmp_simd) saved_simd_warning = std::exchange(warn_openmp_simd, 0);
+  if (loop->force_vectorize) override_option(warn_openmp_simd, 0);
 }
 
 /* GCC no longer sees that the tests which set such a variable are the ones that protect its use. */
@@ -65,6 +61,8 @@ gimple *build_hidden_zero(tree result) {
 
 bool function_has_copies() { return has_copies; }
 
+void forget_copies() { has_copies = false; }
+
 std::vector<gimple *> copied_statements() { return statements_where(is_copy); }
 
 unsigned silence_copies() {
@@ -73,13 +71,11 @@ unsigned silence_copies() {
 }
 
 unsigned finish_silencing() {
-  if (!std::exchange(has_copies, false)) return 0;
-  if (saved_simd_warning) warn_openmp_simd = std::exchange(saved_simd_warning, 0);
   silence_copies();
   std::vector<gimple *> zeros = statements_where(is_hidden_zero);
   for (gimple *zero : zeros) {
     replace_uses_by(TREE_VALUE(gimple_asm_output_op(as_a<gasm *>(zero), 0)), integer_zero_node);
-    remove_marker(zero);
+    remove_stmt(zero);
   }
   return zeros.empty() ? 0 : TODO_cleanup_cfg;
 }

@@ -67,15 +67,38 @@ std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   for (size_t i = 0; i < site.names.size(); i++) {
     tree type = TREE_TYPE(site.names[i]);
     tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
-    if (opaque->flags & FLAG_FENCED) value = through_memory(lowerer, value);
+    if (opaque->flags & FLAG_FENCED || (is_library_math(site.stmt) && !POINTER_TYPE_P(type)))
+      value = through_memory(lowerer, value);
     operands[site.names[i]] = value;
   }
   return operands;
 }
 
+gimple *copy_with(Lowerer &lowerer, gimple *stmt, std::map<tree, tree> &replacements) {
+  auto fused = lowerer.origin.fusions.find(stmt);
+  if (fused != lowerer.origin.fusions.end()) {
+    Fusion fusion = fused->second;
+    for (tree &operand : fusion.operands) walk_tree(&operand, rename, &replacements, nullptr);
+    return build_fused(lowerer, fusion, replacements.at(gimple_assign_lhs(stmt)));
+  }
+  gimple *copy = gimple_copy(stmt);
+  for (unsigned i = 0; i < gimple_num_ops(copy); i++) {
+    walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
+    walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
+  }
+  return copy;
+}
+
+/* The zero that changes no other when it is added. */
+tree empty_sum(tree type) {
+  bool is_negative = HONOR_SIGNED_ZEROS(type) && !HONOR_SIGN_DEPENDENT_ROUNDING(type);
+  return is_negative ? build_real(type, real_value_negate(&dconst0)) : build_zero_cst(type);
+}
+
 /* A sum of integers wraps. Of two floats that are not in order, a maximum or minimum is the second. */
 void lower_fold(Lowerer &lowerer, const Stmt *fold) {
   tree type = gimple_type(lowerer, fold->result->type);
+  if (!fold->operand_count) return lowerer.define(fold->result, empty_sum(type));
   tree working = INTEGRAL_TYPE_P(type) && fold->fold <= FOLD_SUBTRACT ? unsigned_type_for(type) : type;
   tree left = lower_expr(lowerer, fold->operands[0], working);
   tree right = lower_expr(lowerer, fold->operands[1], working);
@@ -110,9 +133,6 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
       is_typed ? TYPE_MAIN_VARIANT(TREE_TYPE(site->value)) : gimple_type(lowerer, access_type(access));
   tree reference = build_reference(lowerer, access, type);
   tree value = access->result ? make_ssa_name(type) : lower_expr(lowerer, access->operands[1], type);
-  /* A partial sum starts at the zero that changes no other. */
-  if (!site && real_zerop(value) && HONOR_SIGNED_ZEROS(type) && !HONOR_SIGN_DEPENDENT_ROUNDING(type))
-    value = build_real(type, real_value_negate(&dconst0));
   gassign *move =
       access->result ? gimple_build_assign(value, reference) : gimple_build_assign(reference, value);
   lowerer.emit(move);
@@ -137,11 +157,7 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   std::map<tree, tree> replacements = lower_operands(lowerer, opaque);
   tree defined = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF);
   tree result = defined ? replacements[defined] = copy_ssa_name(defined) : NULL_TREE;
-  gimple *copy = gimple_copy(site.stmt);
-  for (unsigned i = 0; i < gimple_num_ops(copy); i++) {
-    walk_tree(gimple_op_ptr(copy, i), rename, &replacements, nullptr);
-    walk_tree(gimple_op_ptr(copy, i), drop_clique, const_cast<Origin *>(&lowerer.origin), nullptr);
-  }
+  gimple *copy = copy_with(lowerer, site.stmt, replacements);
   if (opaque->flags & FLAG_PREDICATED)
     idle_unless(lowerer, lower_truth(lowerer, opaque->operands[opaque->operand_count - 1]), copy);
   /* Lift has made sure that the source calls the scalar form. */
@@ -160,8 +176,11 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));
-  /* A statement with a handler ends its block. */
-  if (result) lowerer.define(opaque->result, opaque->region_count ? result : unfusable(lowerer, result));
+  /* Without the mark of a copy, a product is GCC's to fuse. A statement with a handler ends its block. */
+  bool is_free = lowerer.origin.free_products.count(site.stmt);
+  if (is_free) gimple_set_location(copy, gimple_location(site.stmt));
+  if (result)
+    lowerer.define(opaque->result, is_free || opaque->region_count ? result : unfusable(lowerer, result));
   if (gimple_code(site.stmt) == GIMPLE_COND)
     if (tree twin = trapless_twin(lowerer, copy)) lowerer.trapless_tests[opaque->result] = twin;
   if (defined && !opaque->region_count) bind_variables(lowerer, defined, result);

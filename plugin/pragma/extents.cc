@@ -209,7 +209,7 @@ unsigned anchor_markers() {
     gimple *anchored = sibling_marker(marker, anchored_kind(extent_of(marker)));
     gimple_stmt_iterator at = gsi_for_stmt(marker);
     gsi_insert_before(&at, anchored, GSI_SAME_STMT);
-    remove_marker(marker);
+    remove_stmt(marker);
   }
   loop_optimizer_finalize();
   return 0;
@@ -256,5 +256,5 @@ void take_pragmas(Outline &outline, const std::vector<gimple *> &markers) {
       reported.insert(location);
   }
   for (gimple *marker : markers)
-    if (marker_kind(marker) != MarkerKind::cut) remove_marker(marker);
+    if (marker_kind(marker) != MarkerKind::cut) remove_stmt(marker);
 }

@@ -7,6 +7,13 @@ const char PREFIX[] = "/* loopsplit ";
 constexpr size_t PREFIX_LENGTH = sizeof PREFIX - 1;
 bool any_built;
 
+/* Only a link-time optimization without the plugin leaves a marker to the assembler, which then says so once.
+ */
+const char UNSWEPT[] =
+    "\n.ifndef .Lloopsplit_unswept\n.set .Lloopsplit_unswept, 1\n"
+    ".warning \"loopsplit: this link lacks the plugin, so loops with a pragma are slower than "
+    "without one; give the link the same -fplugin flags as the compiler\"\n.endif";
+
 /* The text after the kind: the id, a space, the clauses. */
 const char *payload(const gimple *marker) {
   return gimple_asm_string(as_a<const gasm *>(marker)) + PREFIX_LENGTH + 1;
@@ -16,7 +23,8 @@ const char *payload(const gimple *marker) {
 
 tree build_marker(MarkerKind kind, int id, const char *clauses, location_t location) {
   ScopedArena arena;
-  const char *text = arena_format(&arena, "%s%c%d %s */", PREFIX, static_cast<char>(kind), id, clauses);
+  const char *text =
+      arena_format(&arena, "%s%c%d %s */%s", PREFIX, static_cast<char>(kind), id, clauses, UNSWEPT);
   tree marker = build5(ASM_EXPR, void_type_node, build_string(static_cast<int>(strlen(text)) + 1, text),
                        NULL_TREE, NULL_TREE, NULL_TREE, NULL_TREE);
   ASM_VOLATILE_P(marker) = ASM_INLINE_P(marker) = TREE_SIDE_EFFECTS(marker) = true;
@@ -35,9 +43,7 @@ MarkerKind marker_kind(const gimple *stmt) {
 gimple *sibling_marker(const gimple *marker, MarkerKind kind) {
   std::string text = gimple_asm_string(as_a<const gasm *>(marker));
   text[PREFIX_LENGTH] = static_cast<char>(kind);
-  gasm *sibling = gimple_build_asm_vec(text.c_str(), nullptr, nullptr, nullptr, nullptr);
-  gimple_asm_set_volatile(sibling, true);
-  gimple_asm_set_inline(sibling, true);
+  gasm *sibling = build_comment(text.c_str());
   gimple_set_location(sibling, gimple_location(marker));
   return sibling;
 }
@@ -67,14 +73,7 @@ std::vector<gimple *> find_markers() {
   return find_markers();
 }
 
-void remove_marker(gimple *marker) {
-  gimple_stmt_iterator at = gsi_for_stmt(marker);
-  unlink_stmt_vdef(marker);
-  gsi_remove(&at, true);
-  release_defs(marker);
-}
-
 unsigned sweep_markers() {
-  for (gimple *marker : find_markers()) remove_marker(marker);
+  for (gimple *marker : find_markers()) remove_stmt(marker);
   return 0;
 }

@@ -31,7 +31,6 @@ std::string marker_clauses(const gimple *marker);
 bool is_sibling(const gimple *stmt, const gimple *marker);
 bool markers_may_exist();
 std::vector<gimple *> find_markers();
-void remove_marker(gimple *marker);
 unsigned sweep_markers();
 
 /* extents.cc */

@@ -117,10 +117,12 @@ void find_obstacles(class loop *loop, Part *part) {
   const char **found = part->obstacles;
   if (user_disabled_vectorizer() && !loop->force_vectorize) found[OBSTACLE_TURNED_OFF] = "";
   if (!vector_of(integer_type_node)) found[OBSTACLE_NO_VECTORS] = "";
-  if (loop->dont_vectorize) found[OBSTACLE_FORBIDDEN] = "";
+  found[OBSTACLE_UNTESTED] = part->untested;
+  if (loop->dont_vectorize && !part->untested) found[OBSTACLE_FORBIDDEN] = "";
   if (!loop->force_vectorize && !vectorizes_any_loop()) found[OBSTACLE_LEVEL] = "";
-  if (!loop->force_vectorize && !optimize_loop_nest_for_speed_p(loop)) found[OBSTACLE_COLD] = "";
-  bool was_flattened = loop->force_vectorize || flag_tree_loop_vectorize;
+  if (!loop->force_vectorize && !loop->dont_vectorize && !optimize_loop_nest_for_speed_p(loop))
+    found[OBSTACLE_COLD] = "";
+  bool was_flattened = !loop->dont_vectorize && (loop->force_vectorize || flag_tree_loop_vectorize);
   for (gimple *stmt : statements_in(loop)) {
     if (works_on_vectors(stmt)) found[OBSTACLE_VECTORS] = "";
     if (gimple_code(stmt) == GIMPLE_ASM || (gimple_has_volatile_ops(stmt) && !gimple_clobber_p(stmt)))

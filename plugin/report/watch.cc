@@ -51,6 +51,7 @@ std::set<Part *> parts_in(class loop *loop) {
 Part *add_twin(Part *part) {
   auto *twin = static_cast<Part *>(arena_take(lasting_arena(), sizeof(Part)));
   twin->scalar_cause = part->scalar_cause;
+  twin->untested = part->untested;
   twin->twin = std::exchange(part->twin, twin);
   return twin;
 }

@@ -101,8 +101,19 @@ static const Column *total_with(const Table *table, const Stmt *access) {
   return NULL;
 }
 
+/* True if the two are the same place or share no byte, in any two iterations. */
+static bool never_straddle(const Table *table, const Stmt *a, const Stmt *b) {
+  if (a->alignment >= access_bytes(a) && b->alignment >= access_bytes(a)) return true;
+  const Expr *size = expr_long(&table->nest->pool, access_bytes(a));
+  const Expr *offsets[2];
+  expr_divide(a->operands[0], size, &offsets[0]);
+  expr_divide(b->operands[0], size, &offsets[1]);
+  return offsets[0] == offsets[1] && expr_is_invariant(offsets[0], table->scope);
+}
+
 /* Totals that are folded in the same way may be each other. */
 static bool total_is_alone(Guards *guards, const Table *table, const Column *column) {
+  if (!never_straddle(table, column->total.store, column->total.store)) return false;
   List accesses = accesses_in(table->nest, table->scope);
   List others = {0};
   EACH_ITEM (Stmt, access, accesses) {
@@ -110,7 +121,7 @@ static bool total_is_alone(Guards *guards, const Table *table, const Column *col
     if (!twin || access->classes[0] != column->total.store->classes[0] ||
         !type_equal(twin->type, column->type) ||
         fold_combiner(twin->total.fold) != fold_combiner(column->total.fold) ||
-        access->alignment < access_bytes(access))
+        !never_straddle(table, access, column->total.store))
       if (twin != column) list_add(nest_arena(table->nest), &others, access);
   }
   return need_apart_from(guards, table->scope, column->total.store, &others);
@@ -189,11 +200,12 @@ static bool has_plain_flow(const Stmt *loop) {
   return true;
 }
 
-/* The scope is copied whole, and no way leads out of a table's region but its end. */
+/* The scope is copied whole, no way leads out of a table's region but its end, and the stack has room for
+ * one. */
 static bool may_be_scope(Nest *nest, const Stmt *outer, const Stmt *loop) {
   if (!outer || outer->flags & FLAG_HOST || !loop_is_counted(outer) || !operands_are_invariant(loop, outer) ||
       region_has_exit(loop_body(outer)) || region_effects(loop_body(outer)) & (FLAG_WRITES | FLAG_LEAVES) ||
-      !is_cheap_to_copy(nest, outer, loop))
+      region_has_kind(loop_body(outer), STMT_TABLE) || !is_cheap_to_copy(nest, outer, loop))
     return false;
   EACH_NESTED (other, loop_body(outer))
     if (other->kind == STMT_FOR && other != loop && loop_is_innermost(other) && !stmt_is_frozen(other) &&

@@ -98,7 +98,7 @@ static Map append_trees(const Storage *storage, Region *into, const Expr *index,
 
 static const Expr *first_value(const Storage *storage, Region *into, const Column *column, Map *values) {
   if (!column->total.store) return expr_substitute(column->value, values);
-  if (fold_starts_at_zero(column->total.fold)) return number(storage, 0);
+  if (fold_starts_at_zero(column->total.fold)) return append_zero(nest_of(storage), into, column->type);
   return region_append(into, stmt_clone(nest_of(storage), column->total.load, values))->result->expr;
 }
 

@@ -37,3 +37,10 @@ Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b) 
   stmt->operands[1] = b;
   return stmt;
 }
+
+const Expr *append_zero(Nest *nest, Region *into, Type type) {
+  if (type.kind != TYPE_DATA) return expr_long(&nest->pool, 0);
+  Stmt *empty_sum = region_append(into, make_fold(nest, FOLD_ADD, type, NULL, NULL));
+  empty_sum->operand_count = 0;
+  return empty_sum->result->expr;
+}

@@ -91,7 +91,7 @@ bool gains_by_masks(const Nest *nest) {
     if (stmt->kind == STMT_GET && stmt->result->type.kind == TYPE_DATA && !nest->settings.reorders &&
         enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), stmt->target->definition))
       return false;
-    has_tail |= stmt->kind == STMT_FOR && stmt->role == ROLE_TILE && !expr_as_number(loop_trips(stmt));
+    has_tail |= stmt->kind == STMT_FOR && stmt->role == ROLE_TILE && loop_length_varies(stmt);
   }
   return has_tail && nest->settings.vector_bits == WIDE_VECTOR;
 }
@@ -100,10 +100,7 @@ static bool run(Nest *nest) {
   bool changed = rewrite_loops(nest, INNER_FIRST, part_wide_vectors);
   List loops = active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) {
-    if (!loop_is_innermost(loop)) {
-      if (!loop_is(loop, TRAIT_WHOLE)) loop->flags |= FLAG_SCALAR;
-      continue;
-    }
+    if (!loop_is_innermost(loop)) continue;
     if (!loop_is(loop, TRAIT_BRIEF)) loop->flags |= FLAG_VECTORIZE;
     if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent) loop->safelen = INT_MAX;
   }

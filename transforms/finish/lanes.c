@@ -89,8 +89,8 @@ static Stmt *append_lane_loop(const Lanes *lanes, Region *into, long low, long h
 
 static void append_start(const Lanes *lanes, Region *into, int total) {
   const Total *own = total_at(lanes, total);
-  const Expr *first =
-      fold_starts_at_zero(own->fold) ? number(lanes, 0) : append_get(lanes, into, own->variable);
+  const Expr *first = fold_starts_at_zero(own->fold) ? append_zero(lanes->nest, into, own->variable->type)
+                                                     : append_get(lanes, into, own->variable);
   long end = 2 * lanes->widths[0];
   long most = 8 * LARGEST_CLEARING / own->variable->type.bits;
   for (long lane = lanes->widths[lanes->width_count - 1]; lane < end; lane += most) {
@@ -185,7 +185,8 @@ static bool find_totals(Lanes *lanes) {
   return lanes->totals.count > 0 && lanes->totals.count <= MOST_VECTORS;
 }
 
-static void choose_widths(Lanes *lanes) {
+/* False if the stack has no room for two lanes. */
+static bool choose_widths(Lanes *lanes) {
   long vector = lanes->nest->settings.vector_bits;
   long natural = loop_lanes(lanes->nest, lanes->loop);
   long bits = 0;
@@ -193,11 +194,14 @@ static void choose_widths(Lanes *lanes) {
   long width = natural;
   bool is_main = loop_is(lanes->loop, TRAIT_MAIN);
   while (is_main && 2 * width * bits <= MOST_VECTORS * vector) width *= 2;
+  while (2 * width * bits > 8 * lanes->nest->settings.lanes) width /= 2;
+  if (width < 2) return false;
   do {
     lanes->widths[lanes->width_count++] = width;
     width /= 2;
   } while (is_main && lanes->width_count < MOST_WIDTHS && 2 * width >= natural &&
            width * bits >= vector * lanes->totals.count);
+  return true;
 }
 
 /* GCC does as well in a long run, and better where it can sum products of narrow integers in pairs. */
@@ -219,19 +223,32 @@ static void detach_fold(Stmt *update) {
   update->flags = 0;
 }
 
+static bool may_have_lanes(Lanes *lanes) {
+  Stmt *loop = lanes->loop;
+  return loop_is_touched(loop) && !loop_is(loop, TRAIT_BRIEF) && !loop_is(loop, TRAIT_SCHEDULED) &&
+         !(loop->flags & FLAG_SCALAR) && loop_looks_vectorizable(loop) &&
+         loop_lanes(lanes->nest, loop) >= 2 && find_totals(lanes);
+}
+
+/* The stack has room for the lanes of one loop at a time. */
+static bool has_rival(const Lanes *lanes, const Stmt *scope) {
+  EACH_NESTED (other, loop_body(scope)) {
+    if (other->kind != STMT_FOR || other == lanes->loop || stmt_is_frozen(other)) continue;
+    if (other->role == ROLE_TILE && enclosing_table(other) && stmt_contains(scope, enclosing_table(other)))
+      return true;
+    if (may_have_lanes(&(Lanes){.nest = lanes->nest, .loop = other})) return true;
+  }
+  return false;
+}
+
 static bool give_lanes(Nest *nest, Stmt *loop) {
   Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
-  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || loop_is(loop, TRAIT_SCHEDULED) ||
-      loop->flags & FLAG_SCALAR || !nest->settings.stack || !loop_looks_vectorizable(loop) ||
-      loop_lanes(nest, loop) < 2 || !find_totals(&lanes))
-    return false;
+  if (!may_have_lanes(&lanes)) return false;
   Map unchanged = map_new(nest_arena(nest));
-  for (Stmt *outer;
-       (outer = enclosing_loop(lanes.scope)) && !(outer->flags & FLAG_HOST) && all_fold_in(&lanes, outer);)
+  for (Stmt *outer; (outer = enclosing_loop(lanes.scope)) && !(outer->flags & FLAG_HOST) &&
+                    all_fold_in(&lanes, outer) && !has_rival(&lanes, outer);)
     lanes.scope = outer;
-  if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, &unchanged).simd <= 0) return false;
-  choose_widths(&lanes);
-  if (bytes_before(&lanes, lanes.totals.count) > SMALL_TABLE ||
+  if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, &unchanged).simd <= 0 || !choose_widths(&lanes) ||
       !budget_allows(nest, lanes.width_count * stmt_size(loop)))
     return false;
   List updates = {0};

@@ -56,55 +56,6 @@ static bool move_ahead(const Stmt *loop, Stmt *load, Stmt *store) {
   return true;
 }
 
-static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
-  EACH_NESTED (stmt, loop_body(loop))
-    for (int i = stmt_is_access(stmt); i < stmt->operand_count && !stmt_is_annotation(stmt); i++) {
-      List atoms = {0};
-      expr_collect_atoms(stmt->operands[i], &atoms);
-      if (list_has(&atoms, atom)) return true;
-    }
-  return false;
-}
-
-/* A store that skips elements is a group by itself. */
-static bool has_grouped_stores(const Stmt *loop, const List *accesses) {
-  long gap;
-  EACH_ITEM (Stmt, store, *accesses)
-    if (store->kind == STMT_STORE && access_stride(store, loop, &gap) && labs(gap) > access_bytes(store))
-      return true;
-  EACH_ITEM (Stmt, store, *accesses)
-    EACH_ITEM (Stmt, other, *accesses)
-      if (store->kind == STMT_STORE && other->kind == STMT_STORE && constant_gap(store, other, &gap) && gap)
-        return true;
-  return false;
-}
-
-/* An operator without a type of its own may be computed in a narrow one. */
-static bool shares_gather_offset(const Stmt *loop, const List *accesses) {
-  List atoms = {0};
-  EACH_ITEM (Stmt, access, *accesses) expr_collect_atoms(access->operands[0], &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
-    if (atom->symbol != loop->result && atom->type.bits < 64 && !expr_is_invariant(atom->alone, loop) &&
-        is_used_as_data(loop, atom))
-      return true;
-  return false;
-}
-
-static bool has_interleaved_masked_loads(const Stmt *loop, const List *accesses) {
-  long stride;
-  long gap;
-  EACH_ITEM (Stmt, load, *accesses) {
-    if (load->kind != STMT_LOAD || runs_every_iteration(load, loop) || !access_stride(load, loop, &stride) ||
-        labs(stride) <= access_bytes(load))
-      continue;
-    EACH_ITEM (Stmt, twin, *accesses)
-      if (twin != load && twin->kind == STMT_LOAD && !runs_every_iteration(twin, loop) &&
-          constant_gap(load, twin, &gap))
-        return true;
-  }
-  return false;
-}
-
 static void order_types(const Stmt *loop, const List *accesses) {
   Facts facts = facts_at(loop);
   for (int later = 1; later < accesses->count; later++)
@@ -118,31 +69,20 @@ static void order_types(const Stmt *loop, const List *accesses) {
     }
 }
 
-static void keep_scalar(Stmt *loop, const char *cause) {
-  loop->flags |= FLAG_SCALAR;
-  loop->scalar_cause = cause;
-}
-
 static bool order_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
   List accesses = accesses_in(nest, loop);
   /* Loads may move, which changes their order. */
   if (loop_looks_vectorizable(loop) && !(loop->flags & FLAG_SCALAR)) order_types(loop, &accesses);
   accesses = accesses_in(nest, loop);
-  /* GCC 12.2 crashes if a gather's narrow offset is otherwise vectorized only for a group of stores. */
-  if (has_grouped_stores(loop, &accesses) && shares_gather_offset(loop, &accesses))
-    keep_scalar(loop, "it has a gather beside interleaved stores, on which GCC's vectorizer may crash");
-  /* It gives all the vectors of interleaved masked loads the mask of the first. */
-  if (has_interleaved_masked_loads(loop, &accesses))
-    keep_scalar(loop,
-                "it has interleaved loads under a condition, which GCC's vectorizer may get wrong; load "
-                "them before the test");
   for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];
       if (store->kind != STMT_STORE || !is_hazard(loop, store, accesses.items[later])) continue;
-      if (!move_ahead(loop, accesses.items[later], store))
-        keep_scalar(loop, "it has a dependence: an iteration uses what an earlier one stored");
+      if (!move_ahead(loop, accesses.items[later], store)) {
+        loop->flags |= FLAG_SCALAR;
+        loop->scalar_cause = "it has a dependence: an iteration uses what an earlier one stored";
+      }
       break;
     }
   return false;

@@ -44,6 +44,9 @@ static bool is_cold(SourceFunction *function, SourceLoop *loop) {
 
 Exemption find_exemption(SourceFunction *function, SourceLoop *loop) {
   if (insists(function, loop) || !survey_of(function, loop)->divides) return (Exemption){0};
+  if (function->stack.is_nearly_full && !is_requested(loop) && !holds_pragma(loop))
+    return (Exemption){"it could take the frame past the limit of -Wframe-larger-than or -Wstack-usage",
+                       true};
   if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", true};
   if (would_be_interchanged(function, loop->inner.count ? loop : loop->outer))
     return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true};

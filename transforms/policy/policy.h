@@ -34,6 +34,13 @@ typedef struct {
 
 Exemption find_exemption(SourceFunction *function, SourceLoop *loop);
 
+/* stack.c */
+StackPlan plan_stack(const Options *options, const StackSurvey *survey);
+/* Parts the plan's bytes between tables and lanes. */
+void share_stack(const StackPlan *plan, Settings *settings);
+/* True if each table fits its place, and no two have one at the same time. */
+bool tables_have_places(const Nest *nest);
+
 /* verdicts.c */
 void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text);
 /* Says what became of the nest under `root`. `asked` says that a pragma asked for it. */

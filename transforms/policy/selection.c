@@ -42,11 +42,6 @@ static long default_growth(const SourceFunction *function, bool asked) {
   return asked ? DEFAULT_GROWTH : 64;
 }
 
-long default_stack(long watched, bool warns_of_buffers) {
-  long bytes = warns_of_buffers ? SMALL_TABLE : DEFAULT_STACK;
-  return watched / 8 < bytes ? watched / 8 : bytes;
-}
-
 static bool is_served(SourceFunction *function, SourceLoop *loop, Motive motive) {
   return motive.is_trial || (motive.asked ? is_requested(loop) : is_picked(function, loop));
 }
@@ -56,7 +51,7 @@ static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop 
   const Options *options = function->options;
   nest->settings.cautious = !motive.asked;
   nest->settings.eager = options->eager;
-  nest->settings.stack = options->stack;
+  share_stack(&function->stack, &nest->settings);
   nest->settings.growth = options->growth     ? options->growth
                           : is_too_deep(root) ? 1
                                               : default_growth(function, motive.asked);
@@ -113,6 +108,7 @@ static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *att
   else if (!error)
     error = run_pipeline(nest, attempt->before, "default", NULL, NULL);
   if (error) return error;
+  if (!tables_have_places(nest)) return "its tables would not fit the stack";
   attempt->after = arena_format(function->arena, "%s", nest_text(nest));
   /* Lowering will read the result back, which the IR's limits might forbid. */
   Nest *result = nest_new();
@@ -237,6 +233,7 @@ static bool inlines_arrays(const SourceLoop *loop) {
 }
 
 void optimize_function(SourceFunction *function) {
+  function->stack = plan_stack(function->options, &function->frame);
   extend_registers(function);
   /* A producer lies outside the annotated loop, so `inline` takes the function as one nest. */
   Motive motive = {.asked = true};

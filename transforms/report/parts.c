@@ -44,7 +44,8 @@ static Part *make_part(SourceFunction *function, const List *candidates, const S
   bool is_main = in_same_version(loop, main_loop_of(candidates, loop->site));
   if (!speaks_for_version(candidates, loop) || (!is_main && !loop->version_name)) return NULL;
   Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", loop->version_name),
-               .scalar_cause = loop->scalar_cause};
+               .scalar_cause = loop->scalar_cause,
+               .untested = loop->untested ? arena_format(function->lasting, "%s", loop->untested) : NULL};
   return arena_copy(function->lasting, &part, sizeof part);
 }
 

@@ -36,6 +36,7 @@ static const char *const causes[OBSTACLE_COUNT] = {
     [OBSTACLE_SCATTER] = "it has a scatter: it stores at computed places",
     [OBSTACLE_OVERLAP] = "it may have a dependence; the 'ivdep' directive, or C's 'restrict', rules that out",
     [OBSTACLE_OPERATION] = "the target has no vector instruction for @; a newer -march may have one",
+    [OBSTACLE_UNTESTED] = "its shape (@) is not one that GCC's vectorizer has been tested on",
     [OBSTACLE_SHORT] = "it has too few iterations",
     [OBSTACLE_GATHER] = "it has a gather: it loads from computed places",
     [OBSTACLE_OPEN_STRIDE] = "its accesses skip elements by a stride that is known only at run time",

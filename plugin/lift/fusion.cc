@@ -1,0 +1,342 @@
+/* Finds the products that plain GCC fuses with an addition, under -ffp-contract=fast.
+
+   GCC fuses last of all, and only a product whose every use is an addition in its own block. Until then other
+   passes move products and merge blocks. Where one of them might change the outcome, the nest is refused. */
+#include "plugin/lift/lifter.h"
+
+namespace {
+
+/* How far to follow a value. */
+enum { TRACE_DEPTH = 6 };
+
+const char UNSURE[] =
+    "GCC may or may not fuse a multiplication and an addition in it, and a rewrite could then "
+    "change the last bit; write 'fma', or use -ffp-contract=off";
+
+tree_code code_of(const gimple *stmt) {
+  return is_gimple_assign(stmt) ? gimple_assign_rhs_code(stmt) : ERROR_MARK;
+}
+bool is_sum(const gimple *stmt) { return code_of(stmt) == PLUS_EXPR || code_of(stmt) == MINUS_EXPR; }
+class loop *loop_at(const gimple *stmt) {
+  return gimple_bb(stmt)->loop_father;
+}
+gimple *definition_of(tree value) {
+  return TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+}
+
+bool is_join(gimple *stmt) { return stmt && gimple_code(stmt) == GIMPLE_PHI && !is_header(gimple_bb(stmt)); }
+
+bool is_fusable(gimple *stmt) {
+  tree result = gimple_get_lhs(stmt);
+  return result && TREE_CODE(result) == SSA_NAME && (code_of(stmt) == MULT_EXPR || is_square(stmt)) &&
+         FLOAT_TYPE_P(TREE_TYPE(result)) &&
+         direct_internal_fn_supported_p(IFN_FMA, TREE_TYPE(result), OPTIMIZE_FOR_SPEED);
+}
+
+tree factor_of(gimple *product, int index) {
+  return is_gimple_call(product) ? gimple_call_arg(product, 0) : gimple_op(product, 1 + index);
+}
+
+/* A product, its additions, and its other uses. */
+struct Product {
+  gimple *stmt;
+  std::vector<std::pair<gimple *, Fusion>> sums;
+  std::vector<gimple *> others;
+};
+
+Product product_at(gimple *stmt) {
+  Product product = {stmt, {}, {}};
+  for (gimple *user : users_of(gimple_get_lhs(stmt))) {
+    tree term = gimple_get_lhs(stmt);
+    bool negated = code_of(user) == NEGATE_EXPR && users_of(gimple_assign_lhs(user)).size() == 1;
+    if (negated) user = users_of(term = gimple_assign_lhs(user))[0];
+    if (!is_sum(user) || gimple_assign_rhs1(user) == gimple_assign_rhs2(user)) {
+      product.others.push_back(user);
+      continue;
+    }
+    bool is_second = gimple_assign_rhs2(user) == term;
+    bool subtracts = code_of(user) == MINUS_EXPR;
+    Fusion fusion = {{factor_of(stmt, 0), factor_of(stmt, 1), gimple_op(user, is_second ? 1 : 2)},
+                     negated != (subtracts && is_second),
+                     subtracts && !is_second};
+    product.sums.emplace_back(user, fusion);
+  }
+  return product;
+}
+
+bool counts_iterations(tree value, class loop *loop, int depth) {
+  gimple *definition = definition_of(value);
+  if (!definition || !gimple_bb(definition) || !INTEGRAL_TYPE_P(TREE_TYPE(value))) return false;
+  if (gimple_code(definition) == GIMPLE_PHI) return gimple_bb(definition) == loop->header;
+  if (!depth || !is_gimple_assign(definition) || gimple_vuse(definition) || stmt_divides(definition))
+    return false;
+  for (tree input : names_read_by(definition))
+    if (counts_iterations(input, loop, depth - 1)) return true;
+  return false;
+}
+
+bool may_be_vectorized(class loop *loop) {
+  for (gimple *stmt : statements_in(loop))
+    if (VECTORS_LACK_DIVISION && stmt_uses_divider(stmt)) return false;
+  return !loop->inner && (loop->force_vectorize || vectorizes_any_loop());
+}
+
+/* By unswitching it, by splitting it where a test of its index turns, or by turning tests into selections. */
+bool may_lose_branch(class loop *loop) {
+  for (gimple *test : loop->inner ? std::vector<gimple *>() : statements_in(loop)) {
+    if ((gimple_code(test) != GIMPLE_COND && gimple_code(test) != GIMPLE_SWITCH) ||
+        loop_exits_from_bb_p(loop, gimple_bb(test)))
+      continue;
+    bool is_invariant = true;
+    bool follows_index = false;
+    for (tree name : names_read_by(test)) {
+      is_invariant &= expr_invariant_in_loop_p(loop, name);
+      follows_index |= counts_iterations(name, loop, TRACE_DEPTH);
+    }
+    if ((is_invariant && flag_unswitch_loops) || (follows_index && flag_split_loops) ||
+        may_be_vectorized(loop))
+      return true;
+  }
+  return false;
+}
+
+bool may_be_unrolled(class loop *loop) {
+  HOST_WIDE_INT most = get_max_loop_iterations_int(loop);
+  return most >= 0 && most <= std::max<HOST_WIDE_INT>(param_max_completely_peel_times, loop->unroll);
+}
+
+/* True if the product is made once for a loop that stays. */
+bool is_made_before_loop(const Product &product, gimple *sum) {
+  for (class loop *loop = loop_at(sum); !flow_bb_inside_loop_p(loop, gimple_bb(product.stmt));
+       loop = loop_outer(loop))
+    if (!may_be_unrolled(loop)) return true;
+  return false;
+}
+
+bool may_be_same(tree a, tree b, int depth) {
+  if (operand_equal_p(a, b)) return true;
+  gimple *one = definition_of(a);
+  gimple *other = definition_of(b);
+  if (!one || !other || code_of(one) == ERROR_MARK || code_of(one) != code_of(other)) return false;
+  std::vector<tree> inputs[] = {names_read_by(one), names_read_by(other)};
+  if (inputs[0].size() != inputs[1].size()) return false;
+  for (tree input : depth ? inputs[0] : std::vector<tree>())
+    if (std::none_of(inputs[1].begin(), inputs[1].end(),
+                     [&](tree twin) { return may_be_same(input, twin, depth - 1); }))
+      return false;
+  return true;
+}
+
+/* GCC makes a product once that two arms share. */
+bool has_twin(gimple *product, const std::vector<gimple *> &products) {
+  for (gimple *other : products)
+    for (int i = 0; i < 2 && gimple_bb(other) != gimple_bb(product) && loop_at(other) == loop_at(product);
+         i++)
+      if (may_be_same(factor_of(product, 0), factor_of(other, i), TRACE_DEPTH) &&
+          may_be_same(factor_of(product, 1), factor_of(other, !i), TRACE_DEPTH))
+        return true;
+  return false;
+}
+
+/* The constants that the value is on some way to it. A value that only follows from one counts as any. */
+std::vector<tree> constants_of(tree value, int depth) {
+  gimple *definition = definition_of(value);
+  std::vector<tree> found;
+  if (CONSTANT_CLASS_P(value)) found.push_back(value);
+  for (unsigned i = 0; depth && is_join(definition) && i < gimple_phi_num_args(definition); i++)
+    for (tree constant : constants_of(gimple_phi_arg_def(definition, i), depth - 1))
+      found.push_back(constant);
+  if (!depth || !definition || !is_gimple_assign(definition) || gimple_vuse(definition)) return found;
+  for (tree input : names_read_by(definition))
+    if (constants_of(input, depth - 1).empty()) return found;
+  return {value};
+}
+
+/* GCC moves an operation into the arms before it, if it need not run in one of them. */
+bool is_free_in_one_arm(tree a, tree b, bool multiplies) {
+  std::vector<tree> constants[] = {constants_of(a, TRACE_DEPTH), constants_of(b, TRACE_DEPTH)};
+  auto is_neutral = [&](tree value) {
+    return !CONSTANT_CLASS_P(value) || (multiplies ? real_onep(value) : real_zerop(value));
+  };
+  return (!constants[0].empty() && !constants[1].empty()) ||
+         (multiplies && (std::any_of(constants[0].begin(), constants[0].end(), is_neutral) ||
+                         std::any_of(constants[1].begin(), constants[1].end(), is_neutral)));
+}
+
+/* GCC sinks what only one arm needs. */
+bool stays_in_block(gimple *stmt, int depth) {
+  if (!is_gimple_assign(stmt) || gimple_vdef(stmt) || !depth) return true;
+  for (gimple *user : users_of(gimple_assign_lhs(stmt))) {
+    basic_block block = gimple_bb(user);
+    bool always_runs = loop_at(user) == loop_at(stmt) && loop_at(stmt)->latch &&
+                       dominated_by_p(CDI_DOMINATORS, loop_at(stmt)->latch, block) && !is_join(user);
+    if ((block == gimple_bb(stmt) || always_runs) && stays_in_block(user, depth - 1)) return true;
+  }
+  return false;
+}
+
+/* True if an addition takes the value from a join, and may be copied into the arms before it. */
+bool may_meet_sum_past(gimple *join, int depth) {
+  for (gimple *user : is_join(join) && depth ? users_of(gimple_phi_result(join)) : std::vector<gimple *>()) {
+    if (may_meet_sum_past(user, depth - 1)) return true;
+    if (is_sum(user) && loop_at(user) == loop_at(join) &&
+        (flag_split_paths || flag_tracer || may_lose_branch(loop_at(join)) ||
+         is_free_in_one_arm(gimple_assign_rhs1(user), gimple_assign_rhs2(user), false)))
+      return true;
+  }
+  return false;
+}
+
+enum class Outcome { apart, fused, unsure };
+
+Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *> &products) {
+  gimple *stmt = product.stmt;
+  bool is_invariant = expr_invariant_in_loop_p(loop_at(stmt), factor_of(stmt, 0)) &&
+                      expr_invariant_in_loop_p(loop_at(stmt), factor_of(stmt, 1));
+  bool may_move = has_twin(stmt, products) ||
+                  is_free_in_one_arm(factor_of(stmt, 0), factor_of(stmt, 1), true) ||
+                  (is_invariant && may_lose_branch(loop_at(stmt)));
+  for (auto &sum : product.sums)
+    may_move |= product.sums.size() > 1 && !stays_in_block(sum.first, TRACE_DEPTH);
+  return may_move ? Outcome::unsure : Outcome::fused;
+}
+
+Outcome outcome_of(const Product &product, const std::vector<gimple *> &products) {
+  basic_block home = gimple_bb(product.stmt);
+  class loop *loop = home->loop_father;
+  for (gimple *other : product.others)
+    if (gimple_bb(other) == home) return Outcome::apart;
+  for (auto &sum : product.sums)
+    if (is_made_before_loop(product, sum.first)) return Outcome::apart;
+  for (gimple *other : product.others)
+    if (may_meet_sum_past(other, TRACE_DEPTH)) return Outcome::unsure;
+  if (product.sums.empty()) return Outcome::apart;
+  if (!product.others.empty()) return may_lose_branch(loop) ? Outcome::unsure : Outcome::apart;
+  bool is_one_block = true;
+  bool is_past_branch = !may_lose_branch(loop) && loop->latch;
+  for (auto &sum : product.sums) {
+    is_one_block &= gimple_bb(sum.first) == home;
+    is_past_branch = is_past_branch && loop_at(sum.first) == loop && stays_in_block(sum.first, TRACE_DEPTH) &&
+                     dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(sum.first));
+  }
+  return is_one_block     ? outcome_in_one_block(product, products)
+         : is_past_branch ? Outcome::apart
+                          : Outcome::unsure;
+}
+
+/* How an addend comes from the loop's last iteration, which gave `result`. */
+enum class Carry { none, directly, perhaps };
+
+Carry carry_of(tree addend, tree result) {
+  gimple *source = definition_of(addend);
+  if (!source || !gimple_bb(source)) return Carry::none;
+  class loop *loop = loop_at(source);
+  if (gimple_code(source) == GIMPLE_PHI) {
+    std::vector<tree> inputs = names_read_by(source);
+    if (std::find(inputs.begin(), inputs.end(), result) != inputs.end()) return Carry::directly;
+    return is_header(gimple_bb(source)) && may_lose_branch(loop) ? Carry::perhaps : Carry::none;
+  }
+  /* GCC keeps in a register what the next iteration loads again. */
+  for (gimple *store : gimple_assign_load_p(source) ? users_of(result) : std::vector<gimple *>()) {
+    if (!gimple_store_p(store) || !is_gimple_assign(store) || loop_at(store) != loop) continue;
+    tree from = gimple_assign_rhs1(source);
+    if (!operand_equal_p(from, gimple_assign_lhs(store)))
+      return root_of(from) == root_of(gimple_assign_lhs(store)) ? Carry::perhaps : Carry::none;
+    for (tree name : names_read_by(source))
+      if (!expr_invariant_in_loop_p(loop, name)) return Carry::none;
+    for (gimple *other : statements_in(loop))
+      if (other != store && gimple_vdef(other)) return Carry::perhaps;
+    return dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(store)) ? Carry::directly : Carry::perhaps;
+  }
+  return Carry::none;
+}
+
+/* For some processors GCC leaves a block alone whose only fusions would form one sum across iterations. */
+Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
+  tree last = NULL_TREE;
+  for (const Product &product : chain) {
+    tree size = TYPE_SIZE(TREE_TYPE(gimple_get_lhs(product.stmt)));
+    if (product.sums.size() > 1 || compare_tree_int(size, param_avoid_fma_max_bits) > 0 ||
+        (last && product.sums[0].second.operands[2] != last))
+      return Outcome::fused;
+    last = gimple_assign_lhs(product.sums[0].first);
+  }
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (is_gimple_call(gsi_stmt(at)) && gimple_call_combined_fn(gsi_stmt(at)) == CFN_LAST)
+      return Outcome::fused;
+  Carry carry = carry_of(chain[0].sums[0].second.operands[2], last);
+  if (carry == Carry::none) return Outcome::fused;
+  return carry == Carry::directly && !may_lose_branch(block->loop_father) ? Outcome::apart : Outcome::unsure;
+}
+
+bool adds_to_total(tree addend, int depth) {
+  gimple *source = definition_of(addend);
+  if (source && gimple_code(source) == GIMPLE_PHI && is_header(gimple_bb(source))) return true;
+  for (tree input :
+       source &&depth && (is_sum(source) || is_join(source)) ? names_read_by(source) : std::vector<tree>())
+    if (adds_to_total(input, depth - 1)) return true;
+  return false;
+}
+
+/* The vector form of a sum in order adds lane by lane, so only the loop's tail fuses. */
+bool depends_on_vectorizer(const Product &product) {
+  for (auto &sum : product.sums)
+    if (adds_to_total(sum.second.operands[2], TRACE_DEPTH) && may_be_vectorized(loop_at(sum.first)))
+      return true;
+  return false;
+}
+
+bool has_division(class loop *loop) {
+  std::vector<gimple *> statements = statements_in(loop);
+  return std::any_of(statements.begin(), statements.end(), stmt_divides);
+}
+
+/* Returns false if it is unsure. Of two products in one addition, the first is fused. */
+bool forecast_block(Lifter &lifter, basic_block block, const std::vector<gimple *> &products) {
+  std::vector<Product> fused;
+  std::set<gimple *> taken;
+  for (gimple *stmt : products) {
+    if (gimple_bb(stmt) != block) continue;
+    Product product = product_at(stmt);
+    bool is_taken = false;
+    for (auto &sum : product.sums) is_taken |= taken.count(sum.first) != 0;
+    Outcome outcome = is_taken ? Outcome::apart : outcome_of(product, products);
+    if (outcome == Outcome::unsure) return false;
+    if (outcome == Outcome::apart) continue;
+    for (auto &sum : product.sums) taken.insert(sum.first);
+    fused.push_back(product);
+  }
+  Outcome outcome = fused.empty() ? Outcome::apart : outcome_of_chain(block, fused);
+  for (const Product &product : outcome == Outcome::fused ? fused : std::vector<Product>()) {
+    /* Its user has freed the order of the total, or no rewrite will touch its loop. */
+    bool is_free = product.sums.size() == 1 && updates_lane(product.sums[0].first);
+    if (!is_free && depends_on_vectorizer(product) && !(is_free = !has_division(block->loop_father)))
+      return false;
+    if (is_free)
+      lifter.origin.free_products.insert(product.stmt);
+    else
+      lifter.origin.fusions.insert(product.sums.begin(), product.sums.end());
+  }
+  return outcome != Outcome::unsure;
+}
+
+bool forecast(Lifter &lifter) {
+  std::vector<gimple *> products;
+  for (basic_block block : lifter.origin.blocks)
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
+      gimple *stmt = gsi_stmt(at);
+      if (is_fusable(stmt)) products.push_back(stmt);
+      for (tree term : is_sum(stmt) ? names_read_by(stmt) : std::vector<tree>())
+        if (!lifter.origin.defines(term) && is_fusable(definition_of(term)) &&
+            outcome_of(product_at(definition_of(term)), {}) != Outcome::apart)
+          return false;
+    }
+  return std::all_of(lifter.origin.blocks.begin(), lifter.origin.blocks.end(),
+                     [&](basic_block block) { return forecast_block(lifter, block, products); });
+}
+
+} // namespace
+
+void find_fusions(Lifter &lifter) {
+  if (fusion_is_pinned() && !forecast(lifter)) lifter.refuse(UNSURE);
+}

@@ -1,0 +1,71 @@
+/* A shape is listed only once the sweep in testsuite/loopsplit.shapes has run each pair of its features
+   between guard pages, on every GCC that the plugin supports. The sweep fails for a pair that it lacks. */
+#include "transforms/finish/listings.h"
+
+#include "analysis/loops/loops.h"
+
+#include <string.h>
+
+#define WHOLE_LOADS                                                                                          \
+  "invariant load", "dense load", "falling dense load", "interleaved load", "falling interleaved load",      \
+      "permuted load", "falling permuted load", "masked dense load"
+#define LOADS_WITH_HOLES                                                                                     \
+  "spaced load", "falling spaced load", "gapped load", "falling gapped load", "strided load",                \
+      "strided group load", "indexed load"
+#define DENSE_STORES "dense store", "falling dense store", "masked dense store"
+#define STORES_WITH_HOLES "spaced store", "falling spaced store", "strided store"
+#define GROUPED_STORES                                                                                       \
+  "interleaved store", "falling interleaved store", "permuted store", "falling permuted store"
+#define FREE_VALUES "free total", "recurrence", "last value"
+#define FEATURES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+const Listing listings[] = {
+    /* Each iteration is one lane. */
+    {"lanes", false,
+     FEATURES(WHOLE_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES, FREE_VALUES, "ordered total",
+              "masked invariant load", "masked falling dense load", "masked indexed load",
+              "masked falling dense store", "indexed store")},
+    /* GCC 12.2 crashes on such an index beside stores that are grouped or skip elements. */
+    {"gathers", false,
+     FEATURES(WHOLE_LOADS, DENSE_STORES, FREE_VALUES, "ordered total", "indexed load", "masked indexed load",
+              "index used as data")},
+    /* Each iteration is several lanes. GCC 12 adds too much if they form a total in order. */
+    {"groups", false,
+     FEATURES(WHOLE_LOADS, DENSE_STORES, GROUPED_STORES, FREE_VALUES, "chain of free steps")},
+    /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. */
+    {"groups with holes", true,
+     FEATURES(WHOLE_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES, GROUPED_STORES, FREE_VALUES,
+              "chain of free steps", "gapped store", "strided group store")},
+    {0}};
+
+static bool has_feature(const Listing *listing, const char *name) {
+  for (const char *const *feature = listing->features; *feature; feature++)
+    if (!strcmp(*feature, name)) return true;
+  return false;
+}
+
+const Listing *find_listing(const List *shape) {
+  for (const Listing *listing = listings; listing->name; listing++) {
+    bool has_all = true;
+    EACH_ITEM (const char, feature, *shape) has_all = has_all && has_feature(listing, feature);
+    if (has_all) return listing;
+  }
+  return NULL;
+}
+
+const char *unlisted_features(Arena *arena, const List *shape) {
+  for (int count = 1; count <= 2; count++)
+    EACH_ITEM (char, one, *shape)
+      EACH_ITEM (char, other, *shape)
+        if (!find_listing(&(List){(void *[]){one, other}, count, count}))
+          return count == 1 ? one : arena_format(arena, "%s with %s", one, other);
+  return "this mix of accesses";
+}
+
+bool loop_is_offered(const Stmt *loop) {
+  if (loop->kind != STMT_FOR || loop->flags & FLAG_SCALAR || stmt_is_original(loop)) return false;
+  /* It takes no loop in which each iteration makes a call with effects. */
+  EACH_STMT (stmt, loop_body(loop))
+    if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES) return false;
+  return true;
+}

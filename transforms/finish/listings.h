@@ -1,0 +1,24 @@
+/* The shapes of loop that GCC's vectorizer may get. */
+#ifndef LOOPSPLIT_LISTINGS_H
+#define LOOPSPLIT_LISTINGS_H
+
+#include "analysis/ir/ir.h"
+
+/* Any of these features may meet in one loop. */
+typedef struct {
+  const char *name;
+  bool needs_margin; /* The loop must stop early, since its vectors may read further than it does. */
+  const char *const *features; /* Null-terminated. */
+} Listing;
+
+/* Ends with one that has no name. */
+extern const Listing listings[];
+
+/* The first listing that has the whole shape, or null. */
+const Listing *find_listing(const List *shape);
+/* For a shape that has none, names a feature that no listing has, or two that none has together. */
+const char *unlisted_features(Arena *arena, const List *shape);
+/* True if the vectorizer will be let at the loop. */
+bool loop_is_offered(const Stmt *loop);
+
+#endif

@@ -1,0 +1,55 @@
+/* Decides how much stack a function's rewrites may take, and when they hold it. */
+#include "transforms/policy/policy.h"
+
+enum { DEFAULT_STACK = 2048, SCARCE_STACK = 256, GUARD_PAGE = 4096 };
+/* Beside its tables, a frame grows by what the fast path spills. No benchmark's grows by more than the first,
+   and four in five by less than the second. */
+enum { MOST_SPILLS = 512, USUAL_SPILLS = 256 };
+/* A probe for each page of a larger frame would slow every call, and it passes a guard page without us. */
+enum { LARGEST_PROBED_FRAME = 16 * GUARD_PAGE };
+/* `lanes` keeps four vectors of totals, and as many again for its narrower tiles. */
+enum { VECTORS_OF_LANES = 8 };
+
+static long smaller(long a, long b) { return a < b ? a : b; }
+
+StackPlan plan_stack(const Options *options, const StackSurvey *survey) {
+  long spare = survey->watched - survey->locals;
+  long bytes = smaller(survey->is_scarce ? SCARCE_STACK : DEFAULT_STACK, spare - MOST_SPILLS);
+  if (options->stack >= 0) bytes = options->stack;
+  /* A call at the end gives up the frame first, unless it might see a local. `alloca` would prevent that. */
+  bool may_recurse = survey->has_inner_calls || (survey->has_final_calls && survey->has_addressed_locals);
+  bool shuns_alloca = survey->has_final_calls || survey->warns_of_alloca;
+  /* Even a table that is given back leaves some 60 bytes in each frame, to align the stack and find it again.
+   */
+  if (bytes < 0 || survey->arrays_need_library || survey->recurses || (may_recurse && shuns_alloca))
+    bytes = 0;
+  return (StackPlan){.bytes = bytes,
+                     .is_taken_on_demand = may_recurse,
+                     .has_cells = !may_recurse && !survey->is_scarce && spare >= MOST_SPILLS,
+                     .is_nearly_full =
+                         spare >= 0 &&
+                         spare<USUAL_SPILLS, .is_probed = survey->locals + bytes + MOST_SPILLS> GUARD_PAGE &&
+                         survey->locals <= LARGEST_PROBED_FRAME,
+                     .passes_limit = spare < 0};
+}
+
+void share_stack(const StackPlan *plan, Settings *settings) {
+  settings->lanes = smaller(VECTORS_OF_LANES * settings->vector_bits / 8, plan->bytes / 2);
+  settings->stack = plan->bytes - settings->lanes;
+}
+
+/* A table and lanes may lie one in the other. The larger place has room for either. */
+bool table_takes_small_place(const Nest *nest, const Stmt *table) {
+  const Stmt *outer = enclosing_table(table);
+  return table->bytes <= nest->settings.lanes && !(outer && table_takes_small_place(nest, outer));
+}
+
+bool tables_have_places(const Nest *nest) {
+  EACH_NESTED (table, &nest->body) {
+    if (table->kind != STMT_TABLE) continue;
+    if (table->bytes > nest->settings.stack) return false;
+    for (const Stmt *outer = table; (outer = enclosing_table(outer));)
+      if (table_takes_small_place(nest, outer) == table_takes_small_place(nest, table)) return false;
+  }
+  return true;
+}
