@@ -72,6 +72,7 @@ unsigned commit(const Driver &driver) {
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
   update_ssa(TODO_update_ssa);
+  for (const Attempt *each : nests) pin_original(origin_of(each));
   fix_loop_structure(nullptr);
   needs_cleanup = true;
   return TODO_cleanup_cfg | TODO_update_address_taken | TODO_remove_unused_locals | TODO_rebuild_alias;

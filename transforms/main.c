@@ -46,7 +46,7 @@ static void print_help(void) {
 
 static void print_listings(void) {
   for (const Listing *listing = listings; listing->name; listing++) {
-    printf("%s%s", listing->name, listing->needs_margin ? " (margin)" : "");
+    fputs(listing->name, stdout);
     for (const char *const *feature = listing->features; *feature; feature++)
       printf("%s %s", feature == listing->features ? ":" : ",", *feature);
     putchar('\n');
@@ -57,7 +57,8 @@ static void print_shapes(Nest *nest) {
   EACH_NESTED (loop, &nest->body) {
     if (!loop_is_offered(loop)) continue;
     List shape = loop_shape(nest, loop);
-    printf("%%%s%s:", loop->result->name, loop->margin ? " (margin)" : "");
+    const Listing *listing = find_listing(&shape);
+    printf("%%%s %s:", loop->result->name, listing_admits(listing, loop) ? listing->name : "unlisted");
     for (int i = 0; i < shape.count; i++) printf("%s %s", i ? "," : "", (const char *)shape.items[i]);
     putchar('\n');
   }

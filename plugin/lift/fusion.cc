@@ -6,8 +6,8 @@
 
 namespace {
 
-/* How far to follow a value. */
-enum { TRACE_DEPTH = 6 };
+/* How far to follow a value, and the most floats in a vector. */
+enum { TRACE_DEPTH = 6, MOST_LANES = 16 };
 
 const char UNSURE[] =
     "GCC may or may not fuse a multiplication and an addition in it, and a rewrite could then "
@@ -20,8 +20,25 @@ bool is_sum(const gimple *stmt) { return code_of(stmt) == PLUS_EXPR || code_of(s
 class loop *loop_at(const gimple *stmt) {
   return gimple_bb(stmt)->loop_father;
 }
+
+/* Where GCC has moved a location into a register, it leaves copies for later passes to remove. */
+tree uncopied(tree value) {
+  while (TREE_CODE(value) == SSA_NAME && gimple_assign_ssa_name_copy_p(SSA_NAME_DEF_STMT(value)))
+    value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(value));
+  return value;
+}
+
 gimple *definition_of(tree value) {
-  return TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  return TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(uncopied(value)) : nullptr;
+}
+
+std::vector<gimple *> final_users(tree name) {
+  std::vector<gimple *> found;
+  for (gimple *user : users_of(name))
+    for (gimple *each : gimple_assign_ssa_name_copy_p(user) ? final_users(gimple_assign_lhs(user))
+                                                            : std::vector<gimple *>{user})
+      found.push_back(each);
+  return found;
 }
 
 bool is_join(gimple *stmt) { return stmt && gimple_code(stmt) == GIMPLE_PHI && !is_header(gimple_bb(stmt)); }
@@ -46,15 +63,15 @@ struct Product {
 
 Product product_at(gimple *stmt) {
   Product product = {stmt, {}, {}};
-  for (gimple *user : users_of(gimple_get_lhs(stmt))) {
+  for (gimple *user : final_users(gimple_get_lhs(stmt))) {
     tree term = gimple_get_lhs(stmt);
-    bool negated = code_of(user) == NEGATE_EXPR && users_of(gimple_assign_lhs(user)).size() == 1;
-    if (negated) user = users_of(term = gimple_assign_lhs(user))[0];
-    if (!is_sum(user) || gimple_assign_rhs1(user) == gimple_assign_rhs2(user)) {
+    bool negated = code_of(user) == NEGATE_EXPR && final_users(gimple_assign_lhs(user)).size() == 1;
+    if (negated) user = final_users(term = gimple_assign_lhs(user))[0];
+    if (!is_sum(user) || uncopied(gimple_assign_rhs1(user)) == uncopied(gimple_assign_rhs2(user))) {
       product.others.push_back(user);
       continue;
     }
-    bool is_second = gimple_assign_rhs2(user) == term;
+    bool is_second = uncopied(gimple_assign_rhs2(user)) == term;
     bool subtracts = code_of(user) == MINUS_EXPR;
     Fusion fusion = {{factor_of(stmt, 0), factor_of(stmt, 1), gimple_op(user, is_second ? 1 : 2)},
                      negated != (subtracts && is_second),
@@ -100,16 +117,24 @@ bool may_lose_branch(class loop *loop) {
   return false;
 }
 
-bool may_be_unrolled(class loop *loop) {
+/* True if it may become one block, with so many iterations to a vector. */
+bool may_be_unrolled(class loop *loop, int lanes) {
   HOST_WIDE_INT most = get_max_loop_iterations_int(loop);
-  return most >= 0 && most <= std::max<HOST_WIDE_INT>(param_max_completely_peel_times, loop->unroll);
+  bool is_fixed = most == 0;
+  for (edge way : get_loop_exit_edges(loop)) {
+    gcond *test = safe_dyn_cast<gcond *>(last_real_stmt(way->src));
+    is_fixed |=
+        test && (CONSTANT_CLASS_P(gimple_cond_rhs(test)) || POINTER_TYPE_P(TREE_TYPE(gimple_cond_rhs(test))));
+  }
+  return is_fixed && most >= 0 &&
+         most / lanes <= std::max<HOST_WIDE_INT>(param_max_completely_peel_times, loop->unroll);
 }
 
 /* True if the product is made once for a loop that stays. */
 bool is_made_before_loop(const Product &product, gimple *sum) {
   for (class loop *loop = loop_at(sum); !flow_bb_inside_loop_p(loop, gimple_bb(product.stmt));
        loop = loop_outer(loop))
-    if (!may_be_unrolled(loop)) return true;
+    if (!may_be_unrolled(loop, 1)) return true;
   return false;
 }
 
@@ -166,7 +191,7 @@ bool is_free_in_one_arm(tree a, tree b, bool multiplies) {
 /* GCC sinks what only one arm needs. */
 bool stays_in_block(gimple *stmt, int depth) {
   if (!is_gimple_assign(stmt) || gimple_vdef(stmt) || !depth) return true;
-  for (gimple *user : users_of(gimple_assign_lhs(stmt))) {
+  for (gimple *user : final_users(gimple_assign_lhs(stmt))) {
     basic_block block = gimple_bb(user);
     bool always_runs = loop_at(user) == loop_at(stmt) && loop_at(stmt)->latch &&
                        dominated_by_p(CDI_DOMINATORS, loop_at(stmt)->latch, block) && !is_join(user);
@@ -177,7 +202,8 @@ bool stays_in_block(gimple *stmt, int depth) {
 
 /* True if an addition takes the value from a join, and may be copied into the arms before it. */
 bool may_meet_sum_past(gimple *join, int depth) {
-  for (gimple *user : is_join(join) && depth ? users_of(gimple_phi_result(join)) : std::vector<gimple *>()) {
+  for (gimple *user :
+       is_join(join) && depth ? final_users(gimple_phi_result(join)) : std::vector<gimple *>()) {
     if (may_meet_sum_past(user, depth - 1)) return true;
     if (is_sum(user) && loop_at(user) == loop_at(join) &&
         (flag_split_paths || flag_tracer || may_lose_branch(loop_at(join)) ||
@@ -187,18 +213,91 @@ bool may_meet_sum_past(gimple *join, int depth) {
   return false;
 }
 
+/* True if the value needs no variable of a loop but this one's. */
+bool repeats_with_loop(tree value, class loop *loop, int depth) {
+  gimple *definition = definition_of(value);
+  if (!definition || !gimple_bb(definition) || !loop_outer(loop_at(definition))) return true;
+  if (gimple_code(definition) == GIMPLE_PHI) return loop_at(definition) == loop;
+  for (tree input : depth ? names_read_by(definition) : std::vector<tree>())
+    if (!repeats_with_loop(input, loop, depth - 1)) return false;
+  return true;
+}
+
+/* As an invariant once a branch has gone, or once its own loop is vectorized and unrolled. */
+bool may_leave_loop(gimple *product) {
+  class loop *loop = loop_at(product);
+  bool is_invariant = may_lose_branch(loop);
+  bool repeats = loop_depth(loop) > 1 && may_be_unrolled(loop, MOST_LANES);
+  for (int i = 0; i < 2; i++) {
+    is_invariant = is_invariant && expr_invariant_in_loop_p(loop, factor_of(product, i));
+    repeats = repeats && repeats_with_loop(factor_of(product, i), loop, TRACE_DEPTH);
+  }
+  return is_invariant || repeats;
+}
+
+/* The address of an access, less any constant. */
+tree varying_address(gimple *access) {
+  tree reference = gimple_op(access, !gimple_store_p(access));
+  while (TREE_CODE(reference) == COMPONENT_REF || TREE_CODE(reference) == BIT_FIELD_REF)
+    reference = TREE_OPERAND(reference, 0);
+  tree varying;
+  tree constant;
+  split_constant_offset(TREE_CODE(reference) == MEM_REF ? TREE_OPERAND(reference, 0)
+                                                        : build_fold_addr_expr(reference),
+                        &varying, &constant);
+  return varying;
+}
+
+/* True if another load of the block, or another store, is at a constant distance. */
+bool has_neighbour(gimple *access) {
+  for (gimple_stmt_iterator at = gsi_start_bb(gimple_bb(access)); !gsi_end_p(at); gsi_next(&at)) {
+    gimple *other = gsi_stmt(at);
+    if (other != access && (gimple_store_p(access) ? gimple_store_p(other) : gimple_assign_load_p(other)) &&
+        is_gimple_assign(other) && !gimple_clobber_p(other) &&
+        types_compatible_p(TREE_TYPE(gimple_assign_lhs(other)), TREE_TYPE(gimple_assign_lhs(access))) &&
+        operand_equal_p(varying_address(other), varying_address(access)))
+      return true;
+  }
+  return false;
+}
+
+bool has_neighbouring_input(gimple *stmt, int depth) {
+  if (gimple_assign_load_p(stmt)) return has_neighbour(stmt);
+  for (tree input : depth &&is_gimple_assign(stmt) ? names_read_by(stmt) : std::vector<tree>())
+    if (gimple_bb(definition_of(input)) == gimple_bb(stmt) &&
+        has_neighbouring_input(definition_of(input), depth - 1))
+      return true;
+  return false;
+}
+
+bool has_neighbouring_output(gimple *stmt, int depth) {
+  if (!is_gimple_assign(stmt) || !depth) return false;
+  if (gimple_store_p(stmt)) return has_neighbour(stmt);
+  for (gimple *user : final_users(gimple_assign_lhs(stmt)))
+    if (gimple_bb(user) == gimple_bb(stmt) && has_neighbouring_output(user, depth - 1)) return true;
+  return false;
+}
+
+/* GCC puts the work for neighbouring stores into vectors, but not a product whose factors it must gather. */
+bool may_stay_scalar_alone(gimple *product) {
+  return flag_tree_slp_vectorize && has_neighbouring_output(product, 2 * TRACE_DEPTH) &&
+         !has_neighbouring_input(product, TRACE_DEPTH);
+}
+
 enum class Outcome { apart, fused, unsure };
 
 Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *> &products) {
   gimple *stmt = product.stmt;
-  bool is_invariant = expr_invariant_in_loop_p(loop_at(stmt), factor_of(stmt, 0)) &&
-                      expr_invariant_in_loop_p(loop_at(stmt), factor_of(stmt, 1));
-  bool may_move = has_twin(stmt, products) ||
-                  is_free_in_one_arm(factor_of(stmt, 0), factor_of(stmt, 1), true) ||
-                  (is_invariant && may_lose_branch(loop_at(stmt)));
-  for (auto &sum : product.sums)
-    may_move |= product.sums.size() > 1 && !stays_in_block(sum.first, TRACE_DEPTH);
-  return may_move ? Outcome::unsure : Outcome::fused;
+  bool may_part = has_twin(stmt, products) || may_leave_loop(stmt) || may_stay_scalar_alone(stmt) ||
+                  is_free_in_one_arm(factor_of(stmt, 0), factor_of(stmt, 1), true);
+  /* What sinks into an arm may leave another use behind, or pass another product. */
+  for (auto &sum : product.sums) {
+    gimple *rival = definition_of(sum.second.operands[2]);
+    may_part |= stmt_ends_bb_p(sum.first);
+    may_part |= (product.sums.size() > 1 || (rival && is_fusable(rival))) &&
+                !stays_in_block(sum.first, 2 * TRACE_DEPTH);
+  }
+  return may_part ? Outcome::unsure : Outcome::fused;
 }
 
 Outcome outcome_of(const Product &product, const std::vector<gimple *> &products) {
@@ -232,12 +331,12 @@ Carry carry_of(tree addend, tree result) {
   if (!source || !gimple_bb(source)) return Carry::none;
   class loop *loop = loop_at(source);
   if (gimple_code(source) == GIMPLE_PHI) {
-    std::vector<tree> inputs = names_read_by(source);
-    if (std::find(inputs.begin(), inputs.end(), result) != inputs.end()) return Carry::directly;
+    for (tree input : names_read_by(source))
+      if (uncopied(input) == result) return Carry::directly;
     return is_header(gimple_bb(source)) && may_lose_branch(loop) ? Carry::perhaps : Carry::none;
   }
   /* GCC keeps in a register what the next iteration loads again. */
-  for (gimple *store : gimple_assign_load_p(source) ? users_of(result) : std::vector<gimple *>()) {
+  for (gimple *store : gimple_assign_load_p(source) ? final_users(result) : std::vector<gimple *>()) {
     if (!gimple_store_p(store) || !is_gimple_assign(store) || loop_at(store) != loop) continue;
     tree from = gimple_assign_rhs1(source);
     if (!operand_equal_p(from, gimple_assign_lhs(store)))
@@ -257,7 +356,7 @@ Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
   for (const Product &product : chain) {
     tree size = TYPE_SIZE(TREE_TYPE(gimple_get_lhs(product.stmt)));
     if (product.sums.size() > 1 || compare_tree_int(size, param_avoid_fma_max_bits) > 0 ||
-        (last && product.sums[0].second.operands[2] != last))
+        (last && uncopied(product.sums[0].second.operands[2]) != last))
       return Outcome::fused;
     last = gimple_assign_lhs(product.sums[0].first);
   }
@@ -266,7 +365,11 @@ Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
       return Outcome::fused;
   Carry carry = carry_of(chain[0].sums[0].second.operands[2], last);
   if (carry == Carry::none) return Outcome::fused;
-  return carry == Carry::directly && !may_lose_branch(block->loop_father) ? Outcome::apart : Outcome::unsure;
+  class loop *loop = block->loop_father;
+  bool may_merge = may_lose_branch(loop) || (block != loop->header && (flag_split_paths || flag_tracer));
+  for (class loop *inner = loop->inner; inner; inner = inner->next)
+    may_merge |= may_be_unrolled(inner, MOST_LANES);
+  return carry == Carry::directly && !may_merge ? Outcome::apart : Outcome::unsure;
 }
 
 bool adds_to_total(tree addend, int depth) {
@@ -307,14 +410,15 @@ bool forecast_block(Lifter &lifter, basic_block block, const std::vector<gimple 
     fused.push_back(product);
   }
   Outcome outcome = fused.empty() ? Outcome::apart : outcome_of_chain(block, fused);
-  for (const Product &product : outcome == Outcome::fused ? fused : std::vector<Product>()) {
+  for (const Product &product : fused) {
     /* Its user has freed the order of the total, or no rewrite will touch its loop. */
-    bool is_free = product.sums.size() == 1 && updates_lane(product.sums[0].first);
-    if (!is_free && depends_on_vectorizer(product) && !(is_free = !has_division(block->loop_father)))
-      return false;
+    bool is_vectorized = depends_on_vectorizer(product);
+    bool is_free = (product.sums.size() == 1 && updates_lane(product.sums[0].first)) ||
+                   (is_vectorized && !has_division(block->loop_father));
+    if (is_vectorized && !is_free) return false;
     if (is_free)
       lifter.origin.free_products.insert(product.stmt);
-    else
+    else if (outcome == Outcome::fused)
       lifter.origin.fusions.insert(product.sums.begin(), product.sums.end());
   }
   return outcome != Outcome::unsure;

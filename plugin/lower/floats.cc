@@ -18,6 +18,15 @@ bool is_product(const gimple *stmt) {
          FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)));
 }
 
+void bracket(gimple *product) {
+  if (stmt_ends_bb_p(product)) return;
+  tree result = gimple_assign_lhs(product);
+  gimple_assign_set_lhs(product, make_ssa_name(TREE_TYPE(result)));
+  update_stmt(product);
+  gimple_stmt_iterator at = gsi_for_stmt(product);
+  gsi_insert_after(&at, gimple_build_assign(result, PAREN_EXPR, gimple_assign_lhs(product)), GSI_SAME_STMT);
+}
+
 bool is_placed_copy(const gimple *stmt) { return gimple_has_location(stmt) && is_copy(stmt); }
 
 } // namespace
@@ -67,27 +76,42 @@ tree unfusable(Lowerer &lowerer, tree value) {
 /* Up to GCC 14, vector statements lose their brackets. A product that GCC has moved has lost its place. */
 void keep_products_apart() {
   for (gimple *product : fusion_is_pinned() ? statements_where(is_product) : std::vector<gimple *>()) {
-    tree result = gimple_assign_lhs(product);
-    std::vector<gimple *> users = users_of(result);
-    if (!is_copy(product) || stmt_ends_bb_p(product) ||
-        (!gimple_has_location(product) && std::none_of(users.begin(), users.end(), is_placed_copy)))
-      continue;
-    gimple_assign_set_lhs(product, make_ssa_name(TREE_TYPE(result)));
-    update_stmt(product);
-    gimple_stmt_iterator at = gsi_for_stmt(product);
-    gsi_insert_after(&at, gimple_build_assign(result, PAREN_EXPR, gimple_assign_lhs(product)), GSI_SAME_STMT);
+    std::vector<gimple *> users = users_of(gimple_assign_lhs(product));
+    if (gimple_has_location(product) ? is_copy(product)
+                                     : std::any_of(users.begin(), users.end(), is_placed_copy))
+      bracket(product);
   }
 }
 
-gimple *build_fused(Lowerer &lowerer, Fusion fusion, tree result) {
+gimple *build_fused(gimple_seq *before, Fusion fusion, tree result) {
   tree *operands = fusion.operands;
   tree type = TREE_TYPE(result);
-  if (fusion.negates_product) operands[0] = operate(lowerer, NEGATE_EXPR, type, operands[0]);
-  if (fusion.negates_addend) operands[2] = operate(lowerer, NEGATE_EXPR, type, operands[2]);
+  if (fusion.negates_product) operands[0] = gimple_build(before, NEGATE_EXPR, type, operands[0]);
+  if (fusion.negates_addend) operands[2] = gimple_build(before, NEGATE_EXPR, type, operands[2]);
   gcall *call = gimple_build_call_internal(IFN_FMA, 3, operands[0], operands[1], operands[2]);
   gimple_call_set_lhs(call, result);
   gimple_call_set_nothrow(call, true);
   return call;
+}
+
+/* So an element has the same bits in a short call as in a long one, even where the forecast has missed. */
+void pin_original(const Origin &origin) {
+  std::vector<gimple *> statements;
+  for (basic_block block : fusion_is_pinned() ? origin.blocks : std::vector<basic_block>())
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      statements.push_back(gsi_stmt(at));
+  for (gimple *stmt : statements) {
+    if (is_product(stmt) && !origin.free_products.count(stmt)) {
+      mark_as_copy(stmt);
+      bracket(stmt);
+    }
+    if (!origin.fusions.count(stmt)) continue;
+    gimple_seq before = nullptr;
+    gimple *fused = build_fused(&before, origin.fusions.at(stmt), gimple_assign_lhs(stmt));
+    gimple_stmt_iterator at = gsi_for_stmt(stmt);
+    gsi_insert_seq_before(&at, before, GSI_SAME_STMT);
+    gsi_replace(&at, fused, true);
+  }
 }
 
 /* What the target has an instruction for is rounded correctly, as GCC rounds it. */

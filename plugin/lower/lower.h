@@ -54,7 +54,10 @@ void restore_options();
 /* long_division.cc */
 void spell_out_long_divisions();
 
-/* floats.cc: for just before GCC fuses. */
+/* floats.cc */
+/* Makes the original fuse what its copies do, and nothing else. Call it once SSA form is repaired. */
+void pin_original(const Origin &origin);
+/* For just before GCC fuses. */
 void keep_products_apart();
 
 /* alignment.cc */

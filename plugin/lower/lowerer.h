@@ -73,8 +73,8 @@ void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt);
 /* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */
 tree trapless_twin(Lowerer &lowerer, gimple *comparison);
 tree unfusable(Lowerer &lowerer, tree value);
-/* The statement that gives `result` as the fusion of these operands. It is yet to be emitted. */
-gimple *build_fused(Lowerer &lowerer, Fusion fusion, tree result);
+/* The statement that gives `result` as the fusion of these operands. It is to follow `before`. */
+gimple *build_fused(gimple_seq *before, Fusion fusion, tree result);
 /* True for a call of a math function, which GCC would round otherwise if it knew the arguments. */
 bool is_library_math(gimple *stmt);
 /* Returns the statement, or the last of several that replace it, which is yet to be emitted. */

@@ -79,7 +79,11 @@ gimple *copy_with(Lowerer &lowerer, gimple *stmt, std::map<tree, tree> &replacem
   if (fused != lowerer.origin.fusions.end()) {
     Fusion fusion = fused->second;
     for (tree &operand : fusion.operands) walk_tree(&operand, rename, &replacements, nullptr);
-    return build_fused(lowerer, fusion, replacements.at(gimple_assign_lhs(stmt)));
+    gimple_seq negations = nullptr;
+    gimple *call = build_fused(&negations, fusion, replacements.at(gimple_assign_lhs(stmt)));
+    gimple_stmt_iterator end = gsi_last_bb(lowerer.block);
+    gsi_insert_seq_after(&end, negations, GSI_NEW_STMT);
+    return call;
   }
   gimple *copy = gimple_copy(stmt);
   for (unsigned i = 0; i < gimple_num_ops(copy); i++) {

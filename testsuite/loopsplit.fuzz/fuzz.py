@@ -94,8 +94,8 @@ def output_of(command: list[str]) -> tuple[int, str]:
     return done.returncode, done.stdout
 
 
-def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
-    """Returns what went wrong, if anything, and the strategies that fired."""
+def check(subject: Program, args: argparse.Namespace) -> tuple[str, Counter[str]]:
+    """Returns what went wrong, if anything, the strategies that fired, and how many loops were rewritten."""
     seed, kind, text, flags = subject
     common = [*shlex.split(args.flags), "-fopenmp", *KINDS[kind].needs]
     with tempfile.TemporaryDirectory() as folder:
@@ -113,20 +113,22 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, set[str]]:
             status, said = output_of([driver, *common, "-w", *own, str(source), "-o", binary, "-lm"])
             return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary, *arguments]))
 
-        _, expected = build_and_run([*flags[:2], "-O0"])
+        plain = [flag for flag in flags if "plugin" not in flag]
+        _, expected = build_and_run(plain if KINDS[kind].like_plain_gcc else [*flags[:2], "-O0"])
         split = [f"-fplugin={args.plugin.resolve()}", *flags, "-fchecking=2", "-fopt-info-optimized-missed"]
         said, actual = build_and_run(split)
         remarks = [line for line in said.splitlines() if re.search(r"optimized: +loopsplit:", line)]
-        fired = {name for name in STRATEGIES if any(name in line for line in remarks)}
-        fired |= {limit for limit in ("too large", "too complex", "past the limits") if limit in said}
+        fired = Counter(name for name in STRATEGIES if any(name in line for line in remarks))
+        fired.update(limit for limit in ("too large", "too complex", "past the limits", "may not fuse") if limit in said)
+        fired["rewritten loops"] = len({line.split(": optimized")[0] for line in remarks})
         if not expected.startswith("(0,"):
             problem = f"the program is broken without the plugin: {expected}"
-        elif broken := re.search(r"left alone because (\d+:\d+|'|pass ).*", said):
+        elif broken := re.search(r"left alone because (\d+:\d+|'|pass |its tables).*", said):
             problem = f"the plugin broke its own IR: {broken[0]}"
         elif actual == expected:
             return "", fired
-        elif build_and_run([flag for flag in flags if "plugin" not in flag])[1] != expected:
-            return "", {INCONCLUSIVE}
+        elif build_and_run(plain + ["-fno-tree-vectorize"] * KINDS[kind].like_plain_gcc)[1] != expected:
+            return "", Counter([INCONCLUSIVE])
         else:
             problem = "the result differs" if actual != "no binary" else "the compiler fails"
     args.failures.mkdir(exist_ok=True)
@@ -151,7 +153,7 @@ def main() -> int:
     by_kind: dict[str, Counter[str]] = {kind: Counter() for kind in ([args.kind] if args.kind else KINDS)}
     failed = 0
 
-    def try_seed(seed: int) -> tuple[str, str, set[str]]:
+    def try_seed(seed: int) -> tuple[str, str, Counter[str]]:
         subject = program(seed, args.kind)
         return subject.kind, *check(subject, args)
 

@@ -7,16 +7,20 @@ import alias_types
 import arithmetic
 import arrays
 import carried_distances
+import constants
 import containers
 import control
 import float_exceptions
 import fused_pairs
 import outer_rounds
+import products
+import records
 import rounding_modes
 import rows
 import spellings
 import struct_copies
 import tensors
+import words
 
 
 class Kind(NamedTuple):
@@ -25,6 +29,7 @@ class Kind(NamedTuple):
     forbids: tuple[str, ...] = ()  # Flags that would void the comparison.
     c_only: bool = False
     seldom_scheduled: bool = False  # Clauses turn off most of what it is for.
+    like_plain_gcc: bool = False  # The reference is the same build without the plugin, and not one at -O0.
 
 
 BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate),
@@ -39,6 +44,10 @@ NARROW = {
     "containers": Kind(containers.generate, seldom_scheduled=True),
     "outer_rounds": Kind(outer_rounds.generate),
     "rows": Kind(rows.generate, needs=("-fopenmp-simd",), seldom_scheduled=True),
+    "records": Kind(records.generate, seldom_scheduled=True),
+    "words": Kind(words.generate, seldom_scheduled=True),
+    "constants": Kind(constants.generate, seldom_scheduled=True),
+    "products": Kind(products.generate, needs=("-ffp-contract=fast",), seldom_scheduled=True, like_plain_gcc=True),
 }
 KINDS = BROAD | NARROW
 

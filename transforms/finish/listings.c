@@ -7,11 +7,11 @@
 #include <string.h>
 
 #define WHOLE_LOADS                                                                                          \
-  "invariant load", "dense load", "falling dense load", "interleaved load", "falling interleaved load",      \
-      "permuted load", "falling permuted load", "masked dense load"
+  "invariant load", "dense load", "falling dense load", "interleaved load", "permuted load",                 \
+      "masked dense load"
+#define FALLING_GROUP_LOADS "falling interleaved load", "falling permuted load"
 #define LOADS_WITH_HOLES                                                                                     \
-  "spaced load", "falling spaced load", "gapped load", "falling gapped load", "strided load",                \
-      "strided group load", "indexed load"
+  "spaced load", "falling spaced load", "gapped load", "strided load", "strided group load", "indexed load"
 #define DENSE_STORES "dense store", "falling dense store", "masked dense store"
 #define STORES_WITH_HOLES "spaced store", "falling spaced store", "strided store"
 #define GROUPED_STORES                                                                                       \
@@ -22,9 +22,10 @@
 const Listing listings[] = {
     /* Each iteration is one lane. */
     {"lanes", false,
-     FEATURES(WHOLE_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES, FREE_VALUES, "ordered total",
-              "masked invariant load", "masked falling dense load", "masked indexed load",
-              "masked falling dense store", "indexed store")},
+     FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
+              FREE_VALUES, "ordered total", "falling gapped load", "masked invariant load",
+              "masked falling dense load", "masked indexed load", "masked falling dense store",
+              "indexed store")},
     /* GCC 12.2 crashes on such an index beside stores that are grouped or skip elements. */
     {"gathers", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, FREE_VALUES, "ordered total", "indexed load", "masked indexed load",
@@ -32,10 +33,11 @@ const Listing listings[] = {
     /* Each iteration is several lanes. GCC 12 adds too much if they form a total in order. */
     {"groups", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, GROUPED_STORES, FREE_VALUES, "chain of free steps")},
-    /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. */
-    {"groups with holes", true,
-     FEATURES(WHOLE_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES, GROUPED_STORES, FREE_VALUES,
-              "chain of free steps", "gapped store", "strided group store")},
+    /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. With
+       a falling gapped load they also read above the first iteration, which no margin prevents. */
+    {"groups with a margin", true,
+     FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
+              GROUPED_STORES, FREE_VALUES, "chain of free steps", "gapped store", "strided group store")},
     {0}};
 
 static bool has_feature(const Listing *listing, const char *name) {

@@ -42,7 +42,7 @@ static bool leave_margin(Nest *nest, Stmt *loop) {
 static bool keep_to_listings(Nest *nest, Stmt *loop) {
   List shape = loop_shape(nest, loop);
   const Listing *listing = find_listing(&shape);
-  if (listing && (!listing->needs_margin || loop->margin)) return false;
+  if (listing_admits(listing, loop)) return false;
   if (listing && leave_margin(nest, loop)) return true;
   loop->untested = listing ? listing->name : unlisted_features(nest_arena(nest), &shape);
   loop->flags |= FLAG_SCALAR;

@@ -1,0 +1,155 @@
+"""The loops of the sweep.
+
+Cases of groups are what users write: a short period, which the plugin unrolls, around one operand and one result.
+Cases of listings spell out features one by one, so that each pair that the plugin lists meets in some loop.
+A `@` stands for an array of the feature's own. `a0` holds indices, and `a1` a mask. `O` leaves room for a
+negative pitch.
+"""
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+TYPES = {"uint8_t": 1, "uint16_t": 2, "uint32_t": 4, "uint64_t": 8, "float": 4, "double": 8}
+PERIODS = ["2", "3", "4", "8", "d"]
+HEADERS = {"rising": "for (long i = 0; i < n; i++)", "falling": "for (long i = n - 1; i >= 0; i--)"}
+ROWS = "for (long row = 0; row <= n % 3; row++) "
+OPERANDS = {
+    "dense": "@[Q]", "pairs": "@[2 * Q] * @[2 * Q + 1]", "every second": "@[2 * Q]", "last field": "@[3 * Q + 2]",
+    "two fields": "@[4 * Q] * @[4 * Q + 1]", "pitch": "@[O + Q * p]",
+    "pairs at a pitch": "@[O + Q * p] * @[O + Q * p + 1]",
+    "reversed": "@[Q * P + P - 1 - R]", "skipping": "@[3 * i + 1] * @[R]", "indexed": "@[a0[Q]]"}
+RESULTS = {"stored": "@[i] = v;", "in order": "real += v * v;", "free": "total += v;"}
+
+LOADS = {
+    "invariant": "@[O + p]", "dense": "@[I]", "interleaved": "@[2 * I] * @[2 * I + 1]", "permuted": "@[2 * I + 1] * @[2 * I]",
+    "spaced": "@[K * I + K - 1]", "gapped": "@[(K + 1) * I] * @[(K + 1) * I + 1]", "strided": "@[O + p * i]",
+    "strided group": "@[O + p * i] * @[O + p * i + 1]", "indexed": "@[a0[i]]"}
+STORES = {
+    "dense": ["I"], "interleaved": ["K * I + J"], "permuted": ["K * I + K - 1 - J"], "spaced": ["K * I"],
+    "gapped": ["(K + 1) * I + J"], "strided": ["O + p * i"], "strided group": ["O + p * i", "O + p * i + 1"],
+    "indexed": ["a0[i]"]}
+OTHERS = {
+    "index used as data": "v += @[a0[i]] + a0[i];", "ordered total": "real += v;", "free total": "count += (int)v;",
+    "chain of free steps": "other += (int)v, steps += (int)@[i];", "recurrence": "if (v > 9) hits++;",
+    "last value": "last = v;"}
+# Each makes a loop's shape that of its listing, and not of an earlier one.
+ANCHORS = {"lanes": [], "gathers": ["index used as data"], "groups": ["interleaved store"],
+           "groups with a margin": ["interleaved store", "spaced load"]}
+
+
+class Case(NamedTuple):
+    name: str
+    element: str
+    header: str
+    body: str
+    may_overlap: bool
+    listing: str = ""  # With `features`, the shape that the case is for.
+    features: frozenset[str] = frozenset()
+
+    def is_float(self) -> bool:
+        return self.element in ("float", "double")
+
+    def reads(self, size: str) -> bool:
+        return bool(re.search(rf"\b{size}\b", self.body.replace("row / d", "")))
+
+    def regroups(self) -> bool:
+        return self.is_float() and "total +=" in self.body
+
+
+def with_arrays(parts: list[str]) -> str:
+    return " ".join(part.replace("@", f"a{number}").replace("O", "1000") for number, part in enumerate(parts, 2))
+
+
+def cases_of_groups() -> Iterator[Case]:
+    for number, (element, period, operand, direction, result) in enumerate(
+            itertools.product(TYPES, PERIODS, OPERANDS, HEADERS, RESULTS)):
+        value = OPERANDS[operand].replace("Q", "(i / P)").replace("R", "(i % P)").replace("P", period)
+        stream = "" if operand == "reversed" else "v *= @[i];"
+        yield Case(f"{element}, period {period}, {operand}, {direction}, {result}", element, HEADERS[direction],
+                   with_arrays([f"T v = {value};", stream, RESULTS[result]]), result == "stored" and number % 5 == 0)
+
+
+def spell_access(feature: str, number: int, rng: random.Random) -> str:
+    parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
+    if not parts:
+        raise LookupError(f"the sweep has no case of '{feature}'")
+    masked, falls, form, kind = parts.groups()
+    lanes = rng.choice([2, 2, 3, 4, 4, 8])
+    if falls and form in ("interleaved", "permuted"):
+        form = "permuted" if form == "interleaved" else "interleaved"
+    if kind == "load":
+        text = f"v += {LOADS[form]};"
+    else:
+        places = [place.replace("J", str(lane)) for place in STORES[form] for lane in range(lanes if "J" in place else 1)]
+        text = " ".join(f"@[{place}] = v + {lane};" for lane, place in enumerate(places))
+    text = text.replace("K", str(lanes)).replace("I", "(n - 1 - i)" if falls else "i")
+    text = f"if (a1[i + {number}] > {rng.choice([2, 7, 13])}) {{ {text} }}" if masked else text
+    # An invariant load stays in its loop only beside a store that may reach it.
+    return text + " @[i] = v;" * (form == "invariant")
+
+
+def case_of_features(listing: str, features: list[str], rng: random.Random) -> Case:
+    features = sorted(features, key=lambda name: (not name.endswith(("load", "data")), name))
+    parts = [OTHERS.get(name) or spell_access(name, number, rng) for number, name in enumerate(features)]
+    if features[-1].endswith(("load", "data")):
+        parts.append("@[i] = v;")
+    element = rng.choice(list(TYPES))
+    is_in_rows = any("invariant" in name for name in features) or rng.random() < 0.2
+    start = "T v = @[i] + (T)(row / d);" if is_in_rows else "T v = @[i] + @[200 + i / 96];"
+    return Case(f"{element}, {', '.join(features)}", element, ROWS * is_in_rows + HEADERS["rising"],
+                with_arrays([start, *parts]), False, listing, frozenset(features))
+
+
+def cases_of_listing(listing: str, features: list[str], rng: random.Random) -> Iterator[Case]:
+    """Takes a pair that has not met yet, and the third feature that brings most others."""
+    anchors = ANCHORS[listing]
+    unmet = {frozenset(pair) for pair in itertools.combinations(features, 2)}
+    for pair in itertools.combinations(features, 2):
+        if frozenset(pair) not in unmet:
+            continue
+        chosen = {*pair, *anchors}
+        if len(chosen) < 4:
+            chosen.add(max(features, key=lambda third: sum(frozenset((third, known)) in unmet for known in chosen)))
+        unmet -= {frozenset(met) for met in itertools.combinations(chosen, 2)}
+        yield case_of_features(listing, sorted(chosen), rng)
+
+
+def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], list[Case]]:
+    """The seed picks the element types and the lengths of groups for the cases of listings."""
+    rng = random.Random(seed)
+    return list(cases_of_groups()), [case for name, features in listings.items()
+                                     for case in cases_of_listing(name, features, rng)]
+
+
+def function(case: Case, name: str, is_twin: bool) -> str:
+    element, body = case.element, re.sub(r"\bT\b", case.element, case.body)
+    if is_twin:
+        while (inner := re.sub(r"a(\d)\[([^][]*)\]", r"a\1<touch(\1, \2)>", body)) != body:
+            body = inner
+        body = body.replace("<touch", "[touch").replace(")>", ")]")
+    qualifier = "" if case.may_overlap else "restrict "
+    arrays = ", ".join(f"{element if number else 'int'} *{qualifier}a{number}" for number in range(8))
+    pragmas = "" if is_twin else "#pragma loopsplit\n" + "#pragma omp simd reduction(+ : total)\n" * case.regroups()
+    return f"""uint64_t {name}({arrays}, long n, long d, long p) {{
+  {element} total = 0, last = 0; {element if case.is_float() else "float"} real = 0;
+  unsigned count = 0, other = 0, steps = 0, hits = 0;
+{pragmas}  {case.header} {{ {body} }}
+  uint64_t bits[3] = {{0}};
+  __builtin_memcpy(bits, &total, sizeof total), __builtin_memcpy(bits + 1, &last, sizeof last);
+  __builtin_memcpy(bits + 2, &real, sizeof real);
+  return (((((bits[0] * 31 + bits[1]) * 31 + bits[2]) * 31 + count) * 31 + other) * 31 + steps) * 31 + hits;
+}}
+"""
+
+
+def sources(cases: list[Case]) -> tuple[str, str]:
+    """The kernels, named `k0` and so on, and the twins with the list of cases."""
+    start = '#include "harness.h"\n'
+    kernels = [function(case, f"k{number}", False) for number, case in enumerate(cases)]
+    twins = [f"Kernel k{number};\n" + function(case, f"t{number}", True) for number, case in enumerate(cases)]
+    rows = [f'{{"{case.name}", k{number}, (Kernel *)t{number}, {TYPES[case.element]}, {case.is_float():d}, '
+            f'{case.regroups():d}, {case.may_overlap:d}, {case.reads("d"):d}, {case.reads("p"):d}}},\n'
+            for number, case in enumerate(cases)]
+    return start + "".join(kernels), start + "".join(twins) + f"const Case cases[] = {{\n{''.join(rows)}{{0}}}};\n"
