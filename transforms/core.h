@@ -91,6 +91,7 @@ typedef struct {
   long bytes;              /* For tables and lanes together. */
   bool is_taken_on_demand; /* They last only while their loops run. */
   bool has_cells;          /* The inputs of a fast path may pass through memory. */
+  bool limits_spills;      /* The frame is to grow by 512 bytes at most. */
   bool is_nearly_full;     /* A rewrite would likely take the frame past the watched limit. */
   bool is_probed;          /* The frame may grow past a guard page, so each page is to be touched. */
   bool passes_limit;       /* The function's own variables may pass the watched limit. */

@@ -78,7 +78,6 @@ const char default_pipeline[] =
     "hoist,promote,induction,plan-last," LAST_PASSES;
 
 /* For a nest that takes the default past the limits: one split, with few versions. */
-enum { LEAN_GROWTH = 8 };
 static const char lean_pipeline[] =
     "simplify,induction,inline,baseline,version,pin,hoist,induction,cyclic,no-wrap,digits,expect,hoist,"
     "registers,plan,gate,warm-up,branch,two-quotients,runs,split,hoist,plan-last," LAST_PASSES;

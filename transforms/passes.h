@@ -7,6 +7,9 @@
 /* What a pass may spoil once it rebuilds expressions, or loops. */
 enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 
+/* The growth that allows one split, with few versions. */
+enum { LEAN_GROWTH = 8 };
+
 typedef struct {
   const char *name, *summary;
   bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */

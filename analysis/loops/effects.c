@@ -59,6 +59,12 @@ unsigned region_effects(const Region *region) {
   return effects;
 }
 
+bool errno_has_one_value(const Region *region) {
+  EACH_NESTED (stmt, region)
+    if (stmt->flags & FLAG_READS || (stmt->flags & FLAG_ERRNO && !(stmt->flags & FLAG_EDOM))) return false;
+  return true;
+}
+
 bool region_has_exit(const Region *region) {
   EACH_NESTED (stmt, region)
     if (stmt->kind == STMT_EXIT ||

@@ -13,6 +13,8 @@ bool stmt_may_leave(const Stmt *stmt);
 bool region_falls_through(const Region *region);
 /* The union of the flags of all opaque statements in the region. */
 unsigned region_effects(const Region *region);
+/* True if nothing in the region can tell when, or how often, its math calls run. */
+bool errno_has_one_value(const Region *region);
 /* True if control can leave the region other than at its end. */
 bool region_has_exit(const Region *region);
 bool region_uses(const Region *region, StmtKind kind, const Symbol *target);

@@ -18,6 +18,21 @@ bool is_product(const gimple *stmt) {
          FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)));
 }
 
+bool is_exact(built_in_function function) {
+  switch (function) {
+    CASE_FLT_FN(BUILT_IN_CEIL)
+        : CASE_FLT_FN(BUILT_IN_FLOOR)
+        : CASE_FLT_FN(BUILT_IN_ROUND)
+        : CASE_FLT_FN(BUILT_IN_TRUNC)
+        : CASE_FLT_FN(BUILT_IN_FMAX)
+        : CASE_FLT_FN(BUILT_IN_FMIN)
+        : CASE_FLT_FN(BUILT_IN_FMOD)
+        : CASE_FLT_FN(BUILT_IN_FREXP)
+        : CASE_FLT_FN(BUILT_IN_LDEXP) : CASE_FLT_FN(BUILT_IN_MODF) : return true;
+  default: return false;
+  }
+}
+
 void bracket(gimple *product) {
   if (stmt_ends_bb_p(product)) return;
   tree result = gimple_assign_lhs(product);
@@ -118,6 +133,7 @@ void pin_original(const Origin &origin) {
 bool is_library_math(gimple *stmt) {
   return !flag_unsafe_math_optimizations && gimple_call_builtin_p(stmt, BUILT_IN_NORMAL) &&
          FLOAT_TYPE_P(gimple_call_return_type(as_a<gcall *>(stmt))) && !is_square(stmt) &&
+         !is_exact(DECL_FUNCTION_CODE(gimple_call_fndecl(stmt))) &&
          replacement_internal_fn(as_a<gcall *>(stmt)) == IFN_LAST;
 }
 

@@ -81,10 +81,17 @@ static const Expr *shortest_run(const Table *table, const Expr *period) {
   return period;
 }
 
+const Expr *table_serves_all_rows(const Table *table) {
+  const Expr *is_single = at_most(loop_trips(table->loop), table_layout(table).block);
+  return table->may_reorder ? expr_binary(OP_OR, is_single, table->may_reorder) : is_single;
+}
+
 const Expr *table_has_many_rows(const Table *table) {
   const Expr *repeats = expr_long(&table->nest->pool, 1);
   EACH_ITEM (Column, column, table->columns) {
-    if (!column->period) return is_shared_by(table, loop_trips(table->loop), MANY_ROWS);
+    if (!column->period)
+      return expr_and(is_shared_by(table, loop_trips(table->loop), MANY_ROWS),
+                      table->may_reorder ? expr_long(&table->nest->pool, 1) : table_serves_all_rows(table));
     const Expr *period = as_short(column->period);
     repeats = expr_and(
         repeats,
@@ -118,8 +125,6 @@ const Expr *table_holds(const Table *table) {
   bool fills_once = false;
   EACH_ITEM (Column, column, table->columns)
     fills_once |= !layout.rolls && (column_is_plain(column) || column->total.store);
-  const Expr *is_single = at_most(loop_trips(table->loop), layout.block);
-  if (table->may_reorder)
-    return expr_and(periods_fit(table), expr_binary(OP_OR, is_single, table->may_reorder));
-  return fills_once ? expr_and(periods_fit(table), is_single) : periods_fit(table);
+  return fills_once || table->may_reorder ? expr_and(periods_fit(table), table_serves_all_rows(table))
+                                          : periods_fit(table);
 }

@@ -76,13 +76,6 @@ static Pattern division_pattern(Guards *guards, Table *table, const List *divisi
   return operands;
 }
 
-/* Nothing in the scope can tell when, or how often, its math calls run. */
-static bool errno_has_one_value(const Stmt *scope) {
-  EACH_NESTED (stmt, loop_body(scope))
-    if (stmt->flags & FLAG_READS || (stmt->flags & FLAG_ERRNO && !(stmt->flags & FLAG_EDOM))) return false;
-  return true;
-}
-
 static Pattern part_pattern(Guards *guards, Table *table, const List *divisions, Stmt *part, Pattern tree) {
   Pattern pattern = {0};
   for (int i = 0; i < part->operand_count; i++)
@@ -100,7 +93,7 @@ static Pattern part_pattern(Guards *guards, Table *table, const List *divisions,
     return pattern;
   case STMT_OPAQUE:
     pattern.wild |= part->flags & (FLAG_DIVIDES | FLAG_EXCESS | FLAG_FENCED) || part->region_count ||
-                    (part->flags & FLAG_ERRNO && !errno_has_one_value(table->scope));
+                    (part->flags & FLAG_ERRNO && !errno_has_one_value(loop_body(table->scope)));
     return pattern;
   case STMT_LET:
   case STMT_GET:

@@ -67,6 +67,8 @@ static inline bool column_is_plain(const Column *column) { return !column->perio
 bool table_has_other_period(const Table *table, const Division *by);
 /* The condition under which at least `work` iterations share the table, and repay its fill. */
 const Expr *table_pays(const Table *table, long work);
+/* The condition under which one fill of a block serves every row, and each row does not fill it again. */
+const Expr *table_serves_all_rows(const Table *table);
 /* The condition under which MANY_ROWS share it or, if all its columns repeat, enough periods do. */
 const Expr *table_has_many_rows(const Table *table);
 /* The condition under which its columns are long enough. */

@@ -64,7 +64,8 @@ static bool is_repeatable(const Stmt *stmt, const Stmt *scope, const Stmt *inner
   case STMT_LOAD: return is_inside || stmt_precedes(stmt, inner);
   case STMT_STORE: return is_inside;
   case STMT_SET: return stmt_contains(is_inside ? inner : scope, stmt->target->definition);
-  case STMT_OPAQUE: return !(stmt->flags & (FLAG_READS | FLAG_ERRNO));
+  case STMT_OPAQUE:
+    return !(stmt->flags & (FLAG_READS | FLAG_ERRNO)) || errno_has_one_value(loop_body(scope));
   default: return stmt->kind != STMT_GUARD;
   }
 }
@@ -109,8 +110,14 @@ static const Expr *rows_are_apart(const List *accesses, const Stmt *scope, const
         expr_degree(pitch) + expr_degree(loop_trips(loop)) > MAX_DEGREE / 2)
       return NULL;
     if (!pitch->count && all_one_place(accesses, inner)) continue;
+    /* A product of several whole words could not be tested. */
+    const Expr *rounds = loop_trips(loop);
+    if (!expr_fits(rounds, type_of(TYPE_SIGNED, 34))) {
+      rounds = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 32), rounds);
+      apart = expr_and(apart, expr_binary(OP_EQ, rounds, loop_trips(loop)));
+    }
     apart = expr_and(apart, expr_binary(OP_LE, length, pitch));
-    length = expr_add(length, expr_mul(pitch, expr_plus(loop_trips(loop), -1)));
+    length = expr_add(length, expr_mul(pitch, expr_plus(rounds, -1)));
   }
   /* Addresses wrap. */
   return expr_and(

@@ -88,10 +88,12 @@ double candidate_pace(const Subject *subject, const Candidate *candidate, long p
 }
 
 double usual_pace(const Subject *subject, const Candidate *candidate) {
+  long longest = candidate->kind == KIND_TABLE ? candidate->fill.longest_period : 0;
   return candidate_pace(subject, candidate,
-                        candidate->length ? candidate->length
-                        : subject->period ? subject->period
-                                          : LONG_GROUP);
+                        candidate->length                 ? candidate->length
+                        : subject->period                 ? subject->period
+                        : longest && longest < LONG_GROUP ? longest
+                                                          : LONG_GROUP);
 }
 
 static double candidate_cycles(const Subject *subject, const Candidate *candidate, long trips, long period) {

@@ -117,6 +117,23 @@ static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *att
   return error;
 }
 
+static const char TOO_MANY_SPILLS[] =
+    "the loop is left alone because a rewrite could take more than 512 bytes of "
+    "stack, which this build conserves; 'max-stack' lifts that limit";
+
+/* A nest that would spill too much starts over with fewer versions. */
+static const char *run_within_stack(SourceFunction *function, Nest *nest, Attempt *attempt) {
+  const char *error = run_passes(function, nest, attempt);
+  for (long growth = LEAN_GROWTH; !error && !spills_fit(&function->stack, nest); growth /= 2) {
+    if (!growth) return TOO_MANY_SPILLS;
+    nest_clear(nest);
+    nest_parse(nest, attempt->before);
+    if (nest->settings.growth > growth) nest->settings.growth = growth;
+    error = run_passes(function, nest, attempt);
+  }
+  return error;
+}
+
 /* Returns null, or why the nest is left alone. */
 static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Motive motive, List *findings) {
   Attempt *attempt = arena_take(function->arena, sizeof *attempt);
@@ -124,14 +141,13 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Mot
   const char *refusal = function->lift(function, root, nest, attempt);
   if (!refusal) {
     add_requests(function, nest, root, attempt, motive);
-    refusal = run_passes(function, nest, attempt);
+    refusal = run_within_stack(function, nest, attempt);
   }
   if (!motive.is_trial) list_add(function->arena, &function->attempts, attempt);
   if (!refusal && nest->rewritten && !motive.is_trial) commit(function, root, nest, attempt);
-  if (refusal)
+  if (!refusal) add_findings(function, findings, nest, attempt);
+  if (refusal && refusal != TOO_MANY_SPILLS)
     refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
-  else
-    add_findings(function, findings, nest, attempt);
   nest_free(nest);
   return refusal;
 }
@@ -153,9 +169,10 @@ static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, Moti
   } else {
     const char *refusal = optimize_nest(function, loop, motive, findings);
     if (!refusal) return;
-    RemarkKind kind = clauses_schedule(&clauses)                ? REMARK_DROPPED
-                      : survey_of(function, loop)->uses_divider ? REMARK_MISSED
-                                                                : REMARK_VARYING;
+    RemarkKind kind = clauses_schedule(&clauses)                       ? REMARK_DROPPED
+                      : refusal == TOO_MANY_SPILLS && !clauses.require ? REMARK_LIMITED
+                      : survey_of(function, loop)->uses_divider        ? REMARK_MISSED
+                                                                       : REMARK_VARYING;
     add_finding(function, findings, kind, loop, refusal);
   }
   EACH_ITEM (SourceLoop, inner, loop->inner) optimize_or_descend(function, inner, motive, findings);

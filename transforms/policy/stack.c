@@ -1,10 +1,14 @@
 /* Decides how much stack a function's rewrites may take, and when they hold it. */
+#include "analysis/loops/loops.h"
 #include "transforms/policy/policy.h"
 
-enum { DEFAULT_STACK = 2048, SCARCE_STACK = 256, GUARD_PAGE = 4096 };
-/* Beside its tables, a frame grows by what the fast path spills. No benchmark's grows by more than the first,
-   and four in five by less than the second. */
+enum { DEFAULT_STACK = 2048, SCARCE_STACK = 128, GUARD_PAGE = 4096 };
+/* Beside its tables, a frame grows by what the fast path spills. For nine benchmarks in ten that is less than
+   the first of these, and for four in five less than the second. */
 enum { MOST_SPILLS = 512, USUAL_SPILLS = 256 };
+/* Of 400 builds of the benchmarks, those with no more uses of values spilt 272 bytes at most. With up to 300
+   uses, one spilt 1,024. */
+enum { MOST_USES_IF_SCARCE = 200 };
 /* A probe for each page of a larger frame would slow every call, and it passes a guard page without us. */
 enum { LARGEST_PROBED_FRAME = 16 * GUARD_PAGE };
 /* `lanes` keeps four vectors of totals, and as many again for its narrower tiles. */
@@ -26,6 +30,7 @@ StackPlan plan_stack(const Options *options, const StackSurvey *survey) {
   return (StackPlan){.bytes = bytes,
                      .is_taken_on_demand = may_recurse,
                      .has_cells = !may_recurse && !survey->is_scarce && spare >= MOST_SPILLS,
+                     .limits_spills = survey->is_scarce && options->stack < 0,
                      .is_nearly_full =
                          spare >= 0 &&
                          spare<USUAL_SPILLS, .is_probed = survey->locals + bytes + MOST_SPILLS> GUARD_PAGE &&
@@ -52,4 +57,16 @@ bool tables_have_places(const Nest *nest) {
       if (table_takes_small_place(nest, outer) == table_takes_small_place(nest, table)) return false;
   }
   return true;
+}
+
+bool spills_fit(const StackPlan *plan, const Nest *nest) {
+  long uses = 0;
+  EACH_NESTED (stmt, &nest->body) {
+    if (stmt_is_annotation(stmt) || stmt->kind == STMT_GET || stmt->kind == STMT_SET ||
+        stmt_is_original(stmt))
+      continue;
+    uses += stmt->result != NULL;
+    for (int i = 0; i < stmt->operand_count; i++) uses += stmt->operands[i]->symbols.count;
+  }
+  return !plan->limits_spills || !nest->rewritten || uses <= MOST_USES_IF_SCARCE;
 }
