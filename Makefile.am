@@ -104,7 +104,7 @@ loopsplit.so: libglue.a libcore.a plugin/exports.map
 
 include_HEADERS = include/loopsplit.h
 dist_man_MANS = man/loopsplit-opt.1 man/loopsplit.7
-EXTRA_DIST = README.md quickstart docs examples plugin/exports.map
+EXTRA_DIST = README.md NEWS quickstart docs examples plugin/exports.map
 CLEANFILES = loopsplit.so libweak.a
 
 include packaging/install.am

@@ -23,18 +23,16 @@ StackPlan plan_stack(const Options *options, const StackSurvey *survey) {
   /* A call at the end gives up the frame first, unless it might see a local. `alloca` would prevent that. */
   bool may_recurse = survey->has_inner_calls || (survey->has_final_calls && survey->has_addressed_locals);
   bool shuns_alloca = survey->has_final_calls || survey->warns_of_alloca;
-  /* Even a table that is given back leaves some 60 bytes in each frame, to align the stack and find it again.
-   */
+  /* Even a table that is given back leaves some 60 bytes in each frame, for alignment and a frame pointer. */
   if (bytes < 0 || survey->arrays_need_library || survey->recurses || (may_recurse && shuns_alloca))
     bytes = 0;
+  long frame = survey->locals + bytes + MOST_SPILLS;
   return (StackPlan){.bytes = bytes,
                      .is_taken_on_demand = may_recurse,
                      .has_cells = !may_recurse && !survey->is_scarce && spare >= MOST_SPILLS,
                      .limits_spills = survey->is_scarce && options->stack < 0,
-                     .is_nearly_full =
-                         spare >= 0 &&
-                         spare<USUAL_SPILLS, .is_probed = survey->locals + bytes + MOST_SPILLS> GUARD_PAGE &&
-                         survey->locals <= LARGEST_PROBED_FRAME,
+                     .is_nearly_full = 0 <= spare && spare < USUAL_SPILLS,
+                     .is_probed = GUARD_PAGE < frame && survey->locals <= LARGEST_PROBED_FRAME,
                      .passes_limit = spare < 0};
 }
 
