@@ -75,7 +75,7 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
-  plugin/lift/floats.cc plugin/lift/fusion.cc plugin/lift/stack.cc \
+  plugin/lift/floats.cc plugin/lift/fusion.cc plugin/lift/neighbours.cc plugin/lift/stack.cc \
   plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \

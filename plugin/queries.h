@@ -13,8 +13,12 @@ bool has_inexact_vector_form(const gimple *stmt);
 bool is_square(const gimple *stmt);
 /* True if GCC fuses products with sums at will, but may not regroup them. */
 inline bool fusion_is_pinned() { return flag_fp_contract_mode == FP_CONTRACT_FAST && !flag_associative_math; }
-/* -ffreestanding and -fno-builtin clear this flag, which also reaches a link-time optimization. */
-inline bool is_freestanding() { return !flag_tree_loop_distribute_patterns || builds_kernel(); }
+/* -ffreestanding and -fno-builtin clear the first flag, which reaches a link-time optimization but does not
+   survive `#pragma GCC optimize`. The second exists only in the compilers for C and its kin. */
+inline bool is_freestanding() {
+  return !flag_tree_loop_distribute_patterns || builds_kernel() ||
+         ((lang_GNU_C() || lang_GNU_CXX() || lang_GNU_OBJC()) && !flag_hosted);
+}
 bool is_index_type(tree type);
 /* The statements that read the name, once for each use. Those for the debugger do not count. */
 std::vector<gimple *> users_of(tree name);

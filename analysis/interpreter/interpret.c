@@ -143,6 +143,14 @@ static void run_fold(Machine *machine, const Stmt *fold) {
   for (int i = 0; i < 2; i++) give(machine, args[i]);
 }
 
+/* What a private array holds at the end does not count. */
+static void note_private_array(Machine *machine, const Stmt *stmt, long bytes) {
+  Touch array = {.address = mpz_get_ui(slot(machine, stmt->result)), .bytes = bytes};
+  if (stmt->flags & FLAG_PRIVATE)
+    list_add(&machine->memory->arena, &machine->memory->scratch,
+             arena_copy(&machine->memory->arena, &array, sizeof array));
+}
+
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   Outcome *outcome = machine->outcome;
   size_t digest = digest_operands(machine, opaque);
@@ -166,6 +174,8 @@ static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   if (opaque->result) {
     mpz_set_ui(slot(machine, opaque->result), digest >> 8);
     type_wrap(slot(machine, opaque->result), slot(machine, opaque->result), opaque->result->type);
+    if (opaque->array_name && opaque->operand_count)
+      note_private_array(machine, opaque, (long)evaluate_word(machine, opaque->operands[0], 31));
   }
   if (opaque->flags & FLAG_LEAVES && digest % 61 == 2) return FLOW_STOP;
   size_t arm = digest / 7 % (size_t)(opaque->region_count == 1 ? 8 : opaque->region_count + 1);
@@ -196,10 +206,7 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
 
 static void run_param(Machine *machine, const Stmt *param) {
   mpz_set(slot(machine, param->result), *machine->inputs++);
-  Touch array = {.address = mpz_get_ui(slot(machine, param->result)), .bytes = param->bytes};
-  if (param->flags & FLAG_PRIVATE)
-    list_add(&machine->memory->arena, &machine->memory->scratch,
-             arena_copy(&machine->memory->arena, &array, sizeof array));
+  note_private_array(machine, param, param->bytes);
 }
 
 /* Each run has a place of its own, far from where inputs point. */

@@ -43,11 +43,15 @@ std::vector<gimple *> final_users(tree name) {
 
 bool is_join(gimple *stmt) { return stmt && gimple_code(stmt) == GIMPLE_PHI && !is_header(gimple_bb(stmt)); }
 
+bool target_fuses(tree type) { return direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_SPEED); }
+
+/* GCC cuts a vector that the target lacks into parts, and may fuse those. */
 bool is_fusable(gimple *stmt) {
   tree result = gimple_get_lhs(stmt);
-  return result && TREE_CODE(result) == SSA_NAME && (code_of(stmt) == MULT_EXPR || is_square(stmt)) &&
-         FLOAT_TYPE_P(TREE_TYPE(result)) &&
-         direct_internal_fn_supported_p(IFN_FMA, TREE_TYPE(result), OPTIMIZE_FOR_SPEED);
+  if (!result || TREE_CODE(result) != SSA_NAME || (code_of(stmt) != MULT_EXPR && !is_square(stmt)))
+    return false;
+  tree type = TREE_TYPE(result);
+  return FLOAT_TYPE_P(type) && (target_fuses(type) || (VECTOR_TYPE_P(type) && target_fuses(TREE_TYPE(type))));
 }
 
 tree factor_of(gimple *product, int index) {
@@ -98,7 +102,8 @@ bool may_be_vectorized(class loop *loop) {
   return !loop->inner && (loop->force_vectorize || vectorizes_any_loop());
 }
 
-/* By unswitching it, by splitting it where a test of its index turns, or by turning tests into selections. */
+/* By unswitching it, by turning tests into selections, or by splitting it or threading jumps at a test of its
+   index. */
 bool may_lose_branch(class loop *loop) {
   for (gimple *test : loop->inner ? std::vector<gimple *>() : statements_in(loop)) {
     if ((gimple_code(test) != GIMPLE_COND && gimple_code(test) != GIMPLE_SWITCH) ||
@@ -110,9 +115,7 @@ bool may_lose_branch(class loop *loop) {
       is_invariant &= expr_invariant_in_loop_p(loop, name);
       follows_index |= counts_iterations(name, loop, TRACE_DEPTH);
     }
-    if ((is_invariant && flag_unswitch_loops) || (follows_index && flag_split_loops) ||
-        may_be_vectorized(loop))
-      return true;
+    if ((is_invariant && flag_unswitch_loops) || follows_index || may_be_vectorized(loop)) return true;
   }
   return false;
 }
@@ -188,9 +191,10 @@ bool is_free_in_one_arm(tree a, tree b, bool multiplies) {
                          std::any_of(constants[1].begin(), constants[1].end(), is_neutral)));
 }
 
-/* GCC sinks what only one arm needs. */
+/* GCC sinks what only one arm needs, and what only the last iteration stores for good. */
 bool stays_in_block(gimple *stmt, int depth) {
-  if (!is_gimple_assign(stmt) || gimple_vdef(stmt) || !depth) return true;
+  if (!is_gimple_assign(stmt) || !depth) return true;
+  if (gimple_vdef(stmt)) return !recurs_in_other_iteration(stmt);
   for (gimple *user : final_users(gimple_assign_lhs(stmt))) {
     basic_block block = gimple_bb(user);
     bool always_runs = loop_at(user) == loop_at(stmt) && loop_at(stmt)->latch &&
@@ -235,32 +239,6 @@ bool may_leave_loop(gimple *product) {
   return is_invariant || repeats;
 }
 
-/* The address of an access, less any constant. */
-tree varying_address(gimple *access) {
-  tree reference = gimple_op(access, !gimple_store_p(access));
-  while (TREE_CODE(reference) == COMPONENT_REF || TREE_CODE(reference) == BIT_FIELD_REF)
-    reference = TREE_OPERAND(reference, 0);
-  tree varying;
-  tree constant;
-  split_constant_offset(TREE_CODE(reference) == MEM_REF ? TREE_OPERAND(reference, 0)
-                                                        : build_fold_addr_expr(reference),
-                        &varying, &constant);
-  return varying;
-}
-
-/* True if another load of the block, or another store, is at a constant distance. */
-bool has_neighbour(gimple *access) {
-  for (gimple_stmt_iterator at = gsi_start_bb(gimple_bb(access)); !gsi_end_p(at); gsi_next(&at)) {
-    gimple *other = gsi_stmt(at);
-    if (other != access && (gimple_store_p(access) ? gimple_store_p(other) : gimple_assign_load_p(other)) &&
-        is_gimple_assign(other) && !gimple_clobber_p(other) &&
-        types_compatible_p(TREE_TYPE(gimple_assign_lhs(other)), TREE_TYPE(gimple_assign_lhs(access))) &&
-        operand_equal_p(varying_address(other), varying_address(access)))
-      return true;
-  }
-  return false;
-}
-
 bool has_neighbouring_input(gimple *stmt, int depth) {
   if (gimple_assign_load_p(stmt)) return has_neighbour(stmt);
   for (tree input : depth &&is_gimple_assign(stmt) ? names_read_by(stmt) : std::vector<tree>())
@@ -270,30 +248,49 @@ bool has_neighbouring_input(gimple *stmt, int depth) {
   return false;
 }
 
-bool has_neighbouring_output(gimple *stmt, int depth) {
-  if (!is_gimple_assign(stmt) || !depth) return false;
-  if (gimple_store_p(stmt)) return has_neighbour(stmt);
+/* The steps from the statement to a store that has a neighbour, or more than `most`. */
+int steps_to_neighbours(gimple *stmt, int most) {
+  if (!is_gimple_assign(stmt) || most < 0) return most + 1;
+  if (gimple_store_p(stmt)) return has_neighbour(stmt) ? 0 : most + 1;
+  int fewest = most + 1;
   for (gimple *user : final_users(gimple_assign_lhs(stmt)))
-    if (gimple_bb(user) == gimple_bb(stmt) && has_neighbouring_output(user, depth - 1)) return true;
-  return false;
+    if (gimple_bb(user) == gimple_bb(stmt))
+      fewest = std::min(fewest, 1 + steps_to_neighbours(user, most - 1));
+  return fewest;
 }
 
-/* GCC puts the work for neighbouring stores into vectors, but not a product whose factors it must gather. */
-bool may_stay_scalar_alone(gimple *product) {
-  return flag_tree_slp_vectorize && has_neighbouring_output(product, 2 * TRACE_DEPTH) &&
-         !has_neighbouring_input(product, TRACE_DEPTH);
+/* GCC puts the work for neighbouring stores into vectors. It leaves out a product whose factors it must
+   gather, and has instructions of their own, fused or not, for sums that alternate with differences. */
+bool vectors_may_fuse_otherwise(gimple *product, gimple *sum) {
+  const int most = 2 * TRACE_DEPTH;
+  int steps = flag_tree_slp_vectorize ? steps_to_neighbours(sum, most) : most + 1;
+  if (steps > most) return false;
+  for (gimple_stmt_iterator at = gsi_start_bb(gimple_bb(sum)); !gsi_end_p(at); gsi_next(&at)) {
+    gimple *other = gsi_stmt(at);
+    if (is_sum(other) && code_of(other) != code_of(sum) &&
+        FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(other))) && steps_to_neighbours(other, most) == steps)
+      return true;
+  }
+  return !has_neighbouring_input(product, TRACE_DEPTH);
+}
+
+/* Predictive commoning passes a product on to an iteration that would make it again. */
+bool may_be_passed_on(gimple *product) {
+  return recurs_in_other_iteration(definition_of(factor_of(product, 0))) &&
+         recurs_in_other_iteration(definition_of(factor_of(product, 1)));
 }
 
 enum class Outcome { apart, fused, unsure };
 
 Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *> &products) {
   gimple *stmt = product.stmt;
-  bool may_part = has_twin(stmt, products) || may_leave_loop(stmt) || may_stay_scalar_alone(stmt) ||
+  bool may_part = has_twin(stmt, products) || may_leave_loop(stmt) || may_be_passed_on(stmt) ||
+                  !target_fuses(TREE_TYPE(gimple_get_lhs(stmt))) ||
                   is_free_in_one_arm(factor_of(stmt, 0), factor_of(stmt, 1), true);
   /* What sinks into an arm may leave another use behind, or pass another product. */
   for (auto &sum : product.sums) {
     gimple *rival = definition_of(sum.second.operands[2]);
-    may_part |= stmt_ends_bb_p(sum.first);
+    may_part |= stmt_ends_bb_p(sum.first) || vectors_may_fuse_otherwise(stmt, sum.first);
     may_part |= (product.sums.size() > 1 || (rival && is_fusable(rival))) &&
                 !stays_in_block(sum.first, 2 * TRACE_DEPTH);
   }
@@ -350,14 +347,37 @@ Carry carry_of(tree addend, tree result) {
   return Carry::none;
 }
 
+bool adds_to_total(tree addend, int depth) {
+  gimple *source = definition_of(addend);
+  if (source && gimple_code(source) == GIMPLE_PHI && is_header(gimple_bb(source))) return true;
+  for (tree input :
+       source &&depth && (is_sum(source) || is_join(source)) ? names_read_by(source) : std::vector<tree>())
+    if (adds_to_total(input, depth - 1)) return true;
+  return false;
+}
+
+bool is_spared_in_chains(const gimple *product) {
+  return compare_tree_int(TYPE_SIZE(TREE_TYPE(gimple_get_lhs(product))), param_avoid_fma_max_bits) <= 0;
+}
+
+/* Distribution may give a total a loop of its own, in which its fusions are then the only ones. */
+bool may_become_chain(const std::vector<Product> &fused) {
+  class loop *loop = loop_at(fused[0].stmt);
+  std::vector<gimple *> statements = statements_in(loop);
+  if (!flag_tree_loop_distribution || loop->inner) return false;
+  for (const Product &product : fused)
+    if (is_spared_in_chains(product.stmt) && adds_to_total(product.sums[0].second.operands[2], TRACE_DEPTH))
+      return std::any_of(statements.begin(), statements.end(), gimple_store_p);
+  return false;
+}
+
 /* For some processors GCC leaves a block alone whose only fusions would form one sum across iterations. */
 Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
   tree last = NULL_TREE;
   for (const Product &product : chain) {
-    tree size = TYPE_SIZE(TREE_TYPE(gimple_get_lhs(product.stmt)));
-    if (product.sums.size() > 1 || compare_tree_int(size, param_avoid_fma_max_bits) > 0 ||
+    if (product.sums.size() > 1 || !is_spared_in_chains(product.stmt) ||
         (last && uncopied(product.sums[0].second.operands[2]) != last))
-      return Outcome::fused;
+      return may_become_chain(chain) ? Outcome::unsure : Outcome::fused;
     last = gimple_assign_lhs(product.sums[0].first);
   }
   for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
@@ -370,15 +390,6 @@ Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
   for (class loop *inner = loop->inner; inner; inner = inner->next)
     may_merge |= may_be_unrolled(inner, MOST_LANES);
   return carry == Carry::directly && !may_merge ? Outcome::apart : Outcome::unsure;
-}
-
-bool adds_to_total(tree addend, int depth) {
-  gimple *source = definition_of(addend);
-  if (source && gimple_code(source) == GIMPLE_PHI && is_header(gimple_bb(source))) return true;
-  for (tree input :
-       source &&depth && (is_sum(source) || is_join(source)) ? names_read_by(source) : std::vector<tree>())
-    if (adds_to_total(input, depth - 1)) return true;
-  return false;
 }
 
 /* The vector form of a sum in order adds lane by lane, so only the loop's tail fuses. */
@@ -398,6 +409,8 @@ bool has_division(class loop *loop) {
 bool forecast_block(Lifter &lifter, basic_block block, const std::vector<gimple *> &products) {
   std::vector<Product> fused;
   std::set<gimple *> taken;
+  /* GCC starts a chain at an addition before it has seen that the product has another use. */
+  bool has_false_start = false;
   for (gimple *stmt : products) {
     if (gimple_bb(stmt) != block) continue;
     Product product = product_at(stmt);
@@ -405,10 +418,14 @@ bool forecast_block(Lifter &lifter, basic_block block, const std::vector<gimple 
     for (auto &sum : product.sums) is_taken |= taken.count(sum.first) != 0;
     Outcome outcome = is_taken ? Outcome::apart : outcome_of(product, products);
     if (outcome == Outcome::unsure) return false;
+    for (auto &sum : product.sums)
+      has_false_start |= outcome == Outcome::apart && (!is_taken || product.sums.size() > 1) &&
+                         gimple_bb(sum.first) == block && is_spared_in_chains(stmt);
     if (outcome == Outcome::apart) continue;
     for (auto &sum : product.sums) taken.insert(sum.first);
     fused.push_back(product);
   }
+  if (has_false_start && !fused.empty()) return false;
   Outcome outcome = fused.empty() ? Outcome::apart : outcome_of_chain(block, fused);
   for (const Product &product : fused) {
     /* Its user has freed the order of the total, or no rewrite will touch its loop. */

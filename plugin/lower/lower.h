@@ -74,6 +74,7 @@ unsigned restore_vectorizer_options();
 
 /* ranges.cc */
 unsigned restore_ranges();
+unsigned hide_misread_ranges();
 
 /* products.cc */
 void widen_scalar_products();

@@ -13,7 +13,9 @@ const char BRIEF[] = "/* loopsplit: shield for a move */";
 
 } // namespace
 
-gimple *build_shield(bool only_moves) { return build_comment(only_moves ? BRIEF : LASTING); }
+gimple *build_shield(bool only_moves) {
+  return build_comment(only_moves && !is_freestanding() ? BRIEF : LASTING);
+}
 
 unsigned lower_shields_of_moves() {
   for (gimple *shield : statements_where([](const gimple *stmt) { return is_comment(stmt, BRIEF); }))

@@ -20,7 +20,9 @@ tree call(Lowerer &lowerer, gcall *stmt) {
 }
 
 tree create_array(long bytes, unsigned alignment) {
+  HOST_WIDE_INT limit = std::exchange(warn_larger_than_size, HOST_WIDE_INT_MAX);
   tree array = create_tmp_var(build_array_type_nelts(char_type_node, bytes), "table");
+  warn_larger_than_size = limit;
   SET_DECL_ALIGN(array, alignment * BITS_PER_UNIT);
   DECL_USER_ALIGN(array) = true;
   silence_warnings(array);

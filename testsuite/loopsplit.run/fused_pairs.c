@@ -1,5 +1,6 @@
 // Alternating sums and differences of products stay unfused under -ffp-contract=off.
 // rewrites: 2
+// fused: left, since plain GCC has instructions of their own for such pairs
 #include "harness.h"
 
 #define ROTATE(T)                                                                                            \

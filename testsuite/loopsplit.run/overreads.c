@@ -1,7 +1,7 @@
 // Unrolled groups beside loads with gaps, a pitch or falling addresses, whose vectors GCC fills from beyond
 // the array. Each array has just the touched size, and meets a guard page at one end and then at the other.
-// rewrites: 5
-// prints: 303 1983 79600 39800 795
+// rewrites: 6
+// prints: 303 1983 79600 39800 795 123
 #define _DEFAULT_SOURCE
 #include "harness.h"
 #include <sys/mman.h>
@@ -36,6 +36,11 @@ NOIPA void falling_fields(float *restrict y, const float *restrict x, const floa
   for (long i = n - 1; i >= 0; i--) y[i] = x[i] * t[4 * (i / 4)] + t[4 * (i / 4) + 1];
 }
 
+NOIPA void falling_places(float *restrict y, const float *restrict t, int n) {
+#pragma loopsplit
+  for (int i = n - 1; i >= 0; i--) y[i] = t[8 * (i % 8) + 5] + t[8 * (i % 8) + 4] * y[i];
+}
+
 /* Element i is i + 1. */
 static float *fenced(int count, int at_end) {
   char *pages = mmap(NULL, 3 * ROOM, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -54,6 +59,7 @@ int main(void) {
     pitched(y, ones, fenced(10 * GROUPS - 8, at_end), N, 10), printf(" %g", y[N - 1]);
     falling(y, fenced(N, at_end), fenced(2 * GROUPS - 1, at_end), N), printf(" %g", y[N - 1]);
     falling_pairs(y, ones, fenced(2 * GROUPS, at_end), N), printf(" %g", y[N - 1]);
-    falling_fields(y, ones, fenced(4 * GROUPS - 2, at_end), N), printf(" %g\n", y[N - 1]);
+    falling_fields(y, ones, fenced(4 * GROUPS - 2, at_end), N), printf(" %g", y[N - 1]);
+    y[7] = 1, falling_places(y, fenced(62, at_end), 129), printf(" %g\n", y[7]);
   }
 }

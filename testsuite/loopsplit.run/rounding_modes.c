@@ -1,6 +1,7 @@
 // Work does not move across a change of the rounding mode.
 // flags: -frounding-math
 // rewrites: 6
+// fused: as at -O0, since plain GCC merges the divisions of two_nests
 #include "harness.h"
 #include <fenv.h>
 

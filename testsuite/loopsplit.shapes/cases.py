@@ -23,7 +23,7 @@ OPERANDS = {
 RESULTS = {"stored": "@[i] = v;", "in order": "real += v * v;", "free": "total += v;"}
 
 LOADS = {
-    "invariant": "@[O + p]", "dense": "@[I]", "interleaved": "@[2 * I] * @[2 * I + 1]", "permuted": "@[2 * I + 1] * @[2 * I]",
+    "invariant": "@[O]", "dense": "@[I]", "interleaved": "@[2 * I] * @[2 * I + 1]", "permuted": "@[2 * I + 1] * @[2 * I]",
     "spaced": "@[K * I + K - 1]", "gapped": "@[(K + 1) * I] * @[(K + 1) * I + 1]", "strided": "@[O + p * i]",
     "strided group": "@[O + p * i] * @[O + p * i + 1]", "indexed": "@[a0[i]]"}
 STORES = {

@@ -209,8 +209,11 @@ static void build_outside(const Storage *storage, Region *into) {
   const Table *table = storage->table;
   Nest *nest = table->nest;
   Type flag = type_of(TYPE_UNSIGNED, 1);
-  Blocks blocks = append_blocks(
-      storage, region_append(into, make_if(nest, at_least(loop_trips(table->loop), 1)))->regions);
+  /* Without rows, the blocks of a huge period would take long to do nothing. */
+  const Expr *has_work = at_least(loop_trips(table->loop), 1);
+  if (table->scope->kind == STMT_FOR && loop_is_counted(table->scope))
+    has_work = expr_and(has_work, at_least(loop_trips(table->scope), 1));
+  Blocks blocks = append_blocks(storage, region_append(into, make_if(nest, has_work))->regions);
   Region *body = loop_body(blocks.loop);
   Symbol *filled = append_var(nest, body, "filled", flag);
   dissolve_versions(table->loop, table->scope);

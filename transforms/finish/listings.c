@@ -20,12 +20,12 @@
 #define FEATURES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 const Listing listings[] = {
-    /* Each iteration is one lane. */
+    /* Each iteration is one lane. No listing has a falling gapped load, for which GCC 12 and 16 read above
+       the first iteration. */
     {"lanes", false,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
-              FREE_VALUES, "ordered total", "falling gapped load", "masked invariant load",
-              "masked falling dense load", "masked indexed load", "masked falling dense store",
-              "indexed store")},
+              FREE_VALUES, "ordered total", "masked invariant load", "masked falling dense load",
+              "masked indexed load", "masked falling dense store", "indexed store")},
     /* GCC 12.2 crashes on such an index beside stores that are grouped or skip elements. */
     {"gathers", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, FREE_VALUES, "ordered total", "indexed load", "masked indexed load",
@@ -33,8 +33,7 @@ const Listing listings[] = {
     /* Each iteration is several lanes. GCC 12 adds too much if they form a total in order. */
     {"groups", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, GROUPED_STORES, FREE_VALUES, "chain of free steps")},
-    /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. With
-       a falling gapped load they also read above the first iteration, which no margin prevents. */
+    /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. */
     {"groups with a margin", true,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
               GROUPED_STORES, FREE_VALUES, "chain of free steps", "gapped store", "strided group store")},

@@ -41,7 +41,7 @@ void share_stack(const StackPlan *plan, Settings *settings);
 /* True if each table fits its place, and no two have one at the same time. */
 bool tables_have_places(const Nest *nest);
 /* False if the rewritten nest has so many values that GCC might spill more than the plan allows. */
-bool spills_fit(const StackPlan *plan, const Nest *nest);
+bool spills_fit(const StackPlan *plan, Nest *nest);
 
 /* verdicts.c */
 void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text);

@@ -1,5 +1,7 @@
 /* Decides how much stack a function's rewrites may take, and when they hold it. */
+#include "analysis/cost/simd.h"
 #include "analysis/loops/loops.h"
+#include "transforms/finish/listings.h"
 #include "transforms/policy/policy.h"
 
 enum { DEFAULT_STACK = 2048, SCARCE_STACK = 128, GUARD_PAGE = 4096 };
@@ -57,14 +59,24 @@ bool tables_have_places(const Nest *nest) {
   return true;
 }
 
-bool spills_fit(const StackPlan *plan, const Nest *nest) {
+/* A value that is wider than its loop's narrowest access takes several registers. */
+static long registers_for(Nest *nest, Stmt *stmt) {
+  Stmt *loop = enclosing_loop(stmt);
+  if (!stmt->result || !nest->settings.vector_bits || !loop || !loop_is_offered(loop)) return 1;
+  long vectors = loop_lanes(nest, loop) * stmt->result->type.bits / nest->settings.vector_bits;
+  return vectors ? vectors : 1;
+}
+
+bool spills_fit(const StackPlan *plan, Nest *nest) {
+  if (!plan->limits_spills || !nest->rewritten) return true;
   long uses = 0;
   EACH_NESTED (stmt, &nest->body) {
     if (stmt_is_annotation(stmt) || stmt->kind == STMT_GET || stmt->kind == STMT_SET ||
         stmt_is_original(stmt))
       continue;
-    uses += stmt->result != NULL;
-    for (int i = 0; i < stmt->operand_count; i++) uses += stmt->operands[i]->symbols.count;
+    long own = stmt->result != NULL;
+    for (int i = 0; i < stmt->operand_count; i++) own += stmt->operands[i]->symbols.count;
+    uses += own * registers_for(nest, stmt);
   }
-  return !plan->limits_spills || !nest->rewritten || uses <= MOST_USES_IF_SCARCE;
+  return uses <= MOST_USES_IF_SCARCE;
 }
