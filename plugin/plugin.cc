@@ -77,8 +77,7 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
-/* Others have rules of their own for exceptions and stacks, and lack built-in functions that a rewrite calls.
- */
+/* Others have rules of their own for exceptions and stacks, and lack built-ins that a rewrite calls. */
 bool knows_language() {
   return lang_GNU_C() || lang_GNU_CXX() || lang_GNU_OBJC() || lang_GNU_Fortran() ||
          !strcmp(lang_hooks.name, "GNU GIMPLE");

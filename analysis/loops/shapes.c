@@ -44,8 +44,7 @@ static int find_neighbours(const Survey *survey, const Stmt *access, long *gaps)
   return count;
 }
 
-/* GCC cuts neighbours into groups from the lowest up, each within one step. Gives the start of the access's.
- */
+/* GCC cuts neighbours into groups from the lowest up, each within one step. */
 static long start_of_group(const long *gaps, int count, long step) {
   long start = 0;
   for (int i = 0; i < count; i++)

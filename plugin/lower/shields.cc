@@ -2,8 +2,8 @@
    and Graphite. None of them touches a loop that has a volatile `asm`.
 
    A loop that only moves memory loses its shield after the first, so that it may become a `memcpy` or a
-   `memset`. It has one store, so there is nothing to distribute, and walks along it, so no interchange pays.
- */
+   `memset`. It has one store, so there is nothing to distribute, and walks along it, so no interchange
+   pays. */
 #include "plugin/lower/lower.h"
 
 namespace {

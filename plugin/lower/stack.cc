@@ -1,8 +1,8 @@
 /* Gives tables and fences their places on the stack, and looks after the frame that holds them.
 
    All nests of a function share two local arrays: one for a table, and a small one, which GCC can keep in
-   registers, for lanes. Where the core says so, each is taken with `alloca` and given back after its region.
- */
+   registers, for lanes. Where the core says so, each is taken with `alloca` and given back after its
+   region. */
 #include "plugin/lower/lowerer.h"
 
 namespace {

@@ -7,8 +7,7 @@ const char PREFIX[] = "/* loopsplit ";
 constexpr size_t PREFIX_LENGTH = sizeof PREFIX - 1;
 bool any_built;
 
-/* Only a link-time optimization without the plugin leaves a marker to the assembler, which then says so once.
- */
+/* Only a link-time optimization without the plugin leaves a marker to the assembler, which warns once. */
 const char UNSWEPT[] =
     "\n.ifndef .Lloopsplit_unswept\n.set .Lloopsplit_unswept, 1\n"
     ".warning \"loopsplit: this link lacks the plugin, so loops with a pragma are slower than "

@@ -25,19 +25,22 @@ class Formula:
             return self.operand()
         left, right = (self.value(self.rng.randrange(depth)) for _ in range(2))
         product = f"{self.operand()} * {left}"
-        return self.rng.choice([f"({product} + {right})", f"({right} + {product})", f"({product} - {right})", f"({right} - {product})",
+        return self.rng.choice([f"({product} + {right})", f"({right} + {product})", f"({product} - {right})",
+                                f"({right} - {product})",
                                 f"(-({product}) - {right})", f"({product})", f"({left} + {right})"] * 3
                                + [f"({self.test()} ? {left} : {right})", f"({product} + ({self.test()} ? {right} : s))"])
 
     def statements(self) -> list[str]:
         pick, lines = self.rng.choice, []
         for name in "uv"[:pick([0, 1, 1, 2])]:
-            lines.append(f"T {name} = {self.value(pick([1, 2]))};" + pick([""] * 5 + [f" if ({self.test()}) {name} += {self.operand()};"]))
+            lines.append(f"T {name} = {self.value(pick([1, 2]))};" +
+                         pick([""] * 5 + [f" if ({self.test()}) {name} += {self.operand()};"]))
             self.names.append(name)
         for _ in range(pick([1, 1, 2])):
             value, other = self.value(pick([1, 2, 2])), self.value(1)
             lines.append(pick([f"y[i] = {value};"] * 4 + [
-                f"y[i] += {value};", f"total += {self.operand()} * {value};", f"z[{self.shape.subscript()}] += {self.operand()} * {value};",
+                f"y[i] += {value};", f"total += {self.operand()} * {value};",
+                f"z[{self.shape.subscript()}] += {self.operand()} * {value};",
                 f"z[0] += {self.operand()} * {value};", f"if ({self.test()}) y[i] = {value}; else z[i] = {other};",
                 f"z[2 * i] = {value}, z[2 * i + 1] = {other};", f"y[i] = total = total * 0.4f + {value};",
                 f"y[i + 1] = y[i] + {self.operand()} * {self.operand()};",
@@ -51,7 +54,8 @@ def kernel(rng: random.Random, name: str, pragma: str) -> list[str]:
     return [f"#define T {rng.choice(['float', 'float', 'double'])}",
             f"{KERNEL} T {name}({pointer}y, {pointer}z, const {pointer}x, const {pointer}a, const {pointer}b, T s, {SIZES}) {{",
             "T total = 0;", *shape.nest(shape.header(), Formula(rng, shape).statements()), "return total; }",
-            *runner(rng, name, [*(filled("T", array, f"noise(c + {turn}, j) / 32771.0 - 1") for turn, array in enumerate("yzxab")),
+            *runner(rng, name, [*(filled("T", array, f"noise(c + {turn}, j) / 32771.0 - 1")
+                                  for turn, array in enumerate("yzxab")),
                                 f"T total = {name}(y, z, x, a, b, 1.7f, n, d, e, k);",
                                 "put_bytes(&total, sizeof total), put_bytes(y, sizeof y), put_bytes(z, sizeof z);"]), "#undef T"]
 

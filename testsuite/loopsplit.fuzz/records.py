@@ -16,16 +16,19 @@ def field(rng: random.Random, shape: Shape, size: int) -> str:
     pick, d = rng.choice, shape.d
     record = pick([shape.quotient(), shape.quotient(), "i", shape.remainder(), f"(n - 1 - i) / {d}"])
     return pick([f"t[({record}) * {size} + {rng.randrange(size)}]"] * 3 + [
-        f"t[({record}) * (k + 2) + {rng.randrange(2)}]", f"t[i / {d} * {d} + ({d} - 1 - i % {d})]", f"t[i / {d} * {d} + i % {d} / 2]"])
+        f"t[({record}) * (k + 2) + {rng.randrange(2)}]", f"t[i / {d} * {d} + ({d} - 1 - i % {d})]",
+        f"t[i / {d} * {d} + i % {d} / 2]"])
 
 
 def kernel(rng: random.Random, name: str, pragma: str) -> list[str]:
     pick, shape = rng.choice, Shape(rng, pragma, (2, 2, 3, 4, 4, 6, 8))
     element, size = pick(["float", "float", "double", "uint8_t", "uint16_t", "unsigned", "uint64_t"]), pick([1, 2, 2, 3, 4, 6, 8])
     value = pick([" + ", " * "]).join([field(rng, shape, size) for _ in range(pick([1, 1, 2, 3]))] + ["x[i]"] * pick([0, 1]))
-    uses = ["y[i] = v;", "y[i] = v;", "y[i] += v;", "total += v * v;", "total += v;", "y[2 * i + 1] = v;", "if (x[i] > 3) y[i] = v;",
+    uses = ["y[i] = v;", "y[i] = v;", "y[i] += v;", "total += v * v;", "total += v;", "y[2 * i + 1] = v;",
+            "if (x[i] > 3) y[i] = v;",
             f"y[i / {shape.d} * {shape.d} + ({shape.d} - 1 - i % {shape.d})] = v;", "y[2 * i] = v, y[2 * i + 1] = total = x[i];"]
-    header = pick([shape.header(), shape.header(), "for (long i = n - 1; i >= 0; i--)", "for (short i = k; i < (unsigned)n; i++)"])
+    header = pick([shape.header(), shape.header(), "for (long i = n - 1; i >= 0; i--)",
+                   "for (short i = k; i < (unsigned)n; i++)"])
     body = [f"T v = {value};", *rng.sample(uses, pick([1, 1, 1, 2]))]
     signature = f"(T *restrict y, const T *restrict x, const T *restrict t, {SIZES}) {{ T total = 0;"
     twin = re.sub(r"\bt\[([^]]*)\]", r"t[touch(\1)]", " ".join(body))

@@ -35,8 +35,9 @@ OTHERS = {
     "chain of free steps": "other += (int)v, steps += (int)@[i];", "recurrence": "if (v > 9) hits++;",
     "last value": "last = v;"}
 # Each makes a loop's shape that of its listing, and not of an earlier one.
-ANCHORS = {"lanes": [], "gathers": ["index used as data"], "groups": ["interleaved store"],
-           "groups with a margin": ["interleaved store", "spaced load"]}
+ANCHORS: dict[str, list[str]] = {
+    "lanes": [], "gathers": ["index used as data"], "groups": ["interleaved store"],
+    "groups with a margin": ["interleaved store", "spaced load"]}
 
 
 class Case(NamedTuple):
@@ -109,7 +110,7 @@ def cases_of_listing(listing: str, features: list[str], rng: random.Random) -> I
     for pair in itertools.combinations(features, 2):
         if frozenset(pair) not in unmet:
             continue
-        chosen = {*pair, *anchors}
+        chosen = set(pair).union(anchors)
         if len(chosen) < 4:
             chosen.add(max(features, key=lambda third: sum(frozenset((third, known)) in unmet for known in chosen)))
         unmet -= {frozenset(met) for met in itertools.combinations(chosen, 2)}

@@ -65,7 +65,8 @@ def check(batch: list[Case], level: list[str], args: argparse.Namespace, harness
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--gcc", default="gcc")
-    parser.add_argument("--build", type=lambda name: Path(name).resolve(), default=".", help="the folder of loopsplit.so and loopsplit-opt")
+    parser.add_argument("--build", type=lambda name: Path(name).resolve(), default=".",
+                        help="the folder of loopsplit.so and loopsplit-opt")
     parser.add_argument("--flags", default="", help="for every build, such as -march=x86-64-v3")
     parser.add_argument("--emulator", default="")
     parser.add_argument("--seed", type=int, default=0, help="picks the sample, some types, and the first level")
@@ -82,8 +83,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(args.jobs) as pool:
         harness = Path(folder, "harness.o")
         output_of(args.gcc, *shlex.split(args.flags), "-O1", "-c", HERE / "harness.c", "-o", harness)
-        for problems, loops in pool.map(lambda turn: check(batches[turn], LEVELS[(turn + args.seed) % len(LEVELS)], args, harness),
-                                        range(len(batches))):
+        levels = [LEVELS[(turn + args.seed) % len(LEVELS)] for turn in range(len(batches))]
+        for problems, loops in pool.map(lambda batch, level: check(batch, level, args, harness), batches, levels):
             for problem in problems:
                 print(problem, flush=True)
             failed += len(problems)

@@ -201,7 +201,7 @@ static bool has_plain_flow(const Stmt *loop) {
 }
 
 /* The scope is copied whole, no way leads out of a table's region but its end, and the stack has room for
- * one. */
+   only one table. */
 static bool may_be_scope(Nest *nest, const Stmt *outer, const Stmt *loop) {
   if (!outer || outer->flags & FLAG_HOST || !loop_is_counted(outer) || !operands_are_invariant(loop, outer) ||
       region_has_exit(loop_body(outer)) || region_effects(loop_body(outer)) & (FLAG_WRITES | FLAG_LEAVES) ||
