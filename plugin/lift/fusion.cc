@@ -325,7 +325,7 @@ enum class Carry { none, directly, perhaps };
 
 Carry carry_of(tree addend, tree result) {
   gimple *source = definition_of(addend);
-  if (!source || !gimple_bb(source)) return Carry::none;
+  if (!source || !gimple_bb(source) || !loop_outer(loop_at(source))) return Carry::none;
   class loop *loop = loop_at(source);
   if (gimple_code(source) == GIMPLE_PHI) {
     for (tree input : names_read_by(source))

@@ -86,7 +86,9 @@ double step_of(tree value, class loop *loop, int depth) {
 bool has_neighbour(gimple *access) { return !gaps_to_neighbours(access).empty(); }
 
 bool recurs_in_other_iteration(gimple *access) {
-  if (!access || !is_gimple_assign(access) || !gimple_vuse(access)) return false;
+  if (!access || !is_gimple_assign(access) || !gimple_vuse(access) ||
+      !loop_outer(gimple_bb(access)->loop_father))
+    return false;
   double step = step_of(address_of(access).varying, gimple_bb(access)->loop_father, TRACE_DEPTH);
   HOST_WIDE_INT bytes = -INT_MAX < step && step < INT_MAX ? static_cast<HOST_WIDE_INT>(step) : 0;
   for (HOST_WIDE_INT gap : gaps_to_neighbours(access))

@@ -7,7 +7,8 @@
 
 #define KERNEL(name, ...)                                                                                    \
   NOIPA float name(float *y, const float *x, const float *a, const float *b, int n, int d) {                 \
-    float total = 0;                                                                                         \
+    float total = 0, first = a[0], second = b[0];                                                            \
+    (void)first, (void)second;                                                                               \
     _Pragma("loopsplit") for (int i = 0; i < n; i++) { __VA_ARGS__; }                                        \
     return total;                                                                                            \
   }
@@ -18,6 +19,7 @@ KERNEL(two_products, y[i] = a[i / d] * b[i % d] - x[i] * x[i])
 KERNEL(shared, float p = a[i / d] * x[i]; y[i] = (p + b[i % d]) / (-p - 3))
 KERNEL(stored_too, float p = a[i / d] * x[i]; y[i] = (p + b[i % d]) / p)
 KERNEL(conditional, y[i] = x[i] > 0 ? x[i] * a[i / d] + b[i % d] : x[i])
+KERNEL(invariant, y[i] = first * x[i] + a[i / d] * second)
 KERNEL(summed, y[i] = x[i] + b[i]; total += x[i] * a[i / d])
 
 int main(void) {
@@ -33,7 +35,7 @@ int main(void) {
   for (int i = 0; i < 6; i++) differences += few[i] != y[i];
   puts(differences ? "unequal" : "equal");
   EACH (__typeof__(&periodic), kernel, periodic, by_group, two_products, shared, stored_too, conditional,
-        summed)
+        invariant, summed)
     EACH (int, d, 1, 2, 3, 5, 32) {
       printf("%a ", kernel(y, x, a, b, N, d));
       memcpy(out, y, sizeof out), flush(), report("d", d);
