@@ -82,7 +82,7 @@ libglue_a_SOURCES = \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
   plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
   plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
-  plugin/lower/long_division.cc plugin/lower/overrides.cc plugin/lower/shields.cc plugin/lower/stack.cc \
+  plugin/lower/long_division.cc plugin/lower/overrides.cc plugin/lower/shields.cc plugin/lower/slots.cc plugin/lower/stack.cc \
   plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \

@@ -72,6 +72,9 @@ void request_masked_tails(const class loop *root);
 bool vectorizer_options_changed();
 unsigned restore_vectorizer_options();
 
+/* slots.cc */
+void name_locals_in_use();
+
 /* ranges.cc */
 unsigned restore_ranges();
 unsigned hide_misread_ranges();

@@ -101,6 +101,7 @@ void finish_frame() {
   /* GCC gives the place of a dead array to another variable, even if it has hoisted an address in the array
      out of a loop that brings it to life again. */
   for (gimple *clobber : statements_where(ends_array)) remove_stmt(clobber);
+  name_locals_in_use();
   protect_short_paths(plan.has_cells);
   if (!plan.is_probed || flag_stack_clash_protection || flag_stack_check != NO_STACK_CHECK) return;
   override_option(flag_stack_clash_protection, 1);
