@@ -6,8 +6,8 @@
 
 namespace {
 
-/* How far to follow a value, and the most floats in a vector. */
-enum { TRACE_DEPTH = 6, MOST_LANES = 16 };
+/* How far to follow a value, the most floats in a vector, and the most iterations that GCC peels unasked. */
+enum { TRACE_DEPTH = 6, MOST_LANES = 16, FEW_ITERATIONS = 16 };
 
 const char UNSURE[] =
     "GCC may or may not fuse a multiplication and an addition in it, and a rewrite could then "
@@ -123,7 +123,7 @@ bool may_lose_branch(class loop *loop) {
 /* True if it may become one block, with so many iterations to a vector. */
 bool may_be_unrolled(class loop *loop, int lanes) {
   HOST_WIDE_INT most = get_max_loop_iterations_int(loop);
-  bool is_fixed = most == 0;
+  bool is_fixed = most <= FEW_ITERATIONS;
   for (edge way : get_loop_exit_edges(loop)) {
     gcond *test = safe_dyn_cast<gcond *>(last_real_stmt(way->src));
     is_fixed |=
@@ -280,6 +280,56 @@ bool may_be_passed_on(gimple *product) {
          recurs_in_other_iteration(definition_of(factor_of(product, 1)));
 }
 
+bool feeds_sum(tree value) {
+  std::vector<gimple *> users = TREE_CODE(value) == SSA_NAME ? final_users(value) : std::vector<gimple *>();
+  return std::any_of(users.begin(), users.end(),
+                     [](gimple *user) { return is_sum(user) || code_of(user) == NEGATE_EXPR; });
+}
+
+bool is_access(const gimple *stmt) {
+  return gimple_assign_single_p(stmt) && gimple_vuse(stmt) && !gimple_clobber_p(stmt);
+}
+tree array_of(gimple *access) { return root_of(gimple_op(access, !gimple_store_p(access))); }
+bool may_lose_loop(gimple *stmt) { return loop_outer(loop_at(stmt)) && may_be_unrolled(loop_at(stmt), 1); }
+
+/* True if the loop stores to the same array, or GCC has loaded the stored value again to keep it there. */
+bool takes_over(class loop *inner, gimple *store) {
+  for (gimple *stmt : statements_in(inner))
+    if (is_access(stmt) && gimple_store_p(stmt) && array_of(stmt) == array_of(store)) return true;
+  for (gimple_stmt_iterator at = gsi_for_stmt(store); !gsi_end_p(at); gsi_next(&at))
+    if (is_access(gsi_stmt(at)) &&
+        operand_equal_p(gimple_assign_rhs1(gsi_stmt(at)), gimple_assign_lhs(store)))
+      return true;
+  return false;
+}
+
+/* Once a short loop is unrolled, the product meets the sum of its first iteration, or a store of it dies. */
+bool may_change_by_unrolling(const Product &product) {
+  for (gimple *other : product.others) {
+    if (gimple_code(other) == GIMPLE_PHI && is_header(gimple_bb(other)) && may_lose_loop(other) &&
+        feeds_sum(gimple_phi_result(other)))
+      return true;
+    for (class loop *inner = is_access(other) ? loop_at(other)->inner : nullptr; inner; inner = inner->next)
+      if (may_be_unrolled(inner, 1) && takes_over(inner, other)) return true;
+  }
+  return false;
+}
+
+/* A local array that only short loops use may vanish with them, and hand its products to their sums. */
+bool may_hand_on_product(gimple *access) {
+  tree array = array_of(access);
+  if (!auto_var_in_fn_p(array, current_function_decl) || !may_lose_loop(access)) return false;
+  bool holds_product = false;
+  bool holds_term = false;
+  for (gimple *other : statements_where(is_access)) {
+    if (array_of(other) != array_of(access)) continue;
+    gimple *source = definition_of(gimple_assign_rhs1(other));
+    holds_product |= source && is_fusable(source);
+    holds_term |= feeds_sum(gimple_assign_lhs(other));
+  }
+  return holds_product && holds_term;
+}
+
 enum class Outcome { apart, fused, unsure };
 
 Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *> &products) {
@@ -300,6 +350,7 @@ Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *>
 Outcome outcome_of(const Product &product, const std::vector<gimple *> &products) {
   basic_block home = gimple_bb(product.stmt);
   class loop *loop = home->loop_father;
+  if (may_change_by_unrolling(product)) return Outcome::unsure;
   for (gimple *other : product.others)
     if (gimple_bb(other) == home) return Outcome::apart;
   for (auto &sum : product.sums)
@@ -447,6 +498,7 @@ bool forecast(Lifter &lifter) {
     for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at); gsi_next_nondebug(&at)) {
       gimple *stmt = gsi_stmt(at);
       if (is_fusable(stmt)) products.push_back(stmt);
+      if (is_access(stmt) && may_hand_on_product(stmt)) return false;
       for (tree term : is_sum(stmt) ? names_read_by(stmt) : std::vector<tree>())
         if (!lifter.origin.defines(term) && is_fusable(definition_of(term)) &&
             outcome_of(product_at(definition_of(term)), {}) != Outcome::apart)

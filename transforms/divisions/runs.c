@@ -70,12 +70,13 @@ static Shape shape_of(const Slice *slice) {
   return divisors.count > SPLIT_DIVISORS ? SHAPE_TENSOR : shape;
 }
 
+/* Types let a load move up, but not a store, which may retype what the run has yet to read. */
 static bool must_be_apart(const Slice *slice, const Stmt *own, const Stmt *other) {
   if ((own->kind != STMT_STORE && other->kind != STMT_STORE) ||
       (touches_scratch(slice, own) && touches_scratch(slice, other)))
     return false;
   const Stmt *apart = find_apart(facts_at(slice->loop), own, other);
-  return !apart || !expr_is(apart->operands[0], 1) || (apart->flags & FLAG_TYPED && own->kind == other->kind);
+  return !apart || !expr_is(apart->operands[0], 1) || (apart->flags & FLAG_TYPED && own->kind == STMT_STORE);
 }
 
 /* What the slice reads and writes must be its own for the whole run. */
