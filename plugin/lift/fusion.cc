@@ -292,10 +292,8 @@ bool is_access(const gimple *stmt) {
 tree array_of(gimple *access) { return root_of(gimple_op(access, !gimple_store_p(access))); }
 bool may_lose_loop(gimple *stmt) { return loop_outer(loop_at(stmt)) && may_be_unrolled(loop_at(stmt), 1); }
 
-/* True if the loop stores to the same array, or GCC has loaded the stored value again to keep it there. */
-bool takes_over(class loop *inner, gimple *store) {
-  for (gimple *stmt : statements_in(inner))
-    if (is_access(stmt) && gimple_store_p(stmt) && array_of(stmt) == array_of(store)) return true;
+/* GCC leaves such a load where it has moved the location into a register for an inner loop. */
+bool is_loaded_again(gimple *store) {
   for (gimple_stmt_iterator at = gsi_for_stmt(store); !gsi_end_p(at); gsi_next(&at))
     if (is_access(gsi_stmt(at)) &&
         operand_equal_p(gimple_assign_rhs1(gsi_stmt(at)), gimple_assign_lhs(store)))
@@ -303,15 +301,25 @@ bool takes_over(class loop *inner, gimple *store) {
   return false;
 }
 
-/* Once a short loop is unrolled, the product meets the sum of its first iteration, or a store of it dies. */
-bool may_change_by_unrolling(const Product &product) {
-  for (gimple *other : product.others) {
-    if (gimple_code(other) == GIMPLE_PHI && is_header(gimple_bb(other)) && may_lose_loop(other) &&
-        feeds_sum(gimple_phi_result(other)))
+/* True if another store overwrites it, once a branch or a short inner loop has gone. */
+bool may_die(gimple *store) {
+  class loop *loop = loop_at(store);
+  bool may_merge = loop_outer(loop) && may_lose_branch(loop);
+  for (class loop *inner = loop->inner; inner; inner = inner->next) may_merge |= may_be_unrolled(inner, 1);
+  for (gimple *other : may_merge &&loop_outer(loop) ? statements_in(loop) : std::vector<gimple *>())
+    if (gimple_bb(other) != gimple_bb(store) && is_access(other) && gimple_store_p(other) &&
+        array_of(other) == array_of(store))
       return true;
-    for (class loop *inner = is_access(other) ? loop_at(other)->inner : nullptr; inner; inner = inner->next)
-      if (may_be_unrolled(inner, 1) && takes_over(inner, other)) return true;
-  }
+  return false;
+}
+
+/* True if a use that keeps the product apart may go, or turn into an addition. */
+bool may_lose_other_use(const Product &product) {
+  for (gimple *other : product.others)
+    if (is_access(other) ? (!product.sums.empty() || is_loaded_again(other)) && may_die(other)
+                         : gimple_code(other) == GIMPLE_PHI && is_header(gimple_bb(other)) &&
+                               may_lose_loop(other) && feeds_sum(gimple_phi_result(other)))
+      return true;
   return false;
 }
 
@@ -350,7 +358,7 @@ Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *>
 Outcome outcome_of(const Product &product, const std::vector<gimple *> &products) {
   basic_block home = gimple_bb(product.stmt);
   class loop *loop = home->loop_father;
-  if (may_change_by_unrolling(product)) return Outcome::unsure;
+  if (may_lose_other_use(product)) return Outcome::unsure;
   for (gimple *other : product.others)
     if (gimple_bb(other) == home) return Outcome::apart;
   for (auto &sum : product.sums)

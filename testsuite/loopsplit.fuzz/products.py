@@ -43,6 +43,8 @@ class Formula:
                 f"z[{self.shape.subscript()}] += {self.operand()} * {value};",
                 f"z[0] += {self.operand()} * {value};", f"if ({self.test()}) y[i] = {value}; else z[i] = {other};",
                 f"z[2 * i] = {value}, z[2 * i + 1] = {other};", f"y[i] = total = total * 0.4f + {value};",
+                f"y[i] = {self.operand()} * {other}; if ({self.test()}) y[i] += {value};",
+                f"y[i] = {self.operand()} * {other}; for (int j = 0; j < {pick(['e', 'k % 2 + 1'])}; j++) y[i] -= b[j];",
                 f"y[i + 1] = y[i] + {self.operand()} * {self.operand()};",
                 f"for (int j = 0; j < {pick(['e', '4', '40'])}; j++) z[i + j] += {pick(['x[j] * ', ''])}{self.operand()};"]))
         return lines

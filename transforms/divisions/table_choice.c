@@ -45,7 +45,7 @@ static void add_column(Table *table, const Stmt *user, const Expr *value, Type t
   if (expr_as_op(value, OP_SYMBOL)) type = expr_as_atom(value)->type;
   Pattern pattern = pattern_of(table, value);
   Column column = {value, entry_type(table, user, value, type), pattern.aperiodic ? NULL : pattern.period,
-                   .by_group = !pattern.ungrouped};
+                   .by_group = table->by && !pattern.ungrouped};
   list_add(nest_arena(table->nest), &table->columns,
            arena_copy(nest_arena(table->nest), &column, sizeof column));
 }
