@@ -75,7 +75,9 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
-  plugin/lift/floats.cc plugin/lift/fusion.cc plugin/lift/neighbours.cc plugin/lift/stack.cc \
+  plugin/lift/floats.cc plugin/lift/stack.cc \
+  plugin/lift/fusion/fusion.h plugin/lift/fusion/products.cc plugin/lift/fusion/neighbours.cc \
+  plugin/lift/fusion/late_passes.cc plugin/lift/fusion/chains.cc plugin/lift/fusion/forecast.cc \
   plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
   plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \

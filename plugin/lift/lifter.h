@@ -100,12 +100,7 @@ unsigned floating_effects(const Origin &origin, gimple *stmt);
 /* The value as memory will hold it, also if the store is optimized away. */
 const Expr *stored_value(Lifter &lifter, tree value);
 
-/* neighbours.cc: for a load or a store. */
-bool has_neighbour(gimple *access);
-/* True if a neighbour touches the same place in another iteration. It takes any statement, or null. */
-bool recurs_in_other_iteration(gimple *access);
-
-/* fusion.cc */
+/* fusion/forecast.cc */
 void find_fusions(Lifter &lifter);
 
 /* vector_math.cc */

@@ -1,10 +1,10 @@
 /* Finds the accesses of a block that lie at a constant distance from each other, which GCC may put into one
    vector, or pass from one iteration to another. */
-#include "plugin/lift/lifter.h"
+#include "plugin/lift/fusion/fusion.h"
 
 namespace {
 
-enum { TRACE_DEPTH = 12 };
+enum { STEP_DEPTH = 12 };
 /* Arithmetic on it gives it again. */
 const double UNKNOWN = __builtin_nan("");
 
@@ -83,13 +83,13 @@ double step_of(tree value, class loop *loop, int depth) {
 
 } // namespace
 
-bool has_neighbour(gimple *access) { return !gaps_to_neighbours(access).empty(); }
+bool fusion::has_neighbour(gimple *access) { return !gaps_to_neighbours(access).empty(); }
 
-bool recurs_in_other_iteration(gimple *access) {
+bool fusion::recurs_in_other_iteration(gimple *access) {
   if (!access || !is_gimple_assign(access) || !gimple_vuse(access) ||
       !loop_outer(gimple_bb(access)->loop_father))
     return false;
-  double step = step_of(address_of(access).varying, gimple_bb(access)->loop_father, TRACE_DEPTH);
+  double step = step_of(address_of(access).varying, gimple_bb(access)->loop_father, STEP_DEPTH);
   HOST_WIDE_INT bytes = -INT_MAX < step && step < INT_MAX ? static_cast<HOST_WIDE_INT>(step) : 0;
   for (HOST_WIDE_INT gap : gaps_to_neighbours(access))
     if (gap && bytes && gap % bytes == 0) return true;
