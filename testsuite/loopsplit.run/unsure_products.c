@@ -24,6 +24,8 @@ KERNEL(threaded, float, 64, y[i] += i > 3 ? x[i] * m[i / d] : a)
 KERNEL(delayed, float, n, y[i] = m[i / d]; float p = x[i] * x[i + 3]; v[i] = p + a; v[i + 1] = p - 3)
 KERNEL(passed_on, float, n, v[i] = m[i / d]; y[i] = x[i] * m[i] + x[i + 1] * m[i + 1])
 KERNEL(peeled, float, n, y[i] = x[i] * m[i / d]; for (int j = 0; j < (d & 1) + 1; j++) y[i] += x[j])
+KERNEL(skipped, float, n, y[i] = x[i] * m[i / d]; for (int j = 0; j < n % 2 + 1; j++) y[i] += x[j];
+       if (n % 2) y[i] = a)
 KERNEL(overwritten, float, n, y[i] = x[i] * m[i / d]; if (a > 0) y[i] += v[i])
 KERNEL(wide, Wide, n / 16, y[i] += x[i] * m[i / d])
 SPARES_CHAINS KERNEL(false_start, float, n, float t = x[i] * m[i / d]; y[i] = t * t - (t + a)) SPARES_CHAINS
@@ -42,8 +44,8 @@ int main(void) {
   for (int i = 0; i < 4 * ROOM; i++) arrays[i / ROOM][i % ROOM] = (float)(i * i % 23) / 7 - 1.63F;
   wide((Wide *)arrays[0], (Wide *)arrays[1], (Wide *)arrays[2], (Wide *)arrays[3], 0, N, 19);
   handed_on(arrays[0] + 64, arrays[2], arrays[3]);
-  EACH (__typeof__(&threaded), kernel, threaded, peeled, overwritten, delayed, passed_on, false_start,
-        distributed) {
+  EACH (__typeof__(&threaded), kernel, threaded, peeled, skipped, overwritten, delayed, passed_on,
+        false_start, distributed) {
     printf("%a ", kernel(arrays[0], arrays[1], arrays[2], arrays[3], 0.3F, N, 19));
     for (int i = 0; i < 2 * ROOM; i++) put((int64_t)(arrays[i / ROOM][i % ROOM] * 0x1p40F));
     report("kernel", 0);

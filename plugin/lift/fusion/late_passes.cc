@@ -213,9 +213,9 @@ static bool may_lose_loop(gimple *stmt) {
 
 /* GCC leaves such a load where it has moved the location into a register for an inner loop. */
 static bool is_loaded_again(gimple *store) {
-  for (gimple_stmt_iterator at = gsi_for_stmt(store); !gsi_end_p(at); gsi_next(&at))
-    if (is_access(gsi_stmt(at)) &&
-        operand_equal_p(gimple_assign_rhs1(gsi_stmt(at)), gimple_assign_lhs(store)))
+  for (gimple *load : statements_in(loop_at(store)))
+    if (is_access(load) && operand_equal_p(gimple_assign_rhs1(load), gimple_assign_lhs(store)) &&
+        gimple_vuse(load) != gimple_vuse(store))
       return true;
   return false;
 }
@@ -236,7 +236,7 @@ static bool may_die(gimple *store) {
 /* True if a use that keeps the product apart may go, or turn into an addition. */
 bool may_lose_other_use(const Product &product) {
   for (gimple *other : product.others)
-    if (is_access(other) ? (!product.sums.empty() || is_loaded_again(other)) && may_die(other)
+    if (is_access(other) ? may_die(other) && (!product.sums.empty() || is_loaded_again(other))
                          : gimple_code(other) == GIMPLE_PHI && is_header(gimple_bb(other)) &&
                                may_lose_loop(other) && feeds_sum(gimple_phi_result(other)))
       return true;
