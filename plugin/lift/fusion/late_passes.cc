@@ -24,8 +24,8 @@ bool may_be_vectorized(class loop *loop) {
 /* By unswitching it, by turning tests into selections, or by splitting it or threading jumps at a test of its
    index. */
 bool may_lose_branch(class loop *loop) {
-  for (gimple *test : loop->inner ? std::vector<gimple *>() : statements_in(loop)) {
-    if ((gimple_code(test) != GIMPLE_COND && gimple_code(test) != GIMPLE_SWITCH) ||
+  for (gimple *test : loop_outer(loop) ? statements_in(loop) : std::vector<gimple *>()) {
+    if ((gimple_code(test) != GIMPLE_COND && gimple_code(test) != GIMPLE_SWITCH) || loop_at(test) != loop ||
         loop_exits_from_bb_p(loop, gimple_bb(test)))
       continue;
     bool is_invariant = true;
@@ -223,7 +223,7 @@ static bool is_loaded_again(gimple *store) {
 /* True if another store overwrites it, once a branch or a short inner loop has gone. */
 static bool may_die(gimple *store) {
   class loop *loop = loop_at(store);
-  bool may_merge = loop_outer(loop) && may_lose_branch(loop);
+  bool may_merge = may_lose_branch(loop);
   for (class loop *inner = loop->inner; inner; inner = inner->next) may_merge |= may_be_unrolled(inner, 1);
   if (!may_merge || !loop_outer(loop)) return false;
   for (gimple *other : statements_in(loop))
