@@ -1,6 +1,6 @@
 // In each loop a late pass of GCC's changes which products it fuses: it threads a jump, delays a store,
 // passes a product on, cuts a wide vector, starts a chain in vain, distributes the loop, or unrolls one.
-// rewrites: 11
+// rewrites: 12
 // fused: left, since the plugin cannot foresee those passes
 #include "harness.h"
 
@@ -29,6 +29,7 @@ KERNEL(skipped, float, n, y[i] = x[i] * m[i / d]; for (int j = 0; j < n % 2 + 1;
 KERNEL(overwritten, float, n, y[i] = x[i] * m[i / d]; if (a > 0) y[i] += v[i])
 KERNEL(outer, float, n, y[i] = x[i] * m[i / d] + (i > d ? (float)(i / d) : a);
        for (int j = 0; j < d; j++) v[i] += x[j])
+KERNEL(unswitched, float, n, y[i] = a * (n > d ? a : x[i]) - m[i / d])
 KERNEL(wide, Wide, n / 16, y[i] += x[i] * m[i / d])
 SPARES_CHAINS KERNEL(false_start, float, n, float t = x[i] * m[i / d]; y[i] = t * t - (t + a)) SPARES_CHAINS
     KERNEL(distributed, float, n, v[i] = y[i] * m[i / d] + a; total += a * x[i])
@@ -46,8 +47,8 @@ int main(void) {
   for (int i = 0; i < 4 * ROOM; i++) arrays[i / ROOM][i % ROOM] = (float)(i * i % 23) / 7 - 1.63F;
   wide((Wide *)arrays[0], (Wide *)arrays[1], (Wide *)arrays[2], (Wide *)arrays[3], 0, N, 19);
   handed_on(arrays[0] + 64, arrays[2], arrays[3]);
-  EACH (__typeof__(&threaded), kernel, threaded, peeled, skipped, outer, overwritten, delayed, passed_on,
-        false_start, distributed) {
+  EACH (__typeof__(&threaded), kernel, threaded, peeled, skipped, outer, unswitched, overwritten, delayed,
+        passed_on, false_start, distributed) {
     printf("%a ", kernel(arrays[0], arrays[1], arrays[2], arrays[3], 0.3F, N, 19));
     for (int i = 0; i < 2 * ROOM; i++) put((int64_t)(arrays[i / ROOM][i % ROOM] * 0x1p40F));
     report("kernel", 0);

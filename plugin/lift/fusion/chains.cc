@@ -60,7 +60,8 @@ Outcome outcome_of_chain(basic_block block, const std::vector<Product> &chain) {
   Carry carry = carry_of(chain[0].sums[0].second.operands[2], last);
   if (carry == Carry::none) return Outcome::fused;
   class loop *loop = block->loop_father;
-  bool may_merge = may_lose_branch(loop) || (block != loop->header && (flag_split_paths || flag_tracer));
+  bool may_merge = may_lose_branch(loop) || may_be_peeled(loop) ||
+                   (block != loop->header && (flag_split_paths || flag_tracer));
   for (class loop *inner = loop->inner; inner; inner = inner->next)
     may_merge |= may_be_unrolled(inner, MOST_LANES);
   return carry == Carry::directly && !may_merge ? Outcome::apart : Outcome::unsure;

@@ -47,6 +47,7 @@ bool stays_in_block(gimple *stmt, int depth);
 bool may_meet_sum_past(gimple *join, int depth);
 bool may_leave_loop(gimple *product);
 bool vectors_may_fuse_otherwise(gimple *product, gimple *sum);
+bool may_be_peeled(class loop *loop);
 bool may_be_passed_on(gimple *product);
 bool is_access(const gimple *stmt);
 bool may_lose_other_use(const Product &product);

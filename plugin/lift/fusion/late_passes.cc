@@ -146,13 +146,24 @@ static bool repeats_with_loop(tree value, class loop *loop, int depth) {
   return true;
 }
 
+static bool is_invariant_on_some_way(tree value, class loop *loop, int depth) {
+  if (expr_invariant_in_loop_p(loop, value)) return true;
+  gimple *definition = definition_of(value);
+  if (!depth || !definition) return false;
+  auto holds = [&](tree input) { return is_invariant_on_some_way(input, loop, depth - 1); };
+  for (unsigned i = 0; is_join(definition) && i < gimple_phi_num_args(definition); i++)
+    if (holds(gimple_phi_arg_def(definition, i))) return true;
+  std::vector<tree> inputs = names_read_by(definition);
+  return is_gimple_assign(definition) && std::all_of(inputs.begin(), inputs.end(), holds);
+}
+
 /* As an invariant once a branch has gone, or once its own loop is vectorized and unrolled. */
 bool may_leave_loop(gimple *product) {
   class loop *loop = loop_at(product);
   bool is_invariant = may_lose_branch(loop);
   bool repeats = loop_depth(loop) > 1 && may_be_unrolled(loop, MOST_LANES);
   for (int i = 0; i < 2; i++) {
-    is_invariant = is_invariant && expr_invariant_in_loop_p(loop, factor_of(product, i));
+    is_invariant = is_invariant && is_invariant_on_some_way(factor_of(product, i), loop, TRACE_DEPTH);
     repeats = repeats && repeats_with_loop(factor_of(product, i), loop, TRACE_DEPTH);
   }
   return is_invariant || repeats;
@@ -197,10 +208,16 @@ bool vectors_may_fuse_otherwise(gimple *product, gimple *sum) {
   return !has_neighbouring_input(product, TRACE_DEPTH);
 }
 
-/* Predictive commoning passes a product on to an iteration that would make it again. */
+bool may_be_peeled(class loop *loop) {
+  return loop_outer(loop) && ((flag_peel_loops && has_profile(loop)) || may_be_unrolled(loop, 1));
+}
+
+/* Predictive commoning passes a product of two loads on to an iteration that would make it again. Peeled
+   iterations share any such product. */
 bool may_be_passed_on(gimple *product) {
-  return recurs_in_other_iteration(definition_of(factor_of(product, 0))) &&
-         recurs_in_other_iteration(definition_of(factor_of(product, 1)));
+  int recurring = 0;
+  for (int i = 0; i < 2; i++) recurring += recurs_in_other_iteration(definition_of(factor_of(product, i)));
+  return recurring == 2 || (recurring && may_be_peeled(loop_at(product)));
 }
 
 bool is_access(const gimple *stmt) {
