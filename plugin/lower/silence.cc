@@ -33,8 +33,11 @@ void mark_as_copy(gimple *stmt, unsigned tag) {
   if (place > BUILTINS_LOCATION)
     gimple_set_location(stmt, set_block(make_location(place, marks), gimple_block(stmt)));
   silence_warnings(stmt);
+  if (std::exchange(has_copies, true)) return;
   /* GCC gives this warning as it folds any expression, even one that it makes itself and has no place for. */
-  if (!std::exchange(has_copies, true)) override_option(warn_strict_overflow, 0);
+  override_option(warn_strict_overflow, 0);
+  /* And this one for a variable that it has given the register of one of ours. */
+  override_option(warn_clobbered, 0);
 }
 
 void mark_as_copy(class loop *loop) {

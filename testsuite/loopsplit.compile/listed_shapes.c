@@ -16,7 +16,7 @@ void last_field(float *restrict y, const struct point *restrict p, int n) {
 
 void falling_fields(float *restrict y, const float *restrict t, long n) {
 #pragma loopsplit
-  // note: its shape \(falling gapped load with falling interleaved store\) is not one that
+  // note: its shape \(falling gapped load\) is not one that
   for (long i = n - 1; i >= 0; i--) y[i] = t[4 * (i / 4)] + t[4 * (i / 4) + 1];
 }
 
