@@ -18,7 +18,7 @@ libcore_a_SOURCES = \
   analysis/ir/clause_reader.c analysis/ir/clause_reader.h analysis/ir/factors.c analysis/ir/phrases.c \
   analysis/ir/phrases.h \
   analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
-  analysis/ir/operands.c analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
+  analysis/ir/operands.c analysis/ir/payloads.h analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
   analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/folds.c analysis/loops/folds.h \
@@ -26,6 +26,7 @@ libcore_a_SOURCES = \
   analysis/loops/shapes.c analysis/loops/shapes.h analysis/loops/tests.c analysis/loops/tests.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
+  analysis/text/attributes.c analysis/text/attributes.h \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
   analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \

@@ -6,7 +6,7 @@
 
 static bool is_versioned(Nest *nest, Stmt *stmt) {
   (void)nest;
-  if (stmt->kind != STMT_FOR || stmt->flags & FLAG_HOST || stmt_is_frozen(stmt)) return true;
+  if (stmt->kind != STMT_FOR || as_loop(stmt)->is.host || stmt_is_frozen(stmt)) return true;
   while (stmt && stmt->kind != STMT_VERSION) stmt = stmt_parent(stmt);
   return stmt != NULL;
 }
@@ -22,12 +22,12 @@ static bool is_counted(Nest *nest, Stmt *stmt) {
 
 static bool is_unsplit(Nest *nest, Stmt *stmt) {
   (void)nest;
-  return loop_is(stmt, TRAIT_WHOLE) || stmt->flags & FLAG_OFF;
+  return stmt->kind != STMT_FOR || loop_is(stmt, TRAIT_WHOLE) || as_loop(stmt)->is.off;
 }
 
 static bool is_unscheduled(Nest *nest, Stmt *stmt) {
   (void)nest;
-  return !loop_is(stmt, TRAIT_SCHEDULED);
+  return stmt->kind != STMT_FOR || !loop_is(stmt, TRAIT_SCHEDULED);
 }
 
 static bool all_atoms(Nest *nest, const Stmt *stmt, bool (*holds)(const Nest *, const Atom *)) {

@@ -50,7 +50,8 @@ bool divider_is_fast(const Nest *nest) { return divider_latency(nest, 64) <= 2 *
 double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
   double share = 1;
   for (const Stmt *parent; (parent = stmt_parent(stmt)) != loop; stmt = parent) {
-    double chance = parent->chance ? ((double)parent->chance - 0.5) / 100 : 0.5;
+    double chance =
+        parent->kind == STMT_IF && as_if(parent)->chance ? ((double)as_if(parent)->chance - 0.5) / 100 : 0.5;
     if (parent->kind == STMT_IF) share *= stmt->region == parent->regions ? chance : 1 - chance;
     if (parent->kind == STMT_OPAQUE) share /= parent->region_count + 1;
   }
@@ -168,7 +169,7 @@ static bool is_cut_out(const Iteration *iteration, const Stmt *stmt) {
 
 static double plain_operations(Tally *tally, const Stmt *stmt) {
   if (is_cut_out(&tally->iteration, stmt)) return 0;
-  double operations = stmt->weight ? (double)stmt->weight
+  double operations = stmt_weight(stmt) ? (double)stmt_weight(stmt)
                       : tests_division(stmt)
                           ? BRANCH_OPERATIONS
                           : stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_IF;
@@ -189,7 +190,7 @@ static bool only_selects(const Stmt *test) {
 
 static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
-  if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_ERRNO) return false;
+  if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_ERRNO) return false;
   /* GCC seldom gains by vectors where a remainder picks the work. */
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
@@ -205,7 +206,7 @@ static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
     const Stmt *parent = stmt_parent(stmt);
     bool is_first = stmt->region == parent->regions;
     if (parent->kind != STMT_IF) continue;
-    if (parent->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
+    if (as_if(parent)->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
       return true;
     if (is_cut_out(iteration, parent) && expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE))
       return true;
@@ -216,7 +217,7 @@ static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
 static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop, long guess) {
   double repeats = 1;
   for (const Stmt *inner = enclosing_loop(stmt); inner != loop; inner = enclosing_loop(inner)) {
-    long trips = nest->settings.profiled && inner->trips ? inner->trips : guess;
+    long trips = nest->settings.profiled && as_loop(inner)->trips ? as_loop(inner)->trips : guess;
     if (loop_is_counted(inner)) expr_as_long(loop_trips(inner), &trips);
     repeats *= (double)trips;
   }

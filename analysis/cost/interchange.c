@@ -51,8 +51,8 @@ bool nest_invites_interchange(Nest *nest) {
   Stmt *outer = loops.items[0];
   Stmt *inner = loops.items[1];
   if (!loop_is_counted(outer) || !loop_is_plain(inner) || !operands_are_invariant(inner, outer) ||
-      inner->safelen || outer->safelen || region_has_exit(loop_body(outer)) ||
-      region_effects(loop_body(outer)) & (FLAG_READS | FLAG_WRITES | FLAG_ERRNO))
+      as_loop(inner)->safelen || as_loop(outer)->safelen || region_has_exit(loop_body(outer)) ||
+      region_effects(loop_body(outer)) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_ERRNO))
     return false;
   Strides sum = {0};
   List accesses = accesses_in(nest, outer);

@@ -38,7 +38,7 @@ static bool runs_if_unswitched(const Stmt *stmt, const Stmt *loop) {
 
 /* A location can leave the iterations if each one reaches it, and the other stores go to other arrays. */
 static bool leaves_with_group(const Iteration *iteration, const Stmt *access) {
-  if (region_effects(loop_body(iteration->loop)) & FLAG_WRITES) return false;
+  if (region_effects(loop_body(iteration->loop)) & OPAQUE_WRITES) return false;
 
   EACH_ITEM (Stmt, store, iteration->stores)
     if (!accesses_agree(store, access) && access_base(store) == access_base(access)) return false;
@@ -58,8 +58,9 @@ Motion stmt_motion(const Iteration *iteration, const Stmt *stmt) {
     bool by_group = expr_motion(iteration, stmt->operands[0]) == MOTION_BY_GROUP;
     return by_group && leaves_with_group(iteration, stmt) ? MOTION_BY_GROUP : MOTION_ANY;
   }
-  bool is_pure = stmt->kind == STMT_LET ||
-                 (stmt->kind == STMT_OPAQUE && !(stmt->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)));
+  bool is_pure =
+      stmt->kind == STMT_LET ||
+      (stmt->kind == STMT_OPAQUE && !(stmt_effects(stmt) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES)));
   Motion motion = is_pure ? MOTION_NONE : MOTION_ANY;
   for (int i = 0; i < stmt->operand_count && is_pure; i++)
     motion = wilder(motion, expr_motion(iteration, stmt->operands[i]));

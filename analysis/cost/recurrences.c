@@ -56,7 +56,7 @@ static double latency_of(const Iteration *iteration, const Stmt *stmt) {
   if (source_division(stmt)) return division_latency(iteration, stmt);
   if (stmt->kind == STMT_LOAD) return LOAD_LATENCY;
   if (stmt->kind != STMT_OPAQUE) return 0;
-  return stmt->weight                                           ? (double)stmt->weight
+  return stmt_weight(stmt)                                      ? (double)stmt_weight(stmt)
          : stmt->result && stmt->result->type.kind == TYPE_DATA ? DATA_LATENCY
                                                                 : 1;
 }
@@ -99,8 +99,8 @@ static void follow(const Iteration *iteration, const Stmt *start, const Stmt *st
       continue;
     }
     chain.escapes |= stmt_is_access(stmt);
-    chain.operations += stmt->kind == STMT_OPAQUE && !stmt->fold;
-    chain.folds |= stmt->fold != FOLD_NONE;
+    chain.operations += stmt->kind == STMT_OPAQUE && !stmt_fold(stmt);
+    chain.folds |= stmt_fold(stmt) != FOLD_NONE;
     const Symbol *reached = stmt->kind == STMT_SET ? stmt->target : stmt->result;
     if (reached) map_put(&chain.depths, reached, as_key(depth));
     if (reached && divided) map_put(&chain.divided, reached, stmt);

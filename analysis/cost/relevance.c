@@ -16,7 +16,7 @@ static bool inner_loops_dominate(const Stmt *loop) {
         stmt->kind == STMT_FOR &&
         (!loop_is_counted(stmt) || !expr_as_long(loop_trips(stmt), &trips) || trips > SHORT_INNER_LOOP);
   }
-  return long_inner && divisions < 2 && !(loop->flags & FLAG_REWRITTEN);
+  return long_inner && divisions < 2 && !as_loop(loop)->is.rewritten;
 }
 
 /* Such as `x[i] == key`. GCC guesses that it holds in a third of all cases, but then the loop would be no
@@ -35,7 +35,7 @@ static bool awaits_a_match(const Stmt *let, const Stmt *loop) {
 
 const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop) {
   if (!nest->settings.cautious) return NULL;
-  if (region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES))
+  if (region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return "a loop that has calls or volatile accesses";
   if (stmt_size(loop) > STATEMENTS_PER_DIVISION) return "a loop of more than 100 statements";
   if (!nest->settings.profiled && awaits_a_match(let, loop))

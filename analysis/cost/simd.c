@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 bool loop_looks_vectorizable(const Stmt *loop) {
-  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & FLAG_SCALAR);
+  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & OPAQUE_SCALAR);
 }
 
 long loop_lanes(Nest *nest, Stmt *loop) {
@@ -47,7 +47,7 @@ bool period_is_short(Nest *nest, Stmt *loop, long period) {
 
 const Expr *blocks_condition(Nest *nest, Stmt *loop) {
   long trips;
-  if (nest->settings.masked || !loop_is(loop, TRAIT_PART) || !(loop->flags & FLAG_REWRITTEN) ||
+  if (nest->settings.masked || !loop_is(loop, TRAIT_PART) || !as_loop(loop)->is.rewritten ||
       !loop_looks_vectorizable(loop) ||
       (!loop_is(loop, TRAIT_STEPWISE) && region_has_kind(loop_body(loop), STMT_IF)) ||
       (expr_as_long(loop_trips(loop), &trips) && trips % loop_lanes(nest, loop) == 0) ||

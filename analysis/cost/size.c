@@ -36,7 +36,7 @@ long spare_budget(const Nest *nest) {
 }
 
 bool budget_allows_copies(const Nest *nest, const Stmt *loop, long copies) {
-  bool is_usual = loop_is(loop, TRAIT_MAIN) && loop->role != ROLE_PERIODS;
+  bool is_usual = loop_is(loop, TRAIT_MAIN) && as_loop(loop)->role != ROLE_PERIODS;
   return copies * stmt_size(loop) <= (is_usual ? budget_left(nest) : spare_budget(nest));
 }
 

@@ -25,7 +25,7 @@ static long pick(Trial *trial, long choices) {
 static void pick_pointer(Trial *trial, int index, bool crowded) {
   const Stmt *param = trial->params.items[index];
   long spacing = 1L << (param->result->type.bits < 32 ? 4 : param->result->type.bits / 2 - 4);
-  bool near = crowded && !param->array_name && pick(trial, 3);
+  bool near = crowded && !stmt_array(param).name && pick(trial, 3);
   mpz_set_si(trial->pool->scratch, near ? spacing + 4 * (pick(trial, 2) ? pick(trial, 3) : pick(trial, 48))
                                         : spacing * (index + 2));
 }
@@ -76,15 +76,17 @@ static const char *compare_claims(Memory *before, Memory *after) {
   Map alignments = types;
   EACH_ITEM (Touch, touch, before->touches) {
     const void *at = as_key(touch->address);
-    map_put2(&types, at, as_key((size_t)touch->access->alias_type), touch);
-    if ((long)map_get(&alignments, at) < touch->access->alignment)
-      map_put(&alignments, at, as_key((size_t)touch->access->alignment));
+    map_put2(&types, at, as_key((size_t)as_access(touch->access)->alias_type), touch);
+    if ((long)map_get(&alignments, at) < as_access(touch->access)->alignment)
+      map_put(&alignments, at, as_key((size_t)as_access(touch->access)->alignment));
   }
   EACH_ITEM (Touch, touch, after->touches) {
     const Stmt *access = touch->access;
-    if (access->alignment > 1 && access->alignment > (long)map_get(&alignments, as_key(touch->address)))
+    if (as_access(access)->alignment > 1 &&
+        as_access(access)->alignment > (long)map_get(&alignments, as_key(touch->address)))
       return "an access claims more alignment than any that the original ran";
-    if (access->alias_type && !map_get2(&types, as_key(touch->address), as_key((size_t)access->alias_type)))
+    if (as_access(access)->alias_type &&
+        !map_get2(&types, as_key(touch->address), as_key((size_t)as_access(access)->alias_type)))
       return "an access claims a type that none claimed which the original ran";
   }
   return NULL;

@@ -95,7 +95,7 @@ static bool holds(Machine *machine, const Stmt *stmt) { return evaluate_word(mac
 static size_t digest_operands(Machine *machine, const Stmt *stmt) {
   size_t digest = hash_mix(machine->memory->seed, (size_t)stmt->site);
   mpz_ptr value = take(machine);
-  for (int i = 0; i < stmt->operand_count - !!(stmt->flags & FLAG_PREDICATED); i++) {
+  for (int i = 0; i < stmt->operand_count - !!(stmt_effects(stmt) & OPAQUE_PREDICATED); i++) {
     evaluate(machine, stmt->operands[i], value);
     digest = hash_mix(digest, mpz_fdiv_ui(value, 0xffffffffffffffc5U));
   }
@@ -106,7 +106,8 @@ static size_t digest_operands(Machine *machine, const Stmt *stmt) {
 static void check_bounds(Machine *machine, const Stmt *access, size_t address) {
   const Expr *e = access->operands[0];
   EACH_ITEM (Symbol, symbol, e->symbols) {
-    long size = symbol->definition->bytes;
+    long size = symbol->definition->kind == STMT_TABLE ? as_table(symbol->definition)->bytes
+                                                       : stmt_array(symbol->definition).bytes;
     if (size && (access_bytes(access) > size ||
                  address - mpz_get_ui(slot(machine, symbol)) > (size_t)(size - access_bytes(access))))
       trap(machine, "an access outside its array");
@@ -135,10 +136,10 @@ static void run_fold(Machine *machine, const Stmt *fold) {
   for (int i = 0; i < 2; i++)
     evaluate(machine, fold->operand_count ? fold->operands[i] : expr_long(fold->result->expr->pool, 0),
              args[i]);
-  if (fold->fold > FOLD_SUBTRACT)
-    operator_evaluate(result, operators[fold->fold], fold->result->type, (const mpz_srcptr *)args);
+  if (stmt_fold(fold) > FOLD_SUBTRACT)
+    operator_evaluate(result, operators[stmt_fold(fold)], fold->result->type, (const mpz_srcptr *)args);
   else
-    (fold->fold == FOLD_ADD ? mpz_add : mpz_sub)(result, args[0], args[1]);
+    (stmt_fold(fold) == FOLD_ADD ? mpz_add : mpz_sub)(result, args[0], args[1]);
   type_wrap(result, result, fold->result->type);
   for (int i = 0; i < 2; i++) give(machine, args[i]);
 }
@@ -146,7 +147,7 @@ static void run_fold(Machine *machine, const Stmt *fold) {
 /* What a private array holds at the end does not count. */
 static void note_private_array(Machine *machine, const Stmt *stmt, long bytes) {
   Touch array = {.address = mpz_get_ui(slot(machine, stmt->result)), .bytes = bytes};
-  if (stmt->flags & FLAG_PRIVATE)
+  if (stmt_array(stmt).is_private)
     list_add(&machine->memory->arena, &machine->memory->scratch,
              arena_copy(&machine->memory->arena, &array, sizeof array));
 }
@@ -154,30 +155,32 @@ static void note_private_array(Machine *machine, const Stmt *stmt, long bytes) {
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   Outcome *outcome = machine->outcome;
   size_t digest = digest_operands(machine, opaque);
-  if (opaque->flags & FLAG_PREDICATED &&
+  if (stmt_effects(opaque) & OPAQUE_PREDICATED &&
       !evaluate_word(machine, opaque->operands[opaque->operand_count - 1], 1)) {
     if (opaque->result) mpz_set_ui(slot(machine, opaque->result), 0);
     return FLOW_ON;
   }
-  if (opaque->flags & FLAG_FENV) {
+  if (stmt_effects(opaque) & OPAQUE_FENV) {
     digest = hash_mix(digest, machine->environment);
     list_add(&machine->memory->arena, &outcome->raised, as_key(digest));
   }
-  if (opaque->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES))
+  if (stmt_effects(opaque) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES))
     digest = hash_mix(hash_mix(digest, memory_digest(machine->memory)), outcome->errno_value);
-  if (opaque->flags & FLAG_ERRNO && digest % 4 == 0)
-    outcome->errno_value = opaque->flags & FLAG_EDOM ? 1 : digest;
-  if (opaque->flags & FLAG_TRAPS && digest % 4096 == 1) trap(machine, "a trap in an opaque statement");
-  if (opaque->flags & (FLAG_WRITES | FLAG_LEAVES)) outcome->events = hash_mix(outcome->events, digest);
-  if (opaque->flags & FLAG_LEAVES) machine->environment = digest;
-  if (opaque->flags & FLAG_WRITES) machine->memory->epoch = digest;
+  if (stmt_effects(opaque) & OPAQUE_ERRNO && digest % 4 == 0)
+    outcome->errno_value = stmt_effects(opaque) & OPAQUE_EDOM ? 1 : digest;
+  if (stmt_effects(opaque) & OPAQUE_TRAPS && digest % 4096 == 1)
+    trap(machine, "a trap in an opaque statement");
+  if (stmt_effects(opaque) & (OPAQUE_WRITES | OPAQUE_LEAVES))
+    outcome->events = hash_mix(outcome->events, digest);
+  if (stmt_effects(opaque) & OPAQUE_LEAVES) machine->environment = digest;
+  if (stmt_effects(opaque) & OPAQUE_WRITES) machine->memory->epoch = digest;
   if (opaque->result) {
     mpz_set_ui(slot(machine, opaque->result), digest >> 8);
     type_wrap(slot(machine, opaque->result), slot(machine, opaque->result), opaque->result->type);
-    if (opaque->array_name && opaque->operand_count)
+    if (stmt_array(opaque).name && opaque->operand_count)
       note_private_array(machine, opaque, (long)evaluate_word(machine, opaque->operands[0], 31));
   }
-  if (opaque->flags & FLAG_LEAVES && digest % 61 == 2) return FLOW_STOP;
+  if (stmt_effects(opaque) & OPAQUE_LEAVES && digest % 61 == 2) return FLOW_STOP;
   size_t arm = digest / 7 % (size_t)(opaque->region_count == 1 ? 8 : opaque->region_count + 1);
   return arm < (size_t)opaque->region_count ? run_region(machine, &opaque->regions[arm]) : FLOW_ON;
 }
@@ -187,18 +190,18 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
   mpz_ptr high = take(machine);
   evaluate_as(machine, loop_low(loop), loop_counter_type(loop), index);
   if (loop_is_counted(loop)) evaluate_as(machine, loop_high(loop), loop_counter_type(loop), high);
-  if (loop->flags & FLAG_ENTERED && mpz_cmp(index, high) >= 0)
+  if (as_loop(loop)->is.entered && mpz_cmp(index, high) >= 0)
     trap(machine, "an empty loop that was to be entered");
   List starts = {0};
   Flow flow = FLOW_ON;
   for (; flow == FLOW_ON && (!loop_is_counted(loop) || mpz_cmp(index, high) < 0);
        mpz_add_ui(index, index, 1)) {
-    if (loop->safelen)
+    if (as_loop(loop)->safelen)
       list_add(&machine->memory->arena, &starts, as_key((size_t)machine->memory->touches.count + 1));
     flow = run_region(machine, loop_body(loop));
   }
   machine->stmt = loop;
-  if (iterations_meet(machine->memory, &starts, loop->safelen))
+  if (iterations_meet(machine->memory, &starts, as_loop(loop)->safelen))
     trap(machine, "iterations that depend on each other within 'safelen'");
   give(machine, high);
   return flow;
@@ -206,7 +209,7 @@ static Flow run_loop(Machine *machine, const Stmt *loop) {
 
 static void run_param(Machine *machine, const Stmt *param) {
   mpz_set(slot(machine, param->result), *machine->inputs++);
-  note_private_array(machine, param, param->bytes);
+  note_private_array(machine, param, as_param(param)->bytes);
 }
 
 /* Each run has a place of its own, far from where inputs point. */
@@ -214,8 +217,8 @@ static Flow run_table(Machine *machine, const Stmt *table) {
   Memory *memory = machine->memory;
   mpz_set_ui(slot(machine, table->result), 0x5a5a5a5a5a5a0000U + machine->table_bytes);
   type_wrap(slot(machine, table->result), slot(machine, table->result), table->result->type);
-  machine->table_bytes += (size_t)table->bytes;
-  Touch place = {mpz_get_ui(slot(machine, table->result)), table->bytes, table};
+  machine->table_bytes += (size_t)as_table(table)->bytes;
+  Touch place = {mpz_get_ui(slot(machine, table->result)), as_table(table)->bytes, table};
   list_add(&memory->arena, &memory->scratch, arena_copy(&memory->arena, &place, sizeof place));
   return run_region(machine, table->regions);
 }
@@ -223,7 +226,7 @@ static Flow run_table(Machine *machine, const Stmt *table) {
 static Flow run_guard(Machine *machine, const Stmt *guard) {
   Outcome *outcome = machine->outcome;
   /* Most trials pass an optional guard anyway, so that small inputs reach what is behind it. */
-  bool passes = holds(machine, guard) || (guard->flags & FLAG_OPTIONAL && machine->memory->seed % 4);
+  bool passes = holds(machine, guard) || (stmt_is_gate(guard) && machine->memory->seed % 4);
   list_add_once(&machine->memory->arena, passes ? &outcome->passed_guards : &outcome->failed_guards, guard);
   return passes ? FLOW_ON : FLOW_GUARD;
 }
@@ -247,7 +250,7 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   case STMT_LOAD:
   case STMT_STORE: run_access(machine, stmt); break;
   case STMT_OPAQUE:
-    if (!stmt->fold) return run_opaque(machine, stmt);
+    if (!stmt_fold(stmt)) return run_opaque(machine, stmt);
     run_fold(machine, stmt);
     break;
   case STMT_TABLE: return run_table(machine, stmt);

@@ -43,7 +43,7 @@ void memory_move(Memory *memory, Touch touch, mpz_ptr value) {
     if (stores(&touch)) {
       cell->written = true;
       cell->value = bytes[i];
-      cell->alias_type = touch.access->alias_type;
+      cell->alias_type = as_access(touch.access)->alias_type;
     }
     cell->read_unwritten |= !cell->written;
     bytes[i] = cell->value;
@@ -83,8 +83,8 @@ static bool types_meet(Memory *memory, int first, const long *classes) {
     for (long k = 0; k < touch->bytes && !stores(touch); k++) {
       int store = latest(&marks, touch->address + (size_t)k, true);
       for (int side = 0; side < 2 && store; side++)
-        if (touch->access->classes[0] == classes[side] &&
-            access_of(memory, store - 1)->classes[0] == classes[!side])
+        if (as_access(touch->access)->alias_class == classes[side] &&
+            as_access(access_of(memory, store - 1))->alias_class == classes[!side])
           return true;
     }
     mark(&marks, memory, i);
@@ -93,13 +93,14 @@ static bool types_meet(Memory *memory, int first, const long *classes) {
 }
 
 bool classes_meet(Memory *memory, int first, const Stmt *apart) {
-  if (apart->flags & FLAG_TYPED) return types_meet(memory, first, apart->classes);
+  if (as_apart(apart)->typed) return types_meet(memory, first, as_apart(apart)->classes);
   Map marks = map_new(&memory->arena);
   for (int i = first; i < memory->touches.count; i++)
-    if (access_of(memory, i)->classes[0] == apart->classes[0]) mark(&marks, memory, i);
+    if (as_access(access_of(memory, i))->alias_class == as_apart(apart)->classes[0]) mark(&marks, memory, i);
   for (int i = first; i < memory->touches.count; i++) {
     const Touch *touch = memory->touches.items[i];
-    for (long k = 0; k < touch->bytes && touch->access->classes[0] == apart->classes[1]; k++)
+    for (long k = 0; k < touch->bytes && as_access(touch->access)->alias_class == as_apart(apart)->classes[1];
+         k++)
       if (latest(&marks, touch->address + (size_t)k, true) ||
           (stores(touch) && latest(&marks, touch->address + (size_t)k, false)))
         return true;

@@ -1,5 +1,5 @@
 /* Copying and comparing statements up to renaming. */
-#include "analysis/ir/ir.h"
+#include "analysis/text/attributes.h"
 
 #include <string.h>
 
@@ -46,13 +46,22 @@ static bool plans_match(const Plan *a, const Plan *b) {
   return !memcmp(a->steps, b->steps, sizeof a->steps) && a->period_count == b->period_count;
 }
 
+static bool payloads_match(const Stmt *a, const Stmt *b) {
+  for (const Attribute *attribute = attributes; attribute->name; attribute++)
+    if (attribute_suits(attribute, a) && !attribute->is_hint &&
+        attribute_number(attribute, a) != attribute_number(attribute, b))
+      return false;
+  if (a->kind == STMT_APART)
+    return !memcmp(as_apart(a)->classes, as_apart(b)->classes, sizeof as_apart(a)->classes);
+  if (a->kind == STMT_FOR) return plans_match(&as_loop(a)->plan, &as_loop(b)->plan);
+  return !stmt_is_access(a) || (as_access(a)->alias_class == as_access(b)->alias_class &&
+                                type_equal(access_type(a), access_type(b)));
+}
+
 static bool headers_match(const Stmt *a, const Stmt *b, const Map *values) {
   if (a->kind != b->kind || a->site != b->site || a->operand_count != b->operand_count ||
-      a->region_count != b->region_count || a->classes[0] != b->classes[0] ||
-      a->classes[1] != b->classes[1] || a->alias_type != b->alias_type || a->alignment != b->alignment ||
-      a->safelen != b->safelen || a->margin != b->margin || a->role != b->role || a->fold != b->fold ||
-      a->bytes != b->bytes || !plans_match(&a->plan, &b->plan) || a->flags != b->flags ||
-      !type_equal(a->type, b->type) || renamed(a->target, values) != b->target || !a->result != !b->result)
+      a->region_count != b->region_count || renamed(a->target, values) != b->target ||
+      !a->result != !b->result || !payloads_match(a, b))
     return false;
   for (int i = 0; i < a->operand_count; i++)
     if (expr_substitute(a->operands[i], values) != b->operands[i]) return false;

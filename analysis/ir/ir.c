@@ -100,7 +100,7 @@ Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value) {
 }
 
 void let_stands_for(Stmt *let, const Stmt *model) {
-  let->flags |= FLAG_DIVISION;
+  as_let(let)->division = true;
   let->source_text = model->source_text;
 }
 

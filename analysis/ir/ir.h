@@ -2,16 +2,11 @@
 #ifndef LOOPSPLIT_IR_H
 #define LOOPSPLIT_IR_H
 
-#include "analysis/expr/expr.h"
-#include "analysis/ir/clauses.h"
-#include "analysis/ir/plan.h"
-#include "analysis/ir/reasons.h"
-#include "analysis/ir/roles.h"
+#include <assert.h>
+
+#include "analysis/ir/payloads.h"
 
 enum { IR_FORMAT_VERSION = 3, MAX_NESTING = 200, MAX_STATEMENTS = 20000, DEFAULT_GROWTH = 100, NO_SITE = -1 };
-
-/* An exit of no more chance is not meant to be taken. GCC guesses 1 or 2 for `abort()` or a throw. */
-enum { CHECK_CHANCE = 2 };
 
 typedef enum {
   STMT_PARAM,   /* A value from outside the nest. */
@@ -37,45 +32,6 @@ typedef enum {
   STMT_KINDS
 } StmtKind;
 
-typedef enum {
-  FLAG_READS = 1 << 0,       /* Opaque: reads any memory. */
-  FLAG_WRITES = 1 << 1,      /* Opaque: writes any memory, or is ordered like a volatile access. */
-  FLAG_LEAVES = 1 << 2,      /* Opaque: may never come back. */
-  FLAG_TRAPS = 1 << 3,       /* Opaque: must not run where the source would not run it. */
-  FLAG_ERRNO = 1 << 4,       /* Opaque: may set errno. Access: may be errno. */
-  FLAG_SCALAR = 1 << 5,      /* Opaque: has no vector form. Loop: is not to be vectorized. */
-  FLAG_KEPT = 1 << 6,        /* Let: is computed once, here. */
-  FLAG_TYPED = 1 << 7,       /* Apart: only so far as their types tell. */
-  FLAG_LOCAL = 1 << 8,       /* Array: no other pointer leads to it when the nest starts. */
-  FLAG_PRIVATE = 1 << 9,     /* Array: nothing reads it after the nest. */
-  FLAG_OFF = 1 << 10,        /* Loop: is left alone, with all in it. */
-  FLAG_HOST = 1 << 11,       /* Loop: is left alone, but holds loops that are not. */
-  FLAG_VECTORIZE = 1 << 12,  /* Loop: is worth vectorizing, at -O2 too. */
-  FLAG_ORIGINAL = 1 << 13,   /* Version: its second region is the untouched nest. */
-  FLAG_REWRITTEN = 1 << 14,  /* Loop: lost a division. */
-  FLAG_NARROW = 1 << 15,     /* Loop: its bounds fit 32 bits. */
-  FLAG_ENTERED = 1 << 16,    /* Loop: it runs at least once. */
-  FLAG_FENV = 1 << 17,       /* Opaque: rounds or raises exceptions, as what `leaves` may see or change. */
-  FLAG_SPECULABLE = 1 << 18, /* Opaque: traps, but GCC would run it in vain. */
-  FLAG_EXCESS = 1 << 19,     /* Opaque: its scalar form rounds otherwise than its vector form. */
-  FLAG_FENCED = 1 << 20,     /* Opaque: its operands are hidden from GCC, which then leaves it in place. */
-  FLAG_PREDICATED = 1 << 21, /* Opaque: gets harmless operands unless its last operand holds. */
-  FLAG_DIVIDES = 1 << 22,    /* Opaque: an integer division by its last operand. */
-  FLAG_FRESH = 1 << 23,      /* Opaque: GCC cannot move it across a call outside the nest. */
-  FLAG_ROUNDS = 1 << 24,     /* Opaque: its result depends on a rounding mode that calls may set. */
-  FLAG_DIVISION = 1 << 25,   /* Let: stands for a division, shift or mask of the source. */
-  FLAG_EDOM = 1 << 26,       /* Opaque: the only errno that it sets is EDOM. */
-  FLAG_QUIET = 1 << 27,    /* Loop: vectors keep its comparisons quiet. Version: its fallback is split too. */
-  FLAG_PLANNED = 1 << 28,  /* Loop: the planner has seen it. */
-  FLAG_OPTIONAL = 1 << 29, /* Guard: it only predicts profit. Loop: a warm-up. Short calls end at either. */
-  FLAG_SEALED = 1 << 30,   /* Version: the guards for what it holds go no further out. */
-  FLAG_COUNT = 31
-} Flag;
-
-/* What an opaque statement does with its two operands, if a chain of them may run in any order. With no
-   operands, it gives the value that the fold leaves every other unchanged by. */
-typedef enum { FOLD_NONE, FOLD_ADD, FOLD_SUBTRACT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR } Fold;
-
 typedef struct Region {
   Stmt *first, *last, *owner;
 } Region;
@@ -89,35 +45,47 @@ struct Stmt {
   const Expr **operands;
   Region *regions;
   int operand_count, region_count;
-  Type type; /* Of a store. */
-  unsigned flags;
   int site;                /* Names the source construct. Copies share it. */
-  const char *source_text; /* How messages quote it. */
-  const char *array_name;  /* Of the local array that it gives the address of. */
-  Reason reason;   /* Why the source's code runs: past a failed guard, as this loop or as this division. */
-  long classes[2]; /* The alias class of an access; both classes of `apart`. */
-  long alias_type; /* The type that an access says its memory has. Zero says nothing. */
-  long alignment;  /* What an access or opaque load says its address is a multiple of. Zero says nothing. */
-  long bytes;      /* A table's size, or a local array's if it is constant. */
-  Role role;
-  Fold fold;
-  long safelen;  /* So many consecutive iterations may run side by side. */
-  long margin;   /* If the loop runs, another then runs so many more of its iterations. */
-  long trips;    /* An estimate of a loop's trip count. Zero says nothing. */
-  long chance;   /* An estimate of how often an `if` holds, from 1 to 100. Zero says nothing. */
-  long weight;   /* What an opaque statement costs, in simple operations. Zero is one. */
-  long baseline; /* What an iteration of the source's loop costs, in hundredths of a cycle. Zero says nothing.
-                  */
-  Clauses clauses;
-  Plan plan;
-  /* These are no part of the text. */
-  bool pending;  /* The running pass has yet to visit this loop. */
-  bool unneeded; /* The pruner has found no use for it. */
-  const char
-      *version_name; /* What the report calls a loop. Null in the main version, empty in a nameless one. */
-  const char *scalar_cause; /* Why the rewrite keeps a loop from the vectorizer. */
-  const char *untested;     /* What its shape has that no listed one does. */
+  const char *source_text; /* How messages quote that. */
+  bool unneeded;           /* The pruner has found no use for it. */
+  Payload payload;         /* For its kind. The `as_` functions reach it. */
 };
+
+#define PAYLOAD(Data, name, member, first, last)                                                             \
+  static inline Data *name(const Stmt *stmt) {                                                               \
+    assert(stmt->kind >= (first) && stmt->kind <= (last));                                                   \
+    return (Data *)&stmt->payload.member;                                                                    \
+  }
+PAYLOAD(ArrayData, as_param, param, STMT_PARAM, STMT_PARAM)
+PAYLOAD(LetData, as_let, let, STMT_LET, STMT_LET)
+PAYLOAD(AccessData, as_access, access, STMT_LOAD, STMT_STORE)
+PAYLOAD(OpaqueData, as_opaque, opaque, STMT_OPAQUE, STMT_OPAQUE)
+PAYLOAD(LoopData, as_loop, loop, STMT_FOR, STMT_FOR)
+PAYLOAD(IfData, as_if, branch, STMT_IF, STMT_IF)
+PAYLOAD(VersionData, as_version, version, STMT_VERSION, STMT_VERSION)
+PAYLOAD(GuardData, as_guard, guard, STMT_GUARD, STMT_GUARD)
+PAYLOAD(ApartData, as_apart, apart, STMT_APART, STMT_APART)
+PAYLOAD(TableData, as_table, table, STMT_TABLE, STMT_TABLE)
+
+/* These may be asked of any statement. */
+static inline unsigned stmt_effects(const Stmt *stmt) {
+  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->flags : 0;
+}
+static inline Fold stmt_fold(const Stmt *stmt) {
+  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->fold : FOLD_NONE;
+}
+static inline long stmt_weight(const Stmt *stmt) {
+  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->weight : 0;
+}
+static inline bool stmt_is_kept(const Stmt *stmt) { return stmt->kind == STMT_LET && as_let(stmt)->kept; }
+static inline bool stmt_is_gate(const Stmt *stmt) {
+  return stmt->kind == STMT_GUARD && as_guard(stmt)->optional;
+}
+static inline bool stmt_has_original(const Stmt *stmt) {
+  return stmt->kind == STMT_VERSION && as_version(stmt)->original;
+}
+/* Its name is null if the statement gives no array. */
+ArrayData stmt_array(const Stmt *stmt);
 
 typedef enum {
   REMARK_REWRITE,
@@ -254,7 +222,7 @@ static inline bool stmt_is_access(const Stmt *stmt) {
   return stmt->kind == STMT_LOAD || stmt->kind == STMT_STORE;
 }
 static inline Type access_type(const Stmt *access) {
-  return access->result ? access->result->type : access->type;
+  return access->result ? access->result->type : as_access(access)->type;
 }
 static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
 /* Drops what cannot matter modulo the size of the address space. */
@@ -264,7 +232,7 @@ const Symbol *pointer_in(const Expr *address);
 static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
 
 static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
-static inline bool loop_is(const Stmt *loop, Trait trait) { return role_has(loop->role, trait); }
+static inline bool loop_is(const Stmt *loop, Trait trait) { return role_has(as_loop(loop)->role, trait); }
 static inline bool loop_is_counted(const Stmt *loop) { return loop->operand_count > 1; }
 static inline const Expr *loop_low(const Stmt *loop) { return loop->operands[0]; }
 static inline const Expr *loop_high(const Stmt *loop) { return loop->operands[1]; }
@@ -275,7 +243,7 @@ static inline bool loop_length_varies(const Stmt *loop) {
 }
 /* GCC can describe an `int` index to the debugger after it has replaced it, but not a wider one. */
 static inline Type loop_counter_type(const Stmt *loop) {
-  return type_of(TYPE_SIGNED, loop->flags & FLAG_NARROW ? 32 : 64);
+  return type_of(TYPE_SIGNED, as_loop(loop)->is.narrow ? 32 : 64);
 }
 
 /* clone.c */

@@ -14,3 +14,9 @@ const Symbol *pointer_in(const Expr *address) {
       return term->factors[0]->symbol;
   return NULL;
 }
+
+ArrayData stmt_array(const Stmt *stmt) {
+  return stmt->kind == STMT_PARAM    ? *as_param(stmt)
+         : stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->array
+                                     : (ArrayData){0};
+}

@@ -27,7 +27,8 @@ List accesses_in(Nest *nest, Stmt *stmt) {
 
 bool accesses_agree(const Stmt *a, const Stmt *b) {
   return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b)) &&
-         a->classes[0] == b->classes[0] && a->alias_type == b->alias_type;
+         as_access(a)->alias_class == as_access(b)->alias_class &&
+         as_access(a)->alias_type == as_access(b)->alias_type;
 }
 
 const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b) {
@@ -35,9 +36,11 @@ const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b) {
   for (const Fact *fact = facts.list; fact; fact = fact->older)
     for (int i = 0; i < 2 && fact->apart; i++) {
       const Stmt *apart = fact->apart;
-      if (apart->classes[i] != a->classes[0] || apart->classes[1 - i] != b->classes[0]) continue;
-      if (!(apart->flags & FLAG_TYPED) && expr_is(apart->operands[0], 1)) return apart;
-      if (!best || best->flags & FLAG_TYPED) best = apart;
+      if (as_apart(apart)->classes[i] != as_access(a)->alias_class ||
+          as_apart(apart)->classes[1 - i] != as_access(b)->alias_class)
+        continue;
+      if (!as_apart(apart)->typed && expr_is(apart->operands[0], 1)) return apart;
+      if (!best || as_apart(best)->typed) best = apart;
     }
   return best;
 }
@@ -50,7 +53,7 @@ static bool lies_above(Facts facts, const Stmt *upper, const Stmt *lower) {
 
 bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types) {
   const Stmt *apart = find_apart(facts, fixed, other);
-  if (apart && expr_is(apart->operands[0], 1) && (trust_types || !(apart->flags & FLAG_TYPED))) return true;
+  if (apart && expr_is(apart->operands[0], 1) && (trust_types || !as_apart(apart)->typed)) return true;
   if (!access_base(fixed) || access_base(fixed) != access_base(other)) return false;
   Facts there = facts_at(other);
   return lies_above(there, fixed, other) || lies_above(there, other, fixed);
@@ -99,7 +102,7 @@ static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const St
   const Expr *when = apart ? apart->operands[0] : NULL;
   if (!when || (!expr_is(when, 1) && meeting_when_equal(loop, store, other, when) == MEET_ANYWHERE))
     *result = (Dependence){0};
-  else if (apart->flags & FLAG_TYPED) /* A store may give another type to what an earlier iteration read. */
+  else if (as_apart(apart)->typed) /* A store may give another type to what an earlier iteration read. */
     *result = (Dependence){.independent = other->kind == STMT_LOAD && stmt_precedes(other, store)};
   else if (result->repeatable)
     result->repeatable = expr_binary(OP_AND, result->repeatable, when);
@@ -108,7 +111,7 @@ static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const St
 Dependence loop_dependence(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
   if (accesses.count > MAX_PAIRED_ACCESSES || !loop_is_plain(loop) ||
-      region_effects(loop_body(loop)) & FLAG_ERRNO)
+      region_effects(loop_body(loop)) & OPAQUE_ERRNO)
     return (Dependence){0};
   Dependence result = {true, loop_carries_values(loop) ? NULL : expr_long(&nest->pool, 1)};
   Facts facts = facts_at(loop);
@@ -121,7 +124,7 @@ Dependence loop_dependence(Nest *nest, Stmt *loop) {
 List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
   List found = {0};
   EACH_ITEM (Stmt, access, *accesses)
-    if (access->classes[0] == class_id) list_add(nest_arena(nest), &found, access);
+    if (as_access(access)->alias_class == class_id) list_add(nest_arena(nest), &found, access);
   return found;
 }
 

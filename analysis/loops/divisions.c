@@ -4,7 +4,7 @@
 
 const Atom *source_division(const Stmt *stmt) {
   const Atom *atom =
-      stmt->kind == STMT_LET && stmt->flags & FLAG_DIVISION ? expr_as_atom(stmt->operands[0]) : NULL;
+      stmt->kind == STMT_LET && as_let(stmt)->division ? expr_as_atom(stmt->operands[0]) : NULL;
   if (atom && atom->op == OP_AND && !expr_as_number(atom->args[1])) return atom;
   return atom && operator_divides(atom->op) ? atom : NULL;
 }
@@ -64,8 +64,9 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
 
 bool loop_has_work(const Stmt *loop) {
   EACH_NESTED (stmt, loop_body(loop))
-    if (source_division(stmt) || clauses_schedule(&stmt->clauses)) return true;
-  return clauses_schedule(&loop->clauses);
+    if (source_division(stmt) || (stmt->kind == STMT_FOR && clauses_schedule(&as_loop(stmt)->clauses)))
+      return true;
+  return clauses_schedule(&as_loop(loop)->clauses);
 }
 
 const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop, const Division *division) {
@@ -95,7 +96,7 @@ bool source_loop_divided(const Nest *nest, const Stmt *loop) {
 
 bool loop_merits_versions(const Nest *nest, const Stmt *loop) {
   if (loop_is(loop, TRAIT_BRIEF)) return false;
-  if (loop->flags & FLAG_REWRITTEN) return true;
+  if (as_loop(loop)->is.rewritten) return true;
   EACH_NESTED (stmt, loop_body(loop))
     if (let_uses_divider(stmt)) return false;
   return source_loop_divided(nest, loop);

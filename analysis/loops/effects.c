@@ -18,7 +18,7 @@ bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
   case STMT_SET:
   case STMT_BREAK: return region_contains(scope, stmt->target->definition);
   case STMT_OPAQUE:
-    if (stmt->flags & (FLAG_WRITES | FLAG_LEAVES | FLAG_ERRNO)) return false;
+    if (stmt_effects(stmt) & (OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO)) return false;
     break;
   default: break;
   }
@@ -30,7 +30,7 @@ bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
 
 static bool leaves(const Stmt *stmt, const Stmt *scope) {
   if (stmt->kind == STMT_BREAK) return !stmt_contains(scope, stmt->target->definition);
-  return stmt->kind == STMT_EXIT || (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES);
+  return stmt->kind == STMT_EXIT || (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES);
 }
 
 bool stmt_may_leave(const Stmt *stmt) {
@@ -54,14 +54,23 @@ bool region_falls_through(const Region *region) {
 
 unsigned region_effects(const Region *region) {
   unsigned effects = 0;
-  EACH_NESTED (stmt, region)
-    if (stmt->kind == STMT_OPAQUE) effects |= stmt->flags;
+  EACH_NESTED (stmt, region) effects |= stmt_effects(stmt);
   return effects;
+}
+
+bool stmt_touches_errno(const Stmt *stmt) {
+  return stmt_is_access(stmt) ? as_access(stmt)->maybe_errno : stmt_effects(stmt) & OPAQUE_ERRNO;
+}
+
+bool effects_may_change(unsigned effects, const Stmt *access) {
+  return effects & OPAQUE_WRITES || (effects & OPAQUE_ERRNO && as_access(access)->maybe_errno);
 }
 
 bool errno_has_one_value(const Region *region) {
   EACH_NESTED (stmt, region)
-    if (stmt->flags & FLAG_READS || (stmt->flags & FLAG_ERRNO && !(stmt->flags & FLAG_EDOM))) return false;
+    if (stmt_effects(stmt) & OPAQUE_READS ||
+        (stmt_touches_errno(stmt) && !(stmt_effects(stmt) & OPAQUE_EDOM)))
+      return false;
   return true;
 }
 

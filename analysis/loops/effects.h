@@ -13,6 +13,10 @@ bool stmt_may_leave(const Stmt *stmt);
 bool region_falls_through(const Region *region);
 /* The union of the flags of all opaque statements in the region. */
 unsigned region_effects(const Region *region);
+/* True for a call that may set errno, and for an access that may be of it. */
+bool stmt_touches_errno(const Stmt *stmt);
+/* True if opaque statements with these flags may store where the access touches. */
+bool effects_may_change(unsigned effects, const Stmt *access);
 /* True if nothing in the region can tell when, or how often, its math calls run. */
 bool errno_has_one_value(const Region *region);
 /* True if control can leave the region other than at its end. */

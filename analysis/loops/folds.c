@@ -19,13 +19,13 @@ static int count_uses(const Stmt *loop, const Symbol *symbol) {
 /* True if the update alone reads what the load finds in the store's place. */
 static bool loads_total(const Stmt *load, const Stmt *store, const Stmt *loop) {
   if (!load || load->kind != STMT_LOAD || stmt_parent(load) != loop ||
-      load->operands[0] != store->operands[0] || !type_equal(load->result->type, store->type) ||
-      load->classes[0] != store->classes[0] || count_uses(loop, load->result) != 1)
+      load->operands[0] != store->operands[0] || !type_equal(load->result->type, as_access(store)->type) ||
+      as_access(load)->alias_class != as_access(store)->alias_class || count_uses(loop, load->result) != 1)
     return false;
   /* Another store between the two would be lost if it went to the same place. */
   long gap;
   for (const Stmt *between = load; between != store; between = stmt_following(between, loop_body(loop)))
-    if (between->kind == STMT_STORE && between->classes[0] == store->classes[0] &&
+    if (between->kind == STMT_STORE && as_access(between)->alias_class == as_access(store)->alias_class &&
         (!constant_gap(store, between, &gap) || accesses_overlap(store, between, gap)))
       return false;
   return true;
@@ -37,8 +37,8 @@ static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
       test->kind == STMT_IF && stmt_parent(test) == loop ? expr_as_atom(test->operands[0]) : NULL;
   const Expr *term = store->operands[1];
   if (!order || (order->op != OP_LT && order->op != OP_LE) || test->regions->first != store || store->next ||
-      test->regions[1].first || store->type.kind > TYPE_UNSIGNED || !expr_as_op(term, OP_SYMBOL) ||
-      !expr_fits(term, store->type))
+      test->regions[1].first || as_access(store)->type.kind > TYPE_UNSIGNED || !expr_as_op(term, OP_SYMBOL) ||
+      !expr_fits(term, as_access(store)->type))
     return (Update){0};
   for (int i = 0; i < 2; i++)
     if (order->args[1 - i] == term && loads_total(definition_of(order->args[i]), store, loop))
@@ -49,12 +49,12 @@ static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
 Update update_stored_by(Stmt *store, const Stmt *loop) {
   if (stmt_parent(store) != loop) return extreme_stored_by(store, loop);
   Stmt *step = definition_of(store->operands[1]);
-  if (!step || !step->fold || !step->operand_count || stmt_parent(step) != loop ||
+  if (!step || !stmt_fold(step) || !step->operand_count || stmt_parent(step) != loop ||
       count_uses(loop, step->result) != 1)
     return (Update){0};
-  for (int i = 0; i < (step->fold == FOLD_SUBTRACT ? 1 : 2); i++)
+  for (int i = 0; i < (stmt_fold(step) == FOLD_SUBTRACT ? 1 : 2); i++)
     if (loads_total(definition_of(step->operands[i]), store, loop))
-      return (Update){step->fold, definition_of(step->operands[i]), store, step, step->operands[1 - i]};
+      return (Update){stmt_fold(step), definition_of(step->operands[i]), store, step, step->operands[1 - i]};
   return (Update){0};
 }
 
@@ -95,11 +95,11 @@ static bool passes_total_on(Flow *flow, const Stmt *stmt) {
     return stmt_parent(variable) && enclosing_loop(variable) == enclosing_loop(stmt) &&
            !region_contains(variable->region, flow->loop);
   }
-  if (!stmt->fold || stmt->flags & FLAG_PREDICATED ||
-      (flow->fold && fold_combiner(stmt->fold) != flow->fold) ||
-      (stmt->fold == FOLD_SUBTRACT && !holds_total(flow, stmt->operands[0])))
+  if (!stmt_fold(stmt) || stmt_effects(stmt) & OPAQUE_PREDICATED ||
+      (flow->fold && fold_combiner(stmt_fold(stmt)) != flow->fold) ||
+      (stmt_fold(stmt) == FOLD_SUBTRACT && !holds_total(flow, stmt->operands[0])))
     return false;
-  flow->fold = fold_combiner(stmt->fold);
+  flow->fold = fold_combiner(stmt_fold(stmt));
   map_put(&flow->holders, stmt->result, stmt);
   return true;
 }
@@ -112,7 +112,7 @@ Fold fold_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt
   for (int round = 0; round < 2; round++)
     EACH_NESTED (stmt, loop_body(scope)) {
       if (!passes_total_on(&flow, stmt)) return FOLD_NONE;
-      if (round && updates && stmt->fold && map_get(&flow.holders, stmt->result))
+      if (round && updates && stmt_fold(stmt) && map_get(&flow.holders, stmt->result))
         list_add(nest_arena(nest), updates, stmt);
     }
   return flow.fold;

@@ -2,7 +2,7 @@
 
 bool loop_is_plain(const Stmt *loop) {
   return loop_is_counted(loop) && loop_is_innermost(loop) && !region_has_exit(loop_body(loop)) &&
-         !(region_effects(loop_body(loop)) & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES));
+         !(region_effects(loop_body(loop)) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES));
 }
 
 bool region_is_fallback(const Region *region) {
@@ -11,20 +11,20 @@ bool region_is_fallback(const Region *region) {
 
 bool stmt_is_frozen(const Stmt *stmt) {
   for (; stmt; stmt = stmt_parent(stmt))
-    if (region_is_fallback(stmt->region) || (stmt->kind == STMT_FOR && stmt->flags & FLAG_OFF)) return true;
+    if (region_is_fallback(stmt->region) || (stmt->kind == STMT_FOR && as_loop(stmt)->is.off)) return true;
   return false;
 }
 
 bool stmt_is_original(const Stmt *stmt) {
   for (; stmt; stmt = stmt_parent(stmt))
-    if (region_is_fallback(stmt->region) && stmt_parent(stmt)->flags & FLAG_ORIGINAL) return true;
+    if (region_is_fallback(stmt->region) && as_version(stmt_parent(stmt))->original) return true;
   return false;
 }
 
 List active_loops(Nest *nest) {
   List loops = {0};
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST) && !stmt_is_frozen(stmt))
+    if (stmt->kind == STMT_FOR && !as_loop(stmt)->is.host && !stmt_is_frozen(stmt))
       list_add(nest_arena(nest), &loops, stmt);
   return loops;
 }
@@ -72,8 +72,8 @@ Stmt *only_set_after(const Stmt *get) {
 
 bool loop_is_scheduled(const Stmt *loop) {
   EACH_NESTED (inner, loop_body(loop))
-    if (clauses_schedule(&inner->clauses)) return true;
-  while (loop && !clauses_schedule(&loop->clauses)) loop = enclosing_loop(loop);
+    if (inner->kind == STMT_FOR && clauses_schedule(&as_loop(inner)->clauses)) return true;
+  while (loop && !clauses_schedule(&as_loop(loop)->clauses)) loop = enclosing_loop(loop);
   return loop != NULL;
 }
 

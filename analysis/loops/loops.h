@@ -9,7 +9,7 @@ static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind
 bool loop_is_plain(const Stmt *loop);
 /* True if GCC will not see the loop as the source had it. */
 static inline bool loop_is_touched(const Stmt *loop) {
-  return !loop_is(loop, TRAIT_WHOLE) || loop->flags & FLAG_REWRITTEN;
+  return !loop_is(loop, TRAIT_WHOLE) || as_loop(loop)->is.rewritten;
 }
 bool region_is_fallback(const Region *region);
 /* True in a version's fallback and in loops that are off. Passes do not restructure such code. */

@@ -169,7 +169,7 @@ List loop_shape(Nest *nest, Stmt *loop) {
   }
   survey.accesses = accesses_in(nest, loop);
   if (!loop_is_counted(loop) || region_has_exit(loop_body(loop))) add_feature(&survey, "early exit");
-  if (region_effects(loop_body(loop)) & (FLAG_READS | FLAG_WRITES)) add_feature(&survey, "opaque access");
+  if (region_effects(loop_body(loop)) & (OPAQUE_READS | OPAQUE_WRITES)) add_feature(&survey, "opaque access");
   EACH_ITEM (Stmt, access, survey.accesses) add_access(&survey, access);
   add_variables(&survey);
   return survey.features;

@@ -105,9 +105,10 @@ bool touches_scratch(const Slice *slice, const Stmt *stmt) {
 
 static bool note_stored(Slice *slice, const Stmt *store) {
   const Expr *value = store->operands[1];
-  Drift drift =
-      drift_of(slice, expr_fits(value, store->type) ? value : expr_unary(OP_WRAP, store->type, value));
-  if (!type_equal(store->type, slice->scratch->type)) return !drift;
+  Drift drift = drift_of(slice, expr_fits(value, as_access(store)->type)
+                                    ? value
+                                    : expr_unary(OP_WRAP, as_access(store)->type, value));
+  if (!type_equal(as_access(store)->type, as_access(slice->scratch)->type)) return !drift;
   slice->unsettled |= drift > slice->stored;
   slice->stored = joined(slice->stored, drift);
   return drift != DRIFT_WILD;
@@ -136,7 +137,8 @@ static bool can_join(Slice *slice, const Stmt *part) {
   case STMT_STORE:
     return touches_scratch(slice, part) && stands_still(slice, part, 1) && note_stored(slice, part);
   case STMT_OPAQUE:
-    return !(part->flags & (FLAG_READS | FLAG_ERRNO)) && stands_still(slice, part, part->operand_count);
+    return !(stmt_effects(part) & (OPAQUE_READS | OPAQUE_ERRNO)) &&
+           stands_still(slice, part, part->operand_count);
   case STMT_VAR: return drift_of_symbol(slice, part->result) != DRIFT_WILD;
   case STMT_CUT:
   case STMT_APART: return false;
@@ -166,10 +168,12 @@ static bool is_done_before(const Stmt *loop, const Stmt *a, const Stmt *b) {
 /* An iteration may clear the array in any way, but then touches only whole elements. */
 static bool is_cleared_first(const Stmt *loop, const List *accesses, const Stmt *model) {
   EACH_ITEM (Stmt, access, *accesses) {
-    bool is_element = type_equal(access_type(access), model->type);
-    if (is_element ? access->alignment < access_bytes(model) : access->kind == STMT_LOAD) return false;
+    bool is_element = type_equal(access_type(access), as_access(model)->type);
+    if (is_element ? as_access(access)->alignment < access_bytes(model) : access->kind == STMT_LOAD)
+      return false;
     EACH_ITEM (Stmt, other, (is_element ? (List){0} : *accesses))
-      if (type_equal(access_type(other), model->type) && !is_done_before(loop, access, other)) return false;
+      if (type_equal(access_type(other), as_access(model)->type) && !is_done_before(loop, access, other))
+        return false;
   }
   return true;
 }
@@ -192,7 +196,7 @@ static void find_scratch(Slice *slice) {
   Stmt *store = NULL;
   EACH_ITEM (Stmt, part, parts)
     if (!store && part->kind == STMT_STORE && enclosing_loop(part) != loop) store = part;
-  if (region_effects(loop_body(loop)) & FLAG_READS) return;
+  if (region_effects(loop_body(loop)) & OPAQUE_READS) return;
   if (!store || !access_base(store) || !expr_is_invariant(access_base(store)->expr, loop)) return;
   List accesses = {0};
   EACH_ITEM (Stmt, part, parts)
@@ -235,7 +239,7 @@ Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows) {
   Slice slice = {
       .nest = nest, .loop = loop, .drifts = map_new(arena), .has_rows = has_rows, .unsettled = true};
   if (!loop_is_counted(loop) || region_has_exit(loop_body(loop)) ||
-      region_effects(loop_body(loop)) & (FLAG_WRITES | FLAG_LEAVES))
+      region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return slice;
   find_scratch(&slice);
   note_drift(&slice, loop->result, DRIFT_LINEAR);

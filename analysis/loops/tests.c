@@ -47,7 +47,7 @@ bool find_turn(const Nest *nest, const Stmt *loop, const Atom *test, Turn *turn)
 }
 
 bool is_check(const Stmt *branch, const Stmt *loop) {
-  if (branch->kind != STMT_IF || !branch->chance || branch->chance > CHECK_CHANCE ||
+  if (branch->kind != STMT_IF || as_if(branch)->purpose != PURPOSE_CHECK || as_if(branch)->chance > 50 ||
       region_falls_through(branch->regions))
     return false;
   const Stmt *last = branch->regions->last;

@@ -1,7 +1,9 @@
 /* Reads statements and the nest around them. */
+#include "analysis/text/attributes.h"
 #include "analysis/text/parser.h"
 #include "analysis/text/syntax.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -42,12 +44,12 @@ static void parse_operands(Parser *parser, Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_LOAD:
   case STMT_STORE:
-    stmt->classes[0] = parse_class(parser);
+    as_access(stmt)->alias_class = parse_class(parser);
     parse_operand(parser, stmt, "[");
     parse_expect(parser, "]");
     if (stmt->kind == STMT_LOAD) break;
     parse_expect(parser, ":");
-    stmt->type = parse_type(parser);
+    as_access(stmt)->type = parse_type(parser);
     parse_operand(parser, stmt, "=");
     break;
   case STMT_OPAQUE:
@@ -59,9 +61,9 @@ static void parse_operands(Parser *parser, Stmt *stmt) {
     if (parse_accept(parser, "period")) parse_operand(parser, stmt, NULL);
     break;
   case STMT_APART:
-    stmt->classes[0] = parse_class(parser);
+    as_apart(stmt)->classes[0] = parse_class(parser);
     parse_expect(parser, ",");
-    stmt->classes[1] = parse_class(parser);
+    as_apart(stmt)->classes[1] = parse_class(parser);
     stmt->operands[stmt->operand_count++] =
         parse_accept(parser, "when") ? parse_expr(parser) : expr_long(&parser->nest->pool, 1);
     break;
@@ -96,43 +98,39 @@ static void parse_plan(Parser *parser, Plan *plan) {
   }
 }
 
-static bool parse_attribute(Parser *parser, Stmt *stmt) {
-  int choice = parse_choice(parser, flag_names);
-  if (choice >= 0) {
-    stmt->flags |= 1U << choice;
-  } else if (parse_accept(parser, "#")) {
-    stmt->site = (int)parse_count(parser, INT_MAX);
-  } else if (parse_peek(parser) == '"') {
-    stmt->source_text = parse_string(parser);
-  } else if (accept_key(parser, "array")) {
-    stmt->array_name = parse_string(parser);
-  } else if (accept_key(parser, "reason")) {
-    if (!(stmt->reason = reason_of(parse_string(parser)))) parse_error(parser, "unknown reason");
-  } else if (parse_accept(parser, "plan")) {
-    parse_plan(parser, &stmt->plan);
-  } else if (accept_key(parser, "role")) {
-    if ((choice = parse_choice(parser, role_names)) < 0) parse_error(parser, "unknown role");
-    stmt->role = (Role)choice;
-  } else if (accept_key(parser, "fold")) {
-    if ((choice = parse_choice(parser, fold_names)) < 0) parse_error(parser, "unknown fold");
-    stmt->fold = (Fold)choice;
-  } else if (accept_key(parser, "clauses")) {
-    const char *error = clauses_parse(nest_arena(parser->nest), parse_string(parser), &stmt->clauses);
-    if (error) parse_error(parser, "%s", error);
-  } else {
-    long *number = accept_key(parser, "bytes")      ? &stmt->bytes
-                   : accept_key(parser, "safelen")  ? &stmt->safelen
-                   : accept_key(parser, "margin")   ? &stmt->margin
-                   : accept_key(parser, "trips")    ? &stmt->trips
-                   : accept_key(parser, "chance")   ? &stmt->chance
-                   : accept_key(parser, "weight")   ? &stmt->weight
-                   : accept_key(parser, "baseline") ? &stmt->baseline
-                   : accept_key(parser, "alias")    ? &stmt->alias_type
-                   : accept_key(parser, "align")    ? &stmt->alignment
-                                                    : NULL;
-    if (!number) return false;
-    *number = parse_count(parser, INT_MAX);
+static void parse_value(Parser *parser, const Attribute *attribute, void *place) {
+  const char *error = NULL;
+  if (attribute->holds > HOLDS_BIT && attribute->holds != HOLDS_PLAN) parse_expect(parser, "=");
+  switch (attribute->holds) {
+  case HOLDS_FLAG: *(bool *)place = true; break;
+  case HOLDS_BIT: *(unsigned *)place |= attribute->bit; break;
+  case HOLDS_COUNT: *(long *)place = parse_count(parser, INT_MAX); break;
+  case HOLDS_TEXT: *(const char **)place = parse_string(parser); break;
+  case HOLDS_PLAN: parse_plan(parser, place); break;
+  case HOLDS_CLAUSES: error = clauses_parse(nest_arena(parser->nest), parse_string(parser), place); break;
+  case HOLDS_CHOICE:
+    if ((*(int *)place = parse_choice(parser, attribute->choices)) < 0)
+      parse_error(parser, "unknown %s", attribute->name);
+    break;
+  case HOLDS_REASON:
+    error = (*(Reason *)place = reason_of(parse_string(parser))) ? NULL : "unknown reason";
+    break;
   }
+  if (error) parse_error(parser, "%s", error);
+}
+
+static bool parse_attribute(Parser *parser, Stmt *stmt) {
+  if (parse_accept(parser, "#")) return (stmt->site = (int)parse_count(parser, INT_MAX)) >= 0;
+  if (parse_peek(parser) == '"') return (stmt->source_text = parse_string(parser)) != NULL;
+  const char *written = parse_peek_word(parser);
+  if (!isalpha((unsigned char)*written)) return false;
+  const char *word = migrated_word(parser->version, stmt->kind, written);
+  const Attribute *attribute = attributes;
+  while (attribute->name && (!attribute_suits(attribute, stmt) || strcmp(attribute->name, word) != 0))
+    attribute++;
+  if (!attribute->name) parse_error(parser, "'%s' has no attribute '%s'", stmt_names[stmt->kind], word);
+  parse_expect(parser, written);
+  parse_value(parser, attribute, attribute_in(attribute, stmt));
   return true;
 }
 

@@ -24,6 +24,8 @@ int parse_choice(Parser *parser, const char *const *words);
 long parse_count(Parser *parser, long limit);
 Number parse_number(Parser *parser);
 const char *parse_string(Parser *parser);
+/* The word that comes next, which may be empty. It is not taken. */
+const char *parse_peek_word(Parser *parser);
 const char *parse_name(Parser *parser, char sigil);
 Type parse_type(Parser *parser);
 Symbol *parse_use(Parser *parser, char sigil);
@@ -34,6 +36,7 @@ void parse_descend(Parser *parser);
 const Expr *parse_expr(Parser *parser);
 
 /* migrate.c */
+const char *migrated_word(long version, StmtKind kind, const char *word);
 void migrate_from_version_1(Stmt *stmt);
 void migrate_from_version_2(Nest *nest);
 

@@ -1,4 +1,5 @@
 /* Writes a nest as text. */
+#include "analysis/text/attributes.h"
 #include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 
@@ -66,9 +67,9 @@ static void print_expr(FILE *out, const Expr *e) {
   }
 }
 
-static void print_text(FILE *out, const char *key, const char *text) {
+static void print_text(FILE *out, const char *prefix, const char *text) {
   if (!text) return;
-  fprintf(out, " %s\"", key);
+  fprintf(out, "%s\"", prefix);
   for (; *text; text++) {
     bool plain = *text != '"' && *text != '\\' && (unsigned char)*text >= ' ';
     fprintf(out, plain ? "%c" : "\\%02x", (unsigned char)*text);
@@ -85,12 +86,12 @@ static void print_operands(FILE *out, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_LOAD:
   case STMT_STORE:
-    fprintf(out, " @%ld", stmt->classes[0]);
+    fprintf(out, " @%ld", as_access(stmt)->alias_class);
     print_after(out, "[", stmt->operands[0]);
     fputc(']', out);
     if (stmt->kind == STMT_LOAD) break;
     fputs(": ", out);
-    print_type(out, stmt->type);
+    print_type(out, as_access(stmt)->type);
     print_after(out, " = ", stmt->operands[1]);
     break;
   case STMT_OPAQUE:
@@ -100,7 +101,7 @@ static void print_operands(FILE *out, const Stmt *stmt) {
       print_after(out, (const char *[]){" = ", " to ", " period "}[i], stmt->operands[i]);
     break;
   case STMT_APART:
-    fprintf(out, " @%ld, @%ld", stmt->classes[0], stmt->classes[1]);
+    fprintf(out, " @%ld, @%ld", as_apart(stmt)->classes[0], as_apart(stmt)->classes[1]);
     if (!expr_is(stmt->operands[0], 1)) print_after(out, " when ", stmt->operands[0]);
     break;
   default:
@@ -117,27 +118,23 @@ static void print_plan(FILE *out, const Plan *plan) {
   if (items) fputc(')', out);
 }
 
+static void print_attribute(Nest *nest, FILE *out, const Attribute *attribute, const Stmt *stmt) {
+  const void *place = attribute_in(attribute, stmt);
+  long number = attribute_number(attribute, stmt);
+  const char *text = attribute->holds == HOLDS_TEXT ? *(const char *const *)place : NULL;
+  if (attribute->holds == HOLDS_PLAN) print_plan(out, place);
+  if (attribute->holds == HOLDS_CLAUSES && !*(text = clauses_text(nest_arena(nest), place))) return;
+  if (number || text) fprintf(out, " %s%s", attribute->name, attribute->holds > HOLDS_BIT ? "=" : "");
+  if (number && attribute->holds == HOLDS_COUNT) fprintf(out, "%ld", number);
+  if (number && attribute->holds == HOLDS_CHOICE) fputs(attribute->choices[number], out);
+  print_text(out, "", number && attribute->holds == HOLDS_REASON ? reason_claim((Reason)number) : text);
+}
+
 static void print_attributes(Nest *nest, FILE *out, const Stmt *stmt) {
   if (stmt->site != NO_SITE) fprintf(out, " #%d", stmt->site);
-  print_text(out, "", stmt->source_text);
-  print_text(out, "array=", stmt->array_name);
-  if (stmt->reason) print_text(out, "reason=", reason_claim(stmt->reason));
-  for (int i = 0; i < FLAG_COUNT; i++)
-    if (stmt->flags >> i & 1) fprintf(out, " %s", flag_names[i]);
-  if (stmt->role) fprintf(out, " role=%s", role_names[stmt->role]);
-  if (stmt->fold) fprintf(out, " fold=%s", fold_names[stmt->fold]);
-  if (stmt->alias_type) fprintf(out, " alias=%ld", stmt->alias_type);
-  if (stmt->alignment) fprintf(out, " align=%ld", stmt->alignment);
-  if (stmt->bytes) fprintf(out, " bytes=%ld", stmt->bytes);
-  if (stmt->safelen) fprintf(out, " safelen=%ld", stmt->safelen);
-  if (stmt->margin) fprintf(out, " margin=%ld", stmt->margin);
-  if (stmt->trips) fprintf(out, " trips=%ld", stmt->trips);
-  if (stmt->chance) fprintf(out, " chance=%ld", stmt->chance);
-  if (stmt->weight) fprintf(out, " weight=%ld", stmt->weight);
-  if (stmt->baseline) fprintf(out, " baseline=%ld", stmt->baseline);
-  print_plan(out, &stmt->plan);
-  const char *clauses = stmt->kind == STMT_FOR ? clauses_text(nest_arena(nest), &stmt->clauses) : "";
-  if (*clauses) print_text(out, "clauses=", clauses);
+  print_text(out, " ", stmt->source_text);
+  for (const Attribute *attribute = attributes; attribute->name; attribute++)
+    if (attribute_suits(attribute, stmt)) print_attribute(nest, out, attribute, stmt);
 }
 
 static void print_region(Nest *nest, FILE *out, const Region *region, int indent);

@@ -4,14 +4,6 @@
 const char *const stmt_names[] = {"param",  "let",   "var",  "get",   "set",   "load",    "store",
                                   "opaque", "for",   "if",   "block", "break", "version", "guard",
                                   "assume", "apart", "note", "cut",   "exit",  "table",   NULL};
-const char *const fold_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
-const char *const flag_names[] = {
-    "reads",   "writes",   "leaves",     "traps",  "errno",     "scalar",     "kept",      "typed",
-    "local",   "private",  "off",        "host",   "vectorize", "original",   "rewritten", "narrow",
-    "entered", "fenv",     "speculable", "excess", "fenced",    "predicated", "divides",   "fresh",
-    "rounds",  "division", "edom",       "quiet",  "planned",   "optional",   "sealed",    NULL};
-const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
-                                  "periods", "tiles", "tile",   NULL};
 const char *const operator_names[] = {
     "",   "div", "mod", "floordiv", "floormod",  "min",     "max",  "select", "<",     "<=", "==",
     "!=", "and", "or",  "xor",      "bitlength", "address", "pow2", "wrap",   "exact", NULL};

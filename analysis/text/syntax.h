@@ -5,9 +5,6 @@
 #include "analysis/ir/ir.h"
 
 extern const char *const stmt_names[];
-extern const char *const flag_names[];
-extern const char *const role_names[];
-extern const char *const fold_names[];
 extern const char *const operator_names[];
 extern const char *const property_names[];
 extern const char *const type_prefixes[];

@@ -86,6 +86,12 @@ const char *parse_string(Parser *parser) {
   return text;
 }
 
+const char *parse_peek_word(Parser *parser) {
+  int length = 0;
+  for (parse_peek(parser); length <= MAX_NAME && in_name(parser->at[length]);) length++;
+  return length ? arena_format(nest_arena(parser->nest), "%.*s", length, parser->at) : "";
+}
+
 const char *parse_name(Parser *parser, char sigil) {
   parse_expect(parser, (char[]){sigil, 0});
   int length = 0;

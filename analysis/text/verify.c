@@ -17,23 +17,26 @@ static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
   int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
   bool defines = kind <= STMT_GET || kind == STMT_LOAD || names_its_region(stmt);
-  bool has_terms = stmt->operand_count >= 2 || (!stmt->operand_count && stmt->fold == FOLD_ADD);
-  if (stmt->fold && (kind != STMT_OPAQUE || !has_terms || !stmt->result || stmt->region_count))
+  bool has_terms = stmt->operand_count >= 2 || (!stmt->operand_count && stmt_fold(stmt) == FOLD_ADD);
+  if (stmt_fold(stmt) && (kind != STMT_OPAQUE || !has_terms || !stmt->result || stmt->region_count))
     return "can fold only as an opaque statement with a result and two operands, or add none";
-  if (stmt->flags & (FLAG_PREDICATED | FLAG_DIVIDES) && !stmt->operand_count) return "needs an operand";
-  if (stmt->flags & FLAG_DIVISION && !stmt->source_text) return "needs the division's source text";
-  if (stmt->chance > 100) return "needs a chance of at most 100";
+  if (stmt_effects(stmt) & (OPAQUE_PREDICATED | OPAQUE_DIVIDES) && !stmt->operand_count)
+    return "needs an operand";
+  if (kind == STMT_LET && as_let(stmt)->division && !stmt->source_text)
+    return "needs the division's source text";
+  if (kind == STMT_IF && as_if(stmt)->chance > 100) return "needs a chance of at most 100";
   if (kind == STMT_OPAQUE) return NULL;
   if (stmt->region_count != regions) return "has the wrong number of regions";
   if (defines != (stmt->result != NULL)) return defines ? "needs a result" : "has no result";
   if (kind == STMT_TABLE &&
-      (!stmt->bytes || stmt->result->type.kind != TYPE_POINTER || region_has_exit(stmt->regions)))
+      (!as_table(stmt)->bytes || stmt->result->type.kind != TYPE_POINTER || region_has_exit(stmt->regions)))
     return "needs a size, a pointer for its result, and a region that nothing leaves early";
   if (kind == STMT_PARAM && stmt_parent(stmt)) return "must be at the top level";
   if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type))
     return "must have its variable's type";
   if (stmt_is_access(stmt) && access_type(stmt).bits % 8) return "must move whole bytes";
-  if (stmt->alignment & (stmt->alignment - 1)) return "needs an alignment that is a power of two";
+  if (stmt_is_access(stmt) && as_access(stmt)->alignment & (as_access(stmt)->alignment - 1))
+    return "needs an alignment that is a power of two";
   if ((kind == STMT_BREAK || kind == STMT_EXIT) && stmt->next) return "must end its region";
   bool tests = kind == STMT_IF || kind == STMT_GUARD || kind == STMT_ASSUME || kind == STMT_APART;
   if (tests && stmt->operand_count && !expr_is_boolean(stmt->operands[0]))

@@ -82,10 +82,10 @@ Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, co
   ao_ref_init(&description, reference);
   access->operands[0] = address_reduce(lifter.nest, expr_plus(address, piece.offset));
   access->site = lifter.add_site(stmt, reference);
-  access->classes[0] = alias_class(lifter, reference, access->kind == STMT_STORE);
-  access->alias_type = alias_type(lifter, reference);
-  access->alignment = alignment_of(reference, piece);
-  if (flag_errno_math && targetm.ref_may_alias_errno(&description)) access->flags = FLAG_ERRNO;
+  as_access(access)->alias_class = alias_class(lifter, reference, access->kind == STMT_STORE);
+  as_access(access)->alias_type = alias_type(lifter, reference);
+  as_access(access)->alignment = alignment_of(reference, piece);
+  as_access(access)->maybe_errno = flag_errno_math && targetm.ref_may_alias_errno(&description);
   return lifter.emit(access);
 }
 
@@ -99,7 +99,7 @@ const Expr *emit_load(Lifter &lifter, gimple *stmt, const Expr *address, Piece p
 void emit_store(Lifter &lifter, gimple *stmt, const Expr *address, Piece piece, const Expr *value) {
   Stmt *store = emit_access(lifter, stmt_new(lifter.nest, STMT_STORE, 2, 0), stmt, gimple_assign_lhs(stmt),
                             address, piece);
-  store->type = piece.type;
+  as_access(store)->type = piece.type;
   store->operands[1] = value;
 }
 

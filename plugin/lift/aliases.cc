@@ -85,8 +85,8 @@ void declare_aliases(Lifter &lifter) {
         continue;
       Stmt *apart =
           insert_before(lifter.first_code, make_unary(lifter.nest, STMT_APART, expr_long(lifter.pool(), 1)));
-      apart->classes[0] = i;
-      apart->classes[1] = j;
-      apart->flags = distinct ? 0 : FLAG_TYPED;
+      as_apart(apart)->classes[0] = i;
+      as_apart(apart)->classes[1] = j;
+      as_apart(apart)->typed = !distinct;
     }
 }

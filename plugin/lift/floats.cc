@@ -85,12 +85,13 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
   unsigned effects = 0;
   for (unsigned i = 0; i < gimple_num_ops(stmt) && !only_moves_bits(stmt); i++) {
     if (!is_float(gimple_op(stmt, i))) continue;
-    if (flag_trapping_math || flag_rounding_math) effects |= FLAG_FENV | FLAG_TRAPS;
-    if (flag_trapping_math && (is_speculable(stmt) || origin.fusions.count(stmt))) effects |= FLAG_SPECULABLE;
-    if (has_excess_precision(gimple_op(stmt, i))) effects |= FLAG_EXCESS | FLAG_SCALAR;
+    if (flag_trapping_math || flag_rounding_math) effects |= OPAQUE_FENV | OPAQUE_TRAPS;
+    if (flag_trapping_math && (is_speculable(stmt) || origin.fusions.count(stmt)))
+      effects |= OPAQUE_SPECULABLE;
+    if (has_excess_precision(gimple_op(stmt, i))) effects |= OPAQUE_EXCESS | OPAQUE_SCALAR;
   }
-  if (effects & FLAG_FENV && is_fresh(origin, stmt)) effects |= FLAG_FRESH;
-  if (effects & FLAG_FENV && follows_rounding_mode(stmt)) effects |= FLAG_ROUNDS;
+  if (effects & OPAQUE_FENV && is_fresh(origin, stmt)) effects |= OPAQUE_FRESH;
+  if (effects & OPAQUE_FENV && follows_rounding_mode(stmt)) effects |= OPAQUE_ROUNDS;
   return effects;
 }
 
@@ -102,6 +103,6 @@ const Expr *stored_value(Lifter &lifter, tree value) {
   Stmt *rounding =
       lifter.emit(stmt_define(make_unary(lifter.nest, STMT_OPAQUE, computed), new_symbol(lifter, value)));
   rounding->site = lifter.add_site(nullptr, value);
-  rounding->flags = FLAG_FENCED | FLAG_SCALAR;
+  as_opaque(rounding)->flags = OPAQUE_FENCED | OPAQUE_SCALAR;
   return rounding->result->expr;
 }

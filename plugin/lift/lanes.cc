@@ -99,7 +99,7 @@ const Expr *extreme_of(Lifter &lifter, tree result, tree_code code, const tree (
     if (!is_same_value(picks[0], sides[first], array) || !is_same_value(picks[1], sides[!first], array))
       continue;
     Stmt *fold = stmt_define(stmt_new(lifter.nest, STMT_OPAQUE, 2, 0), new_symbol(lifter, result));
-    fold->fold = (code == GT_EXPR) == (first == 0) ? FOLD_MAX : FOLD_MIN;
+    as_opaque(fold)->fold = (code == GT_EXPR) == (first == 0) ? FOLD_MAX : FOLD_MIN;
     fold->operands[0] = value_of(lifter, sides[first]);
     fold->operands[1] = value_of(lifter, sides[!first]);
     return lifter.emit(fold)->result->expr;

@@ -97,13 +97,13 @@ void lift_branch(Lifter &lifter, gcond *test) {
   Stmt *branch = lifter.emit(make_if(lifter.nest, condition));
   branch->site = lifter.add_site(test, NULL_TREE);
   if (ways[0]->probability.initialized_p())
-    branch->chance = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
+    as_if(branch)->chance = 1 + 99L * ways[0]->probability.to_reg_br_prob_base() / REG_BR_PROB_BASE;
   /* A profile shows the one way out of a long loop to be as rare as a failed check. */
   class loop *loop = gimple_bb(test)->loop_father;
-  for (int i = 0; i < 2 && loop_outer(loop) && has_profile(loop); i++)
-    if (branch->chance && loop_exit_edge_p(loop, ways[i]) && ways[i]->count().nonzero_p())
-      branch->chance =
-          i ? std::min(branch->chance, 100L - CHECK_CHANCE) : std::max(branch->chance, CHECK_CHANCE + 1L);
+  edge rare = ways[as_if(branch)->chance > 50];
+  if (chance_marks_check(as_if(branch)->chance) && loop_outer(loop) && loop_exit_edge_p(loop, rare) &&
+      !(has_profile(loop) && rare->count().nonzero_p()))
+    as_if(branch)->purpose = PURPOSE_CHECK;
   for (int i = 0; i < 2; i++) lift_arm(lifter, &branch->regions[i], ways[i]);
 }
 
@@ -115,7 +115,7 @@ void lift_ways_out(Lifter &lifter, basic_block block) {
   if (last && gimple_code(last) == GIMPLE_COND) return lift_branch(lifter, as_a<gcond *>(last));
   if (!last || !branches(last)) return lift_edge(lifter, find_fallthru_edge(block->succs));
   Stmt *choice = lift_opaque(lifter, last, static_cast<int>(EDGE_COUNT(block->succs)));
-  choice->flags |= FLAG_SCALAR;
+  as_opaque(choice)->flags |= OPAQUE_SCALAR;
   for (int i = 0; i < choice->region_count; i++) lift_arm(lifter, &choice->regions[i], EDGE_SUCC(block, i));
 }
 
@@ -165,9 +165,9 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
   if (options.trace)
     lifter.origin.traced_at[loop] = message_location(lifter.outline, lifter.outline.find(loop));
   /* With all iterations in one lane, they depend on each other through its elements. */
-  stmt->safelen = loop->simduid ? 0 : std::max(loop->safelen, 0);
-  stmt->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
-  if (loop->dont_vectorize) stmt->flags |= FLAG_SCALAR;
+  as_loop(stmt)->safelen = loop->simduid ? 0 : std::max(loop->safelen, 0);
+  as_loop(stmt)->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
+  if (loop->dont_vectorize) as_loop(stmt)->is.scalar = true;
   return stmt;
 }
 

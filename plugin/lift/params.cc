@@ -110,11 +110,11 @@ const Expr *base_param(Lifter &lifter, tree object) {
   if (lifter.params.count(object)) return lifter.params[object];
   Stmt *param = new_param(lifter, object);
   if (is_local_array(object) && DECL_NAME(object)) {
-    param->array_name = IDENTIFIER_POINTER(DECL_NAME(object));
-    param->bytes =
+    as_param(param)->name = IDENTIFIER_POINTER(DECL_NAME(object));
+    as_param(param)->bytes =
         std::min<HOST_WIDE_INT>(std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(object)), 0), INT_MAX);
-    if (!loop_outer(lifter.origin.root))
-      param->flags = is_used_after(lifter, object) ? FLAG_LOCAL : FLAG_LOCAL | FLAG_PRIVATE;
+    as_param(param)->local = !loop_outer(lifter.origin.root);
+    as_param(param)->is_private = as_param(param)->local && !is_used_after(lifter, object);
   }
   return lifter.params[object] = param->result->expr;
 }

@@ -18,12 +18,12 @@ bool is_errno_math(gcall *call) {
 unsigned call_effects(gcall *call) {
   int flags = gimple_call_flags(call);
   if (gimple_vdef(call) && is_errno_math(call))
-    return FLAG_ERRNO | FLAG_TRAPS | (has_inexact_vector_form(call) ? FLAG_EXCESS : 0);
+    return OPAQUE_ERRNO | OPAQUE_TRAPS | (has_inexact_vector_form(call) ? OPAQUE_EXCESS : 0);
   bool has_vector_form = gimple_call_internal_p(call) || replacement_internal_fn(call) != IFN_LAST;
-  unsigned effects = has_vector_form ? FLAG_TRAPS : FLAG_TRAPS | FLAG_SCALAR;
-  if (has_inexact_vector_form(call)) effects |= FLAG_EXCESS | FLAG_SCALAR;
+  unsigned effects = has_vector_form ? OPAQUE_TRAPS : OPAQUE_TRAPS | OPAQUE_SCALAR;
+  if (has_inexact_vector_form(call)) effects |= OPAQUE_EXCESS | OPAQUE_SCALAR;
   if (!(flags & (ECF_CONST | ECF_PURE)) || flags & ECF_LOOPING_CONST_OR_PURE)
-    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+    effects |= OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES;
   return effects;
 }
 
@@ -36,15 +36,15 @@ bool may_overflow(gimple *stmt) {
 
 unsigned effects_of(const Origin &origin, gimple *stmt) {
   unsigned effects = is_gimple_call(stmt)                              ? call_effects(as_a<gcall *>(stmt))
-                     : gimple_could_trap_p(stmt) || may_overflow(stmt) ? FLAG_TRAPS
+                     : gimple_could_trap_p(stmt) || may_overflow(stmt) ? OPAQUE_TRAPS
                                                                        : 0;
-  if (gimple_vuse(stmt) && !(effects & FLAG_ERRNO))
-    effects |= gimple_vdef(stmt) ? FLAG_READS | FLAG_WRITES : FLAG_READS;
+  if (gimple_vuse(stmt) && !(effects & OPAQUE_ERRNO))
+    effects |= gimple_vdef(stmt) ? OPAQUE_READS | OPAQUE_WRITES : OPAQUE_READS;
   if (gimple_has_volatile_ops(stmt) || gimple_code(stmt) == GIMPLE_ASM || stmt_could_throw_p(cfun, stmt))
-    effects |= FLAG_READS | FLAG_WRITES | FLAG_LEAVES;
+    effects |= OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES;
   /* GCC moves and merges arithmetic even if it may throw. */
-  return effects & FLAG_LEAVES && !is_gimple_assign(stmt) ? effects
-                                                          : effects | floating_effects(origin, stmt);
+  return effects & OPAQUE_LEAVES && !is_gimple_assign(stmt) ? effects
+                                                            : effects | floating_effects(origin, stmt);
 }
 
 /* A fused addition reads the factors in place of their product. */
@@ -79,7 +79,7 @@ bool may_be_regrouped(gimple *stmt) {
 
 Fold fold_of(const Stmt *opaque, gimple *stmt) {
   if (!is_gimple_assign(stmt) || opaque->operand_count != 2 || opaque->region_count ||
-      opaque->flags & (FLAG_LEAVES | FLAG_EXCESS))
+      stmt_effects(opaque) & (OPAQUE_LEAVES | OPAQUE_EXCESS))
     return FOLD_NONE;
   const tree_code *code =
       std::find(std::begin(FOLD_CODES), std::end(FOLD_CODES), gimple_assign_rhs_code(stmt));
@@ -89,20 +89,20 @@ Fold fold_of(const Stmt *opaque, gimple *stmt) {
 
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
-  opaque->fold = fold_of(opaque, stmt);
+  as_opaque(opaque)->fold = fold_of(opaque, stmt);
   if (stmt_uses_divider(stmt)) {
-    opaque->flags |= FLAG_DIVIDES;
+    as_opaque(opaque)->flags |= OPAQUE_DIVIDES;
     opaque->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
   }
-  if (opaque->flags & FLAG_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
-    opaque->flags |= FLAG_EDOM;
+  if (stmt_effects(opaque) & OPAQUE_ERRNO && associated_internal_fn(gimple_call_fndecl(stmt)) == IFN_SQRT)
+    as_opaque(opaque)->flags |= OPAQUE_EDOM;
   if (!opaque->result || !gimple_call_builtin_p(stmt, BUILT_IN_ALLOCA_WITH_ALIGN) ||
       !SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)))
     return;
   const char *name = IDENTIFIER_POINTER(SSA_NAME_IDENTIFIER(gimple_call_lhs(stmt)));
-  opaque->array_name =
+  as_opaque(opaque)->array.name =
       arena_format(nest_arena(lifter.nest), "%.*s", static_cast<int>(strcspn(name, ".")), name);
-  if (!loop_outer(lifter.origin.root)) opaque->flags |= FLAG_LOCAL | FLAG_PRIVATE;
+  as_opaque(opaque)->array.local = as_opaque(opaque)->array.is_private = !loop_outer(lifter.origin.root);
 }
 
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
@@ -114,7 +114,7 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
     Stmt *let = lifter.emit(
         stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);
-    let->flags = FLAG_DIVISION;
+    as_let(let)->division = true;
     let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
@@ -142,12 +142,12 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
   for (size_t i = 0; i < inputs.size(); i++)
     opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);
   opaque->site = site;
-  opaque->flags = effects_of(lifter.origin, stmt);
+  as_opaque(opaque)->flags = effects_of(lifter.origin, stmt);
   int weight = estimate_num_insns(stmt, &eni_time_weights);
-  if (weight > 2) opaque->weight = weight;
+  if (weight > 2) as_opaque(opaque)->weight = weight;
   if (gimple_assign_load_p(stmt) && !gimple_store_p(stmt) && !gimple_has_volatile_ops(stmt) &&
       stmt_could_throw_p(cfun, stmt))
-    opaque->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;
+    as_opaque(opaque)->alignment = get_object_alignment(gimple_assign_rhs1(stmt)) / BITS_PER_UNIT;
   if (tree result = SINGLE_SSA_TREE_OPERAND(stmt, SSA_OP_DEF))
     lifter.values[result] = stmt_define(opaque, new_symbol(lifter, result))->result->expr;
   describe_opaque(lifter, opaque, stmt);

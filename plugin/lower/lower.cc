@@ -52,21 +52,21 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
 
 /* The fast path begins behind the last gate or warm-up. */
 bool has_later_gate(const Stmt *guard) {
-  if (guard->next && guard->next->flags & FLAG_OPTIONAL) return true;
+  if (guard->next && stmt_is_gate(guard->next)) return true;
   EACH_NESTED (stmt, guard->region)
-    if (stmt->kind == STMT_FOR && stmt->flags & FLAG_OPTIONAL) return true;
+    if (stmt->kind == STMT_FOR && as_loop(stmt)->is.warm_up) return true;
   return false;
 }
 
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]),
-                     percent(guard->flags & FLAG_OPTIONAL ? GATE_PERCENT : GUARD_PERCENT));
+                     percent(stmt_is_gate(guard) ? GATE_PERCENT : GUARD_PERCENT));
   lowerer.block = ways.second;
-  if (!(stmt_parent(guard)->flags & FLAG_QUIET))
-    trace_fallback(lowerer, stmt_parent(guard), reason_failure(guard->reason));
+  if (!as_version(stmt_parent(guard))->graceful)
+    trace_fallback(lowerer, stmt_parent(guard), reason_failure(as_guard(guard)->claim));
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
-  if (guard->flags & FLAG_OPTIONAL && stmt_parent(guard)->flags & FLAG_ORIGINAL && !has_later_gate(guard))
+  if (stmt_is_gate(guard) && as_version(stmt_parent(guard))->original && !has_later_gate(guard))
     lowerer.emit(build_border());
 }
 
@@ -74,7 +74,7 @@ void lower_version(Lowerer &lowerer, const Stmt *version) {
   lower_region(lowerer, version->regions);
   basic_block fast_end = lowerer.block;
   gather(lowerer, version);
-  if (version->flags & FLAG_ORIGINAL)
+  if (as_version(version)->original)
     arrive(lowerer, nullptr);
   else
     lower_region(lowerer, &version->regions[1]);
@@ -134,8 +134,8 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   place_new_loop(cfun, loop);
   flow_loop_tree_node_add(lowerer.loop, loop);
 
-  loop->safelen = static_cast<int>(stmt->safelen);
-  loop->dont_vectorize = (stmt->flags & FLAG_SCALAR) != 0;
+  loop->safelen = static_cast<int>(as_loop(stmt)->safelen);
+  loop->dont_vectorize = as_loop(stmt)->is.scalar;
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   if (loop_is(stmt, TRAIT_STEPWISE)) loop->unroll = original->unroll;
   /* GCC would write out each iteration of a vector loop's scalar tail, and with a profile unroll each edge
@@ -148,7 +148,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   }
   /* GCC picks the widest vectors that the bound allows. */
   Number most =
-      stmt->role == ROLE_TILE && loop_is_counted(stmt) ? expr_range(loop_trips(stmt)).high : nullptr;
+      as_loop(stmt)->role == ROLE_TILE && loop_is_counted(stmt) ? expr_range(loop_trips(stmt)).high : nullptr;
   if (most && mpz_sgn(most) > 0 && mpz_fits_sshort_p(most))
     record_niter_bound(loop, mpz_get_si(most) - 1, false, true);
   return loop;
@@ -160,14 +160,14 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   location_t location = lowerer.location = lowerer.site(stmt).location;
   tree low = lower_expr(lowerer, loop_low(stmt), type);
   tree high = loop_is_counted(stmt) ? lower_expr(lowerer, loop_high(stmt), type) : NULL_TREE;
-  long trips = stmt->trips ? stmt->trips : static_cast<long>(USUAL_TRIPS);
+  long trips = as_loop(stmt)->trips ? as_loop(stmt)->trips : static_cast<long>(USUAL_TRIPS);
   if (high) expr_as_long(loop_trips(stmt), &trips);
-  if (high && !(stmt->flags & FLAG_ENTERED)) {
+  if (high && !as_loop(stmt)->is.entered) {
     auto ways = branch(lowerer, {LT_EXPR, low, high, false}, percent(GUARD_PERCENT));
     lowerer.arrivals[stmt].push_back(ways.second);
     lowerer.block = ways.first;
   }
-  if (stmt->reason) trace_fallback(lowerer, stmt, reason_failure(stmt->reason));
+  if (as_loop(stmt)->runs_for) trace_fallback(lowerer, stmt, reason_failure(as_loop(stmt)->runs_for));
   trips = std::max(trips, 1L);
   class loop *outer = lowerer.loop;
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);
@@ -176,7 +176,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   /* Behind the tests of many versions, GCC's guess makes a loop cold, though it may be the one that runs. */
   bool seems_cold = loop_is(stmt, TRAIT_MAIN) && !has_profile(loop) &&
                     optimize_bb_for_speed_p(lowerer.start) && !optimize_bb_for_speed_p(loop->header);
-  if (stmt->flags & FLAG_VECTORIZE && !loop->dont_vectorize) request_vectorizing(loop, seems_cold);
+  if (as_loop(stmt)->is.vectorize && !loop->dont_vectorize) request_vectorizing(loop, seems_cold);
   mark_as_copy(loop);
   loop->latch = new_block(lowerer);
   Counter &counter = lowerer.counters[stmt->result];
@@ -208,7 +208,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   }
   lowerer.tag = outer_tag;
   gather(lowerer, stmt);
-  if (stmt->flags & FLAG_OPTIONAL && lowerer.block) lowerer.emit(build_border());
+  if (as_loop(stmt)->is.warm_up && lowerer.block) lowerer.emit(build_border());
 }
 
 void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
@@ -237,9 +237,9 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
   }
   case STMT_FOR: return lower_loop(lowerer, stmt);
   case STMT_IF: {
-    auto ways =
-        branch(lowerer, lower_condition(lowerer, stmt->operands[0]),
-               percent(stmt->chance ? std::min(stmt->chance, 99L) : static_cast<long>(USUAL_PERCENT)));
+    auto ways = branch(
+        lowerer, lower_condition(lowerer, stmt->operands[0]),
+        percent(as_if(stmt)->chance ? std::min(as_if(stmt)->chance, 99L) : static_cast<long>(USUAL_PERCENT)));
     return lower_arms(lowerer, stmt, {ways.first, ways.second});
   }
   case STMT_BLOCK: return lower_arms(lowerer, stmt, {lowerer.block});
@@ -271,7 +271,7 @@ void lower_region(Lowerer &lowerer, const Region *region) {
 /* GCC threads jumps from such a test to the same one before the nest, past the original's way in. */
 bool tests_mode(const Nest *nest) {
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_VERSION && stmt->flags & FLAG_SEALED && stmt_parent(stmt) &&
+    if (stmt->kind == STMT_VERSION && as_version(stmt)->sealed && stmt_parent(stmt) &&
         stmt_parent(stmt)->kind == STMT_IF && !enclosing_loop(stmt))
       return true;
   return false;
@@ -342,7 +342,7 @@ void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bo
   if (tests_mode(nest)) silence_unset_values(named_parameters(lowerer, nest));
   /* In registers, the elements of an array draw warnings that they did not in memory. */
   EACH_STMT (stmt, &nest->body)
-    if (!keep_original && stmt->kind == STMT_PARAM && stmt->array_name)
+    if (!keep_original && stmt->kind == STMT_PARAM && stmt_array(stmt).name)
       silence_warnings(lowerer.site(stmt).value);
   if (gains_by_masks(nest)) request_masked_tails(origin.root);
   lower_region(lowerer, &nest->body);

@@ -79,7 +79,7 @@ tree open_table(Lowerer &lowerer, const Stmt *table) {
   }
   tree top = call(lowerer, gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), 0));
   gcall *take = gimple_build_call(builtin_decl_explicit(BUILT_IN_ALLOCA_WITH_ALIGN), 2,
-                                  size_int(table->bytes), size_int(alignment * BITS_PER_UNIT));
+                                  size_int(as_table(table)->bytes), size_int(alignment * BITS_PER_UNIT));
   gimple_call_set_alloca_for_var(take, true);
   cfun->calls_alloca = true;
   lowerer.define(table->result, call(lowerer, take));

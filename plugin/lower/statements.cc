@@ -22,8 +22,9 @@ tree rename(tree *node, int *descend, void *data) {
    Any other offset is added in full: GCC takes a reference's own pointer to lie within its object. */
 tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   tree original = access->site == NO_SITE ? integer_zero_node : lowerer.site(access).value;
-  tree alias_type = access->alias_type ? lowerer.origin.alias_types[access->alias_type - 1]
-                                       : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
+  tree alias_type = as_access(access)->alias_type
+                        ? lowerer.origin.alias_types[as_access(access)->alias_type - 1]
+                        : build_pointer_type_for_mode(char_type_node, ptr_mode, true);
   const Symbol *base = access_base(access);
   tree object = base ? lowerer.values.at(base) : NULL_TREE;
   long offset = 0;
@@ -31,7 +32,7 @@ tree build_reference(Lowerer &lowerer, const Stmt *access, tree type) {
   tree pointer = direct ? build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(object)), object)
                         : as_name(lowerer, lower_expr(lowerer, access->operands[0], ptr_type_node),
                                   build_pointer_type(type));
-  auto alignment = static_cast<unsigned>(std::max(access->alignment, 1L) * BITS_PER_UNIT);
+  auto alignment = static_cast<unsigned>(std::max(as_access(access)->alignment, 1L) * BITS_PER_UNIT);
   if (alignment < TYPE_ALIGN(type)) type = build_aligned_type(type, alignment);
   tree reference = build2(MEM_REF, type, pointer, build_int_cst(alias_type, offset));
   while (handled_component_p(original)) original = TREE_OPERAND(original, 0);
@@ -67,7 +68,7 @@ std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
   for (size_t i = 0; i < site.names.size(); i++) {
     tree type = TREE_TYPE(site.names[i]);
     tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
-    if (opaque->flags & FLAG_FENCED || (is_library_math(site.stmt) && !POINTER_TYPE_P(type)))
+    if (stmt_effects(opaque) & OPAQUE_FENCED || (is_library_math(site.stmt) && !POINTER_TYPE_P(type)))
       value = through_memory(lowerer, value);
     operands[site.names[i]] = value;
   }
@@ -103,15 +104,15 @@ tree empty_sum(tree type) {
 void lower_fold(Lowerer &lowerer, const Stmt *fold) {
   tree type = gimple_type(lowerer, fold->result->type);
   if (!fold->operand_count) return lowerer.define(fold->result, empty_sum(type));
-  tree working = INTEGRAL_TYPE_P(type) && fold->fold <= FOLD_SUBTRACT ? unsigned_type_for(type) : type;
+  tree working = INTEGRAL_TYPE_P(type) && stmt_fold(fold) <= FOLD_SUBTRACT ? unsigned_type_for(type) : type;
   tree left = lower_expr(lowerer, fold->operands[0], working);
   tree right = lower_expr(lowerer, fold->operands[1], working);
-  bool picks = fold->fold > FOLD_SUBTRACT && (HONOR_NANS(type) || HONOR_SIGNED_ZEROS(type));
-  tree test =
-      picks ? operate(lowerer, fold->fold == FOLD_MAX ? GT_EXPR : LT_EXPR, boolean_type_node, left, right)
-            : NULL_TREE;
+  bool picks = stmt_fold(fold) > FOLD_SUBTRACT && (HONOR_NANS(type) || HONOR_SIGNED_ZEROS(type));
+  tree test = picks ? operate(lowerer, stmt_fold(fold) == FOLD_MAX ? GT_EXPR : LT_EXPR, boolean_type_node,
+                              left, right)
+                    : NULL_TREE;
   tree total = picks ? operate(lowerer, COND_EXPR, type, test, left, right)
-                     : operate(lowerer, FOLD_CODES[fold->fold], working, left, right);
+                     : operate(lowerer, FOLD_CODES[stmt_fold(fold)], working, left, right);
   lowerer.define(fold->result, working == type ? total : operate(lowerer, NOP_EXPR, type, total));
 }
 
@@ -162,11 +163,11 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   tree defined = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF);
   tree result = defined ? replacements[defined] = copy_ssa_name(defined) : NULL_TREE;
   gimple *copy = copy_with(lowerer, site.stmt, replacements);
-  if (opaque->flags & FLAG_PREDICATED)
+  if (stmt_effects(opaque) & OPAQUE_PREDICATED)
     idle_unless(lowerer, lower_truth(lowerer, opaque->operands[opaque->operand_count - 1]), copy);
   /* Lift has made sure that the source calls the scalar form. */
   if (has_inexact_vector_form(site.stmt)) lowerer.loop->dont_vectorize = true;
-  if (opaque->alignment) claim_at_most(gimple_assign_rhs1(copy), opaque->alignment);
+  if (as_opaque(opaque)->alignment) claim_at_most(gimple_assign_rhs1(copy), as_opaque(opaque)->alignment);
   if (gcond *test = dyn_cast<gcond *>(copy)) {
     result = make_ssa_name(boolean_type_node);
     copy = gimple_build_assign(result, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
@@ -175,8 +176,8 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
     gimple_set_vdef(copy, NULL_TREE);
   }
   const Stmt *loop = enclosing_loop(opaque);
-  if (loop && loop->flags & FLAG_VECTORIZE) copy = as_comparison(lowerer, copy);
-  if (loop && loop->flags & FLAG_QUIET) copy = quieted(lowerer, copy);
+  if (loop && as_loop(loop)->is.vectorize) copy = as_comparison(lowerer, copy);
+  if (loop && as_loop(loop)->is.quiet) copy = quieted(lowerer, copy);
   if (result) SSA_NAME_DEF_STMT(result) = copy;
   lowerer.emit(copy);
   if (lookup_stmt_eh_lp(site.stmt) < 0) add_stmt_to_eh_lp(copy, lookup_stmt_eh_lp(site.stmt));

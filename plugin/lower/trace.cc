@@ -6,10 +6,10 @@ namespace {
 const Stmt *nest_around(const Stmt *at) {
   const Stmt *found = nullptr;
   for (const Stmt *outer = at; outer; outer = stmt_parent(outer))
-    if (outer->kind == STMT_FOR && !(outer->flags & FLAG_HOST)) found = outer;
+    if (outer->kind == STMT_FOR && !as_loop(outer)->is.host) found = outer;
   for (int i = at->region_count - 1; i >= 0 && !found; i--)
     EACH_NESTED (inner, &at->regions[i])
-      if (!found && inner->kind == STMT_FOR && !(inner->flags & FLAG_HOST)) found = inner;
+      if (!found && inner->kind == STMT_FOR && !as_loop(inner)->is.host) found = inner;
   return found;
 }
 

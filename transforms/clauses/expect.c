@@ -22,7 +22,7 @@ static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
   return false;
 }
 
-static bool expects(const Stmt *loop) { return loop->clauses.expected_count; }
+static bool expects(const Stmt *loop) { return as_loop(loop)->clauses.expected_count; }
 
 static bool need_expected(Guards *guards, const Stmt *loop, const Expr *divisor, const Clauses *clauses) {
   Pool *pool = divisor->pool;
@@ -38,8 +38,8 @@ static Stmt *outermost_below(Stmt *stmt, const List *limits) {
 }
 
 static bool expect_divisors(Nest *nest, Stmt *loop) {
-  Clauses clauses = loop->clauses;
-  loop->clauses.expected_count = 0;
+  Clauses clauses = as_loop(loop)->clauses;
+  as_loop(loop)->clauses.expected_count = 0;
   const Division *division = first_run_time_division(nest, loop);
   if (!division || !clause_fits(nest, loop, "expect", clauses.expected_count)) return false;
   const char *text = division->let->source_text;
@@ -65,7 +65,7 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
       return true;
     }
     Branch branch = branch_off(
-        nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value)), USUAL_CHANCE);
+        nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value)), PURPOSE_USUAL);
     if (branch.path) assume_constant(nest, branch.known, division->divisor, value);
     if (branch.copy == anchor) return true;
     list_add(nest_arena(nest), &tests,
@@ -77,9 +77,9 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) {
   EACH_NESTED (loop, &nest->body)
-    if (loop->kind == STMT_FOR && loop->clauses.expected_count && !stmt_is_frozen(loop) &&
+    if (loop->kind == STMT_FOR && as_loop(loop)->clauses.expected_count && !stmt_is_frozen(loop) &&
         has_dividing_inner_loop(nest, loop))
-      loop->clauses.expected_count = 0;
+      as_loop(loop)->clauses.expected_count = 0;
   bool changed = false;
   for (Stmt *loop; (loop = last_loop_where(nest, expects));) changed |= expect_divisors(nest, loop);
   return changed;

@@ -19,7 +19,7 @@
 static void copy_path(const Inliner *inliner, const Stmt *stmt, Stmt *read, Map *values) {
   Nest *nest = inliner->guards.nest;
   if (stmt == inliner->store) {
-    const Expr *value = expr_unary(OP_WRAP, stmt->type, expr_substitute(stmt->operands[1], values));
+    const Expr *value = expr_unary(OP_WRAP, access_type(stmt), expr_substitute(stmt->operands[1], values));
     insert_before(read, stmt_define(make_unary(nest, STMT_LET, value), read->result));
     return;
   }
@@ -78,14 +78,14 @@ static bool repeats(const Stmt *stmt, const Stmt *array) {
 /* Where any other guard fails, the reads may reach what an earlier round produced. */
 static bool guards_only_overlap(const Stmt *version) {
   EACH_STMT (stmt, version->regions)
-    if (stmt->kind == STMT_GUARD && stmt->reason != REASON_APART) return false;
+    if (stmt->kind == STMT_GUARD && as_guard(stmt)->claim != REASON_APART) return false;
   return true;
 }
 
 static void drop_producer(const Inliner *inliner) {
   Nest *nest = inliner->guards.nest;
   List reads = find_reads(inliner, NO_SITE);
-  if (!(inliner->array->flags & FLAG_PRIVATE)) return;
+  if (!stmt_array(inliner->array).is_private) return;
   /* Reads in a fallback have a producer there, unless the fallback starts after this one. */
   EACH_ITEM (Stmt, read, reads) {
     const Stmt *at = read;
@@ -125,7 +125,7 @@ static const char *inline_array(Nest *nest, const Stmt *array, int site, bool *c
   dissolve_if_unguarded(version);
   dissolve_if_unguarded(all_rounds);
   if (why) return why;
-  nest_rewrote(nest, site, "inlined '%s'", array->array_name);
+  nest_rewrote(nest, site, "inlined '%s'", stmt_array(array).name);
   drop_producer(&inliner);
   *changed = true;
   return NULL;
@@ -168,7 +168,7 @@ static bool run(Nest *nest) {
   EACH_ITEM (ArrayRequest, request, requests)
     if (request->refusal)
       nest_remark(nest, REMARK_DROPPED, request->site, "'inline(%s)' cannot be applied: %s",
-                  request->array->array_name, request->refusal);
+                  stmt_array(request->array).name, request->refusal);
   return changed;
 }
 

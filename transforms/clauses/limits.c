@@ -37,7 +37,7 @@ bool drop_largest_clause(Nest *nest) {
   List loops = active_loops(nest);
   for (int rank = 0; rank < 3; rank++)
     EACH_ITEM (Stmt, loop, loops) {
-      const char *clause = drop_clause(&loop->clauses, rank);
+      const char *clause = drop_clause(&as_loop(loop)->clauses, rank);
       if (!clause) continue;
       nest_remark(nest, REMARK_DROPPED, loop->site, "'%s' would make the nest too large", clause);
       return true;

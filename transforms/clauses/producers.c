@@ -12,7 +12,7 @@ bool touches_array(const Inliner *inliner, const Stmt *stmt) {
 
 /* True for a local array that no other pointer can lead to. */
 static bool is_confined(const Nest *nest, const Symbol *array) {
-  if (!array || !(array->definition->flags & FLAG_LOCAL)) return false;
+  if (!array || !stmt_array(array->definition).local) return false;
   EACH_NESTED (stmt, &nest->body)
     for (int i = stmt_is_access(stmt) && access_base(stmt) == array;
          i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
@@ -79,7 +79,8 @@ static const char *check_purity(const Inliner *inliner) {
   List parts = stmt_subtree(inliner->guards.nest, inliner->producer);
   EACH_ITEM (Stmt, part, parts) {
     if (part->kind == STMT_OPAQUE &&
-        (part->region_count || part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES | FLAG_ERRNO)))
+        (part->region_count ||
+         stmt_effects(part) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO)))
       return "its producer calls a function with effects (a math function needs -fno-math-errno)";
     if (part->kind == STMT_LOAD && touches_array(inliner, part)) return "its producer reads it";
     if (part->kind == STMT_VERSION) return "its producer has guards of its own";
@@ -113,7 +114,8 @@ static bool solve_indices(Inliner *inliner, const Stmt *read, Map *indices) {
   Reason why = REASON_PRODUCED_RANGE;
   const Expr *origin = inliner->store->operands[0];
   EACH_ITEM (Stmt, loop, inliner->loops) origin = expr_at(origin, loop, expr_long(origin->pool, 0));
-  if (!expr_is_invariant(origin, inliner->producer) || !type_equal(access_type(read), inliner->store->type))
+  if (!expr_is_invariant(origin, inliner->producer) ||
+      !type_equal(access_type(read), as_access(inliner->store)->type))
     return false;
   const Expr *rest = expr_sub(read->operands[0], origin);
   for (int i = 0; i < inliner->loops.count; i++) {
@@ -162,13 +164,11 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
     EACH_ITEM (Stmt, part, parts)
       EACH_ITEM (Stmt, input, inputs) {
         if (input->kind != STMT_LOAD) continue;
-        if (part->kind == STMT_OPAQUE &&
-            (part->flags & FLAG_WRITES || part->flags & input->flags & FLAG_ERRNO))
-          return false;
+        if (effects_may_change(stmt_effects(part), input)) return false;
         if (part->kind != STMT_STORE || part == inliner->store) continue;
         if (stmt == inliner->producer && ends_before(inliner, part, input)) continue;
         const Stmt *apart = find_apart(facts_at(inliner->producer), input, part);
-        if (apart && expr_is(apart->operands[0], 1) && !(apart->flags & FLAG_TYPED)) continue;
+        if (apart && expr_is(apart->operands[0], 1) && !as_apart(apart)->typed) continue;
         if (access_base(input) == access_base(part)) return false;
         if (is_confined(nest, access_base(input)) || is_confined(nest, access_base(part))) continue;
         need_quotients_bounded(&inliner->guards, inliner->producer);
@@ -187,8 +187,8 @@ static bool environment_may_change(const Inliner *inliner, const Stmt *read) {
   unsigned between = 0;
   for (Stmt *stmt = inliner->producer;; stmt = stmt->next) {
     List parts = stmt_subtree(inliner->guards.nest, stmt);
-    EACH_ITEM (Stmt, part, parts) *(stmt == inliner->producer ? &producing : &between) |= part->flags;
-    if (stmt_contains(stmt, read)) return producing & FLAG_FENV && between & FLAG_LEAVES;
+    EACH_ITEM (Stmt, part, parts) *(stmt == inliner->producer ? &producing : &between) |= stmt_effects(part);
+    if (stmt_contains(stmt, read)) return producing & OPAQUE_FENV && between & OPAQUE_LEAVES;
   }
 }
 

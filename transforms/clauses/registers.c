@@ -64,9 +64,9 @@ static bool bound_by_array(const Target *target, Stmt *loop, const Stmt *access)
   long stride;
   if (!loop_is_counted(loop) || !access_stride(access, loop, &stride) || !stride ||
       !runs_every_iteration(access, loop) || region_has_exit(loop_body(loop)) ||
-      region_effects(loop_body(loop)) & FLAG_LEAVES || !expr_is(loop_low(loop), 0))
+      region_effects(loop_body(loop)) & OPAQUE_LEAVES || !expr_is(loop_low(loop), 0))
     return false;
-  long most = (target->array->bytes - access_bytes(access)) / (stride < 0 ? -stride : stride) + 1;
+  long most = (stmt_array(target->array).bytes - access_bytes(access)) / (stride < 0 ? -stride : stride) + 1;
   if (most > MAX_UNROLL || !clause_fits(target->nest, loop, "registers", most)) return false;
   unroll_fully(target->nest, loop, 0, most);
   return true;
@@ -74,11 +74,12 @@ static bool bound_by_array(const Target *target, Stmt *loop, const Stmt *access)
 
 static bool remove_cause(const Target *target, const Stmt *access, Stmt *cause) {
   if (cause->kind == STMT_FOR)
-    return !(cause->flags & FLAG_HOST) &&
+    return !as_loop(cause)->is.host &&
            (unroll_bounded(target, cause) || bound_by_array(target, cause, access));
   if (cause->kind != STMT_LET) return false;
   Stmt *deeper = find_cause(cause->operands[0]);
-  if (deeper && loop_is(deeper, TRAIT_WHOLE) && split_on(target, cause)) return true;
+  if (deeper && (deeper->kind != STMT_FOR || loop_is(deeper, TRAIT_WHOLE)) && split_on(target, cause))
+    return true;
   if (deeper && deeper->kind == STMT_FOR) return unroll_bounded(target, deeper) || split_on(target, cause);
   return deeper && deeper->kind == STMT_LET && remove_cause(target, access, deeper);
 }
@@ -88,7 +89,7 @@ static void blame(const Target *target, const Stmt *access, const Stmt *cause) {
   bool by_index = cause && cause->kind == STMT_FOR;
   const Stmt *loop = by_index ? cause : enclosing_loop(access);
   nest_remark(target->nest, REMARK_DROPPED, loop ? loop->site : target->site,
-              "'registers(%s)' leaves a variable subscript: %s", target->array->array_name,
+              "'registers(%s)' leaves a variable subscript: %s", stmt_array(target->array).name,
               by_index
                   ? "it follows this loop's index, and the loop is too long to unroll or of unknown length"
                   : "in this loop it depends on data, or on a value from outside the annotated loop");
@@ -99,7 +100,8 @@ static void dispatch(const Target *target, Stmt *access, const Expr *offset) {
   Symbol *result =
       access->result ? insert_before(access, make_var(nest, "element", access_type(access)))->result : NULL;
   Stmt *done = insert_before(access, make_block(nest));
-  for (long at = 0; at + access_bytes(access) <= target->array->bytes; at += access_bytes(access)) {
+  for (long at = 0; at + access_bytes(access) <= stmt_array(target->array).bytes;
+       at += access_bytes(access)) {
     Stmt *arm =
         region_append(done->regions, make_if(nest, expr_binary(OP_EQ, offset, expr_long(&nest->pool, at))));
     Stmt *copy = region_append(arm->regions, stmt_copy(nest, access));
@@ -118,7 +120,7 @@ static bool is_aligned(const Expr *offset, long bytes) {
 static void dispatch_fallbacks(const Target *target) {
   List accesses = {0};
   EACH_NESTED (stmt, &target->nest->body) {
-    stmt->flags &= ~(unsigned)FLAG_ORIGINAL;
+    if (stmt->kind == STMT_VERSION) as_version(stmt)->original = false;
     if (subscript(target, stmt)) list_add(nest_arena(target->nest), &accesses, stmt);
   }
   EACH_ITEM (Stmt, access, accesses) {
@@ -137,10 +139,11 @@ static bool apply_clause(const Target *target) {
       if (!access && subscript(target, stmt) && !stmt_is_frozen(stmt)) access = stmt;
     if (!access && !step) return false;
     if (!access) break;
-    if (!target->array->bytes || target->array->bytes > MAX_ELEMENTS * access_bytes(access)) {
+    if (!stmt_array(target->array).bytes ||
+        stmt_array(target->array).bytes > MAX_ELEMENTS * access_bytes(access)) {
       nest_remark(nest, REMARK_DROPPED, target->site,
                   "'registers(%s)' needs an array of constant size with at most %d elements",
-                  target->array->array_name, MAX_ELEMENTS);
+                  stmt_array(target->array).name, MAX_ELEMENTS);
       return false;
     }
     facts_at(access); /* Ranks the symbols. */
@@ -152,7 +155,7 @@ static bool apply_clause(const Target *target) {
     simplify_nest(nest);
   }
   dispatch_fallbacks(target);
-  nest_rewrote(nest, target->site, "made every subscript of '%s' constant", target->array->array_name);
+  nest_rewrote(nest, target->site, "made every subscript of '%s' constant", stmt_array(target->array).name);
   return true;
 }
 

@@ -57,15 +57,15 @@ static void rotate_loop(Nest *nest, Stmt *loop, Stmt *cut) {
   const Expr *more =
       loop_is_counted(loop) ? expr_binary(OP_LT, next, loop_high(loop)) : expr_long(&nest->pool, 1);
   Stmt *guard = region_append(loop_body(loop), make_if(nest, more));
-  guard->chance = 95;
+  as_if(guard)->chance = 95;
   append_iteration(nest, front, guard->regions, next);
-  loop->clauses.rotate = false;
-  loop->safelen = 0;
-  loop->role = ROLE_TILE;
+  as_loop(loop)->clauses.rotate = false;
+  as_loop(loop)->safelen = 0;
+  as_loop(loop)->role = ROLE_TILE;
 }
 
 static bool apply_clause(Nest *nest, Stmt *loop) {
-  if (!loop->clauses.rotate || !clause_fits(nest, loop, "rotate", 1)) return false;
+  if (!as_loop(loop)->clauses.rotate || !clause_fits(nest, loop, "rotate", 1)) return false;
   Stmt *cut = find_cut(loop);
   if (!cut || !raise_cut(loop, cut) || !region_falls_through(loop_body(loop))) {
     nest_remark(nest, REMARK_DROPPED, loop->site,

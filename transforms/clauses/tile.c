@@ -20,8 +20,8 @@ static void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
   ensure_entered(nest, loop);
   const Expr *length = expr_long(&nest->pool, size);
   const Expr *rest = expr_fold(facts_at(loop), expr_binary(OP_FLOORMOD, loop_trips(loop), length));
-  loop->clauses.tile = 0;
-  loop->clauses.tail = TAIL_AUTO;
+  as_loop(loop)->clauses.tile = 0;
+  as_loop(loop)->clauses.tail = TAIL_AUTO;
   if (tail == TAIL_OVERLAP && !expr_is(rest, 0)) {
     const Expr *repeatable = loop_dependence(nest, loop).repeatable;
     if (repeatable) {
@@ -47,7 +47,7 @@ static void tile_loop(Nest *nest, Stmt *loop, long size, TailPolicy tail) {
 }
 
 static bool apply_clauses(Nest *nest, Stmt *loop) {
-  Clauses clauses = loop->clauses;
+  Clauses clauses = as_loop(loop)->clauses;
   const char *name = clauses.tile ? "tile" : "tail";
   if (!clauses.tile && !clauses.tail) return false;
   if (!clause_has_trips(nest, loop, name) || !clause_fits(nest, loop, name, 2)) return false;

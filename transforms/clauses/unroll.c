@@ -81,7 +81,7 @@ static void unroll_loop(Nest *nest, Stmt *loop, long factor) {
   Tiles tiles = strip_mine(nest, loop, factor);
   Stmt *choice = region_append(loop_body(tiles.loop),
                                make_if(nest, usual_throughout(loop, &hoisted, tiles.first, factor)));
-  choice->chance = 95;
+  as_if(choice)->chance = 95;
   append_span(nest, loop, &choice->regions[1], tiles.first, expr_long(&nest->pool, factor), ROLE_SHORT);
   append_span(nest, loop, tiles.loop->region, tiles.rest, expr_sub(loop_high(loop), tiles.rest), ROLE_SHORT);
   rewrite_operands(loop_body(loop), settle_test, &hoisted);
@@ -90,7 +90,7 @@ static void unroll_loop(Nest *nest, Stmt *loop, long factor) {
 }
 
 static bool apply_clause(Nest *nest, Stmt *loop) {
-  long factor = loop->clauses.unroll;
+  long factor = as_loop(loop)->clauses.unroll;
   if (!factor || !clause_has_trips(nest, loop, "unroll") || !clause_fits(nest, loop, "unroll", factor + 1))
     return false;
   nest_rewrote(nest, loop->site, "unrolled by %ld", factor);

@@ -11,6 +11,7 @@
 #include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
+#include "transforms/edit/storage.h"
 #include "transforms/edit/walk.h"
 #include "transforms/passes.h"
 
@@ -27,7 +28,7 @@ typedef struct {
 static const Expr *keep(Flattener *flattener, Type type, const Expr *value) {
   if (expr_as_number(value) || expr_as_op(value, OP_SYMBOL)) return value;
   Stmt *let = region_append(&flattener->flat, make_let(flattener->nest, "chosen", type, value));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   return let->result->expr;
 }
 
@@ -59,7 +60,7 @@ static void keep_conditional(Flattener *flattener, Stmt *stmt, const Expr *reach
       result ? region_append(&flattener->flat, make_var(nest, result->name, result->type))->result : NULL;
   if (result) region_append(&flattener->flat, make_set(nest, variable, expr_long(&nest->pool, 0)));
   Stmt *branch = region_append(&flattener->flat, make_if(nest, reach));
-  branch->chance = 99; /* GCC would sink work into a rarer arm. */
+  as_if(branch)->chance = 99; /* GCC would sink work into a rarer arm. */
   region_append(branch->regions, stmt);
   if (!result) return;
   stmt_define(stmt, nest_symbol(nest, result->name, result->type));
@@ -68,8 +69,9 @@ static void keep_conditional(Flattener *flattener, Stmt *stmt, const Expr *reach
 }
 
 static void flatten_simple(Flattener *flattener, Stmt *stmt, const Expr *reach) {
-  bool may_idle = stmt->kind == STMT_OPAQUE ? !(stmt->flags & FLAG_TRAPS) || stmt->flags & FLAG_FENV
-                                            : !stmt_is_access(stmt);
+  bool may_idle = stmt->kind == STMT_OPAQUE
+                      ? !(stmt_effects(stmt) & OPAQUE_TRAPS) || stmt_effects(stmt) & OPAQUE_FENV
+                      : !stmt_is_access(stmt);
   if (stmt->kind == STMT_SET) {
     flatten_set(flattener, stmt, reach);
   } else if (expr_is(reach, 1) || stmt->kind == STMT_VAR || stmt->kind == STMT_GET) {
@@ -81,9 +83,9 @@ static void flatten_simple(Flattener *flattener, Stmt *stmt, const Expr *reach) 
       stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
     if (stmt->kind == STMT_LET)
       stmt_set_operand(stmt, 0, expr_unary(OP_WRAP, stmt->result->type, stmt->operands[0]));
-    if (stmt->flags & FLAG_FENV) {
+    if (stmt_effects(stmt) & OPAQUE_FENV) {
       stmt->operands[stmt->operand_count++] = reach;
-      stmt->flags |= FLAG_PREDICATED;
+      as_opaque(stmt)->flags |= OPAQUE_PREDICATED;
     }
     region_append(&flattener->flat, stmt);
   }
@@ -126,17 +128,9 @@ static Stmt *last_code(const Region *region) {
 }
 
 static bool store_alike(const Stmt *a, const Stmt *b) {
-  return a->operands[0] == b->operands[0] && type_equal(a->type, b->type) && a->alias_type == b->alias_type &&
-         a->alignment == b->alignment;
-}
-
-/* Nothing is said to be apart from it. */
-static long unused_class(const Nest *nest) {
-  long most = 0;
-  EACH_NESTED (stmt, &nest->body)
-    for (int i = 0; i < 2; i++)
-      if (stmt->classes[i] > most) most = stmt->classes[i];
-  return most + 1;
+  return a->operands[0] == b->operands[0] && type_equal(access_type(a), access_type(b)) &&
+         as_access(a)->alias_type == as_access(b)->alias_type &&
+         as_access(a)->alignment == as_access(b)->alignment;
 }
 
 /* A masked store takes 18 cycles on Zen 3. Arms that both end in a store to one place need none. */
@@ -148,13 +142,14 @@ static void merge_stores(Nest *nest, Region *region) {
     if (!stores[0] || !stores[1] || stores[0]->kind != STMT_STORE || stores[1]->kind != STMT_STORE ||
         !store_alike(stores[0], stores[1]) || !expr_is_visible(stores[0]->operands[0], branch))
       continue;
-    Symbol *stored = insert_before(branch, make_var(nest, "stored", stores[0]->type))->result;
+    Symbol *stored = insert_before(branch, make_var(nest, "stored", as_access(stores[0])->type))->result;
     for (int i = 0; i < 2; i++) {
       insert_before(stores[i],
                     make_set(nest, stored, expr_unary(OP_WRAP, stored->type, stores[i]->operands[1])));
       stmt_remove(stores[i]);
     }
-    if (stores[0]->classes[0] != stores[1]->classes[0]) stores[0]->classes[0] = unused_class(nest);
+    if (as_access(stores[0])->alias_class != as_access(stores[1])->alias_class)
+      as_access(stores[0])->alias_class = unused_class(nest);
     Stmt *value = insert_after(branch, make_get(nest, stored));
     stmt_set_operand(insert_after(value, stores[0]), 1, value->result->expr);
   }
@@ -168,7 +163,7 @@ static bool can_mask(const Stmt *access, const Stmt *loop) {
 
 static bool can_flatten(const Stmt *stmt, const Stmt *loop) {
   if (stmt->kind == STMT_VERSION || stmt->kind == STMT_CUT ||
-      stmt->flags & (FLAG_PREDICATED | FLAG_FENCED | FLAG_ROUNDS | FLAG_ERRNO) ||
+      stmt_effects(stmt) & (OPAQUE_PREDICATED | OPAQUE_FENCED | OPAQUE_ROUNDS | OPAQUE_ERRNO) ||
       (stmt->kind == STMT_OPAQUE && stmt->region_count))
     return false;
   for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
@@ -182,16 +177,17 @@ static bool has_idle_work(const Stmt *loop) {
   EACH_NESTED (stmt, loop_body(loop)) {
     if (!can_flatten(stmt, loop)) return false;
     if (stmt->kind != STMT_OPAQUE || runs_every_iteration(stmt, loop)) continue;
-    if (stmt->flags & FLAG_SPECULABLE && (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))
+    if (stmt_effects(stmt) & OPAQUE_SPECULABLE &&
+        (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))
       return false;
     idle++;
-    holds_back |= stmt->flags & FLAG_FENV && !(stmt->flags & FLAG_SPECULABLE);
+    holds_back |= stmt_effects(stmt) & OPAQUE_FENV && !(stmt_effects(stmt) & OPAQUE_SPECULABLE);
   }
   return holds_back && idle <= MOST_IDLE_OPERATIONS;
 }
 
 static bool flatten_loop(Nest *nest, Stmt *loop) {
-  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || loop->flags & FLAG_SCALAR ||
+  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || as_loop(loop)->is.scalar ||
       !loop_looks_vectorizable(loop) || !has_idle_work(loop))
     return false;
   Map empty = map_new(nest_arena(nest));

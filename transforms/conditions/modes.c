@@ -83,11 +83,13 @@ static long count_modes(Nest *nest, const Stmt *loop, const Region *region, Stak
   return modes;
 }
 
-static void seal(Nest *nest, Region *arm) { make_version(nest, arm->first, arm->last)->flags = FLAG_SEALED; }
+static void seal(Nest *nest, Region *arm) {
+  as_version(make_version(nest, arm->first, arm->last))->sealed = true;
+}
 
 /* A helper that rounds down may test the divisor's sign. */
 static void name_if_negative(Nest *nest, Stmt *loop) {
-  List divisions = loop->version_name ? (List){0} : loop_divisions(nest, loop);
+  List divisions = as_loop(loop)->version_name ? (List){0} : loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (prove_positive(facts_at(loop), expr_times(division->divisor, -1)))
       return name_version(nest, loop, "negative divisors");
@@ -98,7 +100,7 @@ static bool part_modes(Nest *nest, Stmt *loop) {
     List tests = {0};
     long modes = count_modes(nest, loop, loop_body(loop), least, &tests);
     if (!tests.count || modes > MOST_MODES || !budget_allows(nest, 2 * modes * stmt_size(loop))) continue;
-    Branch branch = branch_off(nest, loop, condition_moved(nest, tests.items[0]), EVEN_CHANCE);
+    Branch branch = branch_off(nest, loop, condition_moved(nest, tests.items[0]), PURPOSE_MODE);
     if (branch.copy) settle_test(branch.copy, tests.items[0], true);
     if (branch.copy != loop) settle_test(loop, tests.items[0], false);
     for (int i = 0; i < 2 && branch.path; i++) name_if_negative(nest, i ? loop : branch.copy);

@@ -43,8 +43,8 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
   insert_before(loop, make_set(nest, stop, loop_high(loop)));
   Stmt *found = insert_before(loop, make_block(nest));
   Stmt *search = append_loop_like(nest, loop, found->regions, loop_low(loop), loop_high(loop), ROLE_SHORT);
-  search->flags |= FLAG_SCALAR | FLAG_OFF;
-  search->safelen = 0;
+  as_loop(search)->is.scalar = as_loop(search)->is.off = true;
+  as_loop(search)->safelen = 0;
   Map values = map_new(nest_arena(nest));
   map_put(&values, loop->result, search->result->expr);
   region_clone(nest, loop_body(loop), loop_body(search), NULL, &values);
@@ -57,7 +57,7 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
     all_seen = expr_and(all_seen, region_append(loop_body(search), make_get(nest, seen))->result->expr);
   }
   Stmt *done = region_append(loop_body(search), make_if(nest, all_seen));
-  done->chance = 30;
+  as_if(done)->chance = 30;
   region_append(done->regions, make_set(nest, stop, search->result->expr));
   region_append(done->regions, make_break(nest, found->result));
   return insert_before(loop, make_get(nest, stop))->result->expr;
@@ -66,19 +66,19 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
 /* Moves the loads out, and returns the index of the iteration that has shown them to be safe. */
 static const Expr *search_for(Nest *nest, Stmt *loop, const List *loads) {
   const Expr *stop = insert_search(nest, loop, loads);
-  wrap_in_if(nest, loop, expr_binary(OP_LT, stop, loop_high(loop)))->chance = 90;
+  as_if(wrap_in_if(nest, loop, expr_binary(OP_LT, stop, loop_high(loop))))->chance = 90;
   insert_before(loop, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), stop)));
   EACH_ITEM (Stmt, load, *loads) insert_before(loop, load);
   return stop;
 }
 
 static bool can_probe(const Nest *nest, const Stmt *loop) {
-  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & FLAG_ERRNO) && !loop_is_scheduled(loop) &&
-         budget_allows_copies(nest, loop, 1);
+  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & OPAQUE_ERRNO) &&
+         !loop_is_scheduled(loop) && budget_allows_copies(nest, loop, 1);
 }
 
 static bool probe_run(Nest *nest, Stmt *loop) {
-  if (!loop_merits_versions(nest, loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop) ||
+  if (!loop_merits_versions(nest, loop) || as_loop(loop)->is.scalar || !loop_looks_vectorizable(loop) ||
       !can_probe(nest, loop))
     return false;
   List loads = fixed_loads(nest, loop);
@@ -113,7 +113,7 @@ static bool is_under_data_test(const Stmt *stmt, const Stmt *loop) {
 static const Stmt *twin_among(const List *known, const Stmt *load) {
   EACH_ITEM (Stmt, twin, *known)
     if (twin->operands[0] == load->operands[0] && type_equal(access_type(twin), access_type(load)) &&
-        twin->alias_type == load->alias_type)
+        as_access(twin)->alias_type == as_access(load)->alias_type)
       return twin;
   return NULL;
 }
@@ -145,7 +145,7 @@ static bool probe_divisor(Nest *nest, Stmt *loop) {
   stmt_set_operand(loop, 0, expr_plus(search_for(nest, loop, &loads), 1));
   reuse_loads(nest, loop, &all, &loads);
   ensure_entered(nest, loop);
-  make_version(nest, loop, loop)->flags = FLAG_SEALED;
+  as_version(make_version(nest, loop, loop))->sealed = true;
   return true;
 }
 

@@ -55,7 +55,7 @@ bool hoist_switches(Nest *nest, Stmt *loop) {
   List parts = stmt_subtree(nest, loop);
   EACH_ITEM (Stmt, choice, parts)
     if (choice->kind == STMT_OPAQUE && choice->region_count > 1 && choice->operand_count == 1 &&
-        !(choice->flags & ~(unsigned)FLAG_SCALAR) && operands_are_invariant(choice, loop) &&
+        !(stmt_effects(choice) & ~(unsigned)OPAQUE_SCALAR) && operands_are_invariant(choice, loop) &&
         expr_is_total(facts_at(loop), choice->operands[0]) && !stmt_is_frozen(choice)) {
       hoist_switch(nest, loop, choice);
       changed = true;
@@ -88,7 +88,7 @@ static void settle_tests(Nest *nest, Stmt *loop, const List *tests, bool hold) {
   int before = fixed_tests(nest, loop).count;
   EACH_ITEM (const Expr, test, *tests) settle_test(loop, test, hold);
   simplify_region(nest, loop_body(loop), facts_in_loop(loop));
-  loop->pending = before <= MOST_DOUBLINGS && fixed_tests(nest, loop).count < before;
+  as_loop(loop)->pending = before <= MOST_DOUBLINGS && fixed_tests(nest, loop).count < before;
 }
 
 static bool unswitch_loop(Nest *nest, Stmt *loop) {
@@ -105,7 +105,7 @@ static bool unswitch_loop(Nest *nest, Stmt *loop) {
     if (!usually_holds(loop, tests.items[i])) tests.items[i] = (void *)expr_not(tests.items[i]);
     all = expr_and(all, condition_moved(nest, tests.items[i]));
   }
-  Stmt *copy = branch_off(nest, loop, all, USUAL_CHANCE).copy;
+  Stmt *copy = branch_off(nest, loop, all, PURPOSE_USUAL).copy;
   if (copy) settle_tests(nest, copy, &tests, true);
   if (copy && copy != loop && !doubles) name_version(nest, loop, "unusual conditions");
   if (copy != loop && doubles) settle_tests(nest, loop, &tests, false);

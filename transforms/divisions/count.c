@@ -93,7 +93,7 @@ static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *carried = expr_binary(OP_FLOORDIV, expr_unary(OP_WRAP, word, fraction), unit);
   Stmt *let = insert_before(loop_body(loop)->first,
                             make_let(nest, "carried", half, expr_unary(OP_WRAP, half, carried)));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   const Expr *quotient = expr_add(start.quotient, let->result->expr);
   return (Pair){quotient, expr_sub(division->dividend, expr_mul(quotient, d))};
 }
@@ -104,7 +104,7 @@ static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
 
 /* An edge is too little of the work to risk a guard that the main loop would not need. */
 static bool may_guard_sign(const Stmt *loop, const Division *division) {
-  return loop->role != ROLE_EDGE || !division_truncates(division) ||
+  return as_loop(loop)->role != ROLE_EDGE || !division_truncates(division) ||
          prove_nonnegative(facts_at(division->let), division->dividend);
 }
 
@@ -147,7 +147,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
     if (loop_is(loop, TRAIT_MAIN))
       nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
   }
-  loop->flags |= FLAG_REWRITTEN;
+  as_loop(loop)->is.rewritten = true;
 }
 
 static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
@@ -169,7 +169,7 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
   if (!chosen.count) return false;
   const Expr *suits = expr_and(at_least(loop_trips(loop), from), fraction_is_exact(loop, &chosen));
   Stmt *copy = expr_is_computable(nest, facts_at(loop), suits)
-                   ? branch_off(nest, loop, suits, USUAL_CHANCE).copy
+                   ? branch_off(nest, loop, suits, PURPOSE_USUAL).copy
                    : NULL;
   if (!copy) return true;
   if (copy != loop) name_version(nest, loop, "short loops or large values");
@@ -177,7 +177,7 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
   EACH_ITEM (Division, division, chosen)
     list_add(nest_arena(nest), &copies, division_in_copy(nest, copy, loop, division));
   replace_all(nest, copy, &copies, accumulate);
-  copy->plan.steps[PLAN_COUNT] = 0;
+  as_loop(copy)->plan.steps[PLAN_COUNT] = 0;
   return true;
 }
 
@@ -186,7 +186,8 @@ static bool build_counters(Nest *nest, Stmt *loop, long from) {
   List chosen = guard_counters(nest, loop);
   if (!chosen.count) return false;
   replace_all(nest, loop, &chosen, carry);
-  loop->scalar_cause = "its counter steps from one iteration to the next, as no split applies or pays";
+  as_loop(loop)->scalar_cause =
+      "its counter steps from one iteration to the next, as no split applies or pays";
   return true;
 }
 

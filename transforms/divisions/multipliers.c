@@ -159,7 +159,7 @@ static Site site_in(const Site *site, Region *arm, Symbol *variable) {
 static Parts double_division(const Site *site, const Expr *upper, const Expr *lower) {
   Symbol *top = word_variable(site, "top");
   Stmt *test = insert_before(site->at, make_if(site->nest, expr_binary(OP_LE, site->size, upper)));
-  test->chance = 10;
+  as_if(test)->chance = 10;
   Site arm = site_in(site, test->regions, top);
   stmt_set_operand(arm.at, 0, unsigned_quotient(&arm, upper));
   const Expr *q = content(site, top);

@@ -86,7 +86,7 @@ static bool cut_at_turns(Nest *nest, Stmt *loop, int *cuts_left) {
 /* Unrolling a period settles its tests. */
 static bool awaits_unrolling(const Stmt *loop) {
   const Stmt *groups = enclosing_loop(loop);
-  return groups && groups->plan.period_count;
+  return groups && as_loop(groups)->plan.period_count;
 }
 
 static bool peel_loop(Nest *nest, Stmt *loop) {

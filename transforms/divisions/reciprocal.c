@@ -41,7 +41,7 @@ static List guard_reciprocals(Nest *nest, Stmt *loop) {
 
 static void replace(Nest *nest, Stmt *loop, const Division *division, const Expr *value) {
   stmt_set_operand(division->let, 0, value);
-  loop->flags |= FLAG_REWRITTEN;
+  as_loop(loop)->is.rewritten = true;
   if (loop_is(loop, TRAIT_MAIN))
     nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
                  division->let->source_text);
@@ -56,7 +56,7 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
     shortcuts[i] = find_shortcut(nest, ((const Division *)divisions.items[i])->let);
     if (shortcuts[i].condition) all = all ? expr_and(all, shortcuts[i].condition) : shortcuts[i].condition;
   }
-  Stmt *copy = all ? branch_off(nest, loop, all, USUAL_CHANCE).copy : NULL;
+  Stmt *copy = all ? branch_off(nest, loop, all, PURPOSE_USUAL).copy : NULL;
   if (copy && copy != loop) name_version(nest, loop, "large or negative values");
   for (int i = divisions.count; copy && i--;) {
     if (!shortcuts[i].condition) continue;
@@ -77,15 +77,16 @@ static void leave_middling_moduli(Nest *nest, Stmt *loop, const List *divisions)
   const Division *division = divisions->count == 1 ? divisions->items[0] : NULL;
   if (!division || operator_is_quotient(division->op) ||
       reciprocal_form(nest, division->let).kind != FORM_DOUBLE || !loop_is(loop, TRAIT_WHOLE) ||
-      !loop_is_innermost(loop) || loop->clauses.require || nest->settings.eager || !divider_is_fast(nest))
+      !loop_is_innermost(loop) || as_loop(loop)->clauses.require || nest->settings.eager ||
+      !divider_is_fast(nest))
     return;
   const Expr *d = expr_speculate(source_division(division->let)->args[1]);
   const Expr *is_middling =
       expr_and(expr_binary(OP_LT, expr_pow2(d->pool, 32), d), expr_binary(OP_LT, d, expr_pow2(d->pool, 47)));
-  Stmt *copy = branch_off(nest, loop, is_middling, RARE_CHANCE).copy;
+  Stmt *copy = branch_off(nest, loop, is_middling, PURPOSE_SPECIAL).copy;
   if (!copy || copy == loop) return;
   demote(copy, ROLE_SHORT);
-  copy->plan = (Plan){0};
+  as_loop(copy)->plan = (Plan){0};
 }
 
 /* Each form is chosen first, while the lets still show what they compute. */

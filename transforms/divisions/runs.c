@@ -76,7 +76,7 @@ static bool must_be_apart(const Slice *slice, const Stmt *own, const Stmt *other
       (touches_scratch(slice, own) && touches_scratch(slice, other)))
     return false;
   const Stmt *apart = find_apart(facts_at(slice->loop), own, other);
-  return !apart || !expr_is(apart->operands[0], 1) || (apart->flags & FLAG_TYPED && own->kind == STMT_STORE);
+  return !apart || !expr_is(apart->operands[0], 1) || (as_apart(apart)->typed && own->kind == STMT_STORE);
 }
 
 /* What the slice reads and writes must be its own for the whole run. */
@@ -94,14 +94,14 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &all, access);
   unsigned effects = region_effects(loop_body(slice->loop));
   EACH_ITEM (Stmt, access, own) {
-    if (access->flags & effects & FLAG_ERRNO) return false;
+    if (effects_may_change(effects, access)) return false;
     List threats = {0};
     EACH_ITEM (Stmt, other, all)
       if (must_be_apart(slice, access, other)) list_add(nest_arena(nest), &threats, other);
     List alone = {0};
     list_add(nest_arena(nest), &alone, access);
     EACH_ITEM (Stmt, threat, threats) {
-      List alike = accesses_of_class(nest, &threats, threat->classes[0]);
+      List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
       if (alike.items[0] == threat && !need_apart(guards, slice->loop, &alone, &alike, NULL)) return false;
     }
   }
@@ -147,8 +147,8 @@ static Stmt *append_rows(const Slopes *slopes, Region *into, const Expr *length,
   Stmt *loops[DIRECTIONS] = {[ACROSS] = append_loop_like(nest, slice->loop, into, zero, rows, ROLE_GROUPS)};
   Stmt *run = loops[ALONG] =
       append_loop_like(nest, slice->loop, loop_body(loops[ACROSS]), zero, length, role_of_runs(slice->loop));
-  run->flags |= FLAG_REWRITTEN;
-  loops[ACROSS]->flags |= FLAG_REWRITTEN;
+  as_loop(run)->is.rewritten = true;
+  as_loop(loops[ACROSS])->is.rewritten = true;
   Map values = map_new(nest_arena(nest));
   const Expr *done = expr_add(expr_mul(length, loops[ACROSS]->result->expr), run->result->expr);
   const Expr *index = expr_add(map_get(&slopes->values, slice->loop->result), done);
@@ -183,7 +183,7 @@ static const Expr *append_row_count(const Slopes *slopes, Region *into, const Ex
           ->regions;
   const Expr *fitting = expr_binary(OP_DIV, append_count(nest, arms, slopes->span, most), length);
   Stmt *let = region_append(arms, make_let(nest, "rows", nest_index_type(), fitting));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   region_append(arms, make_set(nest, rows,
                                expr_binary(OP_MIN, append_count(nest, arms, rows, most), let->result->expr)));
   region_append(&arms[1], make_set(nest, rows, one));
@@ -195,7 +195,7 @@ static const Expr *append_row_count(const Slopes *slopes, Region *into, const Ex
 static void append_stretch(Nest *nest, const Stmt *loop, Region *into, Symbol *next, const Expr *low) {
   const Expr *high = expr_binary(OP_MIN, expr_plus(low, STRETCH), loop_high(loop));
   Stmt *stretch = append_loop_like(nest, loop, into, low, high, ROLE_SHORT);
-  stretch->trips = STRETCH;
+  as_loop(stretch)->trips = STRETCH;
   append_iteration(nest, loop, loop_body(stretch), stretch->result->expr);
   EACH_NESTED (inner, loop_body(stretch))
     if (inner->kind == STMT_FOR) demote(inner, ROLE_SHORT);
@@ -217,12 +217,12 @@ static void split_into_runs(Nest *nest, const Slice *slice) {
   Symbol *gain = var_before(nest, loop, "gain", enough);
   Stmt *done = insert_before(loop, make_block(nest));
   Stmt *runs = append_loop_like(nest, loop, done->regions, expr_long(&nest->pool, 0), NULL, ROLE_GROUPS);
-  runs->flags |= FLAG_REWRITTEN | FLAG_PLANNED;
+  as_loop(runs)->is.rewritten = as_loop(runs)->is.planned = true;
   Region *body = loop_body(runs);
   const Expr *first = region_append(body, make_get(nest, next))->result->expr;
   region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), first)));
   Stmt *ends = region_append(body, make_if(nest, expr_binary(OP_LE, loop_high(loop), first)));
-  ends->chance = 4;
+  as_if(ends)->chance = 4;
   region_append(ends->regions, make_break(nest, done->result));
   const Expr *most = expr_sub(loop_high(loop), first);
   const Expr *earlier = region_append(body, make_get(nest, before))->result->expr;
@@ -240,7 +240,7 @@ static void split_into_runs(Nest *nest, const Slice *slice) {
       expr_add(expr_plus(done_now, -EVEN_LENGTH), region_append(body, make_get(nest, gain))->result->expr));
   region_append(body, make_set(nest, before, length));
   Stmt *is_short = region_append(body, make_if(nest, expr_not(at_least(credit, 0))));
-  is_short->chance = 5;
+  as_if(is_short)->chance = 5;
   append_stretch(nest, loop, is_short->regions, next, end);
   region_append(is_short->regions, make_set(nest, gain, expr_long(&nest->pool, EVEN_LENGTH)));
   region_append(&is_short->regions[1], make_set(nest, next, end));

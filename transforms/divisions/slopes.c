@@ -34,7 +34,7 @@ static Symbol *append_var(const Slopes *slopes, Region *into, const char *stem, 
 
 static Region *append_if(const Slopes *slopes, Region *into, const Expr *condition, long chance) {
   Stmt *branch = region_append(into, make_if(slopes->slice->nest, condition));
-  branch->chance = chance;
+  as_if(branch)->chance = chance;
   return branch->regions;
 }
 
@@ -61,7 +61,7 @@ static const Expr *append_quotient(const Slopes *slopes, Region *into, const Exp
   Type word = type_of(TYPE_UNSIGNED, 64);
   Stmt *let =
       make_let(slopes->slice->nest, "steps", word, expr_binary(OP_DIV, x, expr_unary(OP_WRAP, word, d)));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   return region_append(into, let)->result->expr;
 }
 
@@ -203,7 +203,7 @@ static Slope kept(const Slopes *slopes, Region *into, Slope slope) {
     const Expr *rate = slope.in[way] = as_word(slope.in[way]);
     if (expr_as_number(rate) || expr_as_op(rate, OP_SYMBOL)) continue;
     Stmt *let = region_append(into, make_let(slopes->slice->nest, "slope", nest_index_type(), rate));
-    let->flags = FLAG_KEPT;
+    as_let(let)->kept = true;
     slope.in[way] = let->result->expr;
   }
   return slope;
@@ -219,7 +219,7 @@ static Slope slope_of_division(Slopes *slopes, Region *into, const Stmt *let, St
   const Atom *division = source_division(let);
   Slope slope = kept(slopes, into, slope_of(slopes, into, division->args[0], ALL_BITS));
   Slope none = slope_of(slopes, into, division->args[1], ALL_BITS);
-  copy->flags = FLAG_KEPT;
+  *as_let(copy) = (LetData){.kept = true};
   if (!moves(slope)) return slope;
   const Expr *x = expr_substitute(division->args[0], &slopes->values);
   const Expr *d = expr_substitute(division->args[1], &slopes->values);
@@ -308,7 +308,7 @@ static int bits_needed(const Slopes *slopes, const Stmt *part) {
   const Symbol *defined = part->kind == STMT_SET   ? part->target
                           : part->kind == STMT_LET ? part->result
                                                    : NULL;
-  if (part->kind == STMT_STORE) return part->type.bits;
+  if (part->kind == STMT_STORE) return access_type(part).bits;
   return defined && drift_of(slopes->slice, defined->expr) == DRIFT_WRAPS ? defined->type.bits : ALL_BITS;
 }
 
@@ -323,7 +323,7 @@ static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
     slope = slope_of(slopes, into, part->operands[i], bits_needed(slopes, part));
   if (part->kind == STMT_LOAD && touches_scratch(slopes->slice, part))
     slope = slope_of_load(slopes, into, copy);
-  if (part->kind == STMT_STORE && type_equal(part->type, slopes->slice->scratch->type))
+  if (part->kind == STMT_STORE && type_equal(access_type(part), as_access(slopes->slice->scratch)->type))
     track_store(slopes, into, copy, kept(slopes, into, slope));
   if (part->kind == STMT_STORE && slopes->slice->updates.count) track_filling(slopes, into, part, copy);
   if (part->kind == STMT_LET || part->kind == STMT_LOAD)
@@ -339,9 +339,9 @@ static Stmt *append_shell(Slopes *slopes, Region *into, const Stmt *part) {
   shell.regions = arena_take(nest_arena(nest), (size_t)part->region_count * sizeof(Region));
   Stmt *copy = region_append(into, stmt_clone(nest, &shell, &slopes->values));
   if (part->kind == STMT_FOR) {
-    copy->role = ROLE_SHORT;
-    copy->plan = (Plan){0};
-    copy->flags |= FLAG_PLANNED | FLAG_SCALAR;
+    as_loop(copy)->role = ROLE_SHORT;
+    as_loop(copy)->plan = (Plan){0};
+    as_loop(copy)->is.planned = as_loop(copy)->is.scalar = true;
   }
   return copy;
 }
@@ -381,7 +381,7 @@ void append_last_digit(const Slopes *slopes, Region *into, Direction way, const 
   Stmt *accesses[] = {stmt_copy(slice->nest, slice->scratch), stmt_copy(slice->nest, slice->scratch)};
   accesses[0]->kind = STMT_LOAD;
   accesses[0]->operand_count = 1;
-  stmt_define(accesses[0], nest_symbol(slice->nest, "digit", slice->scratch->type));
+  stmt_define(accesses[0], nest_symbol(slice->nest, "digit", as_access(slice->scratch)->type));
   stmt_set_operand(accesses[1], 1,
                    expr_add(accesses[0]->result->expr, expr_mul(change, expr_plus(count, -1))));
   for (int i = 0; i < 2; i++) stmt_set_operand(region_append(into, accesses[i]), 0, address);

@@ -28,7 +28,7 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   const Expr *period = groups->operands[2];
   if (!budget_allows(nest, length * stmt_size(groups))) return;
   Branch branch =
-      branch_off(nest, groups, expr_binary(OP_EQ, period, expr_long(&nest->pool, length)), RARE_CHANCE);
+      branch_off(nest, groups, expr_binary(OP_EQ, period, expr_long(&nest->pool, length)), PURPOSE_SPECIAL);
   if (!branch.copy) return;
   if (branch.path) {
     name_version(nest, branch.copy, arena_format(nest_arena(nest), "groups of %ld", length));
@@ -39,16 +39,16 @@ static void add_version(Nest *nest, Stmt *groups, long length) {
   unroll_period(nest, branch.copy, length);
 }
 
-static bool has_periods(const Stmt *loop) { return loop->plan.period_count; }
+static bool has_periods(const Stmt *loop) { return as_loop(loop)->plan.period_count; }
 
 static void plan_every_period(Nest *nest, Stmt *groups) {
   long constant = 0;
   expr_as_long(groups->operands[2], &constant);
-  groups->plan.period_count = 0;
+  as_loop(groups)->plan.period_count = 0;
   for (int i = 0; i < (constant ? 1 : MOST_PERIODS); i++) {
     long period = constant ? constant : short_periods[i];
     if (period > 0 && period_is_short(nest, groups, period))
-      groups->plan.periods[groups->plan.period_count++] = period;
+      as_loop(groups)->plan.periods[as_loop(groups)->plan.period_count++] = period;
   }
 }
 
@@ -58,8 +58,8 @@ static bool run(Nest *nest) {
     if (loop->operand_count == 3) plan_every_period(nest, loop);
   bool changed = false;
   for (Stmt *groups; (groups = last_loop_where(nest, has_periods)); changed = true) {
-    Plan plan = groups->plan;
-    groups->plan.period_count = 0;
+    Plan plan = as_loop(groups)->plan;
+    as_loop(groups)->plan.period_count = 0;
     for (int i = 0; i < plan.period_count && groups->operand_count == 3; i++)
       add_version(nest, groups, plan.periods[i]);
   }

@@ -97,7 +97,7 @@ static Stmt *append_clamped(const Split *split, Region *into) {
   return append_run(split, loop_body(groups), q,
                     clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
                     clamped(OP_MIN, within_group(split, split->end, q), split->period),
-                    split->loop->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
+                    as_loop(split->loop)->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
 }
 
 static Stmt *append_peeled(const Split *split, Region *into) {
@@ -113,21 +113,23 @@ static Stmt *append_peeled(const Split *split, Region *into) {
 
   Stmt *groups = append_loop_like(nest, split->loop, into, first_full, last, ROLE_GROUPS);
   groups->operands[groups->operand_count++] = split->period;
-  groups->plan = split->loop->plan;
-  memset(groups->plan.steps, 0, sizeof groups->plan.steps);
+  as_loop(groups)->plan = as_loop(split->loop)->plan;
+  memset(as_loop(groups)->plan.steps, 0, sizeof as_loop(groups)->plan.steps);
   Stmt *run = append_run(split, loop_body(groups), groups->result->expr, zero, split->period, ROLE_RUN);
 
   const Expr *rest = within_group(split, split->end, last);
   Stmt *tail =
       region_append(into, make_if(nest, expr_and(expr_binary(OP_LE, first_full, last), at_least(rest, 1))));
   append_run(split, tail->regions, last, zero, rest, ROLE_EDGE);
-  if (groups->plan.period_count && expr_as_number(split->period)) keep_edges_scalar(into, groups->site);
+  if (as_loop(groups)->plan.period_count && expr_as_number(split->period))
+    keep_edges_scalar(into, groups->site);
   return run;
 }
 
 /* True if the loop only looks values up by the remainder of a period that is to be unrolled. */
 static bool only_looks_up(const Split *split, const List *related) {
-  if (!split->loop->plan.period_count || !expr_as_number(split->period) || split->step > 1 || split->falls)
+  if (!as_loop(split->loop)->plan.period_count || !expr_as_number(split->period) || split->step > 1 ||
+      split->falls)
     return false;
   EACH_ITEM (Division, division, *related) {
     if (operator_is_quotient(division->op) || !divisions_agree(division, &split->by)) return false;
@@ -178,7 +180,7 @@ static Stmt *split_quietly(Nest *nest, Stmt *loop, const Division *division, boo
   else
     restate_divisions(&split, &related, expr_binary(OP_FLOORMOD, offset, step));
 
-  loop->flags |= FLAG_REWRITTEN;
+  as_loop(loop)->is.rewritten = true;
   Stmt *scope = insert_after(loop, make_block(nest));
 
   Stmt *run = (peels ? append_peeled : append_clamped)(&split, scope->regions);
@@ -195,7 +197,7 @@ Stmt *split_plainly(Nest *nest, Stmt *loop) {
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, by, divisions) {
     if (!by->slope || !expr_is(by->slope, 1) || !can_split(&(Guards){.nest = nest}, loop, by)) continue;
-    loop->plan.steps[PLAN_PLAIN] = 1;
+    as_loop(loop)->plan.steps[PLAN_PLAIN] = 1;
     return split_quietly(nest, loop, by, false);
   }
   return NULL;
@@ -205,17 +207,17 @@ Stmt *split_plainly(Nest *nest, Stmt *loop) {
 static void add_period(Nest *nest, Stmt *loop, const Division *by, long period) {
   long divisor = period * split_step(by);
   if (!budget_allows(nest, (period + 1) * stmt_size(loop))) return;
-  Branch branch =
-      branch_off(nest, loop, expr_binary(OP_EQ, by->divisor, expr_long(&nest->pool, divisor)), RARE_CHANCE);
+  Branch branch = branch_off(nest, loop, expr_binary(OP_EQ, by->divisor, expr_long(&nest->pool, divisor)),
+                             PURPOSE_SPECIAL);
   if (!branch.path) return;
   Stmt *copy = branch.copy;
   name_version(nest, copy, arena_format(nest_arena(nest), "divisor %ld", divisor));
   Stmt *known = branch.known == copy ? insert_before(copy, make_block(nest)) : branch.known;
-  copy->plan = (Plan){.period_count = 1, .periods = {period}};
+  as_loop(copy)->plan = (Plan){.period_count = 1, .periods = {period}};
   if (divisor == 1 && by->op != OP_AND) {
     become_run(nest, copy);
-    copy->plan = (Plan){0};
-    copy->flags &= ~(unsigned)FLAG_PLANNED;
+    as_loop(copy)->plan = (Plan){0};
+    as_loop(copy)->is.planned = false;
   } else {
     split_loop(nest, copy, division_in_copy(nest, copy, loop, by), true);
     keep_edges_scalar(branch.path, loop->site);
@@ -227,7 +229,7 @@ static void add_period(Nest *nest, Stmt *loop, const Division *by, long period) 
 /* A divisor that the step does not divide gets uneven runs, or else stays with the loop. */
 static bool split_where_served(Guards *guards, Stmt *loop, const Division *by, bool peels) {
   Nest *nest = guards->nest;
-  Stmt *copy = branch_off(nest, loop, step_divides(by), USUAL_CHANCE).copy;
+  Stmt *copy = branch_off(nest, loop, step_divides(by), PURPOSE_USUAL).copy;
   if (copy) split_loop(nest, copy, copy == loop ? by : division_in_copy(nest, copy, loop, by), peels);
   if (copy == loop) return true;
   if (copy) name_version(nest, loop, "uneven groups");
@@ -256,13 +258,13 @@ static bool build(Nest *nest, Stmt *loop, long value) {
     return true;
   }
   bool is_constant = by && expr_as_number(by->divisor);
-  Plan plan = loop->plan;
-  if (!is_constant) loop->plan.period_count = 0;
+  Plan plan = as_loop(loop)->plan;
+  if (!is_constant) as_loop(loop)->plan.period_count = 0;
   for (int i = 0; by && !is_constant && i < plan.period_count; i++)
     add_period(nest, loop, by, plan.periods[i]);
   bool wants_edges = !nest->planned || is_constant || plan.steps[PLAN_EDGES];
   bool changed = by && split_where_served(&guards, loop, by, wants_edges && split_peels(loop, by));
-  loop->plan.period_count = loop->plan.steps[PLAN_EDGES] = 0;
+  as_loop(loop)->plan.period_count = as_loop(loop)->plan.steps[PLAN_EDGES] = 0;
   return changed || (by && plan.period_count);
 }
 

@@ -71,7 +71,7 @@ bool split_peels(const Stmt *loop, const Division *by) {
   long divisor;
   bool unrolls = expr_as_long(by->divisor, &divisor) && divisor <= LONGEST_UNROLLED_PERIOD;
   return loop_is_innermost(loop) && stmt_size(loop) <= LARGEST_PEELED_LOOP &&
-         (!loop->plan.steps[PLAN_PLAIN] || unrolls) &&
+         (!as_loop(loop)->plan.steps[PLAN_PLAIN] || unrolls) &&
          (loop_is(loop, TRAIT_WHOLE) || expr_as_number(by->divisor) || split_is_shared(loop, by));
 }
 
@@ -80,17 +80,17 @@ const Expr *step_divides(const Division *by) {
 }
 
 bool split_may_be_uneven(const Stmt *loop, const Division *by) {
-  return by->op != OP_AND && loop_is_innermost(loop) && !clauses_schedule(&loop->clauses);
+  return by->op != OP_AND && loop_is_innermost(loop) && !clauses_schedule(&as_loop(loop)->clauses);
 }
 
 bool split_is_uneven(const Stmt *loop, const Division *by) {
-  if (!loop->plan.steps[PLAN_PLAIN] || !split_may_be_uneven(loop, by) || by->is_period) return false;
+  if (!as_loop(loop)->plan.steps[PLAN_PLAIN] || !split_may_be_uneven(loop, by) || by->is_period) return false;
   return split_step(by) > 1 ||
          (division_truncates(by) && !prove_nonnegative(facts_at(by->let), by->dividend));
 }
 
 const Expr *split_serves(const Stmt *loop, const Division *by) {
-  const Plan *plan = &loop->plan;
+  const Plan *plan = &as_loop(loop)->plan;
   Pool *pool = by->divisor->pool;
   long step = split_step(by);
   const Expr *divides = split_may_be_uneven(loop, by) ? expr_long(pool, 1) : step_divides(by);
@@ -140,8 +140,8 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
       (divisor <= labs(slope) || (divisor % slope && !split_may_be_uneven(loop, division))))
     return false;
   bool splits_again =
-      loop->role == ROLE_GROUPS ||
-      (loop_is(loop, TRAIT_STEPWISE) && loop_looks_vectorizable(loop) && !clauses_schedule(&loop->clauses));
+      as_loop(loop)->role == ROLE_GROUPS || (loop_is(loop, TRAIT_STEPWISE) && loop_looks_vectorizable(loop) &&
+                                             !clauses_schedule(&as_loop(loop)->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
   return loop_is_innermost(loop) || has_chain(loop, division, all);
 }
@@ -170,7 +170,7 @@ static const Division *common_period(Nest *nest, const Stmt *loop, const Divisio
 const Division *pick_split(Guards *guards, Stmt *loop, const List *divisions) {
   Nest *nest = guards->nest;
   if (!loop_is(loop, TRAIT_WHOLE) && !loop_is(loop, TRAIT_PART) &&
-      (loop->role != ROLE_GROUPS || loop_is_scheduled(loop)))
+      (as_loop(loop)->role != ROLE_GROUPS || loop_is_scheduled(loop)))
     return NULL;
   List candidates = {0};
   EACH_ITEM (const Division, division, *divisions) {
@@ -195,7 +195,7 @@ const Division *planned_split(Nest *nest, Stmt *loop) {
   List rest = {0};
   long quotient;
   EACH_ITEM (Division, division, divisions)
-    if (!loop->plan.steps[PLAN_COMPARE] || !can_compare(&guards, loop, division, &quotient))
+    if (!as_loop(loop)->plan.steps[PLAN_COMPARE] || !can_compare(&guards, loop, division, &quotient))
       list_add(nest_arena(nest), &rest, division);
   const Division *by = pick_split(&guards, loop, &rest);
   guards_undo(&guards, 0);

@@ -103,7 +103,7 @@ static const Column *total_with(const Table *table, const Stmt *access) {
 
 /* True if the two are the same place or share no byte, in any two iterations. */
 static bool never_straddle(const Table *table, const Stmt *a, const Stmt *b) {
-  if (a->alignment >= access_bytes(a) && b->alignment >= access_bytes(a)) return true;
+  if (as_access(a)->alignment >= access_bytes(a) && as_access(b)->alignment >= access_bytes(a)) return true;
   const Expr *size = expr_long(&table->nest->pool, access_bytes(a));
   const Expr *offsets[2];
   expr_divide(a->operands[0], size, &offsets[0]);
@@ -118,7 +118,7 @@ static bool total_is_alone(Guards *guards, const Table *table, const Column *col
   List others = {0};
   EACH_ITEM (Stmt, access, accesses) {
     const Column *twin = total_with(table, access);
-    if (!twin || access->classes[0] != column->total.store->classes[0] ||
+    if (!twin || as_access(access)->alias_class != as_access(column->total.store)->alias_class ||
         !type_equal(twin->type, column->type) ||
         fold_combiner(twin->total.fold) != fold_combiner(column->total.fold) ||
         !never_straddle(table, access, column->total.store))
@@ -146,13 +146,13 @@ static bool address_lasts(Guards *guards, const Table *table, const Expr *addres
 }
 
 static void find_totals(Guards *guards, Table *table) {
-  if (region_effects(loop_body(table->scope)) & (FLAG_READS | FLAG_ERRNO)) return;
+  if (region_effects(loop_body(table->scope)) & (OPAQUE_READS | OPAQUE_ERRNO)) return;
   int kept = guards->added.count;
   EACH_NESTED (store, loop_body(table->loop)) {
     Update update = store->kind == STMT_STORE ? update_stored_by(store, table->loop) : (Update){0};
     Pattern pattern = update.fold ? pattern_of(table, store->operands[0]) : (Pattern){0};
     if (!is_tabulated(pattern) || (!table_is_shared(table) && pattern.aperiodic)) continue;
-    Column total = {store->operands[0], store->type, pattern.aperiodic ? NULL : pattern.period,
+    Column total = {store->operands[0], as_access(store)->type, pattern.aperiodic ? NULL : pattern.period,
                     .total = update};
     list_add(nest_arena(table->nest), &table->columns,
              arena_copy(nest_arena(table->nest), &total, sizeof total));
@@ -203,8 +203,9 @@ static bool has_plain_flow(const Stmt *loop) {
 /* The scope is copied whole, no way leads out of a table's region but its end, and the stack has room for
    only one table. */
 static bool may_be_scope(Nest *nest, const Stmt *outer, const Stmt *loop) {
-  if (!outer || outer->flags & FLAG_HOST || !loop_is_counted(outer) || !operands_are_invariant(loop, outer) ||
-      region_has_exit(loop_body(outer)) || region_effects(loop_body(outer)) & (FLAG_WRITES | FLAG_LEAVES) ||
+  if (!outer || as_loop(outer)->is.host || !loop_is_counted(outer) || !operands_are_invariant(loop, outer) ||
+      region_has_exit(loop_body(outer)) ||
+      region_effects(loop_body(outer)) & (OPAQUE_WRITES | OPAQUE_LEAVES) ||
       region_has_kind(loop_body(outer), STMT_TABLE) || !is_cheap_to_copy(nest, outer, loop))
     return false;
   EACH_NESTED (other, loop_body(outer))

@@ -31,7 +31,7 @@ static Stmt *as_entry_access(const Storage *storage, Stmt *access, int column, c
   access->operands[0] =
       expr_add(storage->memory->expr,
                expr_plus(expr_times(place, bytes), column_offset(storage->table, storage->layout, column)));
-  access->classes[0] = storage->first_class + column;
+  as_access(access)->alias_class = storage->first_class + column;
   return access;
 }
 
@@ -43,7 +43,7 @@ Stmt *make_entry_load(const Storage *storage, int column, const Expr *place) {
 
 Stmt *make_entry_store(const Storage *storage, int column, const Expr *place, const Expr *value) {
   Stmt *store = stmt_new(nest_of(storage), STMT_STORE, 2, 0);
-  store->type = column_at(storage, column)->type;
+  as_access(store)->type = column_at(storage, column)->type;
   store->operands[1] = value;
   return as_entry_access(storage, store, column, place);
 }
@@ -51,8 +51,8 @@ Stmt *make_entry_store(const Storage *storage, int column, const Expr *place, co
 static Stmt *append_loop(const Storage *storage, Region *into, const Expr *low, const Expr *high,
                          bool is_scalar) {
   Stmt *loop = append_loop_like(nest_of(storage), storage->table->loop, into, low, high, ROLE_EDGE);
-  loop->safelen = 0;
-  loop->flags = is_scalar ? FLAG_SCALAR : 0;
+  as_loop(loop)->safelen = 0;
+  as_loop(loop)->is = (LoopFlags){.scalar = is_scalar};
   return loop;
 }
 
@@ -60,7 +60,7 @@ static const Expr *append_kept(const Storage *storage, Region *into, const char 
   Type word = type_of(TYPE_UNSIGNED, 32);
   Stmt *let = region_append(
       into, make_let(nest_of(storage), stem, expr_fits(value, word) ? word : nest_index_type(), value));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   return let->result->expr;
 }
 
@@ -169,7 +169,7 @@ static void append_copies(const Storage *storage, Region *into, const Expr *peri
       expr_binary(OP_MIN, as_word(expr_mul(vectors->result->expr, lanes)), as_word(expr_sub(seed, lanes)));
   from = append_kept(storage, loop_body(vectors), "from", from);
   Stmt *vector = append_loop(storage, loop_body(vectors), number(storage, 0), lanes, false);
-  vector->safelen = storage->layout.margin;
+  as_loop(vector)->safelen = storage->layout.margin;
   const Expr *place = expr_add(from, vector->result->expr);
   for (int i = 0; i < storage->table->columns.count; i++) {
     if (!has_period(column_at(storage, i), period)) continue;
@@ -233,7 +233,7 @@ static void append_groups(const Storage *storage, Region *into, Groups groups, l
         expr_unary(OP_EXACT, type_of(TYPE_UNSIGNED, 32), expr_plus(expr_sub(end, place), width - 1));
     Stmt *vectors = append_loop(storage, body, number(storage, 0),
                                 expr_binary(OP_FLOORDIV, entries, number(storage, width)), true);
-    vectors->flags |= FLAG_ENTERED;
+    as_loop(vectors)->is.entered = true;
     append_vector(storage, loop_body(vectors), expr_add(place, expr_times(vectors->result->expr, width)),
                   width, values);
   }
@@ -297,7 +297,7 @@ static void append_wrap_around(const Storage *storage, Region *into, const Expr 
   const Expr *at = expr_mul(copies->result->expr, size);
   Stmt *residues = append_loop(storage, loop_body(copies), number(storage, 0),
                                expr_binary(OP_MIN, size, as_word(expr_sub(count, at))), is_scalar);
-  residues->safelen = storage->layout.margin;
+  as_loop(residues)->safelen = storage->layout.margin;
   const Expr *r = residues->result->expr;
   for (int i = 0; i < storage->table->columns.count; i++) {
     if (!is_total(column_at(storage, i), period)) continue;

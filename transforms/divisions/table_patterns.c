@@ -92,8 +92,9 @@ static Pattern part_pattern(Guards *guards, Table *table, const List *divisions,
                    !need_unchanged_in(guards, table->scope, part, true);
     return pattern;
   case STMT_OPAQUE:
-    pattern.wild |= part->flags & (FLAG_DIVIDES | FLAG_EXCESS | FLAG_FENCED) || part->region_count ||
-                    (part->flags & FLAG_ERRNO && !errno_has_one_value(loop_body(table->scope)));
+    pattern.wild |= stmt_effects(part) & (OPAQUE_DIVIDES | OPAQUE_EXCESS | OPAQUE_FENCED) ||
+                    part->region_count ||
+                    (stmt_effects(part) & OPAQUE_ERRNO && !errno_has_one_value(loop_body(table->scope)));
     return pattern;
   case STMT_LET:
   case STMT_GET:
@@ -120,7 +121,7 @@ static Pattern classify_tree(Guards *guards, Table *table, const List *divisions
   whole.wild |= !table_is_shared(table) && whole.ungrouped && whole.aperiodic;
   /* No fill can drop a call that may set errno, so it must be right in a fill by group. */
   EACH_ITEM (Stmt, part, parts)
-    whole.wild |= part->flags & FLAG_ERRNO && part->kind == STMT_OPAQUE &&
+    whole.wild |= stmt_effects(part) & OPAQUE_ERRNO && part->kind == STMT_OPAQUE &&
                   (!whole.divides || whole.ungrouped || whole.period);
   EACH_ITEM (Stmt, part, parts) {
     if (part->kind == STMT_SET)

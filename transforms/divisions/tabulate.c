@@ -44,7 +44,7 @@ static Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type)
 
 static const Expr *append_word(Nest *nest, Region *into, const char *stem, const Expr *value) {
   Stmt *let = region_append(into, make_let(nest, stem, type_of(TYPE_SIGNED, 32), value));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   return let->result->expr;
 }
 
@@ -62,7 +62,7 @@ static Blocks append_blocks(const Storage *storage, Region *into) {
   Blocks blocks = {
       append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), expr_plus(last, 1), ROLE_GROUPS),
       .phases = map_new(nest_arena(nest))};
-  blocks.loop->flags |= FLAG_PLANNED | FLAG_REWRITTEN;
+  as_loop(blocks.loop)->is.planned = as_loop(blocks.loop)->is.rewritten = true;
   Region *body = loop_body(blocks.loop);
   const Expr *done = expr_mul(size, blocks.loop->result->expr);
   const Expr *left = expr_unary(OP_EXACT, nest_index_type(), expr_sub(loop_trips(loop), done));
@@ -141,7 +141,7 @@ static void leave_errno_to_fills(const Table *table) {
   EACH_ITEM (Stmt, tree, (covers_groups ? table->replaced : (List){0})) {
     List parts = stmt_subtree(table->nest, tree);
     EACH_ITEM (Stmt, call, parts)
-      if (call->kind == STMT_OPAQUE) call->flags &= ~(unsigned)(FLAG_ERRNO | FLAG_EDOM);
+      if (call->kind == STMT_OPAQUE) as_opaque(call)->flags &= ~(unsigned)(OPAQUE_ERRNO | OPAQUE_EDOM);
   }
 }
 
@@ -178,7 +178,7 @@ static void fill_flat_loop(const Storage *storage, const Blocks *blocks, Stmt *f
 static Region *append_if_unset(Nest *nest, Region *into, Symbol *filled, const Expr *value) {
   const Expr *now = region_append(into, make_get(nest, filled))->result->expr;
   Stmt *test = region_append(into, make_if(nest, expr_not(now)));
-  test->chance = RARE_CHANCE;
+  *as_if(test) = (IfData){PURPOSE_SPECIAL, 20};
   region_append(test->regions, make_set(nest, filled, value));
   return test->regions;
 }
@@ -192,8 +192,8 @@ static Stmt *append_flat_loop(const Storage *storage, const Blocks *blocks, Regi
   Nest *nest = storage->table->nest;
   Stmt *flat =
       append_loop_like(nest, storage->table->loop, into, expr_long(&nest->pool, 0), blocks->count, ROLE_RUN);
-  flat->flags |= FLAG_REWRITTEN;
-  flat->trips = storage->layout.block;
+  as_loop(flat)->is.rewritten = true;
+  as_loop(flat)->trips = storage->layout.block;
   return flat;
 }
 
@@ -311,8 +311,8 @@ static const Expr *suits_groups(const Table *table, const Plan *plan) {
 
 static bool tabulate(Nest *nest, Stmt *loop, long work) {
   Guards guards = {.nest = nest};
-  Plan plan = loop->plan;
-  loop->plan.steps[PLAN_TABLE_GROUP] = loop->plan.steps[PLAN_TABLE_SHARED] = 0;
+  Plan plan = as_loop(loop)->plan;
+  as_loop(loop)->plan.steps[PLAN_TABLE_GROUP] = as_loop(loop)->plan.steps[PLAN_TABLE_SHARED] = 0;
   const Table *found = find_table(&guards, loop);
   guards_undo(&guards, 0);
   if (!found || !budget_allows(nest, stmt_size(found->scope))) return false;
@@ -320,7 +320,7 @@ static bool tabulate(Nest *nest, Stmt *loop, long work) {
   if (!expr_is_invariant(suits, found->scope)) return false;
   Attempted first = give_first_try(nest, loop, found->scope, expr_and(suits, table_pays(found, work)));
   if (!first.copy) return false;
-  first.copy->plan = (Plan){0};
+  as_loop(first.copy)->plan = (Plan){0};
   separate_arrays(&guards, first.copy);
   const Table *table = find_table(&guards, first.copy);
   if (table && need_moderate(&guards, table->scope, loop_trips(first.copy)) &&

@@ -48,7 +48,7 @@ static void compare(Nest *nest, Stmt *loop, const Division *division, long q) {
       operator_is_quotient(division->op)
           ? expr_select(early, expr_long(x->pool, q), expr_long(x->pool, q + 1))
           : expr_select(early, expr_sub(x, expr_times(division->divisor, q)), expr_sub(x, turn)));
-  loop->flags |= FLAG_REWRITTEN;
+  as_loop(loop)->is.rewritten = true;
   if (loop_is(loop, TRAIT_MAIN))
     nest_rewrote(nest, loop->site, "peeled the wrap-around of '%s'", division->let->source_text);
 }

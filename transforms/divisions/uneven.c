@@ -52,7 +52,7 @@ void split_unevenly(Nest *nest, Stmt *loop, const Division *by) {
   ensure_entered(nest, loop);
   const Expr *first = expr_times(keep_quotient(&split, loop_low(loop)), rises ? 1 : -1);
   const Expr *last = expr_times(keep_quotient(&split, expr_plus(loop_high(loop), -1)), rises ? 1 : -1);
-  loop->flags |= FLAG_REWRITTEN;
+  as_loop(loop)->is.rewritten = true;
   Stmt *groups =
       insert_after(loop, append_loop_like(nest, loop, &(Region){0}, first, expr_plus(last, 1), ROLE_GROUPS));
   const Expr *zero = expr_long(&nest->pool, 0);

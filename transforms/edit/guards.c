@@ -6,7 +6,8 @@
 /* The places where a guard for `at` can go, the outermost first. Each ends a version's prologue. */
 static List guard_places(Nest *nest, const Stmt *at) {
   if (!stmt_parent(at) || stmt_is_frozen(at)) return (List){0};
-  List places = stmt_parent(at)->flags & FLAG_SEALED ? (List){0} : guard_places(nest, stmt_parent(at));
+  bool is_sealed = stmt_parent(at)->kind == STMT_VERSION && as_version(stmt_parent(at))->sealed;
+  List places = is_sealed ? (List){0} : guard_places(nest, stmt_parent(at));
   if (stmt_parent(at)->kind == STMT_VERSION) {
     const Stmt *place = at->region->first;
     while (place != at && stmt_is_preamble(place, at->region)) place = place->next;
@@ -20,7 +21,7 @@ static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, Reason
   condition = expr_fold(facts_at(place), condition);
   if (expr_as_number(condition)) return !expr_is(condition, 0);
   Stmt *guard = insert_before(place, make_unary(guards->nest, STMT_GUARD, condition));
-  guard->reason = why;
+  as_guard(guard)->claim = why;
   list_add(nest_arena(guards->nest), &guards->added, guard);
   return true;
 }

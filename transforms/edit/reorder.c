@@ -9,7 +9,7 @@
 /* An `apart` inside the scope speaks of one round. */
 static bool known_apart(const Stmt *scope, const Stmt *a, const Stmt *b, bool trust_types) {
   const Stmt *apart = find_apart(facts_at(scope), a, b);
-  return apart && expr_is(apart->operands[0], 1) && (trust_types || !(apart->flags & FLAG_TYPED));
+  return apart && expr_is(apart->operands[0], 1) && (trust_types || !as_apart(apart)->typed);
 }
 
 static List only_stores(Nest *nest, const List *accesses) {
@@ -27,14 +27,14 @@ static bool start_together(const Stmt *a, const Stmt *b) {
 
 bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust_types) {
   Nest *nest = guards->nest;
-  if (region_effects(loop_body(scope)) & load->flags & FLAG_ERRNO) return false;
+  if (region_effects(loop_body(scope)) & stmt_effects(load) & OPAQUE_ERRNO) return false;
   List accesses = accesses_in(nest, scope);
   List stores = only_stores(nest, &accesses);
-  List alike = accesses_of_class(nest, &accesses, load->classes[0]);
+  List alike = accesses_of_class(nest, &accesses, as_access(load)->alias_class);
   List alone = {0};
   list_add(nest_arena(nest), &alone, load);
   EACH_ITEM (Stmt, store, stores) {
-    List threats = accesses_of_class(nest, &stores, store->classes[0]);
+    List threats = accesses_of_class(nest, &stores, as_access(store)->alias_class);
     if (known_apart(scope, load, store, trust_types)) continue;
     if (start_together(load, store)) return false;
     /* The test for the whole class may be there already. */
@@ -46,11 +46,12 @@ bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust
 
 bool need_apart_from(Guards *guards, Stmt *scope, const Stmt *store, const List *others) {
   List accesses = accesses_in(guards->nest, scope);
-  List own = accesses_of_class(guards->nest, &accesses, store->classes[0]);
+  List own = accesses_of_class(guards->nest, &accesses, as_access(store)->alias_class);
   EACH_ITEM (Stmt, other, *others) {
-    List alike = accesses_of_class(guards->nest, others, other->classes[0]);
+    List alike = accesses_of_class(guards->nest, others, as_access(other)->alias_class);
     if (alike.items[0] != other || known_apart(scope, store, other, false)) continue;
-    if (other->classes[0] == store->classes[0] || !need_apart(guards, scope, &own, &alike, NULL))
+    if (as_access(other)->alias_class == as_access(store)->alias_class ||
+        !need_apart(guards, scope, &own, &alike, NULL))
       return false;
   }
   return true;
@@ -65,7 +66,7 @@ static bool is_repeatable(const Stmt *stmt, const Stmt *scope, const Stmt *inner
   case STMT_STORE: return is_inside;
   case STMT_SET: return stmt_contains(is_inside ? inner : scope, stmt->target->definition);
   case STMT_OPAQUE:
-    return !(stmt->flags & (FLAG_READS | FLAG_ERRNO)) || errno_has_one_value(loop_body(scope));
+    return !(stmt_effects(stmt) & (OPAQUE_READS | OPAQUE_ERRNO)) || errno_has_one_value(loop_body(scope));
   default: return stmt->kind != STMT_GUARD;
   }
 }
@@ -158,12 +159,13 @@ const Expr *reordering_condition(Nest *nest, Stmt *scope, Stmt *inner, const Lis
   List stores = only_stores(nest, &accesses);
   const Expr *condition = expr_long(&nest->pool, 1);
   EACH_ITEM (Stmt, store, stores) {
-    List stored = accesses_of_class(nest, &accesses, store->classes[0]);
+    List stored = accesses_of_class(nest, &accesses, as_access(store)->alias_class);
     if (only_stores(nest, &stored).items[0] != store) continue;
     condition = both(condition, rows_are_apart(&stored, scope, inner));
     EACH_ITEM (Stmt, other, accesses) {
-      List others = accesses_of_class(nest, &accesses, other->classes[0]);
-      if (condition && others.items[0] == other && other->classes[0] != store->classes[0])
+      List others = accesses_of_class(nest, &accesses, as_access(other)->alias_class);
+      if (condition && others.items[0] == other &&
+          as_access(other)->alias_class != as_access(store)->alias_class)
         condition = both(condition, classes_are_apart(nest, scope, inner, &stored, &others));
     }
   }

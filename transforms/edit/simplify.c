@@ -36,7 +36,7 @@ static const Expr *fold_assumption(Facts facts, const Expr *condition) {
 
 /* It holds wherever its statement runs, but GCC may run the statement elsewhere too. */
 static bool is_predicate(const Stmt *stmt, int operand) {
-  return stmt->flags & FLAG_PREDICATED && operand == stmt->operand_count - 1;
+  return stmt_effects(stmt) & OPAQUE_PREDICATED && operand == stmt->operand_count - 1;
 }
 
 static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
@@ -64,13 +64,13 @@ static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
   Stmt *next = let->next;
   const Expr *value = let->operands[0];
   const Atom *division = first_division(expr_bare(value));
-  bool stays = let->flags & FLAG_KEPT ? !expr_as_number(value) : division || source_division(let);
+  bool stays = as_let(let)->kept ? !expr_as_number(value) : division || source_division(let);
   if (!stays) {
     replace_result(simplifier, let, expr_unary(OP_EXACT, let->result->type, value));
     return next;
   }
   if (division && division->alone == expr_bare(value)) stmt_set_operand(let, 0, value = division->alone);
-  if (division && division->alone != value && let->flags & FLAG_DIVISION) {
+  if (division && division->alone != value && as_let(let)->division) {
     Type type = prove_fits(facts, division->alone, let->result->type) ? let->result->type : nest_index_type();
     if (prove_fits(facts, division->alone, type)) {
       Stmt *part = insert_before(let, make_let(simplifier->nest, let->result->name, type, division->alone));
@@ -172,7 +172,7 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
     EACH_ITEM (Symbol, variable, variables)
       map_put(&simplifier->contents, variable,
               stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
-    if (i == 1 && stmt->flags & FLAG_ORIGINAL)
+    if (i == 1 && stmt_has_original(stmt))
       substitute_only(simplifier, &stmt->regions[i]);
     else if (i < stmt->region_count)
       simplify_statements(simplifier, &stmt->regions[i], facts_inside(facts, &stmt->regions[i]));
@@ -213,7 +213,9 @@ static Stmt *tidy(Nest *nest, Stmt *stmt) {
     region_splice(&regions[0], NULL, second);
     region_splice(&regions[1], NULL, held.first);
     stmt_set_operand(stmt, 0, expr_not(stmt->operands[0]));
-    stmt->chance = stmt->chance ? 101 - stmt->chance : 0;
+    IfData *branch = as_if(stmt);
+    *branch = (IfData){branch->purpose == PURPOSE_CHECK ? PURPOSE_CHECK : PURPOSE_WORK,
+                       branch->chance ? 101 - branch->chance : 0};
     leaves[0] = leaves[1];
   }
   if (leaves[0]) region_splice(stmt->region, stmt->next, regions[1].first);

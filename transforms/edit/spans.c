@@ -23,7 +23,7 @@ static bool is_lasting_symbol(const Expr *e) {
   const Atom *atom = expr_as_op(e, OP_SYMBOL);
   const Stmt *definition = atom ? atom->symbol->definition : NULL;
   return atom &&
-         (definition->kind == STMT_PARAM || definition->kind == STMT_OPAQUE || definition->flags & FLAG_KEPT);
+         (definition->kind == STMT_PARAM || definition->kind == STMT_OPAQUE || stmt_is_kept(definition));
 }
 
 const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {
@@ -31,7 +31,7 @@ const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, c
   const Expr *bare = expr_bare(value);
   if (expr_as_number(value) || (is_lasting_symbol(bare) && expr_fits(bare, type))) return bare;
   Stmt *let = insert_before(anchor, make_let(nest, stem, type, value));
-  let->flags = FLAG_KEPT;
+  as_let(let)->kept = true;
   return let->result->expr;
 }
 
@@ -48,14 +48,16 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
   bool outer = role_has(role, TRAIT_OUTER);
   Stmt *part = region_append(into, make_for(nest, role == ROLE_GROUPS ? "q" : outer ? "t" : "r", low, high));
   part->site = loop->site;
-  part->role = role;
-  part->flags = loop->flags & ~(unsigned)(FLAG_NARROW | FLAG_ENTERED | FLAG_PLANNED);
-  part->safelen = outer ? 0 : loop->safelen;
-  part->trips = outer ? loop->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
-  part->version_name = loop->version_name;
-  part->scalar_cause = loop->scalar_cause;
-  part->clauses.require = loop->clauses.require;
-  if (role_has(role, TRAIT_CLAUSES)) part->clauses = loop->clauses;
+  as_loop(part)->role = role;
+  LoopFlags *is = &as_loop(part)->is;
+  *is = as_loop(loop)->is;
+  is->narrow = is->entered = is->planned = false;
+  as_loop(part)->safelen = outer ? 0 : as_loop(loop)->safelen;
+  as_loop(part)->trips = outer ? as_loop(loop)->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
+  as_loop(part)->version_name = as_loop(loop)->version_name;
+  as_loop(part)->scalar_cause = as_loop(loop)->scalar_cause;
+  as_loop(part)->clauses.require = as_loop(loop)->clauses.require;
+  if (role_has(role, TRAIT_CLAUSES)) as_loop(part)->clauses = as_loop(loop)->clauses;
   return part;
 }
 
@@ -91,7 +93,7 @@ Tiles strip_mine(Nest *nest, Stmt *loop, long size) {
 
 void fill_tiles(Nest *nest, const Stmt *loop, Tiles tiles, long size) {
   append_span(nest, loop, loop_body(tiles.loop), tiles.first, expr_long(&nest->pool, size), ROLE_TILE);
-  if (size > 1) tiles.loop->flags |= FLAG_SCALAR; /* The vectors lie along a tile. */
+  if (size > 1) as_loop(tiles.loop)->is.scalar = true; /* The vectors lie along a tile. */
 }
 
 void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long size) {
@@ -102,31 +104,33 @@ void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long si
 }
 
 void demote(Stmt *loop, Role role) {
-  loop->role = role;
-  loop->clauses = (Clauses){.require = loop->clauses.require};
+  as_loop(loop)->role = role;
+  as_loop(loop)->clauses = (Clauses){.require = as_loop(loop)->clauses.require};
 }
 
 void become_run(Nest *nest, Stmt *loop) {
   if (!loop_is(loop, TRAIT_WHOLE)) return;
   const Stmt *model =
       append_loop_like(nest, loop, &(Region){0}, loop_low(loop), loop_high(loop), role_of_runs(loop));
-  loop->role = model->role;
-  loop->flags = model->flags | FLAG_REWRITTEN;
-  loop->trips = model->trips;
-  loop->plan = model->plan;
+  as_loop(loop)->role = as_loop(model)->role;
+  as_loop(loop)->is = as_loop(model)->is;
+  as_loop(loop)->is.rewritten = true;
+  as_loop(loop)->trips = as_loop(model)->trips;
+  as_loop(loop)->plan = as_loop(model)->plan;
 }
 
 void absorb_run(Stmt *groups, const Stmt *run) {
-  if (groups->role != ROLE_GROUPS || run->role != ROLE_RUN) return;
-  groups->clauses = run->clauses;
-  groups->role = ROLE_PERIODS;
-  groups->trips = run->trips; /* GCC aligns no loop of a few iterations. */
+  if (as_loop(groups)->role != ROLE_GROUPS || as_loop(run)->role != ROLE_RUN) return;
+  as_loop(groups)->clauses = as_loop(run)->clauses;
+  as_loop(groups)->role = ROLE_PERIODS;
+  as_loop(groups)->trips = as_loop(run)->trips; /* GCC aligns no loop of a few iterations. */
   groups->operand_count = 2;
 }
 
 void keep_edges_scalar(Region *region, int site) {
   EACH_NESTED (loop, region)
-    if (loop->kind == STMT_FOR && loop->site == site && loop->role == ROLE_EDGE) loop->flags |= FLAG_SCALAR;
+    if (loop->kind == STMT_FOR && loop->site == site && as_loop(loop)->role == ROLE_EDGE)
+      as_loop(loop)->is.scalar = true;
 }
 
 static void assume_in(Nest *nest, Stmt *loop, const Expr *condition) {

@@ -32,7 +32,7 @@ void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
 
 /* A second try is seldom run, so it gets few versions. */
 static inline Role role_of_runs(const Stmt *loop) {
-  return loop->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
+  return as_loop(loop)->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
 }
 /* Makes a source's loop that has lost its division a part, with no plan. */
 void become_run(Nest *nest, Stmt *loop);

@@ -4,6 +4,8 @@
 
 #include "analysis/ir/ir.h"
 
+/* An alias class that nothing is said to be apart from. */
+long unused_class(const Nest *nest);
 /* Puts an empty table before the scope, with `columns` new alias classes that are apart from each other and
    from all in the scope. Gives the first of them. */
 Stmt *insert_table(Nest *nest, Stmt *scope, long bytes, int columns, long *first_class);

@@ -21,8 +21,8 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
     if (other->kind != STMT_FOR || other->site == loop->site || stmt_contains(other, loop) ||
         stmt_is_frozen(other))
       continue;
-    bool chooses = other->plan.steps[PLAN_SPLIT] || other->plan.steps[PLAN_TABLE] ||
-                   other->plan.period_count || other->plan.steps[PLAN_BLOCKS];
+    bool chooses = as_loop(other)->plan.steps[PLAN_SPLIT] || as_loop(other)->plan.steps[PLAN_TABLE] ||
+                   as_loop(other)->plan.period_count || as_loop(other)->plan.steps[PLAN_BLOCKS];
     if (chooses && !(loop->kind == STMT_FOR && loop_is_counted(loop) && loop_is_counted(other) &&
                      loop_trips(other) == loop_trips(loop)))
       return true;
@@ -33,7 +33,8 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
 /* So would the parts of a group that has been cut, each with its own blocks. */
 static bool has_other_parts(const Stmt *groups, const Stmt *loop) {
   EACH_NESTED (other, loop_body(groups))
-    if (other->kind == STMT_FOR && !stmt_contains(other, loop) && other->role == ROLE_TILE) return true;
+    if (other->kind == STMT_FOR && !stmt_contains(other, loop) && as_loop(other)->role == ROLE_TILE)
+      return true;
   return false;
 }
 
@@ -46,7 +47,7 @@ bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop) {
 static bool would_copy_fallback(const Stmt *place, const Stmt *outer) {
   for (const Stmt *at = stmt_parent(place); at != outer; at = stmt_parent(at))
     if (at->kind == STMT_BLOCK && at->next && at->regions->first->kind == STMT_VERSION &&
-        at->regions->first->flags & FLAG_QUIET)
+        as_version(at->regions->first)->graceful)
       return true;
   return false;
 }
@@ -56,7 +57,7 @@ static Stmt *outermost_place(Nest *nest, Stmt *stmt, const Expr *condition) {
   Stmt *place = stmt;
   if (enclosing_table(stmt)) return stmt;
   long most = 3 * stmt_size(stmt) + MOST_COPIED_STATEMENTS;
-  for (Stmt *outer; (outer = enclosing_loop(place)) && !(outer->flags & FLAG_HOST); place = outer) {
+  for (Stmt *outer; (outer = enclosing_loop(place)) && !as_loop(outer)->is.host; place = outer) {
     if (!expr_is_invariant(condition, outer) || !expr_is_total(facts_at(outer), condition)) break;
     if (would_copy_fallback(place, outer)) break;
     if (outer->site == stmt->site) {
@@ -88,7 +89,7 @@ static Stmt *try_first(Nest *nest, Stmt *first, Stmt *second) {
   Stmt *done = insert_before(second, make_block(nest));
   Stmt *rest = region_append(done->regions, make_block(nest));
   Stmt *version = region_append(rest->regions, stmt_new(nest, STMT_VERSION, 0, 2));
-  version->flags = FLAG_SEALED | FLAG_QUIET;
+  *as_version(version) = (VersionData){.sealed = true, .graceful = true};
   region_append(version->regions, first);
   region_append(&version->regions[1], make_break(nest, rest->result));
   region_append(rest->regions, make_break(nest, done->result));
@@ -105,7 +106,7 @@ Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays) 
   bool has_version = stmt_parent(place) && stmt_parent(place)->kind == STMT_VERSION;
   Stmt *version = try_first(nest, whole, place);
   if (has_version && place == loop) make_version(nest, loop, loop);
-  insert_before(whole, make_unary(nest, STMT_GUARD, expr_speculate(pays)))->flags = FLAG_OPTIONAL;
+  as_guard(insert_before(whole, make_unary(nest, STMT_GUARD, expr_speculate(pays))))->optional = true;
   return (Attempted){copy, version};
 }
 
@@ -119,14 +120,16 @@ Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {
   return copy;
 }
 
-Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
+Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose) {
+  static const long chances[] = {
+      [PURPOSE_WORK] = 30, [PURPOSE_USUAL] = 70, [PURPOSE_MODE] = 50, [PURPOSE_SPECIAL] = 20};
   const Expr *folded = settled(stmt, condition);
   if (expr_as_number(folded)) return (Branch){.copy = expr_is(folded, 0) ? NULL : stmt};
   Stmt *place = outermost_place(nest, stmt, expr_speculate(folded));
   /* The test may stand for the condition only by what is known at the statement. */
   bool is_equivalent = settled(place, condition) == folded;
   Stmt *test = insert_before(place, make_if(nest, expr_speculate(folded)));
-  test->chance = chance;
+  *as_if(test) = (IfData){purpose, chances[purpose]};
   Stmt *whole = region_append(test->regions, stmt_copy(nest, place));
   region_append(&test->regions[1], place);
   Stmt *copy = copy_of_part(nest, place, whole, stmt);
@@ -136,13 +139,13 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance) {
 void name_version(Nest *nest, Stmt *stmt, const char *name) {
   List all = stmt_subtree(nest, stmt);
   EACH_ITEM (Stmt, loop, all)
-    if (loop->kind == STMT_FOR) loop->version_name = loop->version_name ? "" : name;
+    if (loop->kind == STMT_FOR) as_loop(loop)->version_name = as_loop(loop)->version_name ? "" : name;
 }
 
-Stmt *make_quiet_version(Nest *nest, Stmt *loop) {
+Stmt *make_graceful_version(Nest *nest, Stmt *loop) {
   Stmt *version = make_version(nest, loop, loop);
-  version->flags = FLAG_SEALED | FLAG_QUIET;
+  *as_version(version) = (VersionData){.sealed = true, .graceful = true};
   EACH_NESTED (copy, &version->regions[1])
-    if (copy->kind == STMT_FOR) copy->flags |= FLAG_SCALAR;
+    if (copy->kind == STMT_FOR) as_loop(copy)->is.scalar = true;
   return version;
 }

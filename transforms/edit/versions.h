@@ -6,9 +6,6 @@
 
 /* Wraps the statements from `first` to `last` in a version whose fallback is a copy of them. */
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last);
-/* What GCC is told of a version that the plan favours, of a mode, and of one version among many. */
-enum { USUAL_CHANCE = 70, EVEN_CHANCE = 50, RARE_CHANCE = 20 };
-
 typedef struct {
   Stmt *copy;   /* Of the statement. Null if the condition never holds, and the statement itself if it always
                    does. */
@@ -18,7 +15,7 @@ typedef struct {
 
 /* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop
    that leaves it alone, so far as the loops around are small enough to copy too. */
-Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, long chance);
+Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose);
 /* Gives the loop a copy, which it returns, to run if a guard fails that the loop gets from now on. The loops
    around are copied as for `branch_off`, so far as they lie inside `within`. */
 Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within);
@@ -34,6 +31,6 @@ Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
 void name_version(Nest *nest, Stmt *stmt, const char *name);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
-Stmt *make_quiet_version(Nest *nest, Stmt *loop);
+Stmt *make_graceful_version(Nest *nest, Stmt *loop);
 
 #endif

@@ -20,7 +20,7 @@ Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *)) {
 static Stmt *next_with_step(Nest *nest, LoopOrder order, PlanStep step) {
   Stmt *found = NULL;
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && stmt->plan.steps[step] && !stmt_is_frozen(stmt) &&
+    if (stmt->kind == STMT_FOR && as_loop(stmt)->plan.steps[step] && !stmt_is_frozen(stmt) &&
         (!found || order == INNER_FIRST))
       found = stmt;
   return found;
@@ -28,11 +28,11 @@ static Stmt *next_with_step(Nest *nest, LoopOrder order, PlanStep step) {
 
 bool build_step(Nest *nest, LoopOrder order, PlanStep step, bool (*build)(Nest *, Stmt *, long)) {
   List loops = nest->planned ? (List){0} : active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) loop->plan.steps[step] = 1;
+  EACH_ITEM (Stmt, loop, loops) as_loop(loop)->plan.steps[step] = 1;
   bool changed = false;
   for (Stmt *loop; (loop = next_with_step(nest, order, step));) {
-    long value = loop->plan.steps[step];
-    loop->plan.steps[step] = 0;
+    long value = as_loop(loop)->plan.steps[step];
+    as_loop(loop)->plan.steps[step] = 0;
     changed |= build(nest, loop, value);
   }
   return changed;
@@ -71,7 +71,7 @@ void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nes
   EACH_STMT (stmt, region) {
     Facts after = facts_after(facts, stmt);
     Facts inside[stmt->region_count + 1];
-    int count = stmt->region_count - (stmt->kind == STMT_VERSION && stmt->flags & FLAG_ORIGINAL);
+    int count = stmt->region_count - stmt_has_original(stmt);
     for (int i = 0; i < count; i++) inside[i] = facts_inside(facts, &stmt->regions[i]);
     if (!stmt_is_annotation(stmt)) visit(nest, stmt, facts);
     for (int i = 0; i < count; i++) visit_with_facts(nest, &stmt->regions[i], inside[i], visit);
@@ -87,12 +87,13 @@ Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value) {
 
 bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
   List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) loop->pending = true;
+  EACH_ITEM (Stmt, loop, loops) as_loop(loop)->pending = true;
   for (bool changed = false;;) {
     Stmt *loop = nest->body.first;
-    while (loop && (!loop->pending || stmt_is_frozen(loop))) loop = stmt_following(loop, &nest->body);
+    while (loop && (loop->kind != STMT_FOR || !as_loop(loop)->pending || stmt_is_frozen(loop)))
+      loop = stmt_following(loop, &nest->body);
     if (!loop) return changed;
-    loop->pending = false;
+    as_loop(loop)->pending = false;
     changed |= rewrite(nest, loop);
   }
 }

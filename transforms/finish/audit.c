@@ -24,9 +24,10 @@ static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
   EACH_ITEM (Symbol, symbol, e->symbols) {
     const Stmt *definition = symbol->definition;
     if (!stmt_contains(loop, definition)) continue;
-    bool derived = definition->kind == STMT_LET || definition->kind == STMT_LOAD ||
-                   (definition->kind == STMT_GET && is_fixed_choice(definition, loop)) ||
-                   (definition->kind == STMT_OPAQUE && !(definition->flags & (FLAG_WRITES | FLAG_LEAVES)));
+    bool derived =
+        definition->kind == STMT_LET || definition->kind == STMT_LOAD ||
+        (definition->kind == STMT_GET && is_fixed_choice(definition, loop)) ||
+        (definition->kind == STMT_OPAQUE && !(stmt_effects(definition) & (OPAQUE_WRITES | OPAQUE_LEAVES)));
     if (!derived) return NULL;
     for (int i = 0; i < definition->operand_count; i++)
       if (!expr_is_invariant(definition->operands[i], loop) &&
@@ -38,7 +39,7 @@ static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
 }
 
 static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt *loop) {
-  if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES)
+  if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES)
     return "it may throw; compile without -fnon-call-exceptions";
   if (stmt->result && 2L * stmt->result->type.bits > nest->settings.widest_bits)
     return "its divisor is too wide for a reciprocal and its dividend does not follow the index; use a "
@@ -71,20 +72,21 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stm
 /* The divisor for which the statement uses the divider, or null. Set-up does not count: it is in kept lets,
    and in the other statements of outer loops. */
 static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
-  if (stmt->flags & FLAG_DIVIDES) return stmt->operands[stmt->operand_count - 1];
-  if (stmt_is_annotation(stmt) || stmt->flags & FLAG_KEPT) return NULL;
+  if (stmt_effects(stmt) & OPAQUE_DIVIDES) return stmt->operands[stmt->operand_count - 1];
+  if (stmt_is_annotation(stmt) || stmt_is_kept(stmt)) return NULL;
   List atoms = {0};
   for (int i = 0; i < stmt->operand_count; i++) expr_collect_atoms(stmt->operands[i], &atoms);
   EACH_ITEM (const Atom, atom, atoms)
     if (operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
-        !expr_is_power_of_two(atom->args[1]) && (stmt->flags & FLAG_DIVISION || loop_is_innermost(loop)))
+        !expr_is_power_of_two(atom->args[1]) &&
+        ((stmt->kind == STMT_LET && as_let(stmt)->division) || loop_is_innermost(loop)))
       return atom->args[1];
   return NULL;
 }
 
 static const Stmt *audited_loop(const Stmt *stmt) {
   const Stmt *loop = stmt_is_frozen(stmt) ? NULL : enclosing_loop(stmt);
-  return loop && !(loop->flags & FLAG_HOST) ? loop : NULL;
+  return loop && !as_loop(loop)->is.host ? loop : NULL;
 }
 
 void record_slow_divisions(Nest *nest) {
@@ -110,17 +112,19 @@ static void claim_if_folded(Nest *nest, const Remark *division) {
 static int site_near(const Stmt *version) {
   for (int region = 2; region--;)
     EACH_NESTED (stmt, &version->regions[region])
-      if (stmt->kind == STMT_FOR && !(stmt->flags & FLAG_HOST)) return stmt->site;
+      if (stmt->kind == STMT_FOR && !as_loop(stmt)->is.host) return stmt->site;
   return NO_SITE;
 }
 
 /* A constant divisor alone is no gain, since GCC had one too. */
 static bool claim_if_observed(Nest *nest) {
   bool observed = false;
-  EACH_NESTED (stmt, &nest->body) observed |= stmt->kind == STMT_GUARD && stmt->reason == REASON_OBSERVED;
+  EACH_NESTED (stmt, &nest->body)
+    observed |= stmt->kind == STMT_GUARD && as_guard(stmt)->claim == REASON_OBSERVED;
   EACH_ITEM (Remark, division, (observed ? nest->slow_divisions : (List){0})) {
     bool required = false;
-    EACH_NESTED (loop, &nest->body) required |= loop->site == division->site && loop->clauses.require;
+    EACH_NESTED (loop, &nest->body)
+      required |= loop->kind == STMT_FOR && loop->site == division->site && as_loop(loop)->clauses.require;
     if (nest->rewritten || required)
       nest_rewrote(nest, division->site, "took the divisor of '%s' from the profile", division->text);
     else
@@ -137,23 +141,28 @@ static bool run(Nest *nest) {
   if (!is_observed)
     EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
   EACH_NESTED (stmt, &nest->body) {
-    if (stmt->kind == STMT_GUARD && stmt->reason)
-      nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s", reason_claim(stmt->reason));
+    if (stmt->kind == STMT_GUARD && as_guard(stmt)->claim)
+      nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s",
+                  reason_claim(as_guard(stmt)->claim));
     const Stmt *loop = audited_loop(stmt);
     if (!loop || loop_is(loop, TRAIT_BRIEF)) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
-    if (source_division(stmt) && !loop->clauses.require && loop_is_beside_table(nest, loop)) continue;
+    if (source_division(stmt) && !as_loop(loop)->clauses.require && loop_is_beside_table(nest, loop))
+      continue;
     /* Once a group, or in a version for a special case, it is no news. */
-    bool is_main = loop_is(loop, TRAIT_MAIN) && !loop_is(loop, TRAIT_OUTER) && !loop->version_name;
-    if (stmt->reason && source_division(stmt) && is_main)
+    bool is_main = loop_is(loop, TRAIT_MAIN) && !loop_is(loop, TRAIT_OUTER) && !as_loop(loop)->version_name;
+    Reason cause = stmt->kind == STMT_LET   ? as_let(stmt)->stays_for
+                   : stmt->kind == STMT_FOR ? as_loop(stmt)->runs_for
+                                            : REASON_UNKNOWN;
+    if (cause && source_division(stmt) && is_main)
       nest_remark(nest, REMARK_OVERRULED, loop->site, "'%s' stays, as no rewrite would pay: %s",
-                  stmt->source_text, reason_failure(stmt->reason));
-    else if (stmt->reason)
+                  stmt->source_text, reason_failure(cause));
+    else if (cause)
       continue;
     else if (divisor)
       explain(nest, stmt, divisor, loop);
     else if (source_division(stmt) && loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) &&
-             !(loop->flags & FLAG_REWRITTEN))
+             !as_loop(loop)->is.rewritten)
       nest_remark(nest, REMARK_CHEAP, loop->site,
                   "'%s' stays: GCC needs no divider for it, and no split is known to pay here",
                   stmt->source_text);

@@ -38,12 +38,12 @@ static const Expr *group_length(const Stmt *loop) {
 static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
   const Expr *repeatable = blocks_condition(nest, loop);
   long lanes = loop_lanes(nest, loop);
-  bool is_main = !loop->version_name;
+  bool is_main = !as_loop(loop)->version_name;
   for (long width = lanes;
        repeatable && width >= narrowest && width >= (width == lanes ? 2 : NARROWEST_BLOCK); width /= 2) {
     if (!budget_allows(nest, 2 * stmt_size(loop))) break;
     Branch branch =
-        branch_off(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), width)), USUAL_CHANCE);
+        branch_off(nest, loop, expr_and(repeatable, at_least(loop_trips(loop), width)), PURPOSE_USUAL);
     if (!branch.copy) continue;
     if (branch.path && width < lanes) keep_edges_scalar(branch.path, loop->site);
     if (branch.path && expr_is(repeatable, 1) && loop_trips(loop) == group_length(loop))
@@ -51,8 +51,8 @@ static bool make_blocks(Nest *nest, Stmt *loop, long narrowest) {
     Stmt *scope = insert_after(branch.copy, make_block(nest));
     (width == lanes ? append_overlapped_tiles : append_block_pair)(nest, branch.copy, scope->regions, width);
     if (stmt_remove(branch.copy) == loop) break;
-    loop->version_name = is_main ? arena_format(nest_arena(nest), "lengths under %ld", width) : "";
-    if (width == NARROWEST_BLOCK && expr_is(repeatable, 1)) loop->flags |= FLAG_SCALAR;
+    as_loop(loop)->version_name = is_main ? arena_format(nest_arena(nest), "lengths under %ld", width) : "";
+    if (width == NARROWEST_BLOCK && expr_is(repeatable, 1)) as_loop(loop)->is.scalar = true;
   }
   return repeatable != NULL;
 }
@@ -65,9 +65,9 @@ static bool part_wide_vectors(Nest *nest, Stmt *loop) {
   Map unchanged = map_new(nest_arena(nest));
   if (nest->settings.vector_bits < WIDE_VECTOR || nest->settings.masked) return false;
   long lanes = loop_lanes(nest, loop);
-  if (!groups || groups->role != ROLE_GROUPS || !loop_is(loop, TRAIT_MAIN) ||
-      loop_is(loop, TRAIT_SCHEDULED) || loop_is_scheduled(loop) || loop->flags & FLAG_SCALAR ||
-      !loop_looks_vectorizable(loop) || enclosing_table(loop) || loop->plan.steps[PLAN_BLOCKS] ||
+  if (!groups || as_loop(groups)->role != ROLE_GROUPS || !loop_is(loop, TRAIT_MAIN) ||
+      loop_is(loop, TRAIT_SCHEDULED) || loop_is_scheduled(loop) || as_loop(loop)->is.scalar ||
+      !loop_looks_vectorizable(loop) || enclosing_table(loop) || as_loop(loop)->plan.steps[PLAN_BLOCKS] ||
       lanes < 16 || expr_as_number(loop_trips(loop)) ||
       prove_le(facts_at(loop), loop_trips(loop), expr_long(&nest->pool, lanes - 1)) ||
       iteration_cycles(nest, loop, &unchanged).simd <= 0 || !budget_allows(nest, stmt_size(loop)))
@@ -91,7 +91,7 @@ bool gains_by_masks(const Nest *nest) {
     if (stmt->kind == STMT_GET && stmt->result->type.kind == TYPE_DATA && !nest->settings.reorders &&
         enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), stmt->target->definition))
       return false;
-    has_tail |= stmt->kind == STMT_FOR && stmt->role == ROLE_TILE && loop_length_varies(stmt);
+    has_tail |= stmt->kind == STMT_FOR && as_loop(stmt)->role == ROLE_TILE && loop_length_varies(stmt);
   }
   return has_tail && nest->settings.vector_bits == WIDE_VECTOR;
 }
@@ -101,8 +101,9 @@ static bool run(Nest *nest) {
   List loops = active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) {
     if (!loop_is_innermost(loop)) continue;
-    if (!loop_is(loop, TRAIT_BRIEF)) loop->flags |= FLAG_VECTORIZE;
-    if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent) loop->safelen = INT_MAX;
+    if (!loop_is(loop, TRAIT_BRIEF)) as_loop(loop)->is.vectorize = true;
+    if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent)
+      as_loop(loop)->safelen = INT_MAX;
   }
   return build_step(nest, INNER_FIRST, PLAN_BLOCKS, make_blocks) || changed;
 }

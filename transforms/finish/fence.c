@@ -17,8 +17,8 @@ static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
       const Stmt *source = symbol->definition;
       long stride;
       /* A division that may throw `leaves`, but GCC merges it like any other. */
-      if (!stmt_contains(loop, source) || source->flags & FLAG_DIVIDES) continue;
-      if (source->kind == STMT_OPAQUE && source->flags & (FLAG_FENV | FLAG_LEAVES)) return true;
+      if (!stmt_contains(loop, source) || stmt_effects(source) & OPAQUE_DIVIDES) continue;
+      if (source->kind == STMT_OPAQUE && stmt_effects(source) & (OPAQUE_FENV | OPAQUE_LEAVES)) return true;
       if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
     }
   return false;
@@ -27,11 +27,11 @@ static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
 static bool may_cross_call(const Stmt *stmt) {
   for (const Stmt *loop = enclosing_loop(stmt); loop; loop = enclosing_loop(loop)) {
     bool invariant = operands_are_invariant(stmt, loop);
-    if (region_effects(loop_body(loop)) & FLAG_LEAVES)
+    if (region_effects(loop_body(loop)) & OPAQUE_LEAVES)
       return invariant || (loop_is_touched(loop) && !has_fresh_operand(stmt, loop));
     if (!invariant) return false;
   }
-  return !(stmt->flags & FLAG_FRESH);
+  return !(stmt_effects(stmt) & OPAQUE_FRESH);
 }
 
 static bool may_leave_its_condition(const Stmt *stmt) {
@@ -71,15 +71,16 @@ static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
       predicate = predicate ? expr_and(predicate, test) : test;
     }
   stmt->operands[stmt->operand_count++] = predicate;
-  stmt->flags |= FLAG_PREDICATED;
+  as_opaque(stmt)->flags |= OPAQUE_PREDICATED;
 }
 
 static void protect(Nest *nest, Stmt *stmt) {
   Stmt *loop = enclosing_loop(stmt);
-  if (stmt->flags & (FLAG_FENCED | FLAG_PREDICATED)) return;
-  bool speculable = stmt->flags & FLAG_SPECULABLE;
-  if ((stmt->flags & FLAG_FENV && may_cross_call(stmt)) || (speculable && may_leave_its_condition(stmt)))
-    stmt->flags |= FLAG_FENCED;
+  if (stmt_effects(stmt) & (OPAQUE_FENCED | OPAQUE_PREDICATED)) return;
+  bool speculable = stmt_effects(stmt) & OPAQUE_SPECULABLE;
+  if ((stmt_effects(stmt) & OPAQUE_FENV && may_cross_call(stmt)) ||
+      (speculable && may_leave_its_condition(stmt)))
+    as_opaque(stmt)->flags |= OPAQUE_FENCED;
   else if (!speculable || !loop || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
            runs_every_iteration(stmt, loop))
     return;
@@ -87,7 +88,7 @@ static void protect(Nest *nest, Stmt *stmt) {
            !repeats_in_outer_loop(stmt)) /* Else GCC may unroll, and then hoist. */
     add_predicate(nest, stmt, loop);
   else
-    stmt->flags |= FLAG_FENCED;
+    as_opaque(stmt)->flags |= OPAQUE_FENCED;
 }
 
 static bool has_changed(const Nest *nest, const Stmt *loop) {
@@ -100,20 +101,22 @@ static void keep_rounding(const Nest *nest, Stmt *loop) {
   bool changed = has_changed(nest, loop);
   EACH_NESTED (inner, loop_body(loop)) changed |= inner->kind == STMT_FOR && has_changed(nest, inner);
   if (!changed) return;
-  loop->flags |= FLAG_SCALAR;
-  loop->scalar_cause = "vectors would round a math function or x87 arithmetic otherwise; -ffast-math allows "
-                       "the first, and -mfpmath=sse avoids the second";
+  as_loop(loop)->is.scalar = true;
+  as_loop(loop)->scalar_cause =
+      "vectors would round a math function or x87 arithmetic otherwise; -ffast-math allows "
+      "the first, and -mfpmath=sse avoids the second";
 }
 
 static bool run(Nest *nest) {
   List opaques = {0};
   EACH_NESTED (stmt, &nest->body) {
-    if (stmt->kind == STMT_FOR && stmt->flags & FLAG_VECTORIZE && loop_looks_vectorizable(stmt))
-      stmt->flags |= FLAG_QUIET;
+    if (stmt->kind == STMT_FOR && as_loop(stmt)->is.vectorize && loop_looks_vectorizable(stmt))
+      as_loop(stmt)->is.quiet = true;
     if (stmt->kind != STMT_OPAQUE) continue;
-    if (stmt->flags & FLAG_EXCESS) keep_rounding(nest, enclosing_loop(stmt));
+    if (stmt_effects(stmt) & OPAQUE_EXCESS) keep_rounding(nest, enclosing_loop(stmt));
     /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
-    if (stmt->flags & FLAG_ROUNDS && !(stmt->flags & FLAG_FRESH)) stmt->flags |= FLAG_FENCED;
+    if (stmt_effects(stmt) & OPAQUE_ROUNDS && !(stmt_effects(stmt) & OPAQUE_FRESH))
+      as_opaque(stmt)->flags |= OPAQUE_FENCED;
     /* The fallback of a run has lost its division too. */
     const Stmt *loop = enclosing_loop(stmt);
     if (!stmt_is_frozen(stmt) || (loop && loop_is_touched(loop))) list_add(nest_arena(nest), &opaques, stmt);

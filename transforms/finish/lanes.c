@@ -52,7 +52,7 @@ static long bytes_before(const Lanes *lanes, int total) {
 static Stmt *as_lane_access(const Lanes *lanes, Stmt *access, int total, const Expr *lane) {
   const Expr *offset = expr_times(lane, total_at(lanes, total)->variable->type.bits / 8);
   access->operands[0] = expr_add(lanes->memory->expr, expr_plus(offset, bytes_before(lanes, total)));
-  access->classes[0] = lanes->first_class + total;
+  as_access(access)->alias_class = lanes->first_class + total;
   return access;
 }
 
@@ -66,7 +66,7 @@ static const Expr *append_load(const Lanes *lanes, Region *into, int total, cons
 static void append_store(const Lanes *lanes, Region *into, int total, const Expr *lane, const Expr *value) {
   Stmt *store =
       region_append(into, as_lane_access(lanes, stmt_new(lanes->nest, STMT_STORE, 2, 0), total, lane));
-  store->type = total_at(lanes, total)->variable->type;
+  as_access(store)->type = total_at(lanes, total)->variable->type;
   store->operands[1] = value;
 }
 
@@ -82,8 +82,8 @@ static const Expr *append_fold(const Lanes *lanes, Region *into, int total, cons
 static Stmt *append_lane_loop(const Lanes *lanes, Region *into, long low, long high) {
   Stmt *loop =
       append_loop_like(lanes->nest, lanes->loop, into, number(lanes, low), number(lanes, high), ROLE_EDGE);
-  loop->flags = 0;
-  loop->safelen = 0;
+  as_loop(loop)->is = (LoopFlags){0};
+  as_loop(loop)->safelen = 0;
   return loop;
 }
 
@@ -145,7 +145,7 @@ static void cut_into_tiles(const Lanes *lanes) {
   Nest *nest = lanes->nest;
   Stmt *loop = lanes->loop;
   Tiles tiles = strip_mine(nest, loop, lanes->widths[0]);
-  tiles.loop->flags |= FLAG_SCALAR;
+  as_loop(tiles.loop)->is.scalar = true;
   append_tile(lanes, loop_body(tiles.loop), tiles.first, lanes->widths[0]);
   Region *rest = tiles.loop->region;
   const Expr *trips = expr_unary(OP_EXACT, nest_index_type(), loop_trips(loop));
@@ -155,13 +155,13 @@ static void cut_into_tiles(const Lanes *lanes) {
     append_tile(lanes, fits->regions, expr_sub(loop_high(loop), left), lanes->widths[i]);
     left = expr_binary(OP_FLOORMOD, trips, number(lanes, lanes->widths[i]));
   }
-  append_span(nest, loop, rest, expr_sub(loop_high(loop), left), left, ROLE_EDGE)->flags |= FLAG_SCALAR;
+  as_loop(append_span(nest, loop, rest, expr_sub(loop_high(loop), left), left, ROLE_EDGE))->is.scalar = true;
   stmt_remove(loop);
 }
 
 static bool all_fold_in(const Lanes *lanes, const Stmt *scope) {
   if (!loop_is_counted(scope) || region_has_exit(loop_body(scope)) ||
-      region_effects(loop_body(scope)) & FLAG_LEAVES)
+      region_effects(loop_body(scope)) & OPAQUE_LEAVES)
     return false;
   EACH_ITEM (Total, total, lanes->totals)
     if (fold_into(lanes->nest, total->variable, scope, lanes->loop, NULL) != total->fold) return false;
@@ -220,21 +220,22 @@ static bool lanes_pay(const Lanes *lanes) {
 /* A partial total may overflow where the whole does not, so its fold must not be the source's statement. */
 static void detach_fold(Stmt *update) {
   update->site = NO_SITE;
-  update->flags = 0;
+  as_opaque(update)->flags = 0;
 }
 
 static bool may_have_lanes(Lanes *lanes) {
   Stmt *loop = lanes->loop;
   return loop_is_touched(loop) && !loop_is(loop, TRAIT_BRIEF) && !loop_is(loop, TRAIT_SCHEDULED) &&
-         !(loop->flags & FLAG_SCALAR) && loop_looks_vectorizable(loop) &&
-         loop_lanes(lanes->nest, loop) >= 2 && find_totals(lanes);
+         !as_loop(loop)->is.scalar && loop_looks_vectorizable(loop) && loop_lanes(lanes->nest, loop) >= 2 &&
+         find_totals(lanes);
 }
 
 /* The stack has room for the lanes of one loop at a time. */
 static bool has_rival(const Lanes *lanes, const Stmt *scope) {
   EACH_NESTED (other, loop_body(scope)) {
     if (other->kind != STMT_FOR || other == lanes->loop || stmt_is_frozen(other)) continue;
-    if (other->role == ROLE_TILE && enclosing_table(other) && stmt_contains(scope, enclosing_table(other)))
+    if (as_loop(other)->role == ROLE_TILE && enclosing_table(other) &&
+        stmt_contains(scope, enclosing_table(other)))
       return true;
     if (may_have_lanes(&(Lanes){.nest = lanes->nest, .loop = other})) return true;
   }
@@ -245,7 +246,7 @@ static bool give_lanes(Nest *nest, Stmt *loop) {
   Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
   if (!may_have_lanes(&lanes)) return false;
   Map unchanged = map_new(nest_arena(nest));
-  for (Stmt *outer; (outer = enclosing_loop(lanes.scope)) && !(outer->flags & FLAG_HOST) &&
+  for (Stmt *outer; (outer = enclosing_loop(lanes.scope)) && !as_loop(outer)->is.host &&
                     all_fold_in(&lanes, outer) && !has_rival(&lanes, outer);)
     lanes.scope = outer;
   if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, &unchanged).simd <= 0 || !choose_widths(&lanes) ||

@@ -14,12 +14,10 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   EACH_ITEM (Symbol, symbol, guard->operands[0]->symbols) {
     if (symbol->type.kind == TYPE_POINTER || symbol->type.bits <= bits) continue;
     Type narrow = type_of(symbol->type.kind, bits);
-    region_append(&added,
-                  make_unary(nest, STMT_GUARD,
-                             expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr)))
-        ->reason = REASON_TESTABLE_SIZES;
+    const Expr *fits = expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr);
+    as_guard(region_append(&added, make_unary(nest, STMT_GUARD, fits)))->claim = REASON_TESTABLE_SIZES;
     Stmt *let = region_append(&added, make_let(nest, symbol->name, narrow, symbol->expr));
-    let->flags = FLAG_KEPT;
+    as_let(let)->kept = true;
     map_put(&values, symbol, let->result->expr);
   }
   const Expr *bounded = expr_substitute(guard->operands[0], &values);
@@ -32,8 +30,8 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
 static void describe_bounds(Stmt *loop, Facts facts) {
   Type word = type_of(TYPE_SIGNED, 32);
   if (prove_fits(facts, loop_low(loop), word) && prove_fits(facts, loop_high(loop), word))
-    loop->flags |= FLAG_NARROW;
-  if (prove_positive(facts, loop_trips(loop))) loop->flags |= FLAG_ENTERED;
+    as_loop(loop)->is.narrow = true;
+  if (prove_positive(facts, loop_trips(loop))) as_loop(loop)->is.entered = true;
 }
 
 static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {

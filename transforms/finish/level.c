@@ -10,11 +10,12 @@ static void level_opaque_loads(Nest *nest) {
   Map alignments = map_new(nest_arena(nest));
   for (int applying = 0; applying < 2; applying++)
     EACH_NESTED (load, &nest->body) {
-      if (load->kind != STMT_OPAQUE || !load->alignment || !load->result || stmt_is_original(load)) continue;
+      if (load->kind != STMT_OPAQUE || !as_opaque(load)->alignment || !load->result || stmt_is_original(load))
+        continue;
       const void *size = as_key((size_t)load->result->type.bits);
       long least = (long)map_get(&alignments, size);
-      if (least && least < load->alignment) load->alignment = least;
-      map_put(&alignments, size, as_key((size_t)load->alignment));
+      if (least && least < as_opaque(load)->alignment) as_opaque(load)->alignment = least;
+      map_put(&alignments, size, as_key((size_t)as_opaque(load)->alignment));
     }
 }
 
@@ -30,12 +31,12 @@ static bool run(Nest *nest) {
       const void *size = as_key((size_t)access_bytes(access));
       const Expr *address = access->operands[0];
       long least = (long)map_get2(&alignments, base, size) - 1;
-      if (least >= 0 && least < access->alignment) access->alignment = least;
-      map_put2(&alignments, base, size, as_key((size_t)access->alignment + 1));
+      if (least >= 0 && least < as_access(access)->alignment) as_access(access)->alignment = least;
+      map_put2(&alignments, base, size, as_key((size_t)as_access(access)->alignment + 1));
       if (!map_get(&models, address)) map_put(&models, address, access);
-      if (((const Stmt *)map_get(&models, address))->alias_type != access->alias_type)
+      if (as_access(map_get(&models, address))->alias_type != as_access(access)->alias_type)
         map_put(&mixed, address, access);
-      if (applying && map_get(&mixed, address)) access->alias_type = 0;
+      if (applying && map_get(&mixed, address)) as_access(access)->alias_type = 0;
     }
   return false;
 }

@@ -64,9 +64,9 @@ const char *unlisted_features(Arena *arena, const List *shape) {
 }
 
 bool loop_is_offered(const Stmt *loop) {
-  if (loop->kind != STMT_FOR || loop->flags & FLAG_SCALAR || stmt_is_original(loop)) return false;
+  if (loop->kind != STMT_FOR || as_loop(loop)->is.scalar || stmt_is_original(loop)) return false;
   /* It takes no loop in which each iteration makes a call with effects. */
   EACH_STMT (stmt, loop_body(loop))
-    if (stmt->kind == STMT_OPAQUE && stmt->flags & FLAG_LEAVES) return false;
+    if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES) return false;
   return true;
 }

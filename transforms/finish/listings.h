@@ -17,7 +17,7 @@ extern const Listing listings[];
 /* The first listing that has the whole shape, or null. */
 const Listing *find_listing(const List *shape);
 static inline bool listing_admits(const Listing *listing, const Stmt *loop) {
-  return listing && (!listing->needs_margin || loop->margin);
+  return listing && (!listing->needs_margin || as_loop(loop)->margin);
 }
 /* For a shape that has none, names a feature that no listing has, or two that none has together. */
 const char *unlisted_features(Arena *arena, const List *shape);

@@ -42,8 +42,7 @@ static bool may_pass(Facts facts, const Stmt *load, const Stmt *stmt) {
   for (int i = 0; i < stmt->region_count; i++)
     EACH_STMT (inner, &stmt->regions[i])
       if (!may_pass(facts, load, inner)) return false;
-  return !(stmt->flags & (FLAG_WRITES | FLAG_LEAVES)) &&
-         !(stmt->kind == STMT_OPAQUE && stmt->flags & load->flags & FLAG_ERRNO);
+  return !(stmt_effects(stmt) & OPAQUE_LEAVES) && !effects_may_change(stmt_effects(stmt), load);
 }
 
 static bool move_ahead(const Stmt *loop, Stmt *load, Stmt *store) {
@@ -63,8 +62,8 @@ static void order_types(const Stmt *loop, const List *accesses) {
       Stmt *store = accesses->items[earlier];
       Stmt *other = accesses->items[later];
       const Stmt *apart = store->kind == STMT_STORE ? find_apart(facts, store, other) : NULL;
-      if (!apart || !(apart->flags & FLAG_TYPED) || expr_is_invariant(other->operands[0], loop)) continue;
-      if (!move_ahead(loop, other, store)) other->alias_type = 0;
+      if (!apart || !as_apart(apart)->typed || expr_is_invariant(other->operands[0], loop)) continue;
+      if (!move_ahead(loop, other, store)) as_access(other)->alias_type = 0;
       break;
     }
 }
@@ -73,15 +72,15 @@ static bool order_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is_touched(loop)) return false;
   List accesses = accesses_in(nest, loop);
   /* Loads may move, which changes their order. */
-  if (loop_looks_vectorizable(loop) && !(loop->flags & FLAG_SCALAR)) order_types(loop, &accesses);
+  if (loop_looks_vectorizable(loop) && !as_loop(loop)->is.scalar) order_types(loop, &accesses);
   accesses = accesses_in(nest, loop);
-  for (int later = 1; later < accesses.count && !(loop->flags & FLAG_SCALAR); later++)
+  for (int later = 1; later < accesses.count && !as_loop(loop)->is.scalar; later++)
     for (int earlier = 0; earlier < later; earlier++) {
       Stmt *store = accesses.items[earlier];
       if (store->kind != STMT_STORE || !is_hazard(loop, store, accesses.items[later])) continue;
       if (!move_ahead(loop, accesses.items[later], store)) {
-        loop->flags |= FLAG_SCALAR;
-        loop->scalar_cause = "it has a dependence: an iteration uses what an earlier one stored";
+        as_loop(loop)->is.scalar = true;
+        as_loop(loop)->scalar_cause = "it has a dependence: an iteration uses what an earlier one stored";
       }
       break;
     }

@@ -31,10 +31,10 @@ static bool leave_margin(Nest *nest, Stmt *loop) {
   const Expr *rest = keep_before(nest, loop, "rest", nest_index_type(), expr_binary(OP_MIN, trips, margin));
   const Expr *end = expr_sub(loop_high(loop), rest);
   Stmt *last = append_span(nest, loop, insert_after(loop, make_block(nest))->regions, end, rest, ROLE_EDGE);
-  last->flags |= FLAG_SCALAR;
+  as_loop(last)->is.scalar = true;
   stmt_set_operand(loop, 1, end);
-  loop->flags &= ~(unsigned)FLAG_ENTERED;
-  loop->margin = loop_lanes(nest, loop);
+  as_loop(loop)->is.entered = false;
+  as_loop(loop)->margin = loop_lanes(nest, loop);
   return true;
 }
 
@@ -44,8 +44,8 @@ static bool keep_to_listings(Nest *nest, Stmt *loop) {
   const Listing *listing = find_listing(&shape);
   if (listing_admits(listing, loop)) return false;
   if (listing && leave_margin(nest, loop)) return true;
-  loop->untested = listing ? listing->name : unlisted_features(nest_arena(nest), &shape);
-  loop->flags |= FLAG_SCALAR;
+  as_loop(loop)->untested = listing ? listing->name : unlisted_features(nest_arena(nest), &shape);
+  as_loop(loop)->is.scalar = true;
   return false;
 }
 

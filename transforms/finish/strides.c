@@ -113,7 +113,7 @@ static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *stride
   EACH_ITEM (Stride, stride, *strides) has_column |= stride->is_column;
   if (!has_column && !zero) name_version(nest, loop, "other strides");
   if (copy && has_column) name_version(nest, copy, zero ? "stride 0" : "stride 1");
-  if (copy && !has_column && zero && *copy->version_name) copy->version_name = "stride 0";
+  if (copy && !has_column && zero && *as_loop(copy)->version_name) as_loop(copy)->version_name = "stride 0";
 }
 
 /* All strides are one element, but for `zero`, if given. False once the loop itself is such a version. */
@@ -122,7 +122,7 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
   EACH_ITEM (Stride, stride, *strides)
     condition = expr_and(condition, has_value(nest, stride, stride == zero ? 0 : stride->unit));
   if (!budget_allows_copies(nest, loop, 1)) return false;
-  Stmt *copy = branch_off(nest, loop, condition, zero ? 50 : USUAL_CHANCE).copy;
+  Stmt *copy = branch_off(nest, loop, condition, zero ? PURPOSE_MODE : PURPOSE_USUAL).copy;
   if (copy != loop) name_versions(nest, loop, copy, strides, zero);
   EACH_ITEM (Stride, stride, (copy ? *strides : (List){0}))
     put_value(nest, copy, stride, stride == zero ? 0 : stride->unit);
@@ -132,14 +132,13 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
 /* A version for one short period is too rare to have one for each broadcast too. */
 static bool is_rare(const Stmt *loop) {
   for (const Stmt *at = loop, *test; (test = stmt_parent(at)); at = test)
-    if (test->kind == STMT_IF && test->site == NO_SITE && test->chance == RARE_CHANCE &&
-        at->region == test->regions)
+    if (test->kind == STMT_IF && as_if(test)->purpose == PURPOSE_SPECIAL && at->region == test->regions)
       return true;
-  return loop->role == ROLE_PERIODS;
+  return as_loop(loop)->role == ROLE_PERIODS;
 }
 
 static bool version_loop(Nest *nest, Stmt *loop) {
-  if (!loop_merits_versions(nest, loop) || loop->flags & FLAG_SCALAR || !loop_looks_vectorizable(loop))
+  if (!loop_merits_versions(nest, loop) || as_loop(loop)->is.scalar || !loop_looks_vectorizable(loop))
     return false;
   List accesses = accesses_in(nest, loop);
   List strides = {0};

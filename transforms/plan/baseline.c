@@ -11,7 +11,7 @@ static bool note_baseline(Nest *nest, Stmt *loop) {
   Map unchanged = map_new(nest_arena(nest));
   Cycles cycles = iteration_cycles(nest, loop, &unchanged);
   double hundredths = 100 * (nest->settings.vectorizes && cycles.simd > 0 ? cycles.simd : cycles.scalar);
-  loop->baseline = hundredths < INT_MAX ? (long)hundredths + 1 : INT_MAX;
+  as_loop(loop)->baseline = hundredths < INT_MAX ? (long)hundredths + 1 : INT_MAX;
   return false;
 }
 

@@ -21,7 +21,7 @@ static void fall_back_to_other_arm(Nest *nest, Stmt *test) {
   region_append(rest->regions, test);
   region_splice(done->regions, NULL, test->regions[1].first);
   Stmt *version = stmt_new(nest, STMT_VERSION, 0, 2);
-  version->flags = FLAG_SEALED;
+  as_version(version)->sealed = true;
   region_splice(version->regions, NULL, test->regions->first);
   region_append(&version->regions[1], make_break(nest, rest->result));
   region_append(test->regions, version);
@@ -32,8 +32,8 @@ static void fall_back_to_other_arm(Nest *nest, Stmt *test) {
 static const Expr *is_long_enough(Stmt *loop, long from) {
   const Stmt *outer = enclosing_loop(loop);
   const Expr *trips = loop_trips(loop);
-  long least = loop->plan.steps[PLAN_SHARED_FROM];
-  loop->plan.steps[PLAN_SHARED_FROM] = 0;
+  long least = as_loop(loop)->plan.steps[PLAN_SHARED_FROM];
+  as_loop(loop)->plan.steps[PLAN_SHARED_FROM] = 0;
   if (!least || !outer || !loop_is_counted(outer) || !expr_is_invariant(trips, outer) ||
       expr_degree(trips) + expr_degree(loop_trips(outer)) > MAX_DEGREE / 2)
     return at_least(trips, from);
@@ -45,16 +45,18 @@ static bool branch_split(Nest *nest, Stmt *loop, long from) {
   const Division *by = planned_split(nest, loop);
   if (!by) return false;
   const Expr *served = split_serves(loop, by);
-  loop->plan.steps[PLAN_GROUP] = 0;
+  as_loop(loop)->plan.steps[PLAN_GROUP] = 0;
   Branch branch =
-      branch_off(nest, loop, from > 1 ? expr_and(is_long_enough(loop, from), served) : served, USUAL_CHANCE);
+      branch_off(nest, loop, from > 1 ? expr_and(is_long_enough(loop, from), served) : served, PURPOSE_USUAL);
   if (branch.copy == loop) return false;
-  loop->plan.steps[PLAN_SPLIT] = loop->plan.steps[PLAN_EDGES] = loop->plan.period_count = 0;
+  as_loop(loop)->plan.steps[PLAN_SPLIT] = as_loop(loop)->plan.steps[PLAN_EDGES] =
+      as_loop(loop)->plan.period_count = 0;
   if (!branch.copy) return false;
-  if (!loop_is_touched(loop) && !plan_has_base(&loop->plan)) loop->reason = REASON_LONG_GROUPS;
+  if (!loop_is_touched(loop) && !plan_has_base(&as_loop(loop)->plan))
+    as_loop(loop)->runs_for = REASON_LONG_GROUPS;
   demote(loop, ROLE_SHORT);
   name_version(nest, loop, "short loops or groups");
-  if (plan_has_base(&loop->plan) && loop_is_innermost(loop)) loop->flags |= FLAG_SCALAR;
+  if (plan_has_base(&as_loop(loop)->plan) && loop_is_innermost(loop)) as_loop(loop)->is.scalar = true;
   fall_back_to_other_arm(nest, branch.path->owner);
   return true;
 }

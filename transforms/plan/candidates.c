@@ -194,14 +194,15 @@ static bool looks_repeatable(const Subject *subject) {
   List accesses = accesses_in(subject->nest, subject->loop);
   EACH_ITEM (Stmt, store, accesses)
     EACH_ITEM (Stmt, load, accesses)
-      if (store->kind == STMT_STORE && load->kind == STMT_LOAD && store->classes[0] == load->classes[0])
+      if (store->kind == STMT_STORE && load->kind == STMT_LOAD &&
+          as_access(store)->alias_class == as_access(load)->alias_class)
         return false;
   return !subject->nest->settings.masked && !loop_carries_values(subject->loop);
 }
 
 /* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
 static void add_periods(Subject *subject, const Candidate *split, Cycles alone, bool peels) {
-  const Clauses *clauses = &subject->loop->clauses;
+  const Clauses *clauses = &as_loop(subject->loop)->clauses;
   if (clauses->tile || clauses->unroll || clauses->rotate || !loop_looks_vectorizable(subject->loop)) return;
   for (int i = 0; i < (subject->period ? 1 : MOST_PERIODS); i++) {
     long length = subject->period ? subject->period : short_periods[i];
@@ -324,7 +325,7 @@ static void add_runs(const Means *means) {
     map_put(&runs->methods, let, as_key(METHOD_SPLIT));
   }
   runs->entry += each_run;
-  long lanes = region_effects(loop_body(subject->loop)) & FLAG_SCALAR ? 1 : subject->lanes;
+  long lanes = region_effects(loop_body(subject->loop)) & OPAQUE_SCALAR ? 1 : subject->lanes;
   runs->cycles.scalar = (double)size / ISSUE_WIDTH / (double)lanes + each_run / USUAL_RUN;
 }
 
@@ -359,7 +360,7 @@ static Means find_means(Subject *subject, bool may_split) {
 static bool holds_dividing_loop(const Subject *subject) {
   EACH_NESTED (inner, loop_body(subject->loop))
     if (inner->kind == STMT_FOR &&
-        (inner->flags & FLAG_REWRITTEN || loop_divisions(subject->nest, inner).count))
+        (as_loop(inner)->is.rewritten || loop_divisions(subject->nest, inner).count))
       return true;
   return false;
 }

@@ -12,11 +12,11 @@
 enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
 enum { SMALL_TRIPS = 128 }; /* Any set-up is repaid by then. */
 
-/* Guesses: the share of the work that an edge does, and of the calls that have one given short period. */
-static const double MINOR_SHARE = 0.1, RARE_SHARE = 0.2;
+/* A guess at the share of the work that an edge does. */
+static const double MINOR_SHARE = 0.1;
 
 static long known_trips(const Nest *nest, const Stmt *loop) {
-  long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? loop->trips : 0;
+  long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? as_loop(loop)->trips : 0;
   if (loop_is_counted(loop) && !region_has_exit(loop_body(loop))) expr_as_long(loop_trips(loop), &trips);
   return trips;
 }
@@ -93,13 +93,14 @@ static bool holds_loop_of(const Region *region, int site) {
 static double likely_share(const Stmt *loop) {
   double share = loop_is(loop, TRAIT_MAIN) ? 1 : MINOR_SHARE;
   for (const Stmt *at = loop, *test; (test = stmt_parent(at)); at = test) {
-    if (test->kind != STMT_IF || test->site != NO_SITE) continue;
+    Purpose purpose = test->kind == STMT_IF ? as_if(test)->purpose : PURPOSE_WORK;
     bool is_first = at->region == test->regions;
-    if (test->chance == RARE_CHANCE && is_first) share *= RARE_SHARE;
-    if (test->chance == USUAL_CHANCE && !is_first && holds_loop_of(test->regions, loop->site) &&
-        !loop_is(loop, TRAIT_WHOLE))
-      share *= 1 - USUAL_CHANCE / 100.0;
-    if (test->chance == EVEN_CHANCE && holds_loop_of(&test->regions[is_first], loop->site)) share /= 2;
+    double chance = purpose ? (double)as_if(test)->chance / 100 : 1;
+    bool has_rival = purpose > PURPOSE_CHECK && holds_loop_of(&test->regions[is_first], loop->site);
+    if ((purpose == PURPOSE_SPECIAL && is_first) || (purpose == PURPOSE_MODE && has_rival))
+      share *= is_first ? chance : 1 - chance;
+    if (purpose == PURPOSE_USUAL && !is_first && has_rival && !loop_is(loop, TRAIT_WHOLE))
+      share *= 1 - chance;
   }
   return share;
 }
@@ -112,10 +113,10 @@ bool loop_is_group(const Stmt *loop) {
 
 Subject *describe_loop(Nest *nest, Stmt *loop) {
   Subject *subject = arena_take(nest_arena(nest), sizeof *subject);
-  bool scheduled = clauses_schedule(&loop->clauses);
+  bool scheduled = clauses_schedule(&as_loop(loop)->clauses);
   *subject = (Subject){.nest = nest,
                        .loop = loop,
-                       .forced = loop->clauses.require || scheduled || nest->settings.eager,
+                       .forced = as_loop(loop)->clauses.require || scheduled || nest->settings.eager,
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
                        .leaves_early = !nest->settings.profiled && leaves_early(loop),
                        .share = likely_share(loop),
@@ -131,9 +132,9 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   subject->as_is = iteration_cycles(nest, loop, &unchanged);
   bool is_source = loop_is(loop, TRAIT_WHOLE);
   if (is_source) add_guards(subject);
-  subject->baseline = is_source && loop->baseline ? (double)loop->baseline / 100
-                      : subject->as_is.simd > 0   ? subject->as_is.simd
-                                                  : subject->as_is.scalar;
+  subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100
+                      : subject->as_is.simd > 0            ? subject->as_is.simd
+                                                           : subject->as_is.scalar;
   subject->is_vectorized =
       subject->as_is.simd > 0 && subject->baseline < (subject->as_is.simd + subject->as_is.scalar) / 2;
   return subject;

@@ -18,7 +18,7 @@ enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
 
 static Stmt *original_version(const Stmt *loop) {
   Stmt *outer = stmt_parent(loop);
-  while (outer && !(outer->flags & FLAG_ORIGINAL)) outer = stmt_parent(outer);
+  while (outer && !stmt_has_original(outer)) outer = stmt_parent(outer);
   return outer;
 }
 
@@ -39,7 +39,7 @@ static const Expr *most_trips(const Stmt *loop, const Stmt *place) {
 static const Expr *repays(const Stmt *loop, const Stmt *place) {
   const Expr *trips = most_trips(loop, place);
   if (!trips) return NULL;
-  const long *steps = loop->plan.steps;
+  const long *steps = as_loop(loop)->plan.steps;
   const Expr *work = expr_plus(trips, 1 - steps[PLAN_FROM]);
   for (const Stmt *outer = loop; (outer = enclosing_loop(outer));) {
     const Expr *entries = most_trips(outer, place);
@@ -57,30 +57,29 @@ static bool add_gate(Nest *nest, Stmt *place, const Expr *condition, Reason why)
   condition = expr_fold(facts_at(stmt_parent(place)), expr_speculate(condition));
   if (expr_as_number(condition)) return expr_is(condition, 1);
   if (!expr_is_total(facts_at(place), condition)) return false;
-  while (place->prev && !(place->prev->flags & FLAG_OPTIONAL) && expr_is_visible(condition, place->prev) &&
+  while (place->prev && !stmt_is_gate(place->prev) && expr_is_visible(condition, place->prev) &&
          expr_is_total(facts_at(place->prev), condition))
     place = place->prev;
   Stmt *guard = insert_before(place, make_unary(nest, STMT_GUARD, condition));
-  guard->flags = FLAG_OPTIONAL;
-  guard->reason = why;
+  *as_guard(guard) = (GuardData){why, .optional = true};
   return true;
 }
 
 /* With no other version, a divisor that the split does not serve runs the original too. */
 static void gate_groups(Nest *nest, Stmt *loop, Stmt *place) {
-  const Division *by =
-      loop->plan.steps[PLAN_GROUP] && !plan_has_base(&loop->plan) && !loop->plan.steps[PLAN_TABLE]
-          ? planned_split(nest, loop)
-          : NULL;
+  const Division *by = as_loop(loop)->plan.steps[PLAN_GROUP] && !plan_has_base(&as_loop(loop)->plan) &&
+                               !as_loop(loop)->plan.steps[PLAN_TABLE]
+                           ? planned_split(nest, loop)
+                           : NULL;
   if (by && expr_is_visible(by->divisor, place) &&
       add_gate(nest, place, split_serves(loop, by), REASON_LONG_GROUPS))
-    loop->plan.steps[PLAN_GROUP] = 0;
+    as_loop(loop)->plan.steps[PLAN_GROUP] = 0;
 }
 
 static bool has_plan(const Stmt *loop) {
   for (PlanStep step = 0; step < PLAN_STEPS; step++)
-    if (loop->plan.steps[step]) return true;
-  return clauses_schedule(&loop->clauses);
+    if (as_loop(loop)->plan.steps[step]) return true;
+  return clauses_schedule(&as_loop(loop)->clauses);
 }
 
 static bool gate_nest(Nest *nest) {
@@ -95,7 +94,7 @@ static bool gate_nest(Nest *nest) {
   List terms = {0};
   EACH_ITEM (Stmt, loop, planned) {
     const Expr *term =
-        loop->plan.steps[PLAN_PAYBACK] && stmt_contains(version, loop) ? repays(loop, place) : NULL;
+        as_loop(loop)->plan.steps[PLAN_PAYBACK] && stmt_contains(version, loop) ? repays(loop, place) : NULL;
     if (!term) return false;
     if (list_has(&terms, term)) continue;
     list_add(nest_arena(nest), &terms, term);
@@ -105,7 +104,7 @@ static bool gate_nest(Nest *nest) {
   Stmt *loop = planned.items[0];
   if (planned.count > 1) return true;
   if (expr_is_visible(loop_trips(loop), place))
-    loop->plan.steps[PLAN_FROM] = loop->plan.steps[PLAN_PAYBACK] = 0;
+    as_loop(loop)->plan.steps[PLAN_FROM] = as_loop(loop)->plan.steps[PLAN_PAYBACK] = 0;
   gate_groups(nest, loop, place);
   return true;
 }
@@ -115,10 +114,10 @@ static bool gate_nest(Nest *nest) {
 static void give_guards_a_copy(Nest *nest) {
   Stmt *gate = NULL;
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->flags & FLAG_OPTIONAL && stmt_parent(stmt)->flags & FLAG_ORIGINAL) gate = stmt;
+    if (stmt_is_gate(stmt) && as_version(stmt_parent(stmt))->original) gate = stmt;
   if (!gate || nest->source_size > LARGEST_COPIED_SOURCE || !budget_allows(nest, nest->source_size)) return;
   Stmt *rest = stmt_new(nest, STMT_VERSION, 0, 2);
-  rest->flags = FLAG_SEALED;
+  as_version(rest)->sealed = true;
   region_splice(rest->regions, NULL, gate->next);
   Map values = map_new(nest_arena(nest));
   region_clone(nest, &stmt_parent(gate)->regions[1], &insert_after(gate, rest)->regions[1], NULL, &values);
@@ -133,14 +132,15 @@ static Stmt *drop_own_guards(Stmt *loop) {
   Stmt *copy = version->regions[1].first;
   while (copy && copy->site != loop->site) copy = copy->next;
   if (!copy || copy->kind != STMT_FOR) return loop;
-  copy->flags |= FLAG_PLANNED;
+  as_loop(copy)->is.planned = true;
   stmt_dissolve(version, &version->regions[1]);
   return copy;
 }
 
 static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
-  loop->plan.steps[PLAN_PAYBACK] = 0;
-  if (from <= 1 || loop->plan.steps[PLAN_WARM_UP] || !loop_is_counted(loop) || !loop_is_innermost(loop))
+  as_loop(loop)->plan.steps[PLAN_PAYBACK] = 0;
+  if (from <= 1 || as_loop(loop)->plan.steps[PLAN_WARM_UP] || !loop_is_counted(loop) ||
+      !loop_is_innermost(loop))
     return false;
   const Expr *is_long = at_least(loop_trips(loop), from);
   if (decide(facts_at(loop), is_long) != ANSWER_UNKNOWN) return false;
@@ -150,12 +150,12 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
       expr_is_visible(is_long, version))
     return add_gate(nest, version->regions->first, is_long, REASON_ENOUGH_TRIPS);
   Stmt *copy = budget_allows(nest, stmt_size(loop))
-                   ? branch_off(nest, loop, expr_not(is_long), 100 - USUAL_CHANCE).copy
+                   ? branch_off(nest, loop, expr_not(is_long), PURPOSE_WORK).copy
                    : NULL;
   if (!copy || copy == loop) return false;
   demote(copy = drop_own_guards(copy), ROLE_SHORT);
-  copy->plan = (Plan){0};
-  copy->reason = REASON_ENOUGH_TRIPS;
+  as_loop(copy)->plan = (Plan){0};
+  as_loop(copy)->runs_for = REASON_ENOUGH_TRIPS;
   return true;
 }
 

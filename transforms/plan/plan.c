@@ -11,7 +11,7 @@
 #include "transforms/plan/planner.h"
 
 static bool has_lost_division(const Nest *nest, const Stmt *loop) {
-  return loop->baseline && source_loop_divided(nest, loop);
+  return as_loop(loop)->baseline && source_loop_divided(nest, loop);
 }
 
 /* Such divisions may still be those of a slice. */
@@ -41,7 +41,7 @@ static void mark_declined(const Subject *subject) {
       could |= removes;
       does |= removes && candidate->chosen;
     }
-    division->let->reason = could && !does ? why_it_stays(subject, division) : REASON_UNKNOWN;
+    as_let(division->let)->stays_for = could && !does ? why_it_stays(subject, division) : REASON_UNKNOWN;
   }
 }
 
@@ -57,7 +57,7 @@ static void explain(const Subject *subject) {
                 name, candidate->name, usual_pace(subject, candidate), candidate->entry,
                 candidate->shared + subject->nest_set_up, candidate->size, candidate->bytes,
                 candidate->chosen ? "; chosen" : "");
-  const char *plan = plan_text(nest, &loop->plan);
+  const char *plan = plan_text(nest, &as_loop(loop)->plan);
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");
 }
 
@@ -88,8 +88,8 @@ static void plan_divisions(Nest *nest, bool may_split) {
   List subjects = {0};
   nest->planned = true;
   EACH_ITEM (Stmt, loop, loops) {
-    if (loop->flags & FLAG_PLANNED) continue;
-    loop->flags |= FLAG_PLANNED;
+    if (as_loop(loop)->is.planned) continue;
+    as_loop(loop)->is.planned = true;
     bool has_digits = may_split && has_varying_divisor(loop);
     if (!loop_divisions(nest, loop).count && !has_lost_division(nest, loop) && !has_digits) continue;
     Subject *subject = describe_loop(nest, loop);
@@ -113,8 +113,8 @@ static bool run_last_round(Nest *nest) {
   List subjects = {0};
   EACH_ITEM (Stmt, loop, loops) {
     /* The loop that reads a table is as long as a row, so its tail is a small part of it. */
-    if (enclosing_table(loop) || !blocks_condition(nest, loop) || loop->clauses.tile || loop->clauses.tail ||
-        loop->clauses.unroll || loop->clauses.rotate)
+    if (enclosing_table(loop) || !blocks_condition(nest, loop) || as_loop(loop)->clauses.tile ||
+        as_loop(loop)->clauses.tail || as_loop(loop)->clauses.unroll || as_loop(loop)->clauses.rotate)
       continue;
     Subject *subject = describe_loop(nest, loop);
     list_blocks(subject);

@@ -45,7 +45,7 @@ void describe_table(const Subject *subject, const Table *table, Candidate *candi
   Layout layout = table_layout(table);
   double work = 0;
   EACH_ITEM (Stmt, tree, table->replaced)
-    work += (tree->weight ? (double)tree->weight : (double)stmt_size(tree)) / ISSUE_WIDTH;
+    work += (stmt_weight(tree) ? (double)stmt_weight(tree) : (double)stmt_size(tree)) / ISSUE_WIDTH;
   Fill *fill = &candidate->fill;
   *fill = (Fill){.rows = rows_in_scope(table),
                  .block = layout.block,

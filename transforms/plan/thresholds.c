@@ -97,7 +97,7 @@ static void write_split(const Subject *subject, const Candidate *split, const Ca
       !lower && subject->forced &&
       (!subject->falls_back ||
        split_pace(subject, subject->period ? subject->period : LONGEST_CHECKED_GROUP) >= subject->baseline);
-  if (is_bare || clauses_schedule(&subject->loop->clauses)) return;
+  if (is_bare || clauses_schedule(&as_loop(subject->loop)->clauses)) return;
   double lower_pace = lower ? candidate_pace(subject, lower, 1) : subject->baseline;
   /* Under `eager`, tests must reach the split. */
   if (subject->nest->settings.eager) {
@@ -162,7 +162,7 @@ static void write_table(const Subject *subject, const Candidate *table, const Ca
 }
 
 void write_plan(const Subject *subject) {
-  Plan *plan = &subject->loop->plan;
+  Plan *plan = &as_loop(subject->loop)->plan;
   if (chosen_of_kind(subject, KIND_PERIOD)) plan->period_count = 0;
   EACH_ITEM (Candidate, candidate, subject->candidates) {
     if (candidate->chosen && candidate->kind == KIND_PERIOD)

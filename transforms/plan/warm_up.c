@@ -16,14 +16,14 @@ static bool warm_up(Nest *nest, Stmt *loop, long count) {
   Stmt *first =
       append_loop_like(nest, loop, &added, loop_low(loop),
                        loop_is_counted(loop) ? expr_binary(OP_MIN, loop_high(loop), end) : end, ROLE_SHORT);
-  insert_before(loop, first)->flags |= FLAG_PLANNED;
-  first->trips = loop->trips;
+  as_loop(insert_before(loop, first))->is.planned = true;
+  as_loop(first)->trips = as_loop(loop)->trips;
   append_iteration(nest, loop, loop_body(first), first->result->expr);
   stmt_set_operand(loop, 0, end);
   /* An inner loop's guards are better shared by all its runs. */
   if (!enclosing_loop(loop)) {
-    first->flags |= FLAG_OPTIONAL;
-    make_version(nest, loop, loop)->flags |= FLAG_SEALED;
+    as_loop(first)->is.warm_up = true;
+    as_version(make_version(nest, loop, loop))->sealed = true;
   }
   if (loop_is_counted(loop))
     wrap_in_if(nest, enclosing_loop(loop) ? loop : stmt_parent(loop), at_least(loop_trips(loop), 1));

@@ -58,9 +58,9 @@ static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop 
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind != STMT_FOR) continue;
     SourceLoop *loop = attempt->loops.items[stmt->site];
-    stmt->clauses = clauses_for(loop);
-    if (stmt->clauses.off) stmt->flags |= FLAG_OFF;
-    if (!is_served(function, loop, motive)) stmt->flags |= FLAG_HOST;
+    as_loop(stmt)->clauses = clauses_for(loop);
+    if (as_loop(stmt)->clauses.off) as_loop(stmt)->is.off = true;
+    if (!is_served(function, loop, motive)) as_loop(stmt)->is.host = true;
   }
 }
 

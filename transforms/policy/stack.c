@@ -46,13 +46,13 @@ void share_stack(const StackPlan *plan, Settings *settings) {
 /* A table and lanes may lie one in the other. The larger place has room for either. */
 bool table_takes_small_place(const Nest *nest, const Stmt *table) {
   const Stmt *outer = enclosing_table(table);
-  return table->bytes <= nest->settings.lanes && !(outer && table_takes_small_place(nest, outer));
+  return as_table(table)->bytes <= nest->settings.lanes && !(outer && table_takes_small_place(nest, outer));
 }
 
 bool tables_have_places(const Nest *nest) {
   EACH_NESTED (table, &nest->body) {
     if (table->kind != STMT_TABLE) continue;
-    if (table->bytes > nest->settings.stack) return false;
+    if (as_table(table)->bytes > nest->settings.stack) return false;
     for (const Stmt *outer = table; (outer = enclosing_table(outer));)
       if (table_takes_small_place(nest, outer) == table_takes_small_place(nest, table)) return false;
   }

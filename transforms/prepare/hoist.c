@@ -15,7 +15,7 @@
 #include "transforms/passes.h"
 
 bool calls_spare_load(const Hoister *hoister, const Stmt *load) {
-  return !(hoister->effects & FLAG_WRITES) && !(hoister->effects & load->flags & FLAG_ERRNO);
+  return !effects_may_change(hoister->effects, load);
 }
 
 List stores_that_may_reach(const Hoister *hoister, const Stmt *load) {
@@ -31,11 +31,11 @@ List stores_that_may_reach(const Hoister *hoister, const Stmt *load) {
  * moves through two elements or more is not errno, which is no array. */
 static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const Stmt *call) {
   const Stmt *loop = hoister->loop;
-  if (hoister->effects & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) return false;
+  if (hoister->effects & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES)) return false;
   EACH_NESTED (stmt, loop_body(loop)) {
     long stride;
-    if (!(stmt->flags & FLAG_ERRNO) || stmt_contains(moved, stmt)) continue;
-    if (stmt->flags & call->flags & FLAG_EDOM) continue;
+    if (!stmt_touches_errno(stmt) || stmt_contains(moved, stmt)) continue;
+    if (stmt_effects(stmt) & stmt_effects(call) & OPAQUE_EDOM) continue;
     if (!stmt_is_access(stmt) || !access_stride(stmt, loop, &stride) || !stride ||
         !runs_every_iteration(stmt, loop))
       return false;
@@ -68,8 +68,8 @@ static bool part_is_invariant(const Hoister *hoister, const Stmt *part, const St
   switch (part->kind) {
   case STMT_LOAD: return calls_spare_load(hoister, part) && !stores_that_may_reach(hoister, part).count;
   case STMT_OPAQUE:
-    if (part->flags & FLAG_FENV && hoister->effects & FLAG_LEAVES) return false;
-    return !(part->flags & (FLAG_READS | FLAG_WRITES | FLAG_LEAVES)) && !part->region_count;
+    if (stmt_effects(part) & OPAQUE_FENV && hoister->effects & OPAQUE_LEAVES) return false;
+    return !(stmt_effects(part) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES)) && !part->region_count;
   case STMT_GET: return !stmt_contains(loop, declared) && sets_only_in(loop, part->target, NULL);
   case STMT_SET:
     return part != tree && stmt_contains(loop, declared) && sets_only_in(loop, part->target, tree);
@@ -94,7 +94,7 @@ bool hoist_certain(Hoister *hoister, Stmt *tree) {
   EACH_ITEM (Stmt, part, parts) {
     if (!part_is_invariant(hoister, part, tree)) return false;
     /* No effect may come before a guard. */
-    bool sets_errno = part->kind == STMT_OPAQUE && part->flags & FLAG_ERRNO;
+    bool sets_errno = part->kind == STMT_OPAQUE && stmt_effects(part) & OPAQUE_ERRNO;
     if (sets_errno && (hoister->guards->provisional || !errno_is_unseen(hoister, tree, part))) return false;
   }
   ensure_entered(nest, hoister->loop);
@@ -108,7 +108,8 @@ bool hoist_certain(Hoister *hoister, Stmt *tree) {
 /* Moves a statement that is harmless to run in vain. */
 static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
   Stmt *loop = hoister->loop;
-  bool harmless = stmt->kind == STMT_OPAQUE && !(stmt->flags & ~(unsigned)FLAG_SCALAR) && !stmt->region_count;
+  bool harmless =
+      stmt->kind == STMT_OPAQUE && !(stmt_effects(stmt) & ~(unsigned)OPAQUE_SCALAR) && !stmt->region_count;
   if ((stmt->kind != STMT_LET && !harmless) || !operands_are_invariant(stmt, loop)) return false;
   const Atom *division = source_division(stmt);
   int kept = hoister->guards->added.count;
@@ -168,7 +169,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
       (stmt->site == NO_SITE || !loop_is(hoister->loop, TRAIT_WHOLE) || !is_entry_test(stmt, hoister->loop)))
     return false;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition),
-                      stmt->kind == STMT_GUARD ? stmt->reason : REASON_ENTERED))
+                      stmt->kind == STMT_GUARD ? as_guard(stmt)->claim : REASON_ENTERED))
     return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
   stmt_set_operand(stmt, 0, expr_long(condition->pool, 1));
@@ -177,8 +178,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
 
 Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain) {
   if ((certain && hoist_certain(hoister, stmt)) || hoist_speculatively(hoister, stmt)) return HOIST_MOVED;
-  bool tests = (stmt->kind == STMT_GUARD && !(stmt->flags & FLAG_OPTIONAL) &&
-                !(stmt_parent(stmt)->flags & FLAG_SEALED)) ||
+  bool tests = (stmt->kind == STMT_GUARD && !stmt_is_gate(stmt) && !as_version(stmt_parent(stmt))->sealed) ||
                (stmt->kind == STMT_IF && certain);
   return tests && hoist_test(hoister, stmt) ? HOIST_TEST_PASSES : HOIST_STAYS;
 }

@@ -140,7 +140,7 @@ static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
 bool unwrap_indices(Guards *guards, Stmt *loop) { return unwrap_in(guards, loop, false); }
 
 bool unwrap_in_run(Nest *nest, Stmt *loop) {
-  Stmt *version = make_quiet_version(nest, loop);
+  Stmt *version = make_graceful_version(nest, loop);
   if (unwrap_in(&(Guards){.nest = nest}, loop, true)) return true;
   stmt_dissolve(version, version->regions);
   return false;
@@ -159,7 +159,7 @@ const Pass no_wrap_runs_pass = {"no-wrap-runs", "guard in each run that its indi
 
 static bool unwrap_outermost(Nest *nest, Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
-  return (!outer || outer->flags & FLAG_HOST) && unwrap_indices(&(Guards){.nest = nest}, loop);
+  return (!outer || as_loop(outer)->is.host) && unwrap_indices(&(Guards){.nest = nest}, loop);
 }
 
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_outermost); }

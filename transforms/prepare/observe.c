@@ -24,15 +24,17 @@ static bool bears_on_divisor(const Expr *condition, const Stmt *loop) {
   return false;
 }
 
-static bool is_settled(const Stmt *test) { return test->chance <= NEVER || test->chance >= ALWAYS; }
+static bool is_settled(const Stmt *test) {
+  return as_if(test)->chance <= NEVER || as_if(test)->chance >= ALWAYS;
+}
 
 static Stmt *find_test(const Region *region, bool settled) {
   EACH_NESTED (test, region) {
-    const Atom *atom = test->kind == STMT_IF && test->site != NO_SITE && test->chance
+    const Atom *atom = test->kind == STMT_IF && test->site != NO_SITE && as_if(test)->chance
                            ? expr_as_atom(test->operands[0])
                            : NULL;
     const Stmt *loop = atom && (atom->op == OP_EQ || atom->op == OP_NE) ? enclosing_loop(test) : NULL;
-    if (loop && is_settled(test) == settled && !(loop->flags & FLAG_HOST) && !stmt_is_frozen(test) &&
+    if (loop && is_settled(test) == settled && !as_loop(loop)->is.host && !stmt_is_frozen(test) &&
         operands_are_invariant(test, loop) && expr_is_total(facts_at(loop), atom->alone) &&
         bears_on_divisor(atom->alone, loop))
       return test;
@@ -42,7 +44,7 @@ static Stmt *find_test(const Region *region, bool settled) {
 
 /* It compares true values, since the test itself may never run. */
 static const Expr *usual_outcome(const Stmt *test) {
-  const Atom *atom = expr_as_atom(test->chance > 50 ? test->operands[0] : expr_not(test->operands[0]));
+  const Atom *atom = expr_as_atom(as_if(test)->chance > 50 ? test->operands[0] : expr_not(test->operands[0]));
   return expr_binary(atom->op, expr_speculate(expr_bare(atom->args[0])),
                      expr_speculate(expr_bare(atom->args[1])));
 }
@@ -62,7 +64,7 @@ bool guard_observed_divisors(Guards *guards) {
     const Expr *outcome = usual_outcome(test);
     int before = guards->added.count;
     if (!need_condition(guards, enclosing_loop(test), outcome, REASON_OBSERVED)) break;
-    stmt_set_operand(test, 0, expr_long(&nest->pool, test->chance > 50));
+    stmt_set_operand(test, 0, expr_long(&nest->pool, as_if(test)->chance > 50));
     if (guards->added.count > before) use_value(nest, ((Stmt *)guards->added.items[before])->next, outcome);
     simplify_nest(nest);
   }
@@ -76,7 +78,9 @@ static bool add_observed_versions(Nest *nest) {
     if (!budget_allows(nest, stmt_size(loop))) break;
     const Expr *outcome = usual_outcome(test);
     Stmt *version = make_version(nest, loop, loop);
-    Branch branch = branch_off(nest, version, outcome, test->chance > 50 ? test->chance : 101 - test->chance);
+    Branch branch = branch_off(nest, version, outcome, PURPOSE_WORK);
+    long chance = as_if(test)->chance;
+    if (branch.path) as_if(branch.path->owner)->chance = chance > 50 ? chance : 101 - chance;
     if (branch.path) name_version(nest, version, "other divisors");
     if (branch.path) use_value(nest, branch.known, outcome);
     simplify_nest(nest);

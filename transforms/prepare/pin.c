@@ -32,7 +32,7 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
   List alone = {0};
   list_add(arena, &alone, fixed);
   EACH_ITEM (Stmt, threat, threats) {
-    List alike = accesses_of_class(nest, &threats, threat->classes[0]);
+    List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
     if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL))
       return false;
   }
@@ -40,7 +40,7 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
 }
 
 static bool could_pin(Nest *nest, Stmt *loop) {
-  if (!loop_has_work(loop) || region_effects(loop_body(loop)) & FLAG_WRITES) return false;
+  if (!loop_has_work(loop) || region_effects(loop_body(loop)) & OPAQUE_WRITES) return false;
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, fixed, accesses) {
     if (!expr_is_invariant(fixed->operands[0], loop)) continue;

@@ -19,7 +19,8 @@ static List avoidable_stores(const Hoister *hoister, const Stmt *load) {
     return (List){0};
   List stores = stores_that_may_reach(hoister, load);
   EACH_ITEM (Stmt, store, stores) {
-    bool same_array = store->classes[0] == load->classes[0] && access_base(store) == access_base(load);
+    bool same_array = as_access(store)->alias_class == as_access(load)->alias_class &&
+                      access_base(store) == access_base(load);
     if (same_array || store->operands[0] == load->operands[0]) return (List){0};
   }
   return stores;

@@ -14,33 +14,34 @@
 
 /* An alignment holds only where its access runs. The least of them holds if any does. */
 static long least_alignment(const Stmt *store, const List *accesses) {
-  long least = store->alignment;
+  long least = as_access(store)->alignment;
   EACH_ITEM (Stmt, access, *accesses)
-    if (accesses_agree(access, store) && access->alignment < least) least = access->alignment;
+    if (accesses_agree(access, store) && as_access(access)->alignment < least)
+      least = as_access(access)->alignment;
   return least;
 }
 
 static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
                              List *pinned) {
   ensure_entered(nest, loop);
-  Symbol *variable = insert_before(loop, make_var(nest, "kept", store->type))->result;
+  Symbol *variable = insert_before(loop, make_var(nest, "kept", as_access(store)->type))->result;
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
   stmt_set_operand(written, 1, last->result->expr);
-  written->alignment = least_alignment(store, accesses);
+  as_access(written)->alignment = least_alignment(store, accesses);
   if (pinned) list_add(nest_arena(nest), pinned, written);
   const Expr *first = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
     if (!accesses_agree(access, written)) continue;
     if (access->kind == STMT_LOAD && !first) {
       Stmt *load = insert_before(loop, stmt_copy(nest, access));
-      load->alignment = written->alignment;
+      as_access(load)->alignment = as_access(written)->alignment;
       insert_before(loop, make_set(nest, variable, first = load->result->expr));
     }
-    insert_before(access,
-                  access->kind == STMT_LOAD
-                      ? stmt_define(make_get(nest, variable), access->result)
-                      : make_set(nest, variable, expr_unary(OP_WRAP, store->type, access->operands[1])));
+    insert_before(access, access->kind == STMT_LOAD
+                              ? stmt_define(make_get(nest, variable), access->result)
+                              : make_set(nest, variable,
+                                         expr_unary(OP_WRAP, as_access(store)->type, access->operands[1])));
     stmt_remove(access);
   }
   if (conditional) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
@@ -49,7 +50,7 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool condition
 /* The store itself if every iteration runs it, or else such a load of its location. */
 static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses) {
   if (runs_every_iteration(store, loop)) return store;
-  int bits = store->type.bits;
+  int bits = as_access(store)->type.bits;
   EACH_ITEM (Stmt, load, *accesses)
     if (load->kind == STMT_LOAD && accesses_agree(load, store) && runs_every_iteration(load, loop) &&
         bits <= 64 && !(bits & (bits - 1)))
@@ -58,7 +59,7 @@ static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses)
 }
 
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
-  if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & FLAG_ERRNO) return false;
+  if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & OPAQUE_ERRNO) return false;
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, store, accesses) {
     if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;

@@ -53,7 +53,7 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
   const Stmt *store = stores->items[0];
   const Stmt *other = others->items[0];
   const Stmt *known = find_apart(facts_at(loop), store, other);
-  if ((known && !(known->flags & FLAG_TYPED)) || !access_base(store) || !access_base(other) ||
+  if ((known && !as_apart(known)->typed) || !access_base(store) || !access_base(other) ||
       access_base(store) == access_base(other))
     return false;
   /* Types suffice for what is loaded once per group. They do not let a store pass a later load. */
@@ -65,8 +65,8 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
   if (!need_apart(guards, loop, stores, others, same)) return false;
   Stmt *apart = insert_before(
       loop, make_unary(guards->nest, STMT_APART, same ? expr_not(same) : expr_long(&guards->nest->pool, 1)));
-  apart->classes[0] = store->classes[0];
-  apart->classes[1] = other->classes[0];
+  as_apart(apart)->classes[0] = as_access(store)->alias_class;
+  as_apart(apart)->classes[1] = as_access(other)->alias_class;
   list_add(nest_arena(guards->nest), &guards->added, apart);
   return true;
 }
@@ -76,11 +76,12 @@ static bool can_separate(const Stmt *loop) {
 }
 
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
-  if (!can_separate(loop) || loop->plan.steps[PLAN_PLAIN]) return false;
-  if (loop->clauses.tail == TAIL_OVERLAP) return true;
+  if (!can_separate(loop) || as_loop(loop)->plan.steps[PLAN_PLAIN]) return false;
+  if (as_loop(loop)->clauses.tail == TAIL_OVERLAP) return true;
   if (nest->planned)
     return !loop_is(loop, TRAIT_BRIEF) &&
-           (loop->plan.steps[PLAN_SPLIT] || loop->plan.steps[PLAN_COMPARE] || loop->plan.steps[PLAN_RUNS]);
+           (as_loop(loop)->plan.steps[PLAN_SPLIT] || as_loop(loop)->plan.steps[PLAN_COMPARE] ||
+            as_loop(loop)->plan.steps[PLAN_RUNS]);
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
@@ -110,7 +111,7 @@ static bool separate_classes(Guards *guards, Stmt *loop, bool only_fixed) {
   }
   List classes = {0};
   EACH_ITEM (Stmt, access, accesses) {
-    List alike = accesses_of_class(nest, &accesses, access->classes[0]);
+    List alike = accesses_of_class(nest, &accesses, as_access(access)->alias_class);
     if (alike.items[0] == access)
       list_add(nest_arena(nest), &classes, arena_copy(nest_arena(nest), &alike, sizeof alike));
   }
@@ -146,14 +147,14 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
   separate_arrays(&guards, loop);
   const Stmt *innermost = NULL;
   EACH_ITEM (Stmt, guard, guards.added)
-    if (guard->kind == STMT_GUARD && guard->reason != REASON_DIVISOR_POSITIVE &&
+    if (guard->kind == STMT_GUARD && as_guard(guard)->claim != REASON_DIVISOR_POSITIVE &&
         (!innermost || stmt_contains(innermost, guard)))
       innermost = stmt_parent(guard);
   guards_undo(&guards, 0);
   if (!innermost) return false;
   Stmt *second = give_second_try(nest, loop, innermost);
   name_version(nest, second, "overlapping arrays");
-  Plan *plan = &second->plan;
+  Plan *plan = &as_loop(second)->plan;
   plan->steps[PLAN_PLAIN] = 1;
   plan->period_count = plan->steps[PLAN_EDGES] = 0;
   return true;
@@ -187,11 +188,11 @@ static bool separate_run(Nest *nest, Stmt *loop) {
       !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
     return false;
   ensure_entered(nest, loop);
-  unsigned flags = loop->flags;
-  Stmt *version = make_quiet_version(nest, loop);
+  LoopFlags flags = as_loop(loop)->is;
+  Stmt *version = make_graceful_version(nest, loop);
   /* A store has no bounds yet if its address comes from the very load. */
   if (separate_classes(&(Guards){.nest = nest}, loop, true) || pin_in_run(nest, loop)) return true;
-  version->regions[1].first->flags = flags;
+  as_loop(version->regions[1].first)->is = flags;
   stmt_dissolve(version, &version->regions[1]);
   return true;
 }

@@ -11,7 +11,7 @@
 
 static bool is_bookkeeping(const Stmt *stmt) {
   return stmt->kind == STMT_NOTE || stmt->kind == STMT_GET || stmt->kind == STMT_SET ||
-         (stmt->kind == STMT_OPAQUE && !stmt->flags && !stmt->region_count);
+         (stmt->kind == STMT_OPAQUE && !stmt_effects(stmt) && !stmt->region_count);
 }
 
 /* With the variables that it reads, for the iteration of that index. */

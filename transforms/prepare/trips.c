@@ -105,7 +105,7 @@ static bool is_bounded_by_memory(Nest *nest, Stmt *loop, const Stmt *test) {
 /* True if the rest of the body may run once more, and the exit's code may move behind the loop. */
 static bool test_can_go(const Stmt *loop, const Stmt *test) {
   for (const Stmt *later = test->next; later; later = later->next) {
-    bool pure = later->kind == STMT_OPAQUE && !later->flags && !later->region_count;
+    bool pure = later->kind == STMT_OPAQUE && !stmt_effects(later) && !later->region_count;
     bool unseen = later->kind == STMT_SET && !variable_is_read_after(later->target, loop) &&
                   !region_uses(test->regions, STMT_GET, later->target);
     if (!pure && !unseen && later->kind != STMT_NOTE) return false;

@@ -24,7 +24,7 @@ static bool add_versions(Nest *nest) {
     const Stmt *parent = stmt_parent(loop);
     if (parent && parent->kind == STMT_VERSION && nest->properties & PROPERTY_VERSIONED) continue;
     Stmt *version = make_version(nest, loop, loop);
-    if (untouched && starts_nest(nest, version)) version->flags |= FLAG_ORIGINAL;
+    if (untouched && starts_nest(nest, version)) as_version(version)->original = true;
   }
   return false;
 }

@@ -11,7 +11,7 @@ static bool is_candidate(const Stmt *loop) {
   if (loop->kind != STMT_FOR || !loop_is_innermost(loop)) return false;
   for (const Stmt *at = loop; at; at = stmt_parent(at))
     if (region_is_fallback(at->region)) return false;
-  return !loop->version_name || *loop->version_name;
+  return !as_loop(loop)->version_name || *as_loop(loop)->version_name;
 }
 
 static int importance(const Stmt *loop) {
@@ -19,16 +19,17 @@ static int importance(const Stmt *loop) {
 }
 
 static bool in_same_version(const Stmt *a, const Stmt *b) {
-  return a->version_name == b->version_name ||
-         (a->version_name && b->version_name && !strcmp(a->version_name, b->version_name));
+  return as_loop(a)->version_name == as_loop(b)->version_name ||
+         (as_loop(a)->version_name && as_loop(b)->version_name &&
+          !strcmp(as_loop(a)->version_name, as_loop(b)->version_name));
 }
 
 /* A named version stands in where no other does the work. */
 static const Stmt *main_loop_of(const List *candidates, int site) {
   const Stmt *best = NULL;
   EACH_ITEM (const Stmt, loop, *candidates)
-    if (loop->site == site &&
-        (!best || 2 * importance(loop) + !loop->version_name > 2 * importance(best) + !best->version_name))
+    if (loop->site == site && (!best || 2 * importance(loop) + !as_loop(loop)->version_name >
+                                            2 * importance(best) + !as_loop(best)->version_name))
       best = loop;
   return best;
 }
@@ -42,10 +43,12 @@ static bool speaks_for_version(const List *candidates, const Stmt *loop) {
 
 static Part *make_part(SourceFunction *function, const List *candidates, const Stmt *loop) {
   bool is_main = in_same_version(loop, main_loop_of(candidates, loop->site));
-  if (!speaks_for_version(candidates, loop) || (!is_main && !loop->version_name)) return NULL;
-  Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", loop->version_name),
-               .scalar_cause = loop->scalar_cause,
-               .untested = loop->untested ? arena_format(function->lasting, "%s", loop->untested) : NULL};
+  if (!speaks_for_version(candidates, loop) || (!is_main && !as_loop(loop)->version_name)) return NULL;
+  Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", as_loop(loop)->version_name),
+               .scalar_cause = as_loop(loop)->scalar_cause,
+               .untested = as_loop(loop)->untested
+                               ? arena_format(function->lasting, "%s", as_loop(loop)->untested)
+                               : NULL};
   return arena_copy(function->lasting, &part, sizeof part);
 }
 
