@@ -30,7 +30,7 @@ libcore_a_SOURCES = \
   analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
   analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \
-  transforms/core.h transforms/manager.c transforms/passes.h transforms/properties.c transforms/rows.h \
+  transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c transforms/rows.h \
   transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
   transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
   transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \

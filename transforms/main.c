@@ -37,11 +37,17 @@ typedef struct {
 
 static void print_help(void) {
   fputs(USAGE, stdout);
-  for (const Pass *const *pass = all_passes; *pass; pass++) {
-    printf("  %-15s%s\n", (*pass)->name, (*pass)->summary);
-    if ((*pass)->alias) printf("  %-15sthe same\n", (*pass)->alias);
+  Arena arena = {0};
+  List passes = all_passes(&arena);
+  EACH_ITEM (const Pass, pass, passes) printf("  %-15s%s\n", pass->name, pass->summary);
+  arena_release(&arena);
+  puts("\nPhases, of which 'default' is made:");
+  for (const Phase *phase = phases; phase->name; phase++) {
+    printf("  %-15s", phase->name);
+    for (const Pass *const *pass = phase->passes; *pass; pass++)
+      printf("%s%s", (*pass)->name, pass[1] ? "," : "");
+    puts(phase->repeats ? ", until nothing changes" : "");
   }
-  printf("\nThe default pipeline:\n  %s\n", default_pipeline);
 }
 
 static void print_listings(void) {

@@ -1,20 +1,22 @@
-/* The passes, and the manager that runs them. */
+/* The passes, the phases that they form, and the manager that runs them. */
 #ifndef LOOPSPLIT_PASSES_H
 #define LOOPSPLIT_PASSES_H
 
 #include "analysis/text/text.h"
 
-/* What a pass may spoil once it rebuilds expressions, or loops. */
+/* What a pass may spoil once it rebuilds expressions. */
 enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 
 /* The growth that allows one split, with few versions. */
 enum { LEAN_GROWTH = 8 };
 
+typedef enum { COST_SLIGHT, COST_PROOFS, COST_VERSIONS } PassCost;
+
 typedef struct {
   const char *name, *summary;
   bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */
   unsigned needs, provides, invalidates;
-  const char *alias; /* Another name that it answers to. */
+  PassCost cost; /* What it adds much of. A nest that is near the limits goes without it. */
 } Pass;
 
 extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, plan_pass, plan_last_pass,
@@ -26,17 +28,45 @@ extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, pla
     blocks_pass, lanes_pass, flatten_pass, level_pass, order_pass, shapes_pass, fence_pass, audit_pass,
     unversion_pass, decompose_pass, legalize_pass;
 
-/* Null-terminated. */
-extern const Pass *const all_passes[];
-extern const char default_pipeline[];
+typedef struct {
+  const char *name;
+  const Pass *const *passes; /* Up to a null. */
+  bool repeats;              /* Until nothing changes. It passes over those whose needs do not hold. */
+} Phase;
+
+/* How hard the phases try. */
+typedef struct {
+  int sweeps; /* Through a phase that repeats, at most. */
+  int rounds; /* Of partition. */
+  PassCost most_cost;
+  long growth;        /* At most, or zero. */
+  const char *excuse; /* For the user, unless it is the full effort. */
+} Effort;
 
 /* Called after each pass. Returns null, or an error that stops the pipeline. */
 typedef const char *PassObserver(void *context, Nest *nest, const Pass *pass);
 
-/* Runs the comma-separated passes; "default" stands for the plugin's. Returns null or an error, after
-   which the nest may only be freed. A wrong order is an error before any pass runs. If "default"
-   alone passes the limits, the nest is cleared, read again from `text` and given fewer clauses or a more
-   modest pipeline. */
+typedef struct {
+  Nest *nest;
+  const Effort *effort;
+  PassObserver *observer;
+  void *context;
+  const char *spoilers[PROPERTY_COUNT]; /* The pass that took each property away. */
+  const char *error;                    /* Once there is one, nothing more runs. */
+} Manager;
+
+/* phases.c. A phase without a name ends the phases, and an effort without a sweep the efforts. */
+extern const Phase phases[];
+extern const Effort efforts[];
+void run_all_phases(Manager *manager);
+
+/* manager.c: true if it changed the nest. */
+bool run_phase(Manager *manager, const Phase *phase);
+/* Each pass once, in the order of the phases. */
+List all_passes(Arena *arena);
+/* Runs the comma-separated passes and phases; "default" stands for the plugin's pipeline. Returns null or an
+   error, after which the nest may only be freed. If "default" alone passes the limits, the nest is cleared,
+   read again from `text` and given fewer clauses or less effort. */
 const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
                          void *context);
 

@@ -135,6 +135,9 @@ static bool run(Nest *nest) {
   return rounds > 0;
 }
 
-const Pass modes_pass = {"modes", "part a dividing loop by its invariant tests, and guard its checks", run,
+const Pass modes_pass = {"modes",
+                         "part a dividing loop by its invariant tests, and guard its checks",
+                         run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                         .cost = COST_VERSIONS};

@@ -92,9 +92,12 @@ static bool probe_run(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_run); }
 
-const Pass probe_pass = {"probe", "take a conditional load out of a run, once an iteration has done it", run,
+const Pass probe_pass = {"probe",
+                         "take a conditional load out of a run, once an iteration has done it",
+                         run,
                          .needs = PROPERTY_COUNTED,
-                         .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+                         .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS,
+                         .cost = COST_VERSIONS};
 
 static const Stmt *division_by_load(const Stmt *loop, const List *loads) {
   EACH_NESTED (let, loop_body(loop)) {
@@ -151,7 +154,9 @@ static bool probe_divisor(Nest *nest, Stmt *loop) {
 
 static bool run_first(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_divisor); }
 
-const Pass probe_divisors_pass = {"probe-divisors", "the same for a divisor, before the loop is planned",
+const Pass probe_divisors_pass = {"probe-divisors",
+                                  "the same for a divisor, before the loop is planned",
                                   run_first,
                                   .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                                  .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                                  .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                                  .cost = COST_VERSIONS};

@@ -97,6 +97,8 @@ static bool part_loop(Nest *nest, Stmt *loop) {
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, part_loop); }
 
 const Pass stretches_pass = {"stretches",
-                             "part a loop where it starts to divide, or its dividend passes zero", run,
+                             "part a loop where it starts to divide, or its dividend passes zero",
+                             run,
                              .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                             .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                             .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                             .cost = COST_VERSIONS};

@@ -114,5 +114,9 @@ static bool unswitch_loop(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, unswitch_loop); }
 
-const Pass unswitch_pass = {"unswitch", "make the invariant tests of a rewritten loop before it", run,
-                            .needs = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass unswitch_pass = {"unswitch",
+                            "make the invariant tests of a rewritten loop before it",
+                            run,
+                            .needs = PROPERTY_COUNTED,
+                            .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                            .cost = COST_VERSIONS};

@@ -96,8 +96,11 @@ static bool peel_loop(Nest *nest, Stmt *loop) {
   return (!awaits_unrolling(loop) && cut_at_turns(nest, loop, &(int){MOST_CUTS})) || peeled;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, peel_loop); }
+static bool run(Nest *nest) { return nest->planned && rewrite_loops(nest, OUTER_FIRST, peel_loop); }
 
-const Pass peel_pass = {"peel", "cut rewritten loops where tests of the index change", run,
+const Pass peel_pass = {"peel",
+                        "cut rewritten loops where tests of the index change",
+                        run,
                         .needs = PROPERTY_COUNTED,
-                        .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+                        .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                        .cost = COST_VERSIONS};

@@ -66,6 +66,9 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass specialize_pass = {"specialize", "unroll groups shorter than a vector", run,
+const Pass specialize_pass = {"specialize",
+                              "unroll groups shorter than a vector",
+                              run,
                               .needs = PROPERTY_COUNTED,
-                              .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+                              .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS,
+                              .cost = COST_VERSIONS};

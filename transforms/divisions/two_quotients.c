@@ -68,9 +68,6 @@ static bool build(Nest *nest, Stmt *loop, long from) {
 
 static bool run(Nest *nest) { return build_step(nest, OUTER_FIRST, PLAN_COMPARE, build); }
 
-const Pass two_quotients_pass = {"two-quotients",
-                                 "turn a division with two possible quotients into a comparison",
-                                 run,
-                                 .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                                 .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                                 .alias = "wraparound"};
+const Pass two_quotients_pass = {
+    "two-quotients", "turn a division with two possible quotients into a comparison", run,
+    .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};

@@ -108,9 +108,6 @@ static bool run(Nest *nest) {
   return build_step(nest, INNER_FIRST, PLAN_BLOCKS, make_blocks) || changed;
 }
 
-const Pass blocks_pass = {"blocks",
-                          "mark independent loops, and cut runs into overlapping vector blocks",
-                          run,
-                          .needs = PROPERTY_COUNTED,
-                          .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS,
-                          .alias = "vectorize"};
+const Pass blocks_pass = {"blocks", "mark independent loops, and cut runs into overlapping vector blocks",
+                          run, .needs = PROPERTY_COUNTED,
+                          .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};

@@ -154,5 +154,9 @@ static bool version_loop(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, version_loop); }
 
-const Pass strides_pass = {"strides", "add versions for run-time strides of one element and of zero", run,
-                           .needs = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass strides_pass = {"strides",
+                           "add versions for run-time strides of one element and of zero",
+                           run,
+                           .needs = PROPERTY_COUNTED,
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                           .cost = COST_VERSIONS};

@@ -160,6 +160,9 @@ static bool peel_first(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, peel_first); }
 
-const Pass carried_pass = {"carried", "peel the first iteration of a loop that carries a quotient", run,
+const Pass carried_pass = {"carried",
+                           "peel the first iteration of a loop that carries a quotient",
+                           run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                           .cost = COST_VERSIONS};

@@ -81,6 +81,9 @@ bool rewrite_cyclic_counters(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_cyclic_counters); }
 
-const Pass cyclic_pass = {"cyclic", "express a counter that wraps by a remainder in the loop index", run,
+const Pass cyclic_pass = {"cyclic",
+                          "express a counter that wraps by a remainder in the loop index",
+                          run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                          .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                          .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                          .cost = COST_PROOFS};

@@ -164,6 +164,9 @@ static bool run(Nest *nest) {
   return rounds > 0;
 }
 
-const Pass digits_pass = {"digits", "take each digit of an index from the quotient below it", run,
+const Pass digits_pass = {"digits",
+                          "take each digit of an index from the quotient below it",
+                          run,
                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                          .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                          .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                          .cost = COST_PROOFS};

@@ -172,6 +172,9 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass floor_pass = {"floor", "recognize floor, ceiling and Euclidean helpers", run,
+const Pass floor_pass = {"floor",
+                         "recognize floor, ceiling and Euclidean helpers",
+                         run,
                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                         .cost = COST_VERSIONS};

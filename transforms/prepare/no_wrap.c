@@ -153,9 +153,12 @@ static bool unwrap_run(Nest *nest, Stmt *loop) {
 
 static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_run); }
 
-const Pass no_wrap_runs_pass = {"no-wrap-runs", "guard in each run that its indices do not wrap around",
-                                run_each, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                                .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass no_wrap_runs_pass = {"no-wrap-runs",
+                                "guard in each run that its indices do not wrap around",
+                                run_each,
+                                .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                                .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                                .cost = COST_VERSIONS};
 
 static bool unwrap_outermost(Nest *nest, Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
@@ -169,4 +172,4 @@ const Pass no_wrap_pass = {"no-wrap",
                            run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                            .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                           .alias = "unwrap"};
+                           .cost = COST_PROOFS};

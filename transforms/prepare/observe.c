@@ -136,6 +136,9 @@ static bool run(Nest *nest) {
   return restore_remainders(nest) || changed;
 }
 
-const Pass observe_pass = {"observe", "take the divisors that a profile has observed for constants", run,
+const Pass observe_pass = {"observe",
+                           "take the divisors that a profile has observed for constants",
+                           run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                           .cost = COST_VERSIONS};

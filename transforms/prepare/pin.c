@@ -162,6 +162,9 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass pin_pass = {"pin", "hold memory that stores might overwrite in registers, under an overlap test",
-                       run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                       .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass pin_pass = {"pin",
+                       "hold memory that stores might overwrite in registers, under an overlap test",
+                       run,
+                       .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                       .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                       .cost = COST_PROOFS};

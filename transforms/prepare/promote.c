@@ -82,4 +82,4 @@ static bool promote_proved(Nest *nest, Stmt *loop) { return promote_loop(nest, l
 static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, promote_proved); }
 
 const Pass promote_pass = {"promote", "keep a location that a loop updates in a variable", run,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS, .cost = COST_VERSIONS};

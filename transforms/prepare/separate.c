@@ -167,9 +167,12 @@ static bool run(Nest *nest) {
   return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded || copied;
 }
 
-const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", run,
+const Pass separate_pass = {"separate",
+                            "guard that the arrays of a dividing loop do not overlap",
+                            run,
                             .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                            .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                            .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                            .cost = COST_VERSIONS};
 
 static bool has_exposed_access(const List *accesses, const Stmt *loop) {
   Facts facts = facts_at(loop);
@@ -199,6 +202,9 @@ static bool separate_run(Nest *nest, Stmt *loop) {
 
 static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, separate_run); }
 
-const Pass separate_runs_pass = {
-    "separate-runs", "test in each run for the overlap that keeps a load or a sum in it", run_each,
-    .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass separate_runs_pass = {"separate-runs",
+                                 "test in each run for the overlap that keeps a load or a sum in it",
+                                 run_each,
+                                 .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                                 .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                                 .cost = COST_VERSIONS};

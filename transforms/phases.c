@@ -1,0 +1,53 @@
+/* The plugin's pipeline. docs/architecture.md says why it ends. */
+#include "transforms/passes.h"
+
+enum { ENTER, CANONICAL, REQUESTS, PARTITION, PERIODS, REFINE, REPLACE, CLAUSES, PROTECT, LOWERING };
+
+#define PASSES(...) ((const Pass *const[]){__VA_ARGS__, NULL})
+
+const Phase phases[] = {
+    [ENTER] = {"enter", PASSES(&simplify_pass, &induction_pass, &inline_pass, &baseline_pass, &version_pass)},
+    [CANONICAL] = {"canonical",
+                   PASSES(&observe_pass, &peel_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass,
+                          &modes_pass, &probe_divisors_pass, &cyclic_pass, &carried_pass, &no_wrap_pass,
+                          &digits_pass, &floor_pass, &stretches_pass),
+                   .repeats = true},
+    [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
+    [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &tabulate_pass, &branch_pass,
+                                       &separate_pass, &two_quotients_pass, &runs_pass, &split_pass)},
+    [PERIODS] = {"periods", PASSES(&specialize_pass)},
+    [REFINE] = {"refine",
+                PASSES(&separate_runs_pass, &hoist_pass, &unswitch_pass, &hoist_pass, &no_wrap_runs_pass,
+                       &strides_pass, &separate_runs_pass, &hoist_pass, &probe_pass)},
+    [REPLACE] = {"replace", PASSES(&plan_last_pass, &gate_pass, &warm_up_pass, &count_pass, &reciprocal_pass,
+                                   &hoist_pass)},
+    [CLAUSES] = {"clauses", PASSES(&tile_pass, &rotate_pass, &unroll_pass)},
+    [PROTECT] = {"protect", PASSES(&lanes_pass, &blocks_pass, &flatten_pass, &level_pass, &order_pass,
+                                   &shapes_pass, &fence_pass)},
+    [LOWERING] = {"finish", PASSES(&audit_pass, &unversion_pass, &decompose_pass, &legalize_pass)},
+    {0}};
+
+const Effort efforts[] = {
+    {.sweeps = 6, .rounds = 2, COST_VERSIONS},
+    {.sweeps = 2, .rounds = 1, COST_PROOFS, LEAN_GROWTH, "too large for more than a plain split"},
+    {.sweeps = 1, .rounds = 0, COST_SLIGHT, 0, "too complex for a split"},
+    {0}};
+
+static bool run(Manager *manager, int phase) { return run_phase(manager, &phases[phase]); }
+
+void run_all_phases(Manager *manager) {
+  run(manager, ENTER);
+  run(manager, CANONICAL);
+  run(manager, REQUESTS);
+  /* A split can expose another. */
+  for (int round = 0; round < manager->effort->rounds; round++) {
+    run(manager, PARTITION);
+    run(manager, CANONICAL);
+    if (run(manager, PERIODS)) run(manager, CANONICAL);
+  }
+  if (run(manager, REFINE)) run(manager, CANONICAL);
+  run(manager, REPLACE);
+  run(manager, CLAUSES);
+  run(manager, PROTECT);
+  run(manager, LOWERING);
+}
