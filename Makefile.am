@@ -5,59 +5,49 @@ AM_CXXFLAGS = -std=gnu++14 -fPIC -fno-rtti -fvisibility-inlines-hidden -isystem 
 ARFLAGS = cq
 
 noinst_LIBRARIES = libcore.a libglue.a
-libcore_a_SOURCES = \
+libcore_a_SOURCES = $(strategy_files) \
   analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
   analysis/cost/cycles.c analysis/cost/cycles.h analysis/cost/interchange.c analysis/cost/interchange.h \
-  analysis/cost/motion.c analysis/cost/motion.h analysis/cost/reciprocals.c analysis/cost/reciprocals.h \
-  analysis/cost/recurrences.c analysis/cost/relevance.c analysis/cost/relevance.h analysis/cost/simd.c \
-  analysis/cost/simd.h analysis/cost/size.c analysis/cost/size.h \
+  analysis/cost/iteration.c analysis/cost/iteration.h analysis/cost/recurrences.c analysis/cost/relevance.c \
+  analysis/cost/relevance.h analysis/cost/simd.c analysis/cost/simd.h analysis/cost/size.c analysis/cost/size.h \
+  analysis/evolution/breakpoints.c analysis/evolution/courses.c analysis/evolution/evolution.h \
   analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
   analysis/expr/range.c analysis/expr/rewrite.c \
   analysis/interpreter/equivalence.c analysis/interpreter/interpret.c analysis/interpreter/interpret.h \
   analysis/interpreter/memory.c analysis/interpreter/memory.h \
-  analysis/ir/clause_reader.c analysis/ir/clause_reader.h analysis/ir/factors.c analysis/ir/phrases.c \
-  analysis/ir/phrases.h \
-  analysis/ir/clauses.c analysis/ir/clauses.h analysis/ir/clone.c analysis/ir/ir.c analysis/ir/ir.h \
-  analysis/ir/operands.c analysis/ir/payloads.h analysis/ir/plan.h analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c \
-  analysis/ir/roles.h \
+  analysis/ir/clause_reader.c analysis/ir/clause_reader.h analysis/ir/clauses.c analysis/ir/clauses.h \
+  analysis/ir/clone.c analysis/ir/factors.c analysis/ir/ir.c analysis/ir/ir.h analysis/ir/operands.c \
+  analysis/ir/payloads.h analysis/ir/phrases.c analysis/ir/phrases.h analysis/ir/plan.c analysis/ir/plan.h \
+  analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
   analysis/loops/effects.c analysis/loops/effects.h analysis/loops/folds.c analysis/loops/folds.h \
-  analysis/loops/loops.c analysis/loops/loops.h analysis/loops/slice.c analysis/loops/slice.h \
-  analysis/loops/shapes.c analysis/loops/shapes.h analysis/loops/tests.c analysis/loops/tests.h \
+  analysis/loops/loops.c analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/shapes.h \
+  analysis/loops/tests.c analysis/loops/tests.h \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
-  analysis/text/attributes.c analysis/text/attributes.h \
-  analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c analysis/text/parser.h \
-  analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
-  analysis/text/tokens.c analysis/text/verify.c \
-  transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c transforms/rows.h \
-  transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c \
-  transforms/clauses/inline.c transforms/clauses/limits.c transforms/clauses/limits.h \
-  transforms/clauses/producers.c transforms/clauses/producers.h transforms/clauses/registers.c \
-  transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
-  transforms/conditions/flatten.c transforms/conditions/modes.c transforms/conditions/probe.c \
-  transforms/conditions/stretches.c transforms/conditions/unswitch.c transforms/conditions/unswitch.h \
-  transforms/divisions/count.c transforms/divisions/multipliers.c transforms/divisions/multipliers.h \
-  transforms/divisions/peel.c transforms/divisions/reciprocal.c transforms/divisions/runs.c \
-  transforms/divisions/slopes.c transforms/divisions/slopes.h transforms/divisions/specialize.c \
-  transforms/divisions/split.c transforms/divisions/split_choice.c transforms/divisions/strategies.h \
-  transforms/divisions/table_choice.c transforms/divisions/table_fill.c transforms/divisions/table_layout.c \
-  transforms/divisions/table_patterns.c transforms/divisions/tables.h transforms/divisions/tabulate.c \
-  transforms/divisions/two_quotients.c transforms/divisions/uneven.c \
+  analysis/text/attributes.c analysis/text/attributes.h analysis/text/migrate.c analysis/text/parse.c \
+  analysis/text/parse_expr.c analysis/text/parser.h analysis/text/print.c analysis/text/syntax.c \
+  analysis/text/syntax.h analysis/text/text.h analysis/text/tokens.c analysis/text/verify.c \
+  transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c \
+  transforms/rows.h \
+  transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c transforms/clauses/inline.c \
+  transforms/clauses/limits.c transforms/clauses/limits.h transforms/clauses/producers.c \
+  transforms/clauses/producers.h transforms/clauses/registers.c transforms/clauses/rotate.c \
+  transforms/clauses/tile.c transforms/clauses/unroll.c \
+  transforms/conditions/flatten.c transforms/conditions/probe.c \
   transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/reorder.h transforms/edit/simplify.c transforms/edit/simplify.h transforms/edit/spans.c \
   transforms/edit/spans.h transforms/edit/storage.c transforms/edit/storage.h transforms/edit/versions.c \
-  transforms/edit/versions.h transforms/edit/walk.c transforms/edit/walk.h \
-  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/blocks.c transforms/finish/decompose.c \
-  transforms/finish/fence.c transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c \
-  transforms/finish/listings.c transforms/finish/listings.h transforms/finish/order.c transforms/finish/shapes.c \
-  transforms/finish/strides.c \
-  transforms/plan/baseline.c transforms/plan/branch.c transforms/plan/candidates.c transforms/plan/choose.c \
+  transforms/edit/versions.h transforms/edit/visit.c transforms/edit/visit.h \
+  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/decompose.c transforms/finish/fence.c \
+  transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
+  transforms/finish/listings.h transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
+  transforms/plan/baseline.c transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
-  transforms/plan/prices.c transforms/plan/table_price.c transforms/plan/thresholds.c \
-  transforms/plan/warm_up.c \
+  transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
   transforms/policy/exemptions.c transforms/policy/functions.c transforms/policy/policy.h \
-  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c transforms/policy/verdicts.c \
+  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
+  transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
   transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
   transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
@@ -66,7 +56,18 @@ libcore_a_SOURCES = \
   transforms/prepare/separate.h transforms/prepare/top_test.c transforms/prepare/trips.c \
   transforms/prepare/version.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
-  transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c transforms/report/tokens.h
+  transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c transforms/report/tokens.h \
+  transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
+  transforms/specialize/strides.c transforms/specialize/tests.c \
+  transforms/strategies/cut.h transforms/strategies/tiles.h \
+  transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/forms.h \
+  transforms/strategies/reciprocal/multipliers.c transforms/strategies/reciprocal/multipliers.h \
+  transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \
+  transforms/strategies/split/split.h transforms/strategies/split/uneven.c \
+  transforms/strategies/table/choice.c transforms/strategies/table/fill.c transforms/strategies/table/layout.c \
+  transforms/strategies/table/strips.c transforms/strategies/table/table.h transforms/strategies/table/trees.c \
+  transforms/strategies/walk/runs.c transforms/strategies/walk/slice.c transforms/strategies/walk/slice.h \
+  transforms/strategies/walk/slopes.c transforms/strategies/walk/slopes.h
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c
@@ -76,26 +77,24 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
-  plugin/lift/floats.cc plugin/lift/stack.cc \
-  plugin/lift/fusion/fusion.h plugin/lift/fusion/products.cc plugin/lift/fusion/neighbours.cc \
-  plugin/lift/fusion/late_passes.cc plugin/lift/fusion/chains.cc plugin/lift/fusion/forecast.cc \
-  plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
-  plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/statements.cc \
+  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
+  plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/stack.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \
-  plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/lower.cc \
-  plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc plugin/lower/products.cc \
-  plugin/lower/ranges.cc plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/statements.cc \
-  plugin/lower/long_division.cc plugin/lower/overrides.cc plugin/lower/shields.cc plugin/lower/slots.cc plugin/lower/stack.cc \
-  plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
-  plugin/pragma/extents.cc plugin/pragma/markers.cc plugin/pragma/markers.h plugin/pragma/pragma.cc \
-  plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/hints.h \
-  plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/names.h \
-  plugin/pragma/words.cc plugin/pragma/words.h \
-  plugin/pragma/return_slot.cc plugin/pragma/return_slot.h \
-  plugin/pragma/statements.cc plugin/pragma/statements.h \
-  plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h plugin/report/names.cc \
-  plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc plugin/report/records.cc \
-  plugin/report/report.h plugin/report/watch.cc
+  plugin/lift/fusion/chains.cc plugin/lift/fusion/forecast.cc plugin/lift/fusion/fusion.h \
+  plugin/lift/fusion/late_passes.cc plugin/lift/fusion/neighbours.cc plugin/lift/fusion/products.cc \
+  plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/long_division.cc \
+  plugin/lower/lower.cc plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc \
+  plugin/lower/overrides.cc plugin/lower/products.cc plugin/lower/ranges.cc plugin/lower/shields.cc \
+  plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/slots.cc plugin/lower/stack.cc \
+  plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
+  plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/extents.cc \
+  plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/markers.cc \
+  plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
+  plugin/pragma/return_slot.h plugin/pragma/statements.cc plugin/pragma/statements.h plugin/pragma/words.cc \
+  plugin/pragma/words.h \
+  plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
+  plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
+  plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
 ## in lto1 and f951, which have no C front end.
@@ -108,8 +107,9 @@ loopsplit.so: libglue.a libcore.a plugin/exports.map
 include_HEADERS = include/loopsplit.h
 dist_man_MANS = man/loopsplit-opt.1 man/loopsplit.7
 EXTRA_DIST = README.md NEWS quickstart docs examples plugin/exports.map
-CLEANFILES = loopsplit.so libweak.a
+CLEANFILES = loopsplit.so libweak.a strategies.c
 
+include transforms/strategies/strategies.am
 include packaging/install.am
 include tools/tools.am
 include testsuite/tests.am

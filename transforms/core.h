@@ -115,7 +115,7 @@ typedef struct SourceFunction {
 
 void optimize_function(SourceFunction *function);
 
-/* True if `blocks` has parted a tail from wide vectors, and masks would serve it. */
+/* True if `vectors` has parted a tail from wide vectors, and masks would serve it. */
 bool gains_by_masks(const Nest *nest);
 /* A function has two places for tables, of the sizes `lanes` and `stack`. */
 bool table_takes_small_place(const Nest *nest, const Stmt *table);

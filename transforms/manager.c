@@ -7,6 +7,7 @@
 #include "transforms/edit/simplify.h"
 #include "transforms/finish/audit.h"
 #include "transforms/passes.h"
+#include "transforms/plan/planner.h"
 
 #include <string.h>
 
@@ -17,6 +18,13 @@ List all_passes(Arena *arena) {
   List passes = {0};
   for (const Phase *phase = phases; phase->name; phase++)
     for (const Pass *const *pass = phase->passes; *pass; pass++) list_add_once(arena, &passes, *pass);
+  for (const Strategy *const *each = strategies; *each; each++) {
+    const Strategy *strategy = *each;
+    Pass pass = {strategy->name, strategy->summary, .needs = NEEDS_OF_STRATEGIES, .strategy = strategy,
+                 .invalidates =
+                     SPOILED_BY_STRATEGIES | (strategy->round == ROUND_VECTORS ? PROPERTY_UNSCHEDULED : 0)};
+    list_add(arena, &passes, arena_copy(arena, &pass, sizeof pass));
+  }
   return passes;
 }
 
@@ -41,7 +49,7 @@ static bool run_pass(Manager *manager, const Pass *pass) {
   for (int i = 0; i < PROPERTY_COUNT; i++)
     if ((pass->invalidates & nest->properties) >> i & 1) manager->spoilers[i] = pass->name;
   nest->properties &= ~(pass->invalidates & PROPERTY_UNSCHEDULED);
-  bool changed = pass->run(nest);
+  bool changed = pass->run ? pass->run(nest) : apply_strategy(nest, pass->strategy);
   if (changed && pass != &simplify_pass && !(pass->provides & PROPERTIES_OF_EXPRESSIONS)) simplify_nest(nest);
   nest->properties = (nest->properties & ~pass->invalidates) | pass->provides;
   if (manager->observer) manager->error = manager->observer(manager->context, nest, pass);

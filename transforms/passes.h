@@ -6,6 +6,10 @@
 
 /* What a pass may spoil once it rebuilds expressions. */
 enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
+enum {
+  NEEDS_OF_STRATEGIES = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
+  SPOILED_BY_STRATEGIES = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS
+};
 
 /* The growth that allows one split, with few versions. */
 enum { LEAN_GROWTH = 8 };
@@ -16,16 +20,17 @@ typedef struct {
   const char *name, *summary;
   bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */
   unsigned needs, provides, invalidates;
-  PassCost cost; /* What it adds much of. A nest that is near the limits goes without it. */
+  PassCost cost;                   /* What it adds much of. A nest that is near the limits goes without it. */
+  const struct Strategy *strategy; /* In place of `run`, if the pass is one strategy on its own. */
 } Pass;
 
-extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, plan_pass, plan_last_pass,
-    gate_pass, warm_up_pass, branch_pass, version_pass, observe_pass, pin_pass, hoist_pass, promote_pass,
-    cyclic_pass, carried_pass, no_wrap_pass, no_wrap_runs_pass, floor_pass, digits_pass, modes_pass,
-    stretches_pass, expect_pass, separate_pass, separate_runs_pass, registers_pass, two_quotients_pass,
-    runs_pass, tabulate_pass, split_pass, peel_pass, unswitch_pass, strides_pass, probe_pass,
-    probe_divisors_pass, specialize_pass, count_pass, reciprocal_pass, tile_pass, rotate_pass, unroll_pass,
-    blocks_pass, lanes_pass, flatten_pass, level_pass, order_pass, shapes_pass, fence_pass, audit_pass,
+extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, version_pass, observe_pass,
+    promote_pass, pin_pass, hoist_pass, modes_pass, probe_divisors_pass, cyclic_pass, carried_pass,
+    no_wrap_pass, digits_pass, floor_pass, cut_pass, expect_pass, registers_pass, plan_pass, gate_pass,
+    warm_up_pass, first_tries_pass, branches_pass, separate_pass, partitions_pass, unrolling_pass,
+    separate_runs_pass, tests_pass, no_wrap_runs_pass, strides_pass, probe_pass, plan_replacements_pass,
+    replacements_pass, tile_pass, rotate_pass, unroll_pass, lanes_pass, plan_vectors_pass, vectors_pass,
+    build_vectors_pass, flatten_pass, level_pass, order_pass, shapes_pass, fence_pass, audit_pass,
     unversion_pass, decompose_pass, legalize_pass;
 
 typedef struct {
@@ -62,7 +67,7 @@ void run_all_phases(Manager *manager);
 
 /* manager.c: true if it changed the nest. */
 bool run_phase(Manager *manager, const Phase *phase);
-/* Each pass once, in the order of the phases. */
+/* Each pass once, in the order of the phases, and then the strategies. */
 List all_passes(Arena *arena);
 /* Runs the comma-separated passes and phases; "default" stands for the plugin's pipeline. Returns null or an
    error, after which the nest may only be freed. If "default" alone passes the limits, the nest is cleared,

@@ -1,30 +1,44 @@
 /* The plugin's pipeline. docs/architecture.md says why it ends. */
 #include "transforms/passes.h"
 
-enum { ENTER, CANONICAL, REQUESTS, PARTITION, PERIODS, REFINE, REPLACE, CLAUSES, PROTECT, LOWERING };
+enum {
+  ENTER,
+  CANONICAL,
+  REQUESTS,
+  PARTITION,
+  PERIODS,
+  SPECIALIZE,
+  REPLACE,
+  SCHEDULE,
+  VECTORIZE,
+  PROTECT,
+  FINISH
+};
 
-#define PASSES(...) ((const Pass *const[]){__VA_ARGS__, NULL})
+#define PASSES(...)                                                                                          \
+  .passes = (const Pass *const[]) { __VA_ARGS__, NULL }
 
 const Phase phases[] = {
     [ENTER] = {"enter", PASSES(&simplify_pass, &induction_pass, &inline_pass, &baseline_pass, &version_pass)},
     [CANONICAL] = {"canonical",
-                   PASSES(&observe_pass, &peel_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass,
-                          &modes_pass, &probe_divisors_pass, &cyclic_pass, &carried_pass, &no_wrap_pass,
-                          &digits_pass, &floor_pass, &stretches_pass),
+                   PASSES(&observe_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass, &modes_pass,
+                          &probe_divisors_pass, &cyclic_pass, &carried_pass, &no_wrap_pass, &digits_pass,
+                          &floor_pass, &cut_pass),
                    .repeats = true},
     [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
-    [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &tabulate_pass, &branch_pass,
-                                       &separate_pass, &two_quotients_pass, &runs_pass, &split_pass)},
-    [PERIODS] = {"periods", PASSES(&specialize_pass)},
-    [REFINE] = {"refine",
-                PASSES(&separate_runs_pass, &hoist_pass, &unswitch_pass, &hoist_pass, &no_wrap_runs_pass,
-                       &strides_pass, &separate_runs_pass, &hoist_pass, &probe_pass)},
-    [REPLACE] = {"replace", PASSES(&plan_last_pass, &gate_pass, &warm_up_pass, &count_pass, &reciprocal_pass,
-                                   &hoist_pass)},
-    [CLAUSES] = {"clauses", PASSES(&tile_pass, &rotate_pass, &unroll_pass)},
-    [PROTECT] = {"protect", PASSES(&lanes_pass, &blocks_pass, &flatten_pass, &level_pass, &order_pass,
-                                   &shapes_pass, &fence_pass)},
-    [LOWERING] = {"finish", PASSES(&audit_pass, &unversion_pass, &decompose_pass, &legalize_pass)},
+    [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &first_tries_pass,
+                                       &branches_pass, &separate_pass, &partitions_pass)},
+    [PERIODS] = {"periods", PASSES(&unrolling_pass)},
+    [SPECIALIZE] = {"specialize",
+                    PASSES(&separate_runs_pass, &hoist_pass, &tests_pass, &hoist_pass, &no_wrap_runs_pass,
+                           &strides_pass, &separate_runs_pass, &hoist_pass, &probe_pass)},
+    [REPLACE] = {"replace",
+                 PASSES(&plan_replacements_pass, &gate_pass, &warm_up_pass, &replacements_pass, &hoist_pass)},
+    [SCHEDULE] = {"schedule", PASSES(&tile_pass, &rotate_pass, &unroll_pass)},
+    [VECTORIZE] = {"simd", PASSES(&lanes_pass, &plan_vectors_pass, &vectors_pass, &build_vectors_pass,
+                                  &flatten_pass)},
+    [PROTECT] = {"protect", PASSES(&level_pass, &order_pass, &shapes_pass, &fence_pass)},
+    [FINISH] = {"finish", PASSES(&audit_pass, &unversion_pass, &decompose_pass, &legalize_pass)},
     {0}};
 
 const Effort efforts[] = {
@@ -45,9 +59,10 @@ void run_all_phases(Manager *manager) {
     run(manager, CANONICAL);
     if (run(manager, PERIODS)) run(manager, CANONICAL);
   }
-  if (run(manager, REFINE)) run(manager, CANONICAL);
+  if (run(manager, SPECIALIZE)) run(manager, CANONICAL);
   run(manager, REPLACE);
-  run(manager, CLAUSES);
+  run(manager, SCHEDULE);
+  run(manager, VECTORIZE);
   run(manager, PROTECT);
-  run(manager, LOWERING);
+  run(manager, FINISH);
 }

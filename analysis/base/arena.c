@@ -98,6 +98,12 @@ size_t hash_mix(size_t hash, size_t word) {
 
 Map map_new(Arena *arena) { return (Map){.arena = arena}; }
 
+Map map_copy(const Map *map) {
+  Map copy = *map;
+  if (map->slots) copy.slots = arena_copy(map->arena, map->slots, map->capacity * sizeof *map->slots);
+  return copy;
+}
+
 void map_clear(Map *map) {
   if (map->count) memset(map->slots, 0, map->capacity * sizeof *map->slots);
   map->count = 0;

@@ -46,6 +46,7 @@ typedef struct Map {
 } Map;
 
 Map map_new(Arena *arena);
+Map map_copy(const Map *map);
 void map_clear(Map *map);
 void *map_get2(const Map *map, const void *first, const void *second);
 void map_put2(Map *map, const void *first, const void *second, const void *value);

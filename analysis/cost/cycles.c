@@ -2,17 +2,16 @@
  * recurrences. */
 #include "analysis/cost/cycles.h"
 
-#include "analysis/cost/motion.h"
-#include "analysis/cost/reciprocals.h"
+#include <math.h>
+
+#include "analysis/cost/iteration.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
-/* In a loop that is busy otherwise, a counter is level with the divider or a few percent faster. */
-enum { DIVIDER_OPERATIONS = 7, COUNTER_OPERATIONS = 5, FRACTION_OPERATIONS = 2, RATIO_OPERATIONS = 8 };
-enum { LOOP_OPERATIONS = 2, COUNTER_LATENCY = 3, BRANCH_OPERATIONS = 3 };
+enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
 /* A walk down a column of 256 floats stays in four sets of the cache, and took 6 cycles an access on Zen 3.
@@ -60,7 +59,7 @@ double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
 
 /* With an iteration, what only steps or stands still costs nothing. */
 static double count_operations(const Nest *nest, const Iteration *iteration, const Expr *e, Map *seen) {
-  if (map_get(seen, e) || (iteration && expr_motion(iteration, e) != MOTION_ANY)) return 0;
+  if (map_get(seen, e) || (iteration && course_is_steady(course_in(iteration, e)))) return 0;
   map_put(seen, e, e);
   const Atom *atom = expr_as_atom(e);
   double count = 0;
@@ -74,7 +73,7 @@ static double count_operations(const Nest *nest, const Iteration *iteration, con
   }
   for (const Term *term = e->terms; term < e->terms + e->count; term++) {
     if (!term->degree ||
-        (iteration && expr_motion(iteration, expr_from_terms(e->pool, term, 1)) != MOTION_ANY))
+        (iteration && course_is_steady(course_in(iteration, expr_from_terms(e->pool, term, 1)))))
       continue;
     for (int i = 0; i < term->degree; i++)
       count += 1 + count_operations(nest, iteration, term->factors[i]->alone, seen);
@@ -86,70 +85,36 @@ double expr_cycles(const Nest *nest, const Expr *e, Map *seen) {
   return count_operations(nest, NULL, e, seen) / ISSUE_WIDTH;
 }
 
-static bool multiplies(Method method) { return method == METHOD_RECIPROCAL || method == METHOD_SHORTCUT; }
-
 /* The width that the statement computes in. */
 static int working_bits(const Iteration *iteration, const Stmt *stmt) {
-  Method method = method_of(iteration, stmt);
-  if (method == METHOD_SHORTCUT) return find_shortcut(iteration->nest, stmt).type.bits;
-  if (method == METHOD_RECIPROCAL) return reciprocal_form(iteration->nest, stmt).bits;
-  int bits = stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits : 32;
+  const Method *method = map_get(iteration->methods, stmt);
+  int bits = method && method->bits                 ? method->bits
+             : stmt_is_access(stmt) || stmt->result ? access_type(stmt).bits
+                                                    : 32;
   return bits < 8 ? 32 : bits;
 }
 
-static double division_operations(Nest *nest, const Stmt *let, Method method) {
-  const Atom *division = source_division(let);
-  int remainder = operator_is_quotient(division->op) ? 0 : 2;
-  int sign = let->result->type.kind == TYPE_SIGNED && !operator_floors(division->op);
-  switch (method) {
-  case METHOD_TABLE:
-  case METHOD_ENTRY:
-  case METHOD_SPLIT: return 0;
-  case METHOD_COUNT: return COUNTER_OPERATIONS - remainder;
-  case METHOD_FRACTION: return FRACTION_OPERATIONS + remainder;
-  case METHOD_RECIPROCAL: return form_operations(reciprocal_form(nest, let)) + remainder;
-  case METHOD_SHORTCUT:
-    return find_shortcut(nest, let).factor ? RATIO_OPERATIONS
-                                           : form_operations(reciprocal_form(nest, let)) + remainder;
-  case METHOD_AS_IS: break;
-  }
-  if (let_uses_divider(let)) return DIVIDER_OPERATIONS;
-  return division->op == OP_AND || expr_is_power_of_two(division->args[1]) ? 1 : 3 + sign + remainder;
-}
-
-/* GCC often fails to widen an index, so a fraction or a reciprocal of one is not counted on. */
+/* GCC often fails to widen an index, so vectors for a rewritten division of one are not counted on. */
 static bool division_has_vector_form(const Iteration *iteration, const Stmt *let) {
-  const Atom *division = source_division(let);
-  bool has_wide_product = working_bits(iteration, let) > 32;
-  switch (method_of(iteration, let)) {
-  case METHOD_SPLIT: return true;
-  case METHOD_SHORTCUT:
-  case METHOD_RECIPROCAL: return !has_wide_product && expr_motion(iteration, division->args[0]) == MOTION_ANY;
-  case METHOD_AS_IS:
-    return !let_uses_divider(let) &&
-           (!has_wide_product || division->op == OP_AND || expr_is_power_of_two(division->args[1]));
-  default: return false;
-  }
+  Method method = division_method(iteration, let);
+  return method.has_vector_form && !(method.reads_dividend && map_get(iteration->methods, let) &&
+                                     course_is_steady(course_in(iteration, source_division(let)->args[0])));
 }
 
 /* One division gives both quotient and remainder. */
 static double add_division(Tally *tally, const Stmt *let, double share, bool by_group) {
   const Iteration *iteration = &tally->iteration;
   const Atom *division = source_division(let);
-  Method method = method_of(iteration, let);
-  if (map_get2(&tally->seen, division->args[0], division->args[1]))
-    return method == METHOD_AS_IS ? 1 : method == METHOD_SPLIT ? 0 : 2;
+  Method method = division_method(iteration, let);
+  if (map_get2(&tally->seen, division->args[0], division->args[1])) return method.twin_operations;
   map_put2(&tally->seen, division->args[0], division->args[1], let);
-  if (method == METHOD_AS_IS && let_uses_divider(let))
-    *(by_group ? &tally->group_divider : &tally->divider) +=
-        share * divider_latency(iteration->nest, let->result->type.bits) / 2;
-  if (!by_group && !loop_is_innermost(iteration->loop))
-    tally->stalls += share * division_latency(iteration, let) / 2;
-  if (method == METHOD_COUNT && !by_group) tally->least = COUNTER_LATENCY;
-  double operations = division_operations(iteration->nest, let, method);
-  if (method == METHOD_AS_IS || multiplies(method))
-    operations += count_operations(iteration->nest, iteration, division->args[0], &tally->seen);
-  return operations;
+  if (!map_get(iteration->methods, let) && let_uses_divider(let))
+    *(by_group ? &tally->group_divider : &tally->divider) += share * method.latency / 2;
+  if (!by_group && !loop_is_innermost(iteration->evolution.loop)) tally->stalls += share * method.latency / 2;
+  if (!by_group) tally->least = fmax(tally->least, method.pace);
+  return method.operations + (method.reads_dividend ? count_operations(iteration->evolution.nest, iteration,
+                                                                       division->args[0], &tally->seen)
+                                                    : 0);
 }
 
 static bool tests_division(const Stmt *stmt) {
@@ -160,11 +125,11 @@ static bool tests_division(const Stmt *stmt) {
   return false;
 }
 
-/* `peel`, or the unrolling of a period, settles a test of the remainder. */
+/* A cut, or the unrolling of a period, settles a test of the remainder. */
 static bool is_cut_out(const Iteration *iteration, const Stmt *stmt) {
   const Atom *test = tests_division(stmt) ? expr_as_atom(stmt->operands[0]) : NULL;
   return test && operator_compares(test->op) &&
-         expr_motion(iteration, expr_sub(test->args[0], test->args[1])) <= MOTION_STEPS;
+         course_is_steady(course_in(iteration, expr_sub(test->args[0], test->args[1])));
 }
 
 static double plain_operations(Tally *tally, const Stmt *stmt) {
@@ -174,7 +139,8 @@ static double plain_operations(Tally *tally, const Stmt *stmt) {
                           ? BRANCH_OPERATIONS
                           : stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_IF;
   for (int i = 0; i < stmt->operand_count; i++) {
-    double own = count_operations(tally->iteration.nest, &tally->iteration, stmt->operands[i], &tally->seen);
+    double own =
+        count_operations(tally->iteration.evolution.nest, &tally->iteration, stmt->operands[i], &tally->seen);
     bool is_address = stmt_is_access(stmt) && i == 0; /* Its last sum is free. */
     operations += is_address && own > 0 ? own - 1 : own;
   }
@@ -194,19 +160,20 @@ static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   /* GCC seldom gains by vectors where a remainder picks the work. */
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
-  Motion motion = expr_motion(&tally->iteration, stmt->operands[0]);
-  bool is_probed = motion == MOTION_BY_GROUP && !runs_every_iteration(stmt, tally->iteration.loop);
-  return motion == MOTION_STEPS || ((motion == MOTION_NONE || is_probed) && stmt->kind == STMT_LOAD);
+  Course address = course_in(&tally->iteration, stmt->operands[0]);
+  bool is_probed = !address.breaks || !runs_every_iteration(stmt, tally->iteration.evolution.loop);
+  return course_steps(address) || (course_stands(address) && is_probed && stmt->kind == STMT_LOAD);
 }
 
-/* True in an arm that leaves the loop: GCC unswitches it on an invariant test, and `peel` takes out a single
+/* True in an arm that leaves the loop: GCC unswitches it on an invariant test, and a cut takes out a single
  * iteration. */
 static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
-  for (; stmt != iteration->loop; stmt = stmt_parent(stmt)) {
+  for (; stmt != iteration->evolution.loop; stmt = stmt_parent(stmt)) {
     const Stmt *parent = stmt_parent(stmt);
     bool is_first = stmt->region == parent->regions;
     if (parent->kind != STMT_IF) continue;
-    if (as_if(parent)->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
+    if (as_if(parent)->chance == (is_first ? 1 : 100) &&
+        operands_are_invariant(parent, iteration->evolution.loop))
       return true;
     if (is_cut_out(iteration, parent) && expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE))
       return true;
@@ -232,39 +199,39 @@ static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
          !(loop_is_counted(loop) && expr_as_long(loop_trips(loop), &trips) && trips <= ROWS_IN_CACHE);
 }
 
-static void add_stmt(Tally *tally, const Stmt *stmt) {
+static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
-  double share = share_of_iterations(stmt, iteration->loop);
-  if (enclosing_loop(stmt) != iteration->loop) {
+  double share = share_of_iterations(stmt, iteration->evolution.loop);
+  if (enclosing_loop(stmt) != iteration->evolution.loop) {
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
-    double repeats = repeats_of(iteration->nest, stmt, iteration->loop, INNER_TRIPS);
+    double repeats = repeats_of(iteration->evolution.nest, stmt, iteration->evolution.loop, INNER_TRIPS);
     tally->operations += works * share * repeats;
     tally->long_operations +=
-        works * share * (repeats_of(iteration->nest, stmt, iteration->loop, LONG_INNER_TRIPS) - repeats);
+        works * share *
+        (repeats_of(iteration->evolution.nest, stmt, iteration->evolution.loop, LONG_INNER_TRIPS) - repeats);
     tally->written += works * INNER_COPIES;
     return;
   }
-  if (method_of(iteration, stmt) >= METHOD_TABLE) {
-    tally->operations += method_of(iteration, stmt) == METHOD_ENTRY;
-    tally->written += method_of(iteration, stmt) == METHOD_ENTRY;
-    tally->vector_bits += (method_of(iteration, stmt) == METHOD_ENTRY) * working_bits(iteration, stmt);
+  const Method *method = map_get(iteration->methods, stmt);
+  if (method && method->is_elsewhere) {
+    tally->operations += method->operations;
+    tally->written += method->operations;
+    tally->vector_bits += method->operations * working_bits(iteration, stmt);
     return;
   }
-  bool by_group = stmt_motion(iteration, stmt) == MOTION_BY_GROUP;
+  bool by_group = runs_by_group(iteration, stmt);
   double operations =
       source_division(stmt) ? add_division(tally, stmt, share, by_group) : plain_operations(tally, stmt);
   *(by_group ? &tally->group_operations : &tally->operations) += share * operations;
   tally->written += operations;
-  tally->groups_divide |= by_group && let_uses_divider(stmt) && method_of(iteration, stmt) != METHOD_SPLIT;
+  tally->groups_divide |= by_group && let_uses_divider(stmt) && !(method && method->follows_groups);
   if (by_group || is_in_idle_arm(iteration, stmt)) return;
   tally->vector_bits += operations * working_bits(iteration, stmt);
   if (operations > 0 && working_bits(iteration, stmt) > tally->widest)
     tally->widest = working_bits(iteration, stmt);
-  if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
+  if (misses_cache(stmt, iteration->evolution.loop)) tally->misses += share * MISS_CYCLES;
   tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }
-
-static double greater(double a, double b) { return a > b ? a : b; }
 
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   Tally tally = {iteration_of(nest, loop, methods), map_new(nest_arena(nest)), .operations = LOOP_OPERATIONS,
@@ -272,10 +239,10 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   EACH_NESTED (stmt, loop_body(loop))
     if (!stmt_is_annotation(stmt) && !stmt_is_frozen(stmt)) add_stmt(&tally, stmt);
   Recurrences recurrences = find_recurrences(&tally.iteration);
-  double throughput = greater(greater(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider),
-                              greater(tally.least, tally.misses));
-  Cycles cycles = {.scalar = greater(throughput, recurrences.latency),
-                   .each_group = greater(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
+  double throughput = fmax(fmax(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider),
+                           fmax(tally.least, tally.misses));
+  Cycles cycles = {.scalar = fmax(throughput, recurrences.latency),
+                   .each_group = fmax(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
                    .long_inner = tally.long_operations / ISSUE_WIDTH,
                    .groups_divide = tally.groups_divide,
                    .waits = recurrences.divides && recurrences.latency >= throughput,
@@ -287,7 +254,7 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;
   long lanes = loop_lanes(nest, loop);
   bool widens = tally.widest * lanes > 2 * nest->settings.vector_bits;
-  cycles.simd = greater(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes);
+  cycles.simd = fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes);
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;
 }

@@ -1,6 +1,5 @@
 /* Finds the chains of work that lead from one iteration into the next. */
-#include "analysis/cost/motion.h"
-#include "analysis/cost/reciprocals.h"
+#include "analysis/cost/iteration.h"
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/folds.h"
@@ -18,28 +17,6 @@ typedef struct {
   bool escapes; /* Into an address, or another store. */
 } Chain;
 
-double division_latency(const Iteration *iteration, const Stmt *let) {
-  const Atom *division = source_division(let);
-  long multiply = iteration->nest->settings.multiply;
-  long remainder = operator_is_quotient(division->op) ? 0 : multiply + 1;
-  long sign = let->result->type.kind == TYPE_SIGNED;
-  switch (method_of(iteration, let)) {
-  case METHOD_SHORTCUT:
-  case METHOD_RECIPROCAL: {
-    bool is_ratio =
-        method_of(iteration, let) == METHOD_SHORTCUT && find_shortcut(iteration->nest, let).factor;
-    bool is_double = !is_ratio && reciprocal_form(iteration->nest, let).kind == FORM_DOUBLE;
-    return (double)((multiply + 5 + 6 * sign + remainder) * (1 + is_double));
-  }
-  case METHOD_AS_IS:
-    if (let_uses_divider(let)) return divider_latency(iteration->nest, let->result->type.bits);
-    return division->op == OP_AND || expr_is_power_of_two(division->args[1])
-               ? 1
-               : (double)(multiply + 2 + sign + remainder);
-  default: return 0;
-  }
-}
-
 static size_t depth_of(const Chain *chain, const Expr *e, bool *divided) {
   size_t depth = 0;
   EACH_ITEM (Symbol, symbol, e->symbols) {
@@ -53,7 +30,7 @@ static size_t depth_of(const Chain *chain, const Expr *e, bool *divided) {
 }
 
 static double latency_of(const Iteration *iteration, const Stmt *stmt) {
-  if (source_division(stmt)) return division_latency(iteration, stmt);
+  if (source_division(stmt)) return division_method(iteration, stmt).latency;
   if (stmt->kind == STMT_LOAD) return LOAD_LATENCY;
   if (stmt->kind != STMT_OPAQUE) return 0;
   return stmt_weight(stmt)                                      ? (double)stmt_weight(stmt)
@@ -79,15 +56,15 @@ static size_t extend(Chain *chain, const Stmt *stmt, bool *divided) {
 
 /* The chain starts at a `get`, or at a load of what `store` stored. Only a sum that nothing else reads has a
  * vector form. */
-static void follow(const Iteration *iteration, const Stmt *start, const Stmt *store, bool may_reduce,
+static void follow(const Iteration *iteration, const Stmt *start, Stmt *store, bool may_reduce,
                    Recurrences *found) {
-  Map empty = map_new(nest_arena(iteration->nest));
+  Map empty = map_new(nest_arena(iteration->evolution.nest));
   Chain chain = {iteration, empty, empty, 0, false, false};
-  bool in_memory = store && stmt_motion(iteration, store) != MOTION_BY_GROUP;
+  bool in_memory = store && !runs_by_group(iteration, store);
   map_put(&chain.depths, start->result, as_key(in_memory ? 1 + LOAD_LATENCY : 1));
   bool closes = false;
   bool any_divided = false;
-  for (const Stmt *stmt = start; (stmt = stmt_following(stmt, loop_body(iteration->loop)));) {
+  for (const Stmt *stmt = start; (stmt = stmt_following(stmt, loop_body(iteration->evolution.loop)));) {
     bool divided = false;
     size_t depth = stmt_is_annotation(stmt) || stmt_is_frozen(stmt) ? 0 : extend(&chain, stmt, &divided);
     if (!depth) continue;
@@ -105,7 +82,7 @@ static void follow(const Iteration *iteration, const Stmt *start, const Stmt *st
     if (reached) map_put(&chain.depths, reached, as_key(depth));
     if (reached && divided) map_put(&chain.divided, reached, stmt);
   }
-  bool reorders = start->result->type.kind != TYPE_DATA || iteration->nest->settings.reorders ||
+  bool reorders = start->result->type.kind != TYPE_DATA || iteration->evolution.nest->settings.reorders ||
                   (chain.folds && !chain.operations);
   if (closes)
     found->blocks_simd |=
@@ -131,28 +108,29 @@ static long carried_distance(const Iteration *iteration, const Stmt *store, cons
   long stride;
   long gap;
   if (!expr_as_long(expr_sub(store->operands[0], load->operands[0]), &gap)) return 0;
-  if (expr_motion(iteration, store->operands[0]) <= MOTION_BY_GROUP) return !gap;
+  if (course_stands(course_in(iteration, store->operands[0]))) return !gap;
   /* Without a split, a sum in order waits for its own store: 7 times as long on Zen 5. Others get tables or
    * lanes. */
-  if (!gap && lingers(store->operands[0], iteration->loop) &&
-      !update_stored_by((Stmt *)store, iteration->loop).fold)
+  if (!gap && lingers(store->operands[0], iteration->evolution.loop) &&
+      !update_stored_by((Stmt *)store, iteration->evolution.loop).fold)
     return 1;
-  return access_stride(store, iteration->loop, &stride) && stride && gap / stride > 0 ? gap / stride : 0;
+  return access_stride(store, iteration->evolution.loop, &stride) && stride && gap / stride > 0 ? gap / stride
+                                                                                                : 0;
 }
 
 Recurrences find_recurrences(const Iteration *iteration) {
   Recurrences found = {0};
   int chains = 0;
-  long lanes = loop_lanes(iteration->nest, iteration->loop);
-  EACH_NESTED (stmt, loop_body(iteration->loop)) {
+  long lanes = loop_lanes(iteration->evolution.nest, iteration->evolution.loop);
+  EACH_NESTED (stmt, loop_body(iteration->evolution.loop)) {
     if (chains >= MOST_CHAINS) break;
-    if (enclosing_loop(stmt) != iteration->loop) continue;
-    if (stmt->kind == STMT_GET && !stmt_contains(iteration->loop, stmt->target->definition) &&
-        expr_motion(iteration, stmt->result->expr) == MOTION_ANY && ++chains)
+    if (enclosing_loop(stmt) != iteration->evolution.loop) continue;
+    if (stmt->kind == STMT_GET && !stmt_contains(iteration->evolution.loop, stmt->target->definition) &&
+        !iteration->has_only_counters && ++chains)
       follow(iteration, stmt, NULL, true, &found);
     EACH_ITEM (Stmt, store, (stmt->kind == STMT_LOAD ? iteration->stores : (List){0})) {
       long distance = carried_distance(iteration, store, stmt);
-      bool is_sum = stmt_motion(iteration, store) == MOTION_BY_GROUP;
+      bool is_sum = runs_by_group(iteration, store);
       if (distance == 1 && ++chains) follow(iteration, stmt, store, is_sum, &found);
       found.blocks_simd |= distance > 1 && distance < lanes / 2;
     }

@@ -42,10 +42,6 @@ static const Stmt *skip_notes(const Stmt *stmt) {
   return stmt;
 }
 
-static bool plans_match(const Plan *a, const Plan *b) {
-  return !memcmp(a->steps, b->steps, sizeof a->steps) && a->period_count == b->period_count;
-}
-
 static bool payloads_match(const Stmt *a, const Stmt *b) {
   for (const Attribute *attribute = attributes; attribute->name; attribute++)
     if (attribute_suits(attribute, a) && !attribute->is_hint &&
@@ -53,7 +49,7 @@ static bool payloads_match(const Stmt *a, const Stmt *b) {
       return false;
   if (a->kind == STMT_APART)
     return !memcmp(as_apart(a)->classes, as_apart(b)->classes, sizeof as_apart(a)->classes);
-  if (a->kind == STMT_FOR) return plans_match(&as_loop(a)->plan, &as_loop(b)->plan);
+  if (a->kind == STMT_FOR) return plans_match(as_loop(a)->plan, as_loop(b)->plan);
   return !stmt_is_access(a) || (as_access(a)->alias_class == as_access(b)->alias_class &&
                                 type_equal(access_type(a), access_type(b)));
 }

@@ -101,6 +101,7 @@ Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value) {
 
 void let_stands_for(Stmt *let, const Stmt *model) {
   as_let(let)->division = true;
+  as_let(let)->plan = as_let(model)->plan;
   let->source_text = model->source_text;
 }
 

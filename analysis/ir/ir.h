@@ -84,6 +84,15 @@ static inline bool stmt_is_gate(const Stmt *stmt) {
 static inline bool stmt_has_original(const Stmt *stmt) {
   return stmt->kind == STMT_VERSION && as_version(stmt)->original;
 }
+/* Of a loop or a let. */
+static inline const Step **plan_of(const Stmt *stmt) {
+  return stmt->kind == STMT_LET ? &as_let(stmt)->plan : &as_loop(stmt)->plan;
+}
+static inline long planned(const Stmt *stmt, const char *name) { return plan_get(*plan_of(stmt), name); }
+#define EACH_STEP(step, stmt, called)                                                                        \
+  for (const Step *step = plan_find(*plan_of(stmt), called); step; step = plan_find(step->next, called))
+/* Zero takes the step off the plan. */
+void set_planned(Stmt *stmt, const char *name, long value);
 /* Its name is null if the statement gives no array. */
 ArrayData stmt_array(const Stmt *stmt);
 

@@ -20,6 +20,7 @@ typedef struct {
   bool kept;        /* It is computed once, here. */
   bool division;    /* It stands for a division, shift or mask of the source. */
   Reason stays_for; /* Why the planner has left that division. */
+  const Step *plan; /* The steps that are to remove it. */
 } LetData;
 
 typedef struct {
@@ -82,7 +83,7 @@ typedef struct {
   long baseline;   /* What an iteration of the source's loop costs, in hundredths of a cycle. */
   Reason runs_for; /* Why the source's code runs as this loop. */
   Clauses clauses;
-  Plan plan;
+  const Step *plan;
   /* These are no part of the text. */
   bool pending;             /* The running pass has yet to visit it. */
   const char *version_name; /* For the report. Null in the main version, empty in a nameless one. */

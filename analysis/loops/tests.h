@@ -1,4 +1,4 @@
-/* The conditions in a loop that stand still, or change at one place. */
+/* The conditions in a loop that stand still, and its checks. */
 #ifndef LOOPSPLIT_TESTS_H
 #define LOOPSPLIT_TESTS_H
 
@@ -9,14 +9,6 @@ void collect_fixed_tests(Nest *nest, const Stmt *loop, const Expr *condition, Li
 /* The condition for a place before its own. It compares true values, so that it says as much. */
 const Expr *condition_moved(const Nest *nest, const Expr *condition);
 
-/* A comparison, minimum or maximum has one outcome before `first`, and one from `past` on. For an equality,
-   the two are one iteration apart. */
-typedef struct {
-  const Expr *first, *past;
-  const Expr *rising; /* It is negative before `first`, and only there. */
-} Turn;
-
-bool find_turn(const Nest *nest, const Stmt *loop, const Atom *test, Turn *turn);
 /* True if the arm leaves the loop, and the source expects that never to happen, as for `abort()`. */
 bool is_check(const Stmt *branch, const Stmt *loop);
 

@@ -21,6 +21,7 @@ const Attribute attributes[] = {
     {"stays", STMT_LET, HOLDS_REASON, AT(let.stays_for), .is_hint = true},
     {"kept", STMT_LET, HOLDS_FLAG, AT(let.kept)},
     {"division", STMT_LET, HOLDS_FLAG, AT(let.division)},
+    {"plan", STMT_LET, HOLDS_PLAN, AT(let.plan)},
     {"maybe_errno", STMT_LOAD, HOLDS_FLAG, AT(access.maybe_errno)},
     {"alias", STMT_LOAD, HOLDS_COUNT, AT(access.alias_type)},
     {"align", STMT_LOAD, HOLDS_COUNT, AT(access.alignment)},

@@ -11,7 +11,8 @@ static const struct {
 } renamings[] = {{1, STMT_IF, "trips", "chance"},        {2, STMT_LET, "reason", "stays"},
                  {2, STMT_LOAD, "errno", "maybe_errno"}, {2, STMT_STORE, "errno", "maybe_errno"},
                  {2, STMT_FOR, "reason", "runs_for"},    {2, STMT_FOR, "optional", "warm_up"},
-                 {2, STMT_VERSION, "quiet", "graceful"}};
+                 {2, STMT_VERSION, "quiet", "graceful"}, {2, STMT_FOR, "compare", "cut"},
+                 {2, STMT_FOR, "runs", "walk"},          {2, STMT_FOR, "blocks", "tiles"}};
 
 const char *migrated_word(long version, StmtKind kind, const char *word) {
   for (size_t i = 0; i < sizeof renamings / sizeof *renamings; i++)

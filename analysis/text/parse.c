@@ -82,19 +82,16 @@ static void parse_operands(Parser *parser, Stmt *stmt) {
   }
 }
 
-static void parse_plan(Parser *parser, Plan *plan) {
+static void parse_plan(Parser *parser, const Step **plan) {
+  if (*plan) parse_error(parser, "a statement has one plan at most");
   parse_expect(parser, "(");
-  while (!parse_accept(parser, ")")) {
-    int step = parse_choice(parser, step_names);
-    if (step >= 0) {
-      parse_expect(parser, "=");
-      plan->steps[step] = parse_count(parser, INT_MAX);
-    } else if (plan->period_count < MOST_PERIODS && accept_key(parser, "period")) {
-      if (!(plan->periods[plan->period_count++] = parse_count(parser, LONGEST_UNROLLED_PERIOD)))
-        parse_error(parser, "a period must be positive");
-    } else {
-      parse_error(parser, "expected a step of a plan, or ')'");
-    }
+  for (int steps = 0; !parse_accept(parser, ")"); steps++) {
+    const char *name = parse_peek_word(parser);
+    if (!*name || steps == MOST_STEPS)
+      parse_error(parser, "expected ')', or one of at most %d steps", MOST_STEPS);
+    accept_key(parser, name);
+    *plan = plan_with(nest_arena(parser->nest), *plan, migrated_word(parser->version, STMT_FOR, name),
+                      parse_count(parser, INT_MAX));
   }
 }
 

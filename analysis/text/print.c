@@ -109,20 +109,16 @@ static void print_operands(FILE *out, const Stmt *stmt) {
   }
 }
 
-static void print_plan(FILE *out, const Plan *plan) {
-  int items = 0;
-  for (int i = 0; i < PLAN_STEPS; i++)
-    if (plan->steps[i]) fprintf(out, "%s%s=%ld", items++ ? " " : " plan(", step_names[i], plan->steps[i]);
-  for (int i = 0; i < plan->period_count; i++)
-    fprintf(out, "%speriod=%ld", items++ ? " " : " plan(", plan->periods[i]);
-  if (items) fputc(')', out);
+static void print_plan(FILE *out, const Step *plan) {
+  for (const Step *step = plan; step; step = step->next)
+    fprintf(out, "%s%s=%ld%s", step == plan ? " plan(" : " ", step->name, step->value, step->next ? "" : ")");
 }
 
 static void print_attribute(Nest *nest, FILE *out, const Attribute *attribute, const Stmt *stmt) {
   const void *place = attribute_in(attribute, stmt);
   long number = attribute_number(attribute, stmt);
   const char *text = attribute->holds == HOLDS_TEXT ? *(const char *const *)place : NULL;
-  if (attribute->holds == HOLDS_PLAN) print_plan(out, place);
+  if (attribute->holds == HOLDS_PLAN) print_plan(out, *(const Step *const *)place);
   if (attribute->holds == HOLDS_CLAUSES && !*(text = clauses_text(nest_arena(nest), place))) return;
   if (number || text) fprintf(out, " %s%s", attribute->name, attribute->holds > HOLDS_BIT ? "=" : "");
   if (number && attribute->holds == HOLDS_COUNT) fprintf(out, "%ld", number);
@@ -182,17 +178,17 @@ void nest_print(Nest *nest, FILE *out) {
   fputc('\n', out);
 }
 
-static const char *capture(Arena *arena, Nest *nest, const Expr *e, const Plan *plan) {
+static const char *capture(Arena *arena, Nest *nest, const Expr *e, const Step *plan) {
   char *text;
   size_t size;
   FILE *out = open_memstream(&text, &size);
   if (!out) abort();
   if (nest)
     nest_print(nest, out);
-  else if (plan)
-    print_plan(out, plan);
-  else
+  else if (e)
     print_expr(out, e);
+  else
+    print_plan(out, plan);
   fclose(out);
   const char *copy = arena_copy(arena, text, size + 1);
   free(text);
@@ -200,5 +196,5 @@ static const char *capture(Arena *arena, Nest *nest, const Expr *e, const Plan *
 }
 
 const char *nest_text(Nest *nest) { return capture(nest_arena(nest), nest, NULL, NULL); }
-const char *plan_text(Nest *nest, const Plan *plan) { return capture(nest_arena(nest), NULL, NULL, plan); }
+const char *plan_text(Nest *nest, const Step *plan) { return capture(nest_arena(nest), NULL, NULL, plan); }
 const char *expr_text(const Expr *e) { return capture(&e->pool->arena, NULL, e, NULL); }

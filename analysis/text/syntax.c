@@ -14,10 +14,6 @@ const char *const setting_names[] = {"vector",   "pointer",  "widest",      "mas
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
                                      "reorders", "stack",    "lanes",       NULL};
-const char *const step_names[] = {"from",       "payback",     "warm_up",      "compare",     "split",
-                                  "split_from", "group",       "fraction",     "count",       "reciprocal",
-                                  "blocks",     "plain",       "runs",         "shared_from", "shortcut",
-                                  "table",      "table_group", "table_shared", "edges",       NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {&settings->vector_bits, &settings->pointer_bits, &settings->widest_bits,

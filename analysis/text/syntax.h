@@ -9,7 +9,6 @@ extern const char *const operator_names[];
 extern const char *const property_names[];
 extern const char *const type_prefixes[];
 extern const char *const setting_names[];
-extern const char *const step_names[];
 
 long *setting_at(Settings *settings, int index);
 char symbol_sigil(StmtKind definition);

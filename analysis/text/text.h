@@ -12,7 +12,7 @@ enum { MAX_TEXT_BYTES = 8 << 20 };
 void nest_print(Nest *nest, FILE *out);
 /* These live in the nest's arena. */
 const char *nest_text(Nest *nest);
-const char *plan_text(Nest *nest, const Plan *plan);
+const char *plan_text(Nest *nest, const Step *plan);
 const char *expr_text(const Expr *e);
 
 /* parse.c: fills an empty nest. Returns null, or "LINE:COLUMN: message". */

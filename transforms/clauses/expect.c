@@ -5,9 +5,9 @@
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/guards.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
+#include "transforms/specialize/specialize.h"
 
 static const Division *first_run_time_division(Nest *nest, const Stmt *loop) {
   List divisions = loop_divisions(nest, loop);
@@ -58,15 +58,14 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
   long size = stmt_size(loop);
   for (int i = 0; i < clauses.expected_count; i++) {
     long value = clauses.expected[i];
+    Case expected = divisor_case(division->divisor, value, PURPOSE_USUAL);
     nest->source_size += size;
     nest_rewrote(nest, loop->site, "added a version of '%s' for the divisor %ld", text, value);
     if (is_closed && i == clauses.expected_count - 1) {
-      assume_constant(nest, outermost_below(anchor, &tests), division->divisor, value);
+      use_case(nest, outermost_below(anchor, &tests), &expected);
       return true;
     }
-    Branch branch = branch_off(
-        nest, anchor, expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value)), PURPOSE_USUAL);
-    if (branch.path) assume_constant(nest, branch.known, division->divisor, value);
+    Branch branch = specialize(nest, anchor, &expected);
     if (branch.copy == anchor) return true;
     list_add(nest_arena(nest), &tests,
              branch.known != branch.copy ? branch.path->owner : stmt_parent(anchor));

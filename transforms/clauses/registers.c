@@ -6,10 +6,10 @@
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/arrays.h"
 #include "transforms/clauses/limits.h"
-#include "transforms/divisions/strategies.h"
 #include "transforms/edit/simplify.h"
 #include "transforms/edit/spans.h"
 #include "transforms/passes.h"
+#include "transforms/strategies/split/split.h"
 
 enum { MAX_ELEMENTS = 256, MAX_STEPS = 200 };
 

@@ -6,7 +6,7 @@
 #include "analysis/loops/effects.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 static Stmt *find_cut(const Stmt *loop) {

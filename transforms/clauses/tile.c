@@ -6,7 +6,7 @@
 #include "analysis/loops/accesses.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 static void tile_with_overlap(Nest *nest, Stmt *loop, long size, const Expr *repeatable) {

@@ -10,7 +10,7 @@
 #include "analysis/loops/loops.h"
 #include "transforms/clauses/limits.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 typedef struct {

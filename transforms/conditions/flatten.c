@@ -12,7 +12,7 @@
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/storage.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MOST_IDLE_OPERATIONS = 16, NARROWEST_MASKED_BITS = 32 };
@@ -190,13 +190,13 @@ static bool flatten_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || as_loop(loop)->is.scalar ||
       !loop_looks_vectorizable(loop) || !has_idle_work(loop))
     return false;
-  Map empty = map_new(nest_arena(nest));
-  if (iteration_cycles(nest, loop, &empty).simd <= 0) return false;
+  if (iteration_cycles(nest, loop, NULL).simd <= 0) return false;
   merge_stores(nest, loop_body(loop));
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, access, accesses)
     if (!runs_every_iteration(access, loop) && !can_mask(access, loop)) return true;
-  Flattener flattener = {.nest = nest, .loop = loop, .flat = {.owner = loop}, .arrivals = empty};
+  Flattener flattener = {
+      .nest = nest, .loop = loop, .flat = {.owner = loop}, .arrivals = map_new(nest_arena(nest))};
   flatten_region(&flattener, loop_body(loop), expr_long(&nest->pool, 1));
   EACH_STMT (stmt, loop_body(loop)) stmt_remove(stmt);
   region_splice(loop_body(loop), NULL, flattener.flat.first);

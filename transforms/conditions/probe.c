@@ -11,7 +11,7 @@
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MOST_PROBES = 4 };

@@ -2,7 +2,7 @@
 #ifndef LOOPSPLIT_SPANS_H
 #define LOOPSPLIT_SPANS_H
 
-#include "analysis/loops/tests.h"
+#include "analysis/evolution/evolution.h"
 
 /* Puts the statement under `if (condition)`, and returns the `if`. */
 Stmt *wrap_in_if(Nest *nest, Stmt *stmt, const Expr *condition);
@@ -31,9 +31,7 @@ void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long si
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
 
 /* A second try is seldom run, so it gets few versions. */
-static inline Role role_of_runs(const Stmt *loop) {
-  return as_loop(loop)->plan.steps[PLAN_PLAIN] ? ROLE_EDGE : ROLE_RUN;
-}
+static inline Role role_of_runs(const Stmt *loop) { return planned(loop, "plain") ? ROLE_EDGE : ROLE_RUN; }
 /* Makes a source's loop that has lost its division a part, with no plan. */
 void become_run(Nest *nest, Stmt *loop);
 /* Leaves the loop a minor part, and no clause but `require`. */

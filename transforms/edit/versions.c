@@ -3,6 +3,7 @@
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "analysis/proof/facts.h"
+#include "transforms/plan/planner.h"
 
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last) {
   Stmt *version = insert_before(first, stmt_new(nest, STMT_VERSION, 0, 2));
@@ -21,16 +22,14 @@ static bool has_other_choices(const Stmt *outer, const Stmt *loop) {
     if (other->kind != STMT_FOR || other->site == loop->site || stmt_contains(other, loop) ||
         stmt_is_frozen(other))
       continue;
-    bool chooses = as_loop(other)->plan.steps[PLAN_SPLIT] || as_loop(other)->plan.steps[PLAN_TABLE] ||
-                   as_loop(other)->plan.period_count || as_loop(other)->plan.steps[PLAN_BLOCKS];
-    if (chooses && !(loop->kind == STMT_FOR && loop_is_counted(loop) && loop_is_counted(other) &&
-                     loop_trips(other) == loop_trips(loop)))
+    if (awaits_copies(other) && !(loop->kind == STMT_FOR && loop_is_counted(loop) && loop_is_counted(other) &&
+                                  loop_trips(other) == loop_trips(loop)))
       return true;
   }
   return false;
 }
 
-/* So would the parts of a group that has been cut, each with its own blocks. */
+/* So would the parts of a group that has been cut, each with its own tiles. */
 static bool has_other_parts(const Stmt *groups, const Stmt *loop) {
   EACH_NESTED (other, loop_body(groups))
     if (other->kind == STMT_FOR && !stmt_contains(other, loop) && as_loop(other)->role == ROLE_TILE)
@@ -120,16 +119,18 @@ Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {
   return copy;
 }
 
+long purpose_chance(Purpose purpose) {
+  return purpose == PURPOSE_USUAL ? 70 : purpose == PURPOSE_MODE ? 50 : purpose == PURPOSE_SPECIAL ? 20 : 30;
+}
+
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose) {
-  static const long chances[] = {
-      [PURPOSE_WORK] = 30, [PURPOSE_USUAL] = 70, [PURPOSE_MODE] = 50, [PURPOSE_SPECIAL] = 20};
   const Expr *folded = settled(stmt, condition);
   if (expr_as_number(folded)) return (Branch){.copy = expr_is(folded, 0) ? NULL : stmt};
   Stmt *place = outermost_place(nest, stmt, expr_speculate(folded));
   /* The test may stand for the condition only by what is known at the statement. */
   bool is_equivalent = settled(place, condition) == folded;
   Stmt *test = insert_before(place, make_if(nest, expr_speculate(folded)));
-  *as_if(test) = (IfData){purpose, chances[purpose]};
+  *as_if(test) = (IfData){purpose, purpose_chance(purpose)};
   Stmt *whole = region_append(test->regions, stmt_copy(nest, place));
   region_append(&test->regions[1], place);
   Stmt *copy = copy_of_part(nest, place, whole, stmt);

@@ -13,6 +13,8 @@ typedef struct {
   Stmt *known;  /* With a path: the condition holds from this statement to the end of its region. */
 } Branch;
 
+/* A guess, in percent, at how often the test of such a version holds. */
+long purpose_chance(Purpose purpose);
 /* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop
    that leaves it alone, so far as the loops around are small enough to copy too. */
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose);

@@ -1,7 +1,7 @@
 /* Writes the floor divisions that stay as truncating ones, which is what machines have.
 
      %a floordiv %b    =>    %a div %b - (%a mod %b != 0 and the signs of remainder and divisor differ) */
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 static const Expr *decompose_atom(void *context, const Atom *original, const Expr *const *args) {

@@ -15,7 +15,7 @@
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
 #include "transforms/edit/storage.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 /* Four vectors hide the latency of an addition. More than eight in all would spill. */
@@ -245,11 +245,10 @@ static bool has_rival(const Lanes *lanes, const Stmt *scope) {
 static bool give_lanes(Nest *nest, Stmt *loop) {
   Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
   if (!may_have_lanes(&lanes)) return false;
-  Map unchanged = map_new(nest_arena(nest));
   for (Stmt *outer; (outer = enclosing_loop(lanes.scope)) && !as_loop(outer)->is.host &&
                     all_fold_in(&lanes, outer) && !has_rival(&lanes, outer);)
     lanes.scope = outer;
-  if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, &unchanged).simd <= 0 || !choose_widths(&lanes) ||
+  if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, NULL).simd <= 0 || !choose_widths(&lanes) ||
       !budget_allows(nest, lanes.width_count * stmt_size(loop)))
     return false;
   List updates = {0};

@@ -4,7 +4,7 @@
    does them in a type that holds all that the operands' types allow. This pass narrows that type
    with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
 #include "analysis/proof/widths.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 /* Restates the guard over copies of its symbols that have at most `bits` bits, if that is enough. */

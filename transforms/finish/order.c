@@ -14,7 +14,7 @@
 #include "analysis/cost/simd.h"
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 #include <stdlib.h>

@@ -1,15 +1,14 @@
 /* Notes what each innermost loop costs as GCC would compile it, before any pass has changed it. */
 #include "analysis/cost/cycles.h"
 #include "analysis/loops/loops.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 #include <limits.h>
 
 static bool note_baseline(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_has_work(loop)) return false;
-  Map unchanged = map_new(nest_arena(nest));
-  Cycles cycles = iteration_cycles(nest, loop, &unchanged);
+  Cycles cycles = iteration_cycles(nest, loop, NULL);
   double hundredths = 100 * (nest->settings.vectorizes && cycles.simd > 0 ? cycles.simd : cycles.scalar);
   as_loop(loop)->baseline = hundredths < INT_MAX ? (long)hundredths + 1 : INT_MAX;
   return false;

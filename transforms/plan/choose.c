@@ -1,16 +1,14 @@
 /* Chooses among the candidates: first what each loop gains most by, then further versions by gain for each
  * byte. */
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "transforms/divisions/strategies.h"
+#include <math.h>
+
 #include "transforms/plan/planner.h"
 
 /* The first kilobyte must take 3% off the mean time, and the demand rises by as much with each SOFT_BYTES.
    The kernels of `make bench` then add 3 KB each. With 2 KB for SOFT_BYTES they add 4% less, and run 4%
    slower. */
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
-enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16, TABLE_PRIORITY = 4 };
+enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16 };
 static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
 /* The model errs by up to a third on cheap scalar code, and on latencies: for long division by a word it
    gives a reciprocal 1.15, and the measured figure is 0.79. */
@@ -18,16 +16,16 @@ static const double LEAST_SCALAR_SPEED_UP = 1.4;
 /* For `x[i] * (i % 7)` it gives 1.5 times GCC's own vector loop, and the measured figure is 0.74. */
 static const double LEAST_SPEED_UP_OVER_SIMD = 2.5;
 
-Candidate *chosen_of_kind(const Subject *subject, CandidateKind kind) {
+Candidate *chosen_of_rank(const Subject *subject, Rank rank, const Candidate *except) {
   EACH_ITEM (Candidate, candidate, subject->candidates)
-    if (candidate->chosen && candidate->kind == kind) return candidate;
+    if (candidate->chosen && candidate->rank == rank && candidate != except) return candidate;
   return NULL;
 }
 
 static int slow_divisions_left(const Subject *subject, const Candidate *candidate) {
   int count = 0;
   EACH_ITEM (Division, division, subject->divisions)
-    count += division_is_slow(division) && !(candidate && map_get(&candidate->methods, division->let));
+    count += division_is_slow(division) && !(candidate && method_for(candidate, division));
   return count;
 }
 
@@ -53,7 +51,7 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
   return subject->baseline >= least * pace && !is_sliver(subject, pace);
 }
 
-static double gain_of(const Subject *subject, Candidate *candidate) {
+double gain_of(const Subject *subject, Candidate *candidate) {
   bool was_chosen = candidate->chosen;
   candidate->chosen = false;
   double without = expected_cost(subject);
@@ -68,7 +66,7 @@ static void choose_base(const Subject *subject) {
   Candidate *best = NULL;
   double best_gain = 0;
   EACH_ITEM (Candidate, candidate, subject->candidates) {
-    if (candidate->kind != KIND_BASE || (!subject->forced && !promises_enough(subject, candidate))) continue;
+    if (candidate->rank != RANK_BASE || (!subject->forced && !promises_enough(subject, candidate))) continue;
     double gain = gain_of(subject, candidate);
     int lead =
         subject->forced ? slow_divisions_left(subject, best) - slow_divisions_left(subject, candidate) : 0;
@@ -80,101 +78,55 @@ static void choose_base(const Subject *subject) {
   if (best) best->chosen = true;
 }
 
-/* Of a constant period and a table only one would run, so the faster one is built. */
-static bool has_better_rival(const Subject *subject, Candidate *candidate) {
-  EACH_ITEM (Candidate, rival, subject->candidates)
-    if (rival != candidate && (rival->kind == KIND_TABLE || rival->kind == KIND_PERIOD) &&
-        (rival->chosen || (candidate->kind == KIND_TABLE && promises_enough(subject, rival) &&
-                           gain_of(subject, rival) >= gain_of(subject, candidate))))
-      return true;
-  return false;
-}
-
-/* A table runs a short period as fast as unrolled code does. */
-static bool is_repeated_in_table(const Subject *subject, const Candidate *period) {
-  const Candidate *table = chosen_of_kind(subject, KIND_TABLE);
-  return period->length > 1 && table && !table->fill.each_entry &&
-         (!table->fill.has_second_period || operator_is_quotient(subject->split->op)) &&
-         !subject->nest->settings.eager;
-}
-
-static bool is_open(const Subject *subject, Candidate *candidate) {
-  const Candidate *base = chosen_of_kind(subject, KIND_BASE);
-  if (candidate->chosen) return false;
-  switch (candidate->kind) {
-  case KIND_BASE: return false;
-  case KIND_SHORTCUT:
-  case KIND_FRACTION: return base && base->steps == candidate->steps;
-  case KIND_TABLE:
-  case KIND_PERIOD:
-    if (subject->period ? has_better_rival(subject, candidate) : is_repeated_in_table(subject, candidate))
-      return false;
-    return subject->forced || promises_enough(subject, candidate);
-  case KIND_EDGES:
-  case KIND_SPLIT: return subject->forced || promises_enough(subject, candidate);
-  case KIND_BLOCKS: break;
-  }
-  /* Blocks are built from the widest down. */
-  const Candidate *wider = NULL;
+/* What the strategies make of it beside their own candidates. Zero if it cannot be taken now. */
+static double weight_of(const Subject *subject, Candidate *candidate) {
+  if (candidate->chosen || candidate->rank == RANK_BASE) return 0;
+  if (candidate->rank == RANK_REFINEMENT ? candidate->parent && !candidate->parent->chosen
+                                         : !subject->forced && !promises_enough(subject, candidate))
+    return 0;
+  double weight = 1;
   EACH_ITEM (Candidate, other, subject->candidates)
-    if (other->length == 2 * candidate->length) wider = other;
-  return !wider || wider->chosen || (subject->trips > 0 && subject->trips < wider->length);
+    if (other->strategy && other->strategy->weigh)
+      weight *= other->strategy->weigh(subject, other, candidate);
+  return weight;
 }
 
-static Candidate *split_of(const Subject *subject) {
-  EACH_ITEM (Candidate, candidate, subject->candidates)
-    if (candidate->kind == KIND_SPLIT) return candidate;
-  return NULL;
+/* The parent that an extension would bring along, or null. */
+static Candidate *brought_along(const Candidate *candidate) {
+  return candidate->rank == RANK_EXTENSION && !candidate->parent->chosen ? candidate->parent : NULL;
 }
 
-/* The split that a period or the edges would bring along, or null. */
-static Candidate *brought_along(const Subject *subject, const Candidate *candidate) {
-  bool needs_split = candidate->kind == KIND_PERIOD || candidate->kind == KIND_EDGES;
-  return needs_split && !split_of(subject)->chosen ? split_of(subject) : NULL;
-}
-
-static long added_size(const Subject *subject, const Candidate *candidate) {
-  return candidate->size + (brought_along(subject, candidate) ? split_of(subject)->size : 0);
+static long added_size(const Candidate *candidate) {
+  return candidate->size + (brought_along(candidate) ? candidate->parent->size : 0);
 }
 
 static double yield_of(const Subject *subject, Candidate *candidate) {
-  Candidate *split = brought_along(subject, candidate);
-  double gain = split ? gain_of(subject, split) : 0;
-  if (split) split->chosen = true;
+  Candidate *parent = brought_along(candidate);
+  double gain = parent ? gain_of(subject, parent) : 0;
+  if (parent) parent->chosen = true;
   gain += gain_of(subject, candidate);
-  if (split) split->chosen = false;
-  /* Beside a table, half of a split is built in any case, as its plain form. */
-  bool is_upgrade = candidate->kind == KIND_SPLIT && chosen_of_kind(subject, KIND_TABLE);
-  return gain / ((double)candidate->bytes / (1 + is_upgrade) + (double)(1 + (split ? split->bytes : 0)));
+  if (parent) parent->chosen = false;
+  /* Half of a backup is built in any case, as its plain form. */
+  double bytes = (double)candidate->bytes;
+  EACH_ITEM (Candidate, other, subject->candidates)
+    if (other->chosen && other->backup == candidate) bytes /= 2;
+  return gain / (bytes + (double)(1 + (parent ? parent->bytes : 0)));
 }
 
-static long take(const Subject *subject, Candidate *candidate) {
-  long size = added_size(subject, candidate);
+static long take(Candidate *candidate) {
+  long size = added_size(candidate);
+  if (brought_along(candidate)) candidate->parent->chosen = true;
   candidate->chosen = true;
-  if (brought_along(subject, candidate)) split_of(subject)->chosen = true;
   return size;
 }
 
 static bool has_rewrite(const Subject *subject) {
-  return chosen_of_kind(subject, KIND_BASE) || chosen_of_kind(subject, KIND_SPLIT) ||
-         chosen_of_kind(subject, KIND_TABLE);
+  return chosen_of_rank(subject, RANK_BASE, NULL) || chosen_of_rank(subject, RANK_VERSION, NULL);
 }
 
-/* Clauses apply to the groups, and a loop that must be rewritten may have no other way. */
-static bool insists_on_split(const Subject *subject) {
-  return subject->forced && split_of(subject) && (!subject->falls_back || !has_rewrite(subject));
-}
-
-/* Clauses apply to full groups. */
 static bool is_demanded(const Subject *subject, const Candidate *candidate) {
-  if (candidate->kind == KIND_TABLE) return subject->nest->settings.eager && !subject->period;
-  return candidate->kind == KIND_EDGES && loop_is_scheduled(subject->loop) && split_of(subject)->chosen;
-}
-
-/* True for a version that only some divisors or a minor part of the loop would run. */
-static bool is_extra(const Subject *subject, const Candidate *candidate) {
-  return candidate->kind == KIND_FRACTION || (candidate->kind == KIND_PERIOD && !subject->period) ||
-         !loop_is(subject->loop, TRAIT_MAIN);
+  return candidate->demand == DEMAND_IF_ALONE ? !has_rewrite(subject)
+                                              : candidate->demand && !brought_along(candidate);
 }
 
 /* Tests want every version. */
@@ -185,43 +137,48 @@ static double least_yield(const Nest *nest, const List *subjects) {
   return nest->settings.eager ? 0 : LEAST_GAIN_PER_BYTE * (1 + (double)bytes / SOFT_BYTES);
 }
 
-/* It need not earn its bytes. A split that might be SIMD counts as one, since the model cannot see every loop
- * that GCC vectorizes. */
-static bool is_first_rewrite(const Subject *subject, const Candidate *candidate) {
-  bool might_be_simd = candidate->kind == KIND_SPLIT && !chosen_of_kind(subject, KIND_TABLE) &&
-                       loop_looks_vectorizable(subject->loop);
-  return loop_is(subject->loop, TRAIT_WHOLE) && (might_be_simd || !has_rewrite(subject));
+bool version_pays(const Subject *subject, const char *name, double gain, long bytes) {
+  bool pays =
+      subject->forced || gain * subject->share / (double)bytes >= least_yield(subject->nest, &(List){0});
+  nest_remark(subject->nest, REMARK_PLAN, subject->loop->site,
+              "%%%s: %s: saves %.0f%% on average, %ld bytes%s", subject->loop->result->name, name,
+              100 - 100 * exp(-gain * subject->share), bytes, pays ? "; chosen" : "");
+  return pays;
 }
 
-static long take_best_version(const Nest *nest, const List *subjects, long budget, long reserve) {
+/* It need not earn its bytes. The first version that may be SIMD counts as one. */
+static bool is_first_rewrite(const Subject *subject, const Candidate *candidate) {
+  return loop_is(subject->loop, TRAIT_WHOLE) &&
+         (candidate->may_be_simd ? !chosen_of_rank(subject, RANK_VERSION, NULL) : !has_rewrite(subject));
+}
+
+/* False if none is worth its bytes. `reserve` is not for rare versions or minor loops. */
+static bool take_best_version(const Nest *nest, const List *subjects, long *budget, long reserve) {
   double least = least_yield(nest, subjects);
-  const Subject *owner = NULL;
   Candidate *best = NULL;
-  double best_yield = 0;
+  double best_worth = 0;
   EACH_ITEM (Subject, subject, *subjects)
     EACH_ITEM (Candidate, candidate, subject->candidates) {
-      long size = added_size(subject, candidate);
-      if (!is_open(subject, candidate) || size > budget - reserve * is_extra(subject, candidate)) continue;
-      double yield = yield_of(subject, candidate);
-      if (yield < least && !is_first_rewrite(subject, candidate)) continue;
-      /* A table serves all short periods, and would gain too little once the commonest had versions. */
-      if (candidate->kind == KIND_TABLE && chosen_of_kind(subject, KIND_SPLIT)) yield *= TABLE_PRIORITY;
-      if (yield <= best_yield) continue;
-      owner = subject;
+      bool is_extra = candidate->is_rare || !loop_is(subject->loop, TRAIT_MAIN);
+      double weight =
+          added_size(candidate) <= *budget - reserve * is_extra ? weight_of(subject, candidate) : 0;
+      double yield = weight > 0 ? yield_of(subject, candidate) : 0;
+      if (weight * yield <= best_worth || (yield < least && !is_first_rewrite(subject, candidate))) continue;
       best = candidate;
-      best_yield = yield;
+      best_worth = weight * yield;
     }
-  return best ? take(owner, best) : 0;
+  if (best) *budget -= take(best);
+  return best != NULL;
 }
 
 static bool is_needed(const Subject *subject, const Candidate *version) {
-  const Candidate *split = chosen_of_kind(subject, KIND_SPLIT);
-
-  if (version->kind != KIND_BASE)
-    return version->kind == KIND_SPLIT || version->kind == KIND_BLOCKS ||
-           (subject->period && version->kind == KIND_PERIOD);
-  return !split || subject->forced || !subject->falls_back || split_step(subject->split) > 1 ||
-         chosen_of_kind(subject, KIND_FRACTION) || chosen_of_kind(subject, KIND_SHORTCUT);
+  bool has_general = false;
+  EACH_ITEM (Candidate, other, subject->candidates) {
+    if (other->chosen && other->parent == version) return true;
+    has_general |= other->chosen && other->is_general;
+  }
+  return version->rank == RANK_BASE ? !has_general || subject->forced || !subject->falls_back
+                                    : version->is_kept;
 }
 
 /* A later version can leave little for one that was chosen before it. */
@@ -237,12 +194,12 @@ static void drop_idle_versions(const Subject *subject) {
   }
 }
 
-/* Arrays that overlap get no table, and are to be split all the same. */
-static void back_up_table(const Subject *subject) {
-  Candidate *split = split_of(subject);
-  if (!split || split->chosen || !chosen_of_kind(subject, KIND_TABLE) || !promises_enough(subject, split))
-    return;
-  split->chosen = split->is_plain = true;
+static void add_backups(const Subject *subject) {
+  EACH_ITEM (Candidate, version, subject->candidates) {
+    Candidate *backup = version->chosen ? version->backup : NULL;
+    if (backup && !backup->chosen && promises_enough(subject, backup))
+      backup->chosen = backup->is_backup = true;
+  }
 }
 
 void choose_candidates(Nest *nest, const List *subjects) {
@@ -250,15 +207,12 @@ void choose_candidates(Nest *nest, const List *subjects) {
   long reserve = budget - spare_budget(nest);
   EACH_ITEM (Subject, subject, *subjects) {
     choose_base(subject);
-    if (insists_on_split(subject) && split_of(subject)->size <= budget)
-      budget -= take(subject, split_of(subject));
     EACH_ITEM (Candidate, candidate, subject->candidates)
-      if (is_demanded(subject, candidate) && added_size(subject, candidate) <= budget)
-        budget -= take(subject, candidate);
+      if (is_demanded(subject, candidate) && added_size(candidate) <= budget) budget -= take(candidate);
   }
-  for (long size; (size = take_best_version(nest, subjects, budget, reserve));) budget -= size;
+  while (take_best_version(nest, subjects, &budget, reserve)) continue;
   EACH_ITEM (Subject, subject, *subjects) {
-    back_up_table(subject);
+    add_backups(subject);
     drop_idle_versions(subject);
   }
 }

@@ -1,10 +1,6 @@
 /* What the planner needs to know of a loop. */
 #include "analysis/cost/relevance.h"
-#include "analysis/cost/simd.h"
 #include "analysis/loops/effects.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "transforms/edit/versions.h"
 #include "transforms/plan/planner.h"
 
 /* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
@@ -57,7 +53,7 @@ static void add_guards(Subject *subject) {
       for (const Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
         list_add(nest_arena(subject->nest), &prologues, earlier);
   SetUp set_up = price_guards(subject->nest, &prologues);
-  subject->own_guards = set_up.entry;
+  subject->start.entry = set_up.entry;
   subject->nest_guards = set_up.shared;
   subject->nest_set_up = (subject->nest->settings.nested ? WARM_START : COLD_START) + set_up.shared;
 }
@@ -128,8 +124,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);
-  Map unchanged = map_new(nest_arena(nest));
-  subject->as_is = iteration_cycles(nest, loop, &unchanged);
+  subject->start.methods = map_new(nest_arena(nest));
+  subject->as_is = iteration_cycles(nest, loop, NULL);
   bool is_source = loop_is(loop, TRAIT_WHOLE);
   if (is_source) add_guards(subject);
   subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100

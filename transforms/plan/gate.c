@@ -5,14 +5,9 @@
        =>    version { guard 20 <= %m * (%n - 2) optional; for %p ... }
 
    A loop that the gate cannot speak for gets a copy for its short trip counts. */
-#include "analysis/cost/size.h"
 #include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/divisions/strategies.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
 #include "transforms/passes.h"
+#include "transforms/plan/planner.h"
 
 enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
 
@@ -39,17 +34,18 @@ static const Expr *most_trips(const Stmt *loop, const Stmt *place) {
 static const Expr *repays(const Stmt *loop, const Stmt *place) {
   const Expr *trips = most_trips(loop, place);
   if (!trips) return NULL;
-  const long *steps = as_loop(loop)->plan.steps;
-  const Expr *work = expr_plus(trips, 1 - steps[PLAN_FROM]);
+  long from = planned(loop, "from");
+  long payback = planned(loop, "payback");
+  const Expr *work = expr_plus(trips, 1 - from);
   for (const Stmt *outer = loop; (outer = enclosing_loop(outer));) {
     const Expr *entries = most_trips(outer, place);
     if (!entries || work->weight * entries->weight > MAX_WEIGHT / 16 ||
         expr_degree(work) + expr_degree(entries) > MAX_DEGREE / 2)
-      return at_least(as_word(trips), steps[PLAN_FROM]);
+      return at_least(as_word(trips), from);
     work = expr_mul(work, entries);
   }
-  return enclosing_loop(loop) ? at_least(as_word(work), steps[PLAN_PAYBACK])
-                              : at_least(as_word(trips), steps[PLAN_FROM] - 1 + steps[PLAN_PAYBACK]);
+  return enclosing_loop(loop) ? at_least(as_word(work), payback)
+                              : at_least(as_word(trips), from - 1 + payback);
 }
 
 /* Puts the guard as early as its operands allow. */
@@ -65,47 +61,38 @@ static bool add_gate(Nest *nest, Stmt *place, const Expr *condition, Reason why)
   return true;
 }
 
-/* With no other version, a divisor that the split does not serve runs the original too. */
-static void gate_groups(Nest *nest, Stmt *loop, Stmt *place) {
-  const Division *by = as_loop(loop)->plan.steps[PLAN_GROUP] && !plan_has_base(&as_loop(loop)->plan) &&
-                               !as_loop(loop)->plan.steps[PLAN_TABLE]
-                           ? planned_split(nest, loop)
-                           : NULL;
-  if (by && expr_is_visible(by->divisor, place) &&
-      add_gate(nest, place, split_serves(loop, by), REASON_LONG_GROUPS))
-    as_loop(loop)->plan.steps[PLAN_GROUP] = 0;
+bool add_to_gate(Nest *nest, const Stmt *loop, const Expr *condition, Reason why) {
+  const Stmt *version = original_version(loop);
+  return version && expr_is_visible(condition, prologue_end(version)) &&
+         add_gate(nest, prologue_end(version), condition, why);
 }
 
 static bool has_plan(const Stmt *loop) {
-  for (PlanStep step = 0; step < PLAN_STEPS; step++)
-    if (as_loop(loop)->plan.steps[step]) return true;
-  return clauses_schedule(&as_loop(loop)->clauses);
+  return as_loop(loop)->plan || clauses_schedule(&as_loop(loop)->clauses);
 }
 
 static bool gate_nest(Nest *nest) {
   List loops = active_loops(nest);
-  List planned = {0};
+  List gated = {0};
   EACH_ITEM (Stmt, loop, loops)
-    if (has_plan(loop)) list_add(nest_arena(nest), &planned, loop);
-  Stmt *version = planned.count ? original_version(planned.items[0]) : NULL;
+    if (has_plan(loop)) list_add(nest_arena(nest), &gated, loop);
+  Stmt *version = gated.count ? original_version(gated.items[0]) : NULL;
   if (!version) return false;
   Stmt *place = prologue_end(version);
   const Expr *any = expr_long(&nest->pool, 0);
   List terms = {0};
-  EACH_ITEM (Stmt, loop, planned) {
-    const Expr *term =
-        as_loop(loop)->plan.steps[PLAN_PAYBACK] && stmt_contains(version, loop) ? repays(loop, place) : NULL;
+  EACH_ITEM (Stmt, loop, gated) {
+    const Expr *term = planned(loop, "payback") && stmt_contains(version, loop) ? repays(loop, place) : NULL;
     if (!term) return false;
     if (list_has(&terms, term)) continue;
     list_add(nest_arena(nest), &terms, term);
     any = expr_binary(OP_OR, any, term);
   }
   if (terms.count > MOST_GATED_LOOPS || !add_gate(nest, place, any, REASON_ENOUGH_TRIPS)) return false;
-  Stmt *loop = planned.items[0];
-  if (planned.count > 1) return true;
-  if (expr_is_visible(loop_trips(loop), place))
-    as_loop(loop)->plan.steps[PLAN_FROM] = as_loop(loop)->plan.steps[PLAN_PAYBACK] = 0;
-  gate_groups(nest, loop, place);
+  Stmt *loop = gated.items[0];
+  if (gated.count > 1) return true;
+  if (expr_is_visible(loop_trips(loop), place)) set_planned(loop, "from", 0), set_planned(loop, "payback", 0);
+  build_stage(nest, AT_GATE);
   return true;
 }
 
@@ -138,9 +125,8 @@ static Stmt *drop_own_guards(Stmt *loop) {
 }
 
 static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
-  as_loop(loop)->plan.steps[PLAN_PAYBACK] = 0;
-  if (from <= 1 || as_loop(loop)->plan.steps[PLAN_WARM_UP] || !loop_is_counted(loop) ||
-      !loop_is_innermost(loop))
+  set_planned(loop, "payback", 0);
+  if (from <= 1 || planned(loop, "warm_up") || !loop_is_counted(loop) || !loop_is_innermost(loop))
     return false;
   const Expr *is_long = at_least(loop_trips(loop), from);
   if (decide(facts_at(loop), is_long) != ANSWER_UNKNOWN) return false;
@@ -154,7 +140,7 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
                    : NULL;
   if (!copy || copy == loop) return false;
   demote(copy = drop_own_guards(copy), ROLE_SHORT);
-  as_loop(copy)->plan = (Plan){0};
+  as_loop(copy)->plan = NULL;
   as_loop(copy)->runs_for = REASON_ENOUGH_TRIPS;
   return true;
 }
@@ -162,7 +148,7 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
 static bool run(Nest *nest) {
   bool changed = gate_nest(nest);
   if (changed && !nest->settings.profiled) give_guards_a_copy(nest);
-  return (nest->planned && build_step(nest, INNER_FIRST, PLAN_FROM, keep_short_runs)) || changed;
+  return build_step(nest, &(Builder){"from", .build = keep_short_runs}) || changed;
 }
 
 const Pass gate_pass = {"gate", "send the trip counts that no rewrite pays for to the source's code", run,

@@ -1,20 +1,11 @@
-/* Plans every loop that has no plan yet. The nest's code does not change.
-
+/* A round of planning. It writes what it chooses on each loop and division, and changes no code.
      for %c = 0 to %n { ... %c div %d ... }
-       =>    for %c = 0 to %n plan(payback=9 split=1 count=1 period=2) { ... }
-
-   A split makes new loops, so the pipeline plans again after each one. The last round offers blocks, and no
-   split. */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/loops.h"
+       =>    for %c = 0 to %n plan(payback=9 count=1 split=1 period=2) { ... %c div %d plan(count=1 split=1)
+   ... } */
+#include "transforms/edit/simplify.h"
 #include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
-static bool has_lost_division(const Nest *nest, const Stmt *loop) {
-  return as_loop(loop)->baseline && source_loop_divided(nest, loop);
-}
-
-/* Such divisions may still be those of a slice. */
 static bool has_varying_divisor(const Stmt *loop) {
   EACH_NESTED (let, loop_body(loop))
     if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop))
@@ -22,9 +13,40 @@ static bool has_varying_divisor(const Stmt *loop) {
   return false;
 }
 
+static bool is_asked(const Strategy *strategy, Round round) {
+  return strategy->round == round || (round == ROUND_PARTITION && strategy->round == ROUND_REPLACE);
+}
+
+/* The canonical form may have removed its divisions. It then needs only the gate. */
+static bool has_gained(const Nest *nest, const Stmt *loop) {
+  return as_loop(loop)->baseline && source_loop_divided(nest, loop) && !has_varying_divisor(loop);
+}
+
+/* Null if there is no candidate. With `only`, no other strategy is asked, and the loop counts as forced. */
+static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strategy *only) {
+  bool divides = loop_divisions(nest, loop).count || has_varying_divisor(loop);
+  Subject *subject =
+      round != ROUND_VECTORS && !only && has_gained(nest, loop) ? describe_loop(nest, loop) : NULL;
+  if (subject && !subject->divisions.count)
+    offer(subject, candidate_like(subject, &subject->start, NULL, "hoist", RANK_BASE));
+  for (const Strategy *const *each = strategies; *each; each++) {
+    const Strategy *strategy = *each;
+    if ((only ? strategy != only : !is_asked(strategy, round)) ||
+        (subject && subject->is_claimed && strategy->round == round) ||
+        !(strategy->applies ? strategy->applies(nest, loop) : divides))
+      continue;
+    if (!subject) subject = describe_loop(nest, loop);
+    subject->forced |= only != NULL;
+    subject->falls_back &= !only;
+    if (strategy->applies || subject->divisions.count || has_varying_divisor(loop))
+      strategy->propose(subject);
+  }
+  return subject && subject->candidates.count ? subject : NULL;
+}
+
 static Reason why_it_stays(const Subject *subject, const Division *division) {
   EACH_ITEM (Candidate, candidate, subject->candidates)
-    if ((subject->trips > 0 || subject->most_trips) && map_get(&candidate->methods, division->let) &&
+    if ((subject->trips > 0 || subject->most_trips) && method_for(candidate, division) &&
         promises_enough(subject, candidate))
       return REASON_ENOUGH_TRIPS;
   if (!division_is_slow(division)) return subject->is_vectorized ? REASON_SCALAR_SOURCE : REASON_COSTLY;
@@ -37,7 +59,7 @@ static void mark_declined(const Subject *subject) {
     bool could = false;
     bool does = false;
     EACH_ITEM (Candidate, candidate, subject->candidates) {
-      bool removes = map_get(&candidate->methods, division->let) != NULL;
+      bool removes = method_for(candidate, division) != NULL;
       could |= removes;
       does |= removes && candidate->chosen;
     }
@@ -57,74 +79,68 @@ static void explain(const Subject *subject) {
                 name, candidate->name, usual_pace(subject, candidate), candidate->entry,
                 candidate->shared + subject->nest_set_up, candidate->size, candidate->bytes,
                 candidate->chosen ? "; chosen" : "");
-  const char *plan = plan_text(nest, &as_loop(loop)->plan);
+  const char *plan = plan_text(nest, as_loop(loop)->plan);
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");
 }
 
 /* The first round's prices foresee the later ones. */
 static void estimate(const Subject *subject) {
   Estimate estimate = {.site = subject->loop->site};
-  bool has_choice = false;
-  EACH_ITEM (Candidate, candidate, subject->candidates) {
+  EACH_ITEM (Candidate, candidate, subject->candidates)
     estimate.bytes += candidate->chosen * candidate->bytes;
-    has_choice |= candidate->chosen && candidate->kind != KIND_BLOCKS;
-  }
+  bool has_choice = chosen_of_rank(subject, RANK_BASE, NULL) || chosen_of_rank(subject, RANK_VERSION, NULL);
   if (has_choice && loop_is(subject->loop, TRAIT_WHOLE)) estimate.gain = expected_speed_up(subject);
   Arena *arena = nest_arena(subject->nest);
   list_add(arena, &subject->nest->estimates, arena_copy(arena, &estimate, sizeof estimate));
 }
 
-static void decide_on(Nest *nest, const List *subjects) {
-  choose_candidates(nest, subjects);
-  EACH_ITEM (Subject, subject, *subjects) {
-    write_plan(subject);
-    explain(subject);
-    estimate(subject);
-  }
-}
-
-static void plan_divisions(Nest *nest, bool may_split) {
+/* Only the round of vectors looks at a loop again. */
+static bool plan_round(Nest *nest, Round round) {
   List loops = active_loops(nest);
   List subjects = {0};
   nest->planned = true;
   EACH_ITEM (Stmt, loop, loops) {
-    if (as_loop(loop)->is.planned) continue;
-    as_loop(loop)->is.planned = true;
-    bool has_digits = may_split && has_varying_divisor(loop);
-    if (!loop_divisions(nest, loop).count && !has_lost_division(nest, loop) && !has_digits) continue;
-    Subject *subject = describe_loop(nest, loop);
-    subject->has_lost_division = has_lost_division(nest, loop) && !has_digits;
-    if (subject->divisions.count || subject->has_lost_division || has_digits)
-      list_candidates(subject, may_split);
-    if (subject->candidates.count) list_add(nest_arena(nest), &subjects, subject);
+    Subject *subject =
+        round == ROUND_VECTORS || !as_loop(loop)->is.planned ? ask_strategies(nest, loop, round, NULL) : NULL;
+    if (round != ROUND_VECTORS) as_loop(loop)->is.planned = true;
+    if (subject) list_add(nest_arena(nest), &subjects, subject);
   }
-  decide_on(nest, &subjects);
-  EACH_ITEM (Subject, subject, subjects) mark_declined(subject);
-}
-
-static bool run_round(Nest *nest) {
-  plan_divisions(nest, true);
+  choose_candidates(nest, &subjects);
+  EACH_ITEM (Subject, subject, subjects) {
+    write_plan(subject);
+    explain(subject);
+    estimate(subject);
+    if (round != ROUND_VECTORS) mark_declined(subject);
+  }
   return false;
 }
 
-static bool run_last_round(Nest *nest) {
-  plan_divisions(nest, false);
-  List loops = active_loops(nest);
-  List subjects = {0};
+bool apply_strategy(Nest *nest, const Strategy *strategy) {
+  List loops = nest->planned ? (List){0} : active_loops(nest);
   EACH_ITEM (Stmt, loop, loops) {
-    /* The loop that reads a table is as long as a row, so its tail is a small part of it. */
-    if (enclosing_table(loop) || !blocks_condition(nest, loop) || as_loop(loop)->clauses.tile ||
-        as_loop(loop)->clauses.tail || as_loop(loop)->clauses.unroll || as_loop(loop)->clauses.rotate)
-      continue;
-    Subject *subject = describe_loop(nest, loop);
-    list_blocks(subject);
-    if (subject->candidates.count) list_add(nest_arena(nest), &subjects, subject);
+    Subject *subject = ask_strategies(nest, loop, strategy->round, strategy);
+    if (!subject) continue;
+    EACH_ITEM (Candidate, candidate, subject->candidates)
+      candidate->chosen = candidate == subject->candidates.items[0] || candidate->demand ||
+                          candidate->rank == RANK_REFINEMENT;
+    write_plan(subject);
   }
-  decide_on(nest, &subjects);
-  return false;
+  bool changed = false;
+  for (int i = 0; i < MOST_BUILDERS && strategy->builders[i].step; i++) {
+    if (changed) simplify_nest(nest);
+    changed |= build_step(nest, &strategy->builders[i]);
+  }
+  return changed;
 }
 
-const Pass plan_pass = {"plan", "cost the ways to remove each loop's divisions, and choose", run_round,
-                        .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED};
-const Pass plan_last_pass = {"plan-last", "the same without a split, and choose blocks", run_last_round,
-                             .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED};
+static bool plan_partitions(Nest *nest) { return plan_round(nest, ROUND_PARTITION); }
+static bool plan_replacements(Nest *nest) { return plan_round(nest, ROUND_REPLACE); }
+static bool plan_vectors(Nest *nest) { return plan_round(nest, ROUND_VECTORS); }
+
+const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions, and choose", plan_partitions,
+                        .needs = NEEDS_OF_STRATEGIES, .invalidates = PROPERTY_UNSPLIT};
+const Pass plan_replacements_pass = {"plan-replacements", "the same, with no partition on offer",
+                                     plan_replacements, .needs = NEEDS_OF_STRATEGIES,
+                                     .invalidates = PROPERTY_UNSPLIT};
+const Pass plan_vectors_pass = {"plan-vectors", "the same for the form of the vector loops", plan_vectors,
+                                .needs = PROPERTY_COUNTED};

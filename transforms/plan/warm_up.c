@@ -1,12 +1,9 @@
 /* Runs the first iterations of a loop that may leave early as they are, so a short search pays no set-up.
 
      for %i = 0 to %n { body }
-       =>    for %i = 0 to min(%n, 60) optional { body }; for %i = 60 to %n { body } */
-#include "analysis/cost/size.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
+       =>    for %i = 0 to min(%n, 60) warm_up { body }; for %i = 60 to %n { body } */
 #include "transforms/passes.h"
+#include "transforms/plan/planner.h"
 
 static bool warm_up(Nest *nest, Stmt *loop, long count) {
   long low;
@@ -30,7 +27,7 @@ static bool warm_up(Nest *nest, Stmt *loop, long count) {
   return true;
 }
 
-static bool run(Nest *nest) { return nest->planned && build_step(nest, INNER_FIRST, PLAN_WARM_UP, warm_up); }
+static bool run(Nest *nest) { return build_step(nest, &(Builder){"warm_up", .build = warm_up}); }
 
 const Pass warm_up_pass = {"warm-up", "put off the set-up of a loop that may leave early", run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,

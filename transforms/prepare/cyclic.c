@@ -4,7 +4,7 @@
  */
 #include "analysis/cost/relevance.h"
 #include "analysis/loops/loops.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
 

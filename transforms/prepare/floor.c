@@ -7,7 +7,7 @@
 #include "analysis/loops/loops.h"
 #include "transforms/edit/guards.h"
 #include "transforms/edit/simplify.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { LARGEST_BODY = 200, MOST_CANDIDATES = 6 };

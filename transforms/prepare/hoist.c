@@ -11,7 +11,7 @@
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 bool calls_spare_load(const Hoister *hoister, const Stmt *load) {

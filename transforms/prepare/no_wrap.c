@@ -5,7 +5,7 @@
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/counters.h"
 

@@ -10,9 +10,9 @@
 #include "analysis/cost/size.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/simplify.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
+#include "transforms/specialize/specialize.h"
 
 enum { NEVER = 2, ALWAYS = 99, MOST_TESTS = 12, MOST_VERSIONS = 2 };
 
@@ -49,11 +49,12 @@ static const Expr *usual_outcome(const Stmt *test) {
                      expr_speculate(expr_bare(atom->args[1])));
 }
 
-static void use_value(Nest *nest, Stmt *first, const Expr *outcome) {
+static void use_divisor(Nest *nest, Stmt *first, const Expr *outcome) {
   const Atom *equality = expr_as_op(outcome, OP_EQ);
   long value;
-  if (equality && expr_as_long(equality->args[1], &value) && value > 0)
-    assume_constant(nest, first, equality->args[0], value);
+  if (!equality || !expr_as_long(equality->args[1], &value) || value <= 0) return;
+  Case observed = divisor_case(equality->args[0], value, PURPOSE_WORK);
+  use_case(nest, first, &observed);
 }
 
 bool guard_observed_divisors(Guards *guards) {
@@ -65,7 +66,7 @@ bool guard_observed_divisors(Guards *guards) {
     int before = guards->added.count;
     if (!need_condition(guards, enclosing_loop(test), outcome, REASON_OBSERVED)) break;
     stmt_set_operand(test, 0, expr_long(&nest->pool, as_if(test)->chance > 50));
-    if (guards->added.count > before) use_value(nest, ((Stmt *)guards->added.items[before])->next, outcome);
+    if (guards->added.count > before) use_divisor(nest, ((Stmt *)guards->added.items[before])->next, outcome);
     simplify_nest(nest);
   }
   return found > 0;
@@ -82,7 +83,7 @@ static bool add_observed_versions(Nest *nest) {
     long chance = as_if(test)->chance;
     if (branch.path) as_if(branch.path->owner)->chance = chance > 50 ? chance : 101 - chance;
     if (branch.path) name_version(nest, version, "other divisors");
-    if (branch.path) use_value(nest, branch.known, outcome);
+    if (branch.path) use_divisor(nest, branch.known, outcome);
     simplify_nest(nest);
   }
   return found > 0;

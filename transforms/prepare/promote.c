@@ -8,7 +8,7 @@
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/spans.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 #include "transforms/prepare/pinning.h"
 

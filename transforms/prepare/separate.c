@@ -13,7 +13,7 @@
 #include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 #include "transforms/edit/simplify.h"
-#include "transforms/edit/walk.h"
+#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
@@ -76,12 +76,9 @@ static bool can_separate(const Stmt *loop) {
 }
 
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
-  if (!can_separate(loop) || as_loop(loop)->plan.steps[PLAN_PLAIN]) return false;
+  if (!can_separate(loop) || planned(loop, "plain")) return false;
   if (as_loop(loop)->clauses.tail == TAIL_OVERLAP) return true;
-  if (nest->planned)
-    return !loop_is(loop, TRAIT_BRIEF) &&
-           (as_loop(loop)->plan.steps[PLAN_SPLIT] || as_loop(loop)->plan.steps[PLAN_COMPARE] ||
-            as_loop(loop)->plan.steps[PLAN_RUNS]);
+  if (nest->planned) return !loop_is(loop, TRAIT_BRIEF) && planned(loop, "separate");
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, divisions)
     if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
@@ -131,7 +128,9 @@ void separate_arrays(Guards *guards, Stmt *loop) {
 }
 
 static bool separate_loop(Nest *nest, Stmt *loop) {
-  return gains_from_separation(nest, loop) && separate_classes(&(Guards){.nest = nest}, loop, false);
+  bool gains = gains_from_separation(nest, loop);
+  set_planned(loop, "separate", 0);
+  return gains && separate_classes(&(Guards){.nest = nest}, loop, false);
 }
 
 static bool bound_quotients(Nest *nest, Stmt *loop) {
@@ -154,9 +153,7 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
   if (!innermost) return false;
   Stmt *second = give_second_try(nest, loop, innermost);
   name_version(nest, second, "overlapping arrays");
-  Plan *plan = &as_loop(second)->plan;
-  plan->steps[PLAN_PLAIN] = 1;
-  plan->period_count = plan->steps[PLAN_EDGES] = 0;
+  set_planned(second, "plain", 1);
   return true;
 }
 

@@ -1,0 +1,143 @@
+/* Gives each mode of a dividing loop a loop of its own, with its own guards and plan.
+
+     for %i { if %grouped { ... %i div %d ... } else { ... } }
+       =>    if %grouped { version sealed { for %i { ... %i div %d ... } } }
+             else { version sealed { for %i { ... } } }
+
+   A check that ends the loop becomes a guard. */
+#include "analysis/cost/size.h"
+#include "analysis/loops/loops.h"
+#include "analysis/loops/tests.h"
+#include "transforms/edit/guards.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/edit/visit.h"
+#include "transforms/passes.h"
+#include "transforms/specialize/specialize.h"
+
+/* Each gets versions of its own. A loop with more, such as one unrolled over dimensions, is for the walk. */
+enum { MOST_MODES = 6, MOST_ROUNDS = 12 };
+
+static bool need_true(Guards *guards, const Stmt *at, const Expr *condition) {
+  const Atom *test = expr_as_atom(condition);
+  if (test && test->op == OP_AND && expr_is_boolean(test->args[0]) && expr_is_boolean(test->args[1]))
+    return need_true(guards, at, test->args[0]) && need_true(guards, at, test->args[1]);
+  const Stmt *loop = enclosing_loop(at);
+  if (expr_is_invariant(condition, loop))
+    return need_condition(guards, loop, condition_moved(guards->nest, condition), REASON_CHECKS_PASS);
+  return test && (test->op == OP_LT || test->op == OP_LE) && expr_of_index(condition, loop) &&
+         need_nonnegative(guards, at, comparison_gap(test), REASON_CHECKS_PASS);
+}
+
+static bool ends_loop_at_once(const Stmt *branch, const Stmt *loop) {
+  return branch->kind == STMT_IF && stmt_parent(branch) == loop && operands_are_invariant(branch, loop) &&
+         !region_falls_through(branch->regions) && runs_every_iteration(branch, loop);
+}
+
+static bool guard_checks(Nest *nest, Stmt *loop) {
+  bool changed = false;
+  EACH_NESTED (branch, loop_body(loop)) {
+    if (enclosing_loop(branch) != loop || !(is_check(branch, loop) || ends_loop_at_once(branch, loop)))
+      continue;
+    Guards guards = {.nest = nest, .for_digits = true};
+    if (!need_true(&guards, branch, expr_not(branch->operands[0]))) {
+      guards_undo(&guards, 0);
+      continue;
+    }
+    stmt_set_operand(branch, 0, expr_long(&nest->pool, 0));
+    changed = true;
+  }
+  return changed;
+}
+
+typedef enum { STAKE_NONE, STAKE_ADDRESS, STAKE_DIVISION } Stake;
+
+static Stake stake_of(Nest *nest, Stmt *branch) {
+  Stake stake = STAKE_NONE;
+  List parts = stmt_subtree(nest, branch);
+  EACH_ITEM (Stmt, part, parts) {
+    if (let_uses_divider(part)) return STAKE_DIVISION;
+    if (part->kind == STMT_FOR) return STAKE_NONE;
+    if (source_division(part) || stmt_is_access(part) || part->kind == STMT_EXIT ||
+        (part->kind == STMT_SET && part->target->type.kind != TYPE_DATA))
+      stake = STAKE_ADDRESS;
+  }
+  return stake;
+}
+
+/* How many loops the region would become. The tests are added in the order of the text. */
+static long count_modes(Nest *nest, const Stmt *loop, const Region *region, Stake least, List *tests) {
+  long modes = 1;
+  EACH_STMT (stmt, region) {
+    int known = tests->count;
+    if (stmt->kind == STMT_IF && stake_of(nest, stmt) >= least)
+      collect_fixed_tests(nest, loop, stmt->operands[0], tests);
+    bool parts = tests->count > known;
+    long own = !parts;
+    for (int i = 0; i < stmt->region_count && !region_is_fallback(&stmt->regions[i]); i++) {
+      long inner = count_modes(nest, loop, &stmt->regions[i], least, tests);
+      own = parts ? own + inner : own * inner;
+    }
+    modes = modes * own > MOST_MODES ? MOST_MODES + 1 : modes * own;
+  }
+  return modes;
+}
+
+static void seal(Nest *nest, Region *arm) {
+  as_version(make_version(nest, arm->first, arm->last))->sealed = true;
+}
+
+/* A helper that rounds down may test the divisor's sign. */
+static void name_if_negative(Nest *nest, Stmt *loop) {
+  List divisions = as_loop(loop)->version_name ? (List){0} : loop_divisions(nest, loop);
+  EACH_ITEM (Division, division, divisions)
+    if (prove_positive(facts_at(loop), expr_times(division->divisor, -1)))
+      return name_version(nest, loop, "negative divisors");
+}
+
+static bool part_modes(Nest *nest, Stmt *loop) {
+  for (Stake least = STAKE_ADDRESS; least <= STAKE_DIVISION; least++) {
+    List tests = {0};
+    long modes = count_modes(nest, loop, loop_body(loop), least, &tests);
+    if (!tests.count || modes > MOST_MODES || !budget_allows(nest, 2 * modes * stmt_size(loop))) continue;
+    Case mode = {.purpose = PURPOSE_MODE};
+    add_premise(&mode, (Premise){PREMISE_TEST, tests.items[0], true});
+    if (!case_pays(nest, loop, &mode, "modes", 1)) continue;
+    Branch branch = specialize(nest, loop, &mode);
+    for (int i = 0; i < 2 && branch.path; i++) name_if_negative(nest, i ? loop : branch.copy);
+    for (int i = 0; i < 2 && branch.path; i++) seal(nest, &branch.path->owner->regions[i]);
+    return true;
+  }
+  return false;
+}
+
+static bool has_modes(const Stmt *loop) {
+  return loop_is_innermost(loop) && loop_has_work(loop) && !loop_is_scheduled(loop);
+}
+
+static bool drop_checks(Nest *nest, Stmt *loop) {
+  if (!loop_has_work(loop) || loop_is_scheduled(loop)) return false;
+  return guard_checks(nest, loop) || (loop_is_innermost(loop) && hoist_switches(nest, loop));
+}
+
+static bool part_loop(Nest *nest, Stmt *loop) {
+  return has_modes(loop) && loop_is_counted(loop) && part_modes(nest, loop);
+}
+
+/* A test may be of a load that stood behind the one before. */
+static bool run(Nest *nest) {
+  int rounds = 0;
+  for (; rounds < MOST_ROUNDS &&
+         (rewrite_loops(nest, OUTER_FIRST, drop_checks) || rewrite_loops_and_copies(nest, part_loop));
+       rounds++) {
+    simplify_nest(nest);
+    if (hoist_pass.run(nest)) simplify_nest(nest);
+  }
+  return rounds > 0;
+}
+
+const Pass modes_pass = {"modes",
+                         "specialize a dividing loop for its modes, and guard its checks",
+                         run,
+                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
+                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                         .cost = COST_VERSIONS};

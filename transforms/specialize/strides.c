@@ -1,0 +1,130 @@
+/* Finds the usual values of a rewritten loop's run-time strides: one element, and zero for an
+   operand that is broadcast. GCC vectorizes neither well while the stride is unknown.
+
+     for %r { load [%a + 4 * %s * %r] }
+       =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0 ... */
+#include "analysis/cost/simd.h"
+#include "analysis/cost/size.h"
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/visit.h"
+#include "transforms/passes.h"
+#include "transforms/specialize/specialize.h"
+
+#include <stdlib.h>
+
+/* A select has three operands that may be broadcast. */
+enum { MOST_BROADCASTS = 3 };
+
+typedef struct {
+  const Expr *size; /* In elements or in bytes, as the source has it. */
+  long unit;        /* Its value for one element. */
+  bool overwrites;  /* A store has it, and no load of that address. */
+  bool is_column;   /* A loop around already walks the array element by element, as in a transposition. */
+} Stride;
+
+static Number common_factor(const Expr *e) {
+  Number factor = number_long(e->pool, 0);
+  for (int i = 0; i < e->count; i++) factor = number_apply(e->pool, mpz_gcd, factor, e->terms[i].coefficient);
+  return factor;
+}
+
+/* A stride that is also a divisor or a loop's length is that of a column, as in a transposition. */
+static bool is_dimension(const Nest *nest, const Expr *size) {
+  EACH_NESTED (stmt, &nest->body) {
+    const Atom *division = source_division(stmt);
+    const Expr *length = division                                          ? division->args[1]
+                         : stmt->kind == STMT_FOR && loop_is_counted(stmt) ? loop_trips(stmt)
+                                                                           : NULL;
+    const Expr *rest;
+    if (length && expr_divide(length, size, &rest)->count && !rest->count) return true;
+  }
+  return false;
+}
+
+static bool is_read_too(const List *accesses, const Stmt *store) {
+  EACH_ITEM (Stmt, load, *accesses)
+    if (load->kind == STMT_LOAD && accesses_agree(load, store)) return true;
+  return false;
+}
+
+static bool is_walked_outside(const Stmt *loop, const Expr *start, long bytes) {
+  const Expr *slope;
+  const Expr *rest;
+  while ((loop = enclosing_loop(loop)))
+    if (expr_linear_in(start, loop->result, &slope, &rest) && expr_is(slope, bytes)) return true;
+  return false;
+}
+
+static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, const Stmt *access,
+                        List *strides) {
+  const Expr *slope;
+  const Expr *rest;
+  long factor;
+  if (!expr_is_affine(access->operands[0], loop, &slope, &rest) || expr_as_number(slope) ||
+      !expr_as_long(expr_number(&nest->pool, common_factor(slope)), &factor) ||
+      !expr_is_total(facts_at(loop), slope))
+    return;
+  long bytes = access_bytes(access);
+  if (factor % bytes && bytes % factor) return;
+  bool is_column = is_walked_outside(loop, rest, bytes);
+  if (mpz_sgn(slope->terms->coefficient) < 0 && slope->count == 1) factor = -factor;
+  Stride found = {expr_divide(slope, expr_long(&nest->pool, factor), &rest),
+                  factor % bytes ? bytes / labs(factor) : 1,
+                  access->kind == STMT_STORE && !is_read_too(accesses, access), is_column};
+  EACH_ITEM (Stride, known, *strides)
+    if (known->size == found.size) {
+      known->overwrites |= found.overwrites;
+      return;
+    }
+  if (!is_dimension(nest, found.size))
+    list_add(nest_arena(nest), strides, arena_copy(nest_arena(nest), &found, sizeof found));
+}
+
+/* Strides of one element make the main version, unless one of them is a column's. There is no copy
+   where a test for another part of the loop has ruled them out. */
+static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *strides, const Stride *zero) {
+  bool has_column = false;
+  EACH_ITEM (Stride, stride, *strides) has_column |= stride->is_column;
+  if (!has_column && !zero) name_version(nest, loop, "other strides");
+  if (copy && has_column) name_version(nest, copy, zero ? "stride 0" : "stride 1");
+  if (copy && !has_column && zero && *as_loop(copy)->version_name) as_loop(copy)->version_name = "stride 0";
+}
+
+/* All strides are one element, but for `zero`, if given. False if the loop is to get no further version. */
+static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Stride *zero) {
+  Case usual = {.purpose = zero ? PURPOSE_MODE : PURPOSE_USUAL};
+  EACH_ITEM (Stride, stride, *strides)
+    add_premise(&usual, (Premise){PREMISE_STRIDE, stride->size, stride == zero ? 0 : stride->unit});
+  if (!budget_allows_copies(nest, loop, 1) ||
+      !case_pays(nest, loop, &usual, zero ? "stride 0" : "stride 1", 1))
+    return false;
+  Stmt *copy = specialize(nest, loop, &usual).copy;
+  if (copy != loop) name_versions(nest, loop, copy, strides, zero);
+  return copy != loop;
+}
+
+static bool version_loop(Nest *nest, Stmt *loop) {
+  if (!loop_merits_versions(nest, loop) || as_loop(loop)->is.scalar || !loop_looks_vectorizable(loop))
+    return false;
+  List accesses = accesses_in(nest, loop);
+  List strides = {0};
+  EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
+  if (!strides.count || !add_version(nest, loop, &strides, NULL)) return strides.count > 0;
+  int broadcasts = 0;
+  for (int i = strides.count; i-- && broadcasts < MOST_BROADCASTS;) {
+    const Stride *stride = strides.items[i];
+    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride)) break;
+  }
+  return true;
+}
+
+static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, version_loop); }
+
+const Pass strides_pass = {"strides",
+                           "specialize a rewritten loop for run-time strides of one element and of zero",
+                           run,
+                           .needs = PROPERTY_COUNTED,
+                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
+                           .cost = COST_VERSIONS};

@@ -1,0 +1,202 @@
+/* Divides data by an invariant with a multiplication and shifts, exactly for every value.
+
+     %x div %d    =>    before the loop: %m = 65535 div %d;    in it: (%x + 1) * %m floordiv 65536
+
+   That is the form for bytes; reciprocal/multipliers.c has the others. Where invariants decide whether a
+   shorter form will do, as for `x[i] * gain / d`, it gets a version. */
+#include "analysis/cost/relevance.h"
+#include "transforms/plan/strategy.h"
+#include "transforms/strategies/reciprocal/multipliers.h"
+
+/* Cycles beside the division for the multiplier, from the sweep of trip counts on Zen 3. */
+enum { RECIPROCAL_SET_UP = 8, RATIO_OPERATIONS = 8 };
+
+extern const Strategy reciprocal_strategy;
+
+static bool can_multiply(Guards *guards, Stmt *loop, const Division *division) {
+  if (!division_is_slow(division) || !division_matters(guards->nest, division, loop) ||
+      !reciprocal_form(guards->nest, division->let).kind)
+    return false;
+  int kept = guards->added.count;
+  const Expr *d = expr_speculate(source_division(division->let)->args[1]);
+  /* A zero divisor must trap where it did, and so must the least value over -1. */
+  bool safe = !division_truncates(division)
+                  ? need_divisor(guards, loop, d)
+                  : need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, 0)),
+                                   REASON_DIVISOR_NONZERO) &&
+                        need_condition(guards, loop, expr_binary(OP_NE, d, expr_long(d->pool, -1)),
+                                       REASON_DIVISOR_NOT_MINUS_ONE);
+  return (safe && expr_is_total(facts_at(loop), d)) || guards_undo(guards, kept);
+}
+
+static List guard_reciprocals(Nest *nest, Stmt *loop) {
+  List all = planned_divisions(nest, loop, "reciprocal");
+  List chosen = {0};
+  EACH_ITEM (Division, division, all)
+    if (can_multiply(&(Guards){.nest = nest}, loop, division)) list_add(nest_arena(nest), &chosen, division);
+  return chosen;
+}
+
+static void replace(Nest *nest, Stmt *loop, const Division *division, const Expr *value) {
+  stmt_set_operand(division->let, 0, value);
+  as_loop(loop)->is.rewritten = true;
+  if (loop_is(loop, TRAIT_MAIN))
+    nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
+                 division->let->source_text);
+}
+
+static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
+  (void)value;
+  List divisions = budget_allows(nest, stmt_size(loop)) ? guard_reciprocals(nest, loop) : (List){0};
+  Shortcut shortcuts[divisions.count + 1];
+  const Expr *all = NULL;
+  for (int i = 0; i < divisions.count; i++) {
+    shortcuts[i] = find_shortcut(nest, ((const Division *)divisions.items[i])->let);
+    if (shortcuts[i].condition) all = all ? expr_and(all, shortcuts[i].condition) : shortcuts[i].condition;
+  }
+  Stmt *copy = all ? branch_off(nest, loop, all, PURPOSE_USUAL).copy : NULL;
+  if (copy && copy != loop) name_version(nest, loop, "large or negative values");
+  for (int i = divisions.count; copy && i--;) {
+    if (!shortcuts[i].condition) continue;
+    const Division *division = division_in_copy(nest, copy, loop, divisions.items[i]);
+    const Expr *factor = shortcuts[i].factor ? find_shortcut(nest, division->let).factor : NULL;
+    if (factor)
+      replace(nest, copy, division, multiply_by_ratio(nest, division, factor, shortcuts[i].type.bits));
+    else if (!shortcuts[i].factor)
+      stmt_set_operand(division->let, 0,
+                       expr_binary(division->op, expr_unary(OP_EXACT, shortcuts[i].type, division->dividend),
+                                   source_division(division->let)->args[1]));
+  }
+  return divisions.count > 0;
+}
+
+/* For residues of 33 to 47 bits, the long division ran at 0.74 to 0.96 of a fast divider, on Zen 5. */
+static bool may_be_middling(const Subject *subject, const Division *division) {
+  Stmt *loop = subject->loop;
+  return !operator_is_quotient(division->op) &&
+         reciprocal_form(subject->nest, division->let).kind == FORM_DOUBLE && loop_is(loop, TRAIT_WHOLE) &&
+         loop_is_innermost(loop) && !subject->forced && divider_is_fast(subject->nest);
+}
+
+static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
+  (void)value;
+  List divisions = guard_reciprocals(nest, loop);
+  if (!divisions.count) return false;
+  const Division *division = divisions.items[0];
+  const Expr *d = expr_speculate(source_division(division->let)->args[1]);
+  const Expr *is_middling =
+      expr_and(expr_binary(OP_LT, expr_pow2(d->pool, 32), d), expr_binary(OP_LT, d, expr_pow2(d->pool, 47)));
+  Stmt *copy = branch_off(nest, loop, is_middling, PURPOSE_SPECIAL).copy;
+  if (!copy || copy == loop) return true;
+  demote(copy, ROLE_SHORT);
+  as_loop(copy)->plan = NULL;
+  return true;
+}
+
+/* Each form is chosen first, while the lets still show what they compute. */
+static bool build(Nest *nest, Stmt *loop, long value) {
+  (void)value;
+  List divisions = guard_reciprocals(nest, loop);
+  const Expr *values[divisions.count + 1];
+  for (int i = 0; i < divisions.count; i++) {
+    const Division *division = divisions.items[i];
+    values[i] = multiply_instead(nest, division, reciprocal_form(nest, division->let));
+  }
+  for (int i = 0; i < divisions.count; i++) replace(nest, loop, divisions.items[i], values[i]);
+  return divisions.count > 0;
+}
+
+/* A shortcut with a condition is taken. */
+static Method reciprocal_method(const Subject *subject, const Division *division, Shortcut shortcut) {
+  Form form = reciprocal_form(subject->nest, division->let);
+  long multiply = subject->nest->settings.multiply;
+  long remainder = !operator_is_quotient(division->op);
+  long latency =
+      multiply + 5 + 6L * (division->let->result->type.kind == TYPE_SIGNED) + remainder * (multiply + 1);
+  int bits = shortcut.condition ? shortcut.type.bits : form.bits;
+  return (Method){reciprocal_strategy.name,
+                  (double)(shortcut.factor ? RATIO_OPERATIONS : form_operations(form) + 2 * remainder),
+                  2,
+                  (double)(form.kind == FORM_DOUBLE && !shortcut.factor ? 2 * latency : latency),
+                  .bits = bits,
+                  .reads_dividend = true,
+                  .has_vector_form = bits <= 32};
+}
+
+static bool is_multiplied(const Candidate *candidate, const Division *division) {
+  const Method *method = method_for(candidate, division);
+  return method && method->step == reciprocal_strategy.name;
+}
+
+static bool take_division(const Subject *subject, Candidate *candidate, const Division *division,
+                          Course dividend) {
+  (void)dividend;
+  Guards guards = {.nest = subject->nest};
+  if (!can_multiply(&guards, subject->loop, division)) return false;
+  guards_undo(&guards, 0);
+  bool is_new = true;
+  EACH_ITEM (Division, other, subject->divisions)
+    is_new &= other->divisor != division->divisor || !is_multiplied(candidate, other);
+  set_method(subject, candidate, division->let, reciprocal_method(subject, division, (Shortcut){0}));
+  if (!is_new) return true;
+  Form form = reciprocal_form(subject->nest, division->let);
+  double divisions = form.bits < 64 ? 1 : form.kind == FORM_DOUBLE ? 3 : 1.5;
+  candidate->bytes += VERSION_BYTES;
+  add_set_up(subject, candidate, division->divisor, division,
+             RECIPROCAL_SET_UP + divisions * divider_latency(subject->nest, 2 * form.bits));
+  return true;
+}
+
+/* The model with reciprocals for the divisions that it leaves. Null if there is none. */
+static Candidate *extended(const Subject *subject, const Candidate *model) {
+  const char *name =
+      model->name ? arena_format(nest_arena(subject->nest), "%s and reciprocal", model->name) : "reciprocal";
+  Candidate *candidate = candidate_like(
+      subject, model, model->strategy ? model->strategy : &reciprocal_strategy, name, model->rank);
+  List taken = divisions_left(subject, model);
+  for (int i = taken.count; i--;)
+    if (!take_division(subject, candidate, taken.items[i], (Course){0})) list_remove(&taken, taken.items[i]);
+  add_step(subject, candidate, "reciprocal", 1);
+  add_step(subject, candidate, "middling", taken.count == 1 && may_be_middling(subject, taken.items[0]));
+  return taken.count ? candidate : NULL;
+}
+
+static void propose_shortcut(Subject *subject, Candidate *base) {
+  Candidate *shorter =
+      candidate_like(subject, base->draft, &reciprocal_strategy, "shorter reciprocal", RANK_REFINEMENT);
+  shorter->parent = base;
+  add_step(subject, shorter, "shortcut", 1);
+  EACH_ITEM (Division, division, subject->divisions) {
+    Shortcut shortcut =
+        is_multiplied(base, division) ? find_shortcut(subject->nest, division->let) : (Shortcut){0};
+    if (!shortcut.condition) continue;
+    set_method(subject, shorter, division->let, reciprocal_method(subject, division, shortcut));
+    shorter->size = stmt_size(subject->loop);
+  }
+  if (shorter->size) offer(subject, shorter);
+}
+
+/* A refinement of a candidate becomes one of the extended candidate. */
+static void propose(Subject *subject) {
+  List earlier = subject->candidates;
+  Map extensions = map_new(nest_arena(subject->nest));
+  EACH_ITEM (Candidate, partial, earlier) {
+    Candidate *candidate = partial->is_partial ? extended(subject, partial->draft) : NULL;
+    if (!candidate) continue;
+    map_put(&extensions, partial, candidate);
+    candidate->parent = map_get(&extensions, partial->parent);
+    offer(subject, candidate);
+  }
+  Candidate *base = extended(subject, &subject->start);
+  if (base) offer(subject, base);
+  if (base && merits_refinement(subject)) propose_shortcut(subject, base);
+}
+
+const Strategy reciprocal_strategy = {"reciprocal",
+                                      "divide data by an invariant with a multiplication",
+                                      ROUND_REPLACE,
+                                      propose,
+                                      {{"shortcut", AT_REPLACE, .build = build_shortcuts},
+                                       {"middling", AT_REPLACE, .build = leave_middling_moduli},
+                                       {"reciprocal", AT_REPLACE, .build = build, .outer_first = true}},
+                                      .foresee = take_division};

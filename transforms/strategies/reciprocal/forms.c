@@ -1,0 +1,111 @@
+#include "transforms/strategies/reciprocal/forms.h"
+
+#include "analysis/cost/simd.h"
+#include "analysis/loops/loops.h"
+#include "analysis/proof/facts.h"
+
+static Type unsigned_type(int bits) { return type_of(TYPE_UNSIGNED, bits); }
+
+/* Words of 16 bits gain only beside elements that are as narrow. */
+static int narrowest_word(Nest *nest, Stmt *loop) {
+  long vector = nest->settings.vector_bits;
+  return vector && loop_looks_vectorizable(loop) && loop_lanes(nest, loop) * 16 >= vector ? 16 : 32;
+}
+
+static bool quotient_is_wanted(const Stmt *let) {
+  const Atom *division = source_division(let);
+  EACH_NESTED (other, loop_body(enclosing_loop(let))) {
+    const Atom *twin = source_division(other);
+    if (twin && operator_is_quotient(twin->op) && twin->args[0] == division->args[0] &&
+        twin->args[1] == division->args[1])
+      return true;
+  }
+  return false;
+}
+
+static FormKind form_in_word(const Stmt *let, int bits) {
+  const Atom *division = source_division(let);
+  const Expr *x = division->args[0];
+  Facts facts = facts_at(let);
+  if (prove_fits(facts, x, unsigned_type(bits))) {
+    if (prove_fits(facts, x, unsigned_type(bits / 2))) return FORM_TINY;
+    if (prove_fits(facts, x, unsigned_type(bits - 1))) return FORM_SMALL;
+    return quotient_is_wanted(let) ? FORM_UNSIGNED : FORM_REMAINDER;
+  }
+  if (!prove_fits(facts, x, type_of(TYPE_SIGNED, bits))) return FORM_NONE;
+  return operator_floors(division->op) ? FORM_SMALL : FORM_SIGNED;
+}
+
+static bool fits_either(Facts facts, const Expr *e, int bits) {
+  return prove_fits(facts, e, type_of(TYPE_SIGNED, bits)) || prove_fits(facts, e, unsigned_type(bits));
+}
+
+Form reciprocal_form(Nest *nest, const Stmt *let) {
+  Stmt *loop = enclosing_loop(let);
+  const Atom *division = source_division(let);
+  int word = (int)nest->settings.widest_bits / 2;
+  if (!fits_either(facts_at(loop), expr_speculate(division->args[1]), word)) return (Form){0};
+  for (int bits = narrowest_word(nest, loop); bits <= word; bits *= 2) {
+    FormKind kind = form_in_word(let, bits);
+    if (kind) return (Form){kind, bits};
+  }
+  bool is_double = !operator_floors(division->op) && fits_either(facts_at(let), division->args[0], 2 * word);
+  return is_double ? (Form){FORM_DOUBLE, word} : (Form){0};
+}
+
+int form_operations(Form form) {
+  static const int operations[] = {
+      [FORM_NONE] = 6,      [FORM_TINY] = 3,   [FORM_SMALL] = 4,  [FORM_UNSIGNED] = 6,
+      [FORM_REMAINDER] = 4, [FORM_SIGNED] = 8, [FORM_DOUBLE] = 20};
+  return operations[form.kind];
+}
+
+static bool has_signed_data(const Expr *e, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (symbol != loop->result && stmt_contains(loop, symbol->definition) &&
+        !prove_nonnegative(facts_at(loop_body(loop)->last), symbol->expr))
+      return true;
+  return false;
+}
+
+static Shortcut narrower_word(const Stmt *let, int bits) {
+  const Stmt *loop = enclosing_loop(let);
+  const Expr *x = source_division(let)->args[0];
+  Type type = type_of(has_signed_data(x, loop) ? TYPE_SIGNED : TYPE_UNSIGNED, bits);
+  Range range = type_range(x->pool, type);
+  const Expr *low = expr_bound(facts_at(let), x, LOWER, loop);
+  const Expr *high = low ? expr_bound(facts_at(let), x, UPPER, loop) : NULL;
+  if (!high) return (Shortcut){0};
+  const Expr *fits =
+      expr_fold(facts_at(loop), expr_and(expr_binary(OP_LE, expr_number(x->pool, range.low), low),
+                                         expr_binary(OP_LE, high, expr_number(x->pool, range.high))));
+  return expr_as_number(fits) ? (Shortcut){0} : (Shortcut){fits, type, NULL};
+}
+
+static Shortcut fixed_factor(const Stmt *let, int bits) {
+  const Stmt *loop = enclosing_loop(let);
+  const Atom *division = source_division(let);
+  const Expr *x = expr_bare(division->args[0]);
+  if (division->op != OP_MOD || x->count != 1) return (Shortcut){0};
+  for (int i = 0; i < x->terms->degree; i++) {
+    const Expr *moving = x->terms->factors[i]->alone;
+    const Expr *rest;
+    const Expr *factor = expr_speculate(expr_divide(x, moving, &rest));
+    const Expr *d = expr_speculate(division->args[1]);
+    if (expr_is_invariant(factor, loop) && expr_is_total(facts_at(loop), factor) &&
+        prove_fits(facts_at(loop), factor, unsigned_type(bits)) &&
+        prove_fits(facts_at(let), moving, unsigned_type(bits)))
+      return (Shortcut){expr_and(at_least(d, 1), expr_binary(OP_LE, d, expr_pow2(x->pool, bits - 1))),
+                        unsigned_type(bits), factor};
+  }
+  return (Shortcut){0};
+}
+
+Shortcut find_shortcut(Nest *nest, const Stmt *let) {
+  Stmt *loop = enclosing_loop(let);
+  Form form = reciprocal_form(nest, let);
+  if (form.kind == FORM_DOUBLE) return fixed_factor(let, form.bits);
+  bool may_narrow =
+      nest->settings.vector_bits && loop_looks_vectorizable(loop) && form.bits > narrowest_word(nest, loop);
+  return may_narrow ? narrower_word(let, form.bits / 2) : (Shortcut){0};
+}

@@ -1,0 +1,271 @@
+/* Runs a loop in strips that one fill of its table serves. The loop that is left is flat, for every divisor.
+
+     for %p { for %c = 0 to %n { ... load [%mean + 4 * (%c div %d)] ... } }
+       =>    table %t {
+               for each strip of %c {
+                 for %p {
+                   if this is the first row { fill %t }
+                   for %r in the strip { ... load [%t + 4 * %r] ... }
+                 }
+               }
+             }
+
+   Where the rows must run in order, or the values change with them, the strips are inside. A column that
+   repeats is then filled once, a period longer than a strip, and each strip starts at its own phase. */
+#include "analysis/loops/accesses.h"
+#include "analysis/loops/loops.h"
+#include "transforms/edit/simplify.h"
+#include "transforms/edit/spans.h"
+#include "transforms/edit/storage.h"
+#include "transforms/strategies/table/table.h"
+
+typedef struct {
+  Stmt *loop;
+  const Expr *start, *count;
+  Map phases; /* By period. */
+} Strips;
+
+static Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type) {
+  Symbol *variable = region_append(into, make_var(nest, stem, type))->result;
+  region_append(into, make_set(nest, variable, expr_long(&nest->pool, 0)));
+  return variable;
+}
+
+static const Expr *append_word(Nest *nest, Region *into, const char *stem, const Expr *value) {
+  Stmt *let = region_append(into, make_let(nest, stem, type_of(TYPE_SIGNED, 32), value));
+  as_let(let)->kept = true;
+  return let->result->expr;
+}
+
+static const Expr *index_trips(const Stmt *loop) {
+  return expr_unary(OP_EXACT, nest_index_type(), loop_trips(loop));
+}
+
+/* The loop must have an iteration. */
+static Strips append_strips(const Storage *storage, Region *into) {
+  Nest *nest = storage->table->nest;
+  const Stmt *loop = storage->table->loop;
+  const Expr *size = expr_long(&nest->pool, storage->layout.strip);
+  const Expr *last = expr_binary(
+      OP_FLOORDIV, expr_unary(OP_EXACT, nest_index_type(), expr_plus(loop_trips(loop), -1)), size);
+  Strips strips = {
+      append_loop_like(nest, loop, into, expr_long(&nest->pool, 0), expr_plus(last, 1), ROLE_GROUPS),
+      .phases = map_new(nest_arena(nest))};
+  as_loop(strips.loop)->is.planned = as_loop(strips.loop)->is.rewritten = true;
+  Region *body = loop_body(strips.loop);
+  const Expr *done = expr_mul(size, strips.loop->result->expr);
+  const Expr *left = expr_unary(OP_EXACT, nest_index_type(), expr_sub(loop_trips(loop), done));
+  region_append(body, make_unary(nest, STMT_ASSUME, at_least(left, 1)));
+  strips.start = expr_add(loop_low(loop), done);
+  strips.count = append_word(nest, body, "count", expr_binary(OP_MIN, left, size));
+  return strips;
+}
+
+/* Each strip starts where the last one ended, within the period. */
+static void roll_phases(const Storage *storage, Strips *strips, Region *steps) {
+  Nest *nest = storage->table->nest;
+  Type word = type_of(TYPE_UNSIGNED, 32);
+  EACH_ITEM (Column, column, storage->table->columns) {
+    if (!column->period || map_get(&strips->phases, column->period)) continue;
+    const Expr *period = keep_before(
+        nest, strips->loop, "period", word,
+        expr_binary(OP_MAX, expr_unary(OP_WRAP, word, column->period), expr_long(&nest->pool, 1)));
+    const Expr *step =
+        keep_before(nest, strips->loop, "step", word,
+                    expr_binary(OP_MOD, expr_long(&nest->pool, storage->layout.strip), period));
+    Symbol *variable = insert_before(strips->loop, make_var(nest, "phase", word))->result;
+    insert_before(strips->loop, make_set(nest, variable, expr_long(&nest->pool, 0)));
+    const Expr *phase = region_append(loop_body(strips->loop), make_get(nest, variable))->result->expr;
+    const Expr *next = expr_unary(OP_WRAP, word, expr_add(phase, step));
+    region_append(steps,
+                  make_set(nest, variable,
+                           expr_binary(OP_MIN, next, expr_unary(OP_WRAP, word, expr_sub(next, period)))));
+    map_put(&strips->phases, column->period, phase);
+  }
+}
+
+static const Expr *entry_place(const Strips *strips, const Column *column, const Stmt *flat) {
+  const Expr *phase = column->period ? map_get(&strips->phases, column->period) : NULL;
+  return phase ? expr_add(phase, flat->result->expr) : flat->result->expr;
+}
+
+static void redirect_total(const Storage *storage, int number, const Expr *place) {
+  const Column *column = storage->table->columns.items[number];
+  Update total = column->total;
+  const Expr *entry = insert_before(total.step, make_entry_load(storage, number, place))->result->expr;
+  Stmt *fold =
+      insert_before(total.step, make_fold(storage->table->nest, total.fold, column->type, entry, total.term));
+  insert_before(total.step, make_entry_store(storage, number, place, fold->result->expr));
+  List parts = stmt_subtree(storage->table->nest, storage->table->loop);
+  EACH_ITEM (Stmt, note, parts)
+    if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
+                                    expr_mentions(note->operands[0], total.step->result)))
+      stmt_remove(note);
+  stmt_remove(total.load);
+  stmt_remove(total.store);
+  stmt_remove(total.step);
+}
+
+static void read_columns(const Table *table, Stmt *user, const Map *entries, const Map *symbols) {
+  for (int i = 0; i < user->operand_count; i++) {
+    const Expr *e = user->operands[i];
+    const Expr *scale;
+    const Expr *offset = stmt_is_access(user) && i == 0 ? tabulated_offset(table, e, &scale) : NULL;
+    const Expr *entry = offset ? map_get(entries, offset) : NULL;
+    if (entry) e = expr_add(e, expr_mul(scale, expr_sub(entry, offset)));
+    stmt_set_operand(user, i, expr_substitute(e, symbols));
+  }
+}
+
+static const Expr *entry_as(const Expr *entry, Type type) {
+  if (type.kind > TYPE_UNSIGNED) return entry;
+  return type.bits == 1 && type.kind == TYPE_UNSIGNED ? expr_not(expr_not(entry))
+                                                      : expr_unary(OP_EXACT, type, entry);
+}
+
+/* Only a column that does not repeat has its fill make the calls of every group. */
+static void leave_errno_to_fills(const Table *table) {
+  bool covers_groups = false;
+  EACH_ITEM (Column, column, table->columns) covers_groups |= !column->period;
+  EACH_ITEM (Stmt, tree, (covers_groups ? table->replaced : (List){0})) {
+    List parts = stmt_subtree(table->nest, tree);
+    EACH_ITEM (Stmt, call, parts)
+      if (call->kind == STMT_OPAQUE) as_opaque(call)->flags &= ~(unsigned)(OPAQUE_ERRNO | OPAQUE_EDOM);
+  }
+}
+
+/* Takes the body from the source's loop, so the fills come first. */
+static void fill_flat_loop(const Storage *storage, const Strips *strips, Stmt *flat) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Region *body = loop_body(flat);
+  const Expr *index = expr_add(strips->start, flat->result->expr);
+  region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, index, loop_high(table->loop))));
+  Map entries = map_new(nest_arena(nest));
+  Map symbols = entries;
+  for (int i = 0; i < table->columns.count; i++) {
+    const Column *column = table->columns.items[i];
+    const Expr *place = entry_place(strips, column, flat);
+    if (column->total.store) {
+      redirect_total(storage, i, place);
+      continue;
+    }
+    const Expr *entry = region_append(body, make_entry_load(storage, i, place))->result->expr;
+    const Atom *alone = expr_as_op(column->value, OP_SYMBOL);
+    map_put(&entries, column->value, entry);
+    if (alone) map_put(&symbols, alone->symbol, entry_as(entry, alone->type));
+  }
+  EACH_STMT (tree, loop_body(table->loop)) {
+    List parts = list_has(&table->trees, tree) ? (List){0} : stmt_subtree(nest, tree);
+    EACH_ITEM (Stmt, part, parts) read_columns(table, part, &entries, &symbols);
+  }
+  leave_errno_to_fills(table);
+  append_iteration(nest, table->loop, body, index);
+  prune_region(body);
+}
+
+static Region *append_if_unset(Nest *nest, Region *into, Symbol *filled, const Expr *value) {
+  const Expr *now = region_append(into, make_get(nest, filled))->result->expr;
+  Stmt *test = region_append(into, make_if(nest, expr_not(now)));
+  *as_if(test) = (IfData){PURPOSE_SPECIAL, 20};
+  region_append(test->regions, make_set(nest, filled, value));
+  return test->regions;
+}
+
+static Region *append_if_set(Nest *nest, Region *into, Symbol *filled) {
+  return region_append(into, make_if(nest, region_append(into, make_get(nest, filled))->result->expr))
+      ->regions;
+}
+
+static Stmt *append_flat_loop(const Storage *storage, const Strips *strips, Region *into) {
+  Nest *nest = storage->table->nest;
+  Stmt *flat =
+      append_loop_like(nest, storage->table->loop, into, expr_long(&nest->pool, 0), strips->count, ROLE_RUN);
+  as_loop(flat)->is.rewritten = true;
+  as_loop(flat)->trips = storage->layout.strip;
+  return flat;
+}
+
+/* A fallback inside would run its whole row for each strip. */
+static void dissolve_versions(Stmt *loop, const Stmt *scope) {
+  for (Stmt *at = stmt_parent(loop), *next; at != scope; at = next) {
+    next = stmt_parent(at);
+    if (at->kind == STMT_VERSION) stmt_dissolve(at, at->regions);
+  }
+}
+
+static void build_outside(const Storage *storage, Region *into) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Type flag = type_of(TYPE_UNSIGNED, 1);
+  /* Without rows, the strips of a huge period would take long to do nothing. */
+  const Expr *has_work = at_least(loop_trips(table->loop), 1);
+  if (table->scope->kind == STMT_FOR && loop_is_counted(table->scope))
+    has_work = expr_and(has_work, at_least(loop_trips(table->scope), 1));
+  Strips strips = append_strips(storage, region_append(into, make_if(nest, has_work))->regions);
+  Region *body = loop_body(strips.loop);
+  Symbol *filled = append_var(nest, body, "filled", flag);
+  dissolve_versions(table->loop, table->scope);
+  region_append(body, table->scope);
+  append_folds(storage, append_if_set(nest, body, filled), strips.start, strips.count);
+  Region *row = insert_before(table->loop, make_block(nest))->regions;
+  Region *fill = append_if_unset(nest, row, filled, expr_long(&nest->pool, 1));
+  append_periodic_fills(storage, fill, strips.start, strips.count);
+  append_other_fills(storage, fill, strips.start, strips.count);
+  fill_flat_loop(storage, &strips, append_flat_loop(storage, &strips, row));
+}
+
+static void build_inside(const Storage *storage, Region *into) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Layout layout = storage->layout;
+  const Expr *one = expr_long(&nest->pool, 1);
+  const Expr *low = loop_low(table->loop);
+  Symbol *begun = append_var(nest, into, "begun", type_of(TYPE_UNSIGNED, 1));
+  Symbol *filled = append_var(nest, into, "filled", type_of(TYPE_UNSIGNED, 1));
+  region_append(into, table->scope);
+  Region *row = insert_before(table->loop, make_if(nest, at_least(loop_trips(table->loop), 1)))->regions;
+  const Expr *entries = expr_long(&nest->pool, layout.strip);
+  for (int i = 0; layout.rolls && i < table->columns.count; i++) {
+    const Expr *period = ((const Column *)table->columns.items[i])->period;
+    if (period)
+      entries = expr_binary(OP_MAX, entries,
+                            expr_unary(OP_WRAP, nest_index_type(), expr_plus(period, layout.strip)));
+  }
+  entries = expr_binary(OP_MIN, index_trips(table->loop), entries);
+  Region *begin = append_if_unset(nest, row, begun, one);
+  if (layout.rolls) append_periodic_fills(storage, begin, low, append_word(nest, begin, "entries", entries));
+  Region *end = append_if_set(nest, into, begun);
+  append_folds(storage, end, low, append_word(nest, end, "entries", entries));
+
+  Strips strips = append_strips(storage, row);
+  Region steps = {0};
+  if (layout.rolls) roll_phases(storage, &strips, &steps);
+  const Expr *lasts =
+      table_is_shared(table) ? expr_not(at_least(loop_trips(table->loop), layout.strip + 1)) : expr_not(one);
+  Region *fill = table_is_shared(table) ? append_if_unset(nest, loop_body(strips.loop), filled, lasts)
+                                        : loop_body(strips.loop);
+  if (!layout.rolls) append_periodic_fills(storage, fill, strips.start, strips.count);
+  append_other_fills(storage, fill, strips.start, strips.count);
+  fill_flat_loop(storage, &strips, append_flat_loop(storage, &strips, loop_body(strips.loop)));
+  region_splice(loop_body(strips.loop), NULL, steps.first);
+}
+
+static const char *first_division(const Table *table) {
+  EACH_ITEM (Stmt, tree, table->replaced)
+    if (source_division(tree)) return tree->source_text;
+  return ((const Division *)loop_divisions(table->nest, table->loop).items[0])->let->source_text;
+}
+
+void build_table(const Table *table) {
+  Nest *nest = table->nest;
+  Layout layout = table_layout(table);
+  nest_rewrote(nest, table->loop->site, "tabulated what depends on '%s'", first_division(table));
+  Storage storage = {table, layout, NULL, 0};
+  int columns = table->columns.count;
+  Stmt *memory =
+      insert_table(nest, table->scope, column_offset(table, layout, columns), columns, &storage.first_class);
+  storage.memory = memory->result;
+  (table->may_reorder ? build_outside : build_inside)(&storage, memory->regions);
+  stmt_remove(table->loop);
+}
