@@ -45,9 +45,9 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/plan/baseline.c transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
   transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
-  transforms/policy/exemptions.c transforms/policy/functions.c transforms/policy/policy.h \
-  transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
-  transforms/policy/verdicts.c \
+  transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \
+  transforms/policy/policy.h transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
+  transforms/policy/vector_math.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
   transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
   transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
@@ -76,10 +76,10 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
-  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arrays.h \
-  plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc plugin/lift/lift.h \
-  plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/slice.cc plugin/lift/stack.cc plugin/lift/statements.cc \
-  plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc plugin/lift/vector_math.cc \
+  plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
+  plugin/lift/arrays.h plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc \
+  plugin/lift/lift.h plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/stack.cc plugin/lift/statements.cc \
+  plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lift/fusion/chains.cc plugin/lift/fusion/forecast.cc plugin/lift/fusion/fusion.h \
   plugin/lift/fusion/late_passes.cc plugin/lift/fusion/neighbours.cc plugin/lift/fusion/products.cc \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/long_division.cc \

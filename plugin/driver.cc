@@ -85,6 +85,7 @@ void optimize_nests(Driver &driver) {
   driver.place = place_of_loop;
   driver.lift = lift_nest;
   driver.interchanges = flag_loop_interchange;
+  driver.vectors_divide = !VECTORS_LACK_DIVISION;
   driver.frame = survey_stack();
   options.instrumented = build_is_instrumented();
   optimize_function(&driver);

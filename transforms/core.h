@@ -23,21 +23,40 @@ typedef struct {
 
 static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
 
+/* What is quick to see of a division, shift or mask. Fixed: its loop does not change it, unless a store does.
+ */
+typedef struct {
+  void *origin; /* The glue's own. */
+  bool uses_divider, is_remainder;
+  bool divisor_is_fixed, divisor_is_fixed_outside; /* In the loop around too. */
+  bool divisor_is_picked;                          /* By a branch, or the loop carries it. */
+  bool dividend_is_fixed;
+  bool dividend_is_regular; /* It is made of counters and what is fixed. */
+  bool dividend_is_carried; /* As in a loop over dimensions. */
+} DivisionSurvey;
+
+/* True if unrolling its loop early would take the division out of every loop that leaves its divisor alone.
+ */
+bool needs_its_loop(const DivisionSurvey *division);
+
 /* What is quick to see of a loop without lifting it. */
 typedef struct {
   long statements;
   long profiled_trips; /* Negative without a profile. */
   bool cold, calls;
   bool divides;                /* It has a division, shift or mask, at any depth. */
-  bool keeps_divider;          /* It divides by a run-time value itself. */
-  bool uses_divider;           /* It divides by an invariant itself. */
-  bool divides_index;          /* It has such a division, shift or mask of its index. */
-  bool picks_divisor;          /* It divides by a value that a branch picks, or that it carries. */
-  bool takes_digits;           /* It may be a loop over dimensions, which serves the loop around it. */
-  bool has_digits;             /* Such a loop is in it. */
+  bool calls_inexact_math;     /* Itself, of a function whose vector form rounds otherwise. */
+  List divisions;              /* Its own. */
   const char *dividing_callee; /* A function that it calls, and that is known to divide. */
   const char *local_callee;    /* One that this file defines. */
   List subscripted;            /* The names of the local arrays that it has variable subscripts in. */
+  /* The core sums up the rest. */
+  bool keeps_divider; /* It divides by a run-time value. */
+  bool uses_divider;  /* It divides by an invariant. */
+  bool promises;      /* It has a division that a rewrite may well remove. */
+  bool takes_digits;  /* It may be a loop over dimensions, which serves the loop around it. */
+  bool has_digits;    /* Such a loop is in it. */
+  List notable;       /* The divisions that use the divider, or else the cheaper ones of its index. */
 } LoopSurvey;
 
 /* A loop as GCC has it. The root of a function's loops stands for its body. */
@@ -102,7 +121,8 @@ typedef struct SourceFunction {
   Arena *lasting; /* For rows, parts and places. It ends with the compilation. */
   const Options *options;
   SourceLoop *root;
-  bool interchanges; /* GCC will try to interchange loops. */
+  bool interchanges;   /* GCC will try to interchange loops. */
+  bool vectors_divide; /* The target may have vector instructions that divide integers. */
   StackSurvey frame;
   LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
   Place (*place)(struct SourceFunction *function, const SourceLoop *loop);

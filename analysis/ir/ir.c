@@ -99,6 +99,12 @@ Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value) {
   return stmt_define(make_unary(nest, STMT_LET, value), nest_symbol(nest, stem, type));
 }
 
+Stmt *make_kept(Nest *nest, const char *stem, Type type, const Expr *value) {
+  Stmt *let = make_let(nest, stem, type, value);
+  as_let(let)->kept = true;
+  return let;
+}
+
 void let_stands_for(Stmt *let, const Stmt *model) {
   as_let(let)->division = true;
   as_let(let)->plan = as_let(model)->plan;

@@ -190,6 +190,7 @@ Stmt *stmt_define(Stmt *stmt, Symbol *result);
 void stmt_set_operand(Stmt *stmt, int index, const Expr *value);
 Stmt *make_unary(Nest *nest, StmtKind kind, const Expr *operand);
 Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value);
+Stmt *make_kept(Nest *nest, const char *stem, Type type, const Expr *value);
 /* Makes the let stand for the same division of the source as `model`. */
 void let_stands_for(Stmt *let, const Stmt *model);
 Stmt *make_var(Nest *nest, const char *stem, Type type);
@@ -206,6 +207,12 @@ Stmt *region_insert(Region *region, Stmt *before, Stmt *stmt);
 Stmt *region_append(Region *region, Stmt *stmt);
 Stmt *insert_before(Stmt *anchor, Stmt *stmt);
 Stmt *insert_after(Stmt *anchor, Stmt *stmt);
+static inline const Expr *append_get(Nest *nest, Region *into, Symbol *variable) {
+  return region_append(into, make_get(nest, variable))->result->expr;
+}
+static inline void append_set(Nest *nest, Region *into, Symbol *variable, const Expr *value) {
+  region_append(into, make_set(nest, variable, value));
+}
 Stmt *stmt_remove(Stmt *stmt);
 /* Moves `first` and all after it. */
 void region_splice(Region *region, Stmt *before, Stmt *first);

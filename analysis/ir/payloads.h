@@ -39,7 +39,8 @@ typedef enum {
   OPAQUE_ERRNO = 1 << 4,       /* May set errno. */
   OPAQUE_EDOM = 1 << 5,        /* The only errno that it sets is EDOM. */
   OPAQUE_SCALAR = 1 << 6,      /* Has no vector form. */
-  OPAQUE_EXCESS = 1 << 7,      /* Its scalar form rounds otherwise than its vector form. */
+  OPAQUE_EXCESS = 1 << 7,      /* Its scalar form keeps more bits than its vector form, as on x87. */
+  OPAQUE_INEXACT = 1 << 15,    /* Calls a function whose vector form rounds otherwise. */
   OPAQUE_FENV = 1 << 8,        /* Rounds or raises exceptions, as what leaves may see or change. */
   OPAQUE_ROUNDS = 1 << 9,      /* Its result depends on a rounding mode that calls may set. */
   OPAQUE_FRESH = 1 << 10,      /* GCC cannot move it across a call outside the nest. */

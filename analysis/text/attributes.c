@@ -37,6 +37,7 @@ const Attribute attributes[] = {
     EFFECT("fenv", OPAQUE_FENV),
     EFFECT("speculable", OPAQUE_SPECULABLE),
     EFFECT("excess", OPAQUE_EXCESS),
+    EFFECT("inexact", OPAQUE_INEXACT),
     EFFECT("fenced", OPAQUE_FENCED),
     EFFECT("predicated", OPAQUE_PREDICATED),
     EFFECT("divides", OPAQUE_DIVIDES),

@@ -189,7 +189,6 @@ bool lift_into(Lifter &lifter) {
   if (setjmp(lifter.refused)) return false;
   describe_target(&lifter.nest->settings, lifter.origin.root);
   study_graph(lifter);
-  if (may_get_inexact_vector_form_around(lifter.origin.root)) lifter.refuse(INEXACT_VECTOR_FORM);
   if (flag_trapv && is_freestanding()) lifter.refuse("under -ftrapv its new arithmetic would need libgcc");
   find_fusions(lifter);
   find_arithmetic(lifter);

@@ -15,10 +15,7 @@ StackSurvey survey_stack();
 
 /* survey.cc */
 LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *loop);
-/* The loop's own divisions that use the divider, or else the cheaper ones of its index. */
-std::vector<gimple *> notable_divisions(class loop *loop);
-/* True if the loop's own iterations share the divisor, and those of the loop around it do not. */
-bool is_divisor_of_this_loop_only(gimple *division, class loop *loop);
+DivisionSurvey survey_division(gimple *division, class loop *loop);
 /* Remembers whether the current function divides outside its loops. GCC compiles callees first. */
 void survey_function();
 

@@ -54,7 +54,7 @@ void study_graph(Lifter &lifter);
 /* target.cc */
 void describe_target(Settings *settings, const class loop *root);
 
-/* slice.cc */
+/* arithmetic.cc */
 bool is_index_operation(gimple *stmt);
 /* True for a division, in an inner loop, of what that loop carries or is given by a divisor that it picks. */
 bool divides_carried_value(gimple *stmt);
@@ -102,14 +102,6 @@ const Expr *stored_value(Lifter &lifter, tree value);
 
 /* fusion/forecast.cc */
 void find_fusions(Lifter &lifter);
-
-/* vector_math.cc */
-constexpr char INEXACT_VECTOR_FORM[] =
-    "GCC may call a math function's vector form in it or in the loop around it, "
-    "which rounds otherwise; -ffast-math allows the difference";
-/* True unless plain GCC is sure to call the scalar form. */
-bool may_get_inexact_vector_form(gimple *stmt);
-bool may_get_inexact_vector_form_around(class loop *root);
 
 /* statements.cc */
 void lift_statement(Lifter &lifter, gimple *stmt);

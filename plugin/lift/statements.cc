@@ -18,10 +18,10 @@ bool is_errno_math(gcall *call) {
 unsigned call_effects(gcall *call) {
   int flags = gimple_call_flags(call);
   if (gimple_vdef(call) && is_errno_math(call))
-    return OPAQUE_ERRNO | OPAQUE_TRAPS | (has_inexact_vector_form(call) ? OPAQUE_EXCESS : 0);
+    return OPAQUE_ERRNO | OPAQUE_TRAPS | (has_inexact_vector_form(call) ? OPAQUE_INEXACT : 0);
   bool has_vector_form = gimple_call_internal_p(call) || replacement_internal_fn(call) != IFN_LAST;
   unsigned effects = has_vector_form ? OPAQUE_TRAPS : OPAQUE_TRAPS | OPAQUE_SCALAR;
-  if (has_inexact_vector_form(call)) effects |= OPAQUE_EXCESS | OPAQUE_SCALAR;
+  if (has_inexact_vector_form(call)) effects |= OPAQUE_INEXACT | OPAQUE_SCALAR;
   if (!(flags & (ECF_CONST | ECF_PURE)) || flags & ECF_LOOPING_CONST_OR_PURE)
     effects |= OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES;
   return effects;
@@ -56,7 +56,6 @@ std::vector<tree> inputs_of(const Origin &origin, gimple *stmt) {
 }
 
 void check_copyable(Lifter &lifter, gimple *stmt) {
-  if (may_get_inexact_vector_form(stmt)) lifter.refuse(INEXACT_VECTOR_FORM);
   if (gimple_code(stmt) == GIMPLE_ASM && NUM_SSA_OPERANDS(stmt, SSA_OP_DEF) > 1)
     lifter.refuse("it has an 'asm' with several outputs");
   if (gimple_code(stmt) == GIMPLE_ASM && gimple_asm_nlabels(as_a<gasm *>(stmt)))

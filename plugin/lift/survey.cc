@@ -49,22 +49,6 @@ bool is_picked(tree operand, class loop *loop) {
   return definition && gimple_code(definition) == GIMPLE_PHI;
 }
 
-bool divides_index(gimple *division, class loop *loop) {
-  tree dividend = gimple_assign_rhs1(division);
-  return is_regular(gimple_assign_rhs2(division), loop, false, TRACE_DEPTH) &&
-         is_regular(dividend, loop, true, TRACE_DEPTH) &&
-         (is_remainder(division) || !is_regular(dividend, loop, false, TRACE_DEPTH));
-}
-
-void survey_division(gimple *division, class loop *loop, LoopSurvey *survey) {
-  tree divisor = gimple_assign_rhs2(division);
-  survey->takes_digits |= divides_carried_value(division);
-  survey->keeps_divider |= stmt_uses_divider(division);
-  survey->picks_divisor |= stmt_uses_divider(division) && is_picked(divisor, loop);
-  survey->uses_divider |= stmt_uses_divider(division) && is_regular(divisor, loop, false, TRACE_DEPTH);
-  survey->divides_index |= divides_index(division, loop);
-}
-
 /* The local array that a reference has a variable subscript in. */
 tree subscripted_array(tree reference) {
   tree base = get_base_address(reference);
@@ -84,6 +68,23 @@ void survey_call(gimple *call, LoopSurvey *survey) {
 
 } // namespace
 
+DivisionSurvey survey_division(gimple *division, class loop *loop) {
+  tree dividend = gimple_assign_rhs1(division);
+  tree divisor = gimple_assign_rhs2(division);
+  DivisionSurvey survey = {};
+  survey.origin = division;
+  survey.uses_divider = stmt_uses_divider(division);
+  survey.is_remainder = is_remainder(division);
+  survey.divisor_is_fixed = is_regular(divisor, loop, false, TRACE_DEPTH);
+  survey.divisor_is_fixed_outside =
+      loop_outer(loop) && is_regular(divisor, loop_outer(loop), false, TRACE_DEPTH);
+  survey.divisor_is_picked = is_picked(divisor, loop);
+  survey.dividend_is_fixed = is_regular(dividend, loop, false, TRACE_DEPTH);
+  survey.dividend_is_regular = is_regular(dividend, loop, true, TRACE_DEPTH);
+  survey.dividend_is_carried = divides_carried_value(division);
+  return survey;
+}
+
 LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   class loop *loop = gcc_loop(source);
   LoopSurvey survey = {};
@@ -95,31 +96,17 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
     survey.statements++;
     survey.divides |= stmt_divides(stmt);
     if (is_gimple_call(stmt)) survey_call(stmt, &survey);
-    if (gimple_bb(stmt)->loop_father == loop && stmt_divides(stmt)) survey_division(stmt, loop, &survey);
+    bool is_own = gimple_bb(stmt)->loop_father == loop;
+    survey.calls_inexact_math |= is_own && has_inexact_vector_form(stmt);
+    if (is_own && stmt_divides(stmt)) {
+      DivisionSurvey division = survey_division(stmt, loop);
+      list_add(function->arena, &survey.divisions, arena_copy(function->arena, &division, sizeof division));
+    }
     for (unsigned i = 0; i < 2 && gimple_assign_single_p(stmt); i++)
       if (tree array = subscripted_array(gimple_op(stmt, i)))
         list_add_once(function->arena, &survey.subscripted, IDENTIFIER_POINTER(DECL_NAME(array)));
   }
   return survey;
-}
-
-std::vector<gimple *> notable_divisions(class loop *loop) {
-  std::vector<gimple *> found;
-  for (gimple *stmt : statements_in(loop))
-    if (gimple_bb(stmt)->loop_father == loop &&
-        (stmt_uses_divider(stmt) || (stmt_divides(stmt) && !loop->inner && divides_index(stmt, loop))))
-      found.push_back(stmt);
-  auto is_cheap = [](const gimple *stmt) { return !stmt_uses_divider(stmt); };
-  if (!std::all_of(found.begin(), found.end(), is_cheap))
-    found.erase(std::remove_if(found.begin(), found.end(), is_cheap), found.end());
-  return found;
-}
-
-bool is_divisor_of_this_loop_only(gimple *division, class loop *loop) {
-  tree divisor = gimple_assign_rhs2(division);
-  return is_regular(divisor, loop, false, TRACE_DEPTH) &&
-         !is_regular(divisor, loop_outer(loop), false, TRACE_DEPTH) &&
-         !is_regular(gimple_assign_rhs1(division), loop, false, TRACE_DEPTH);
 }
 
 void survey_function() {

@@ -165,8 +165,6 @@ gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   gimple *copy = copy_with(lowerer, site.stmt, replacements);
   if (stmt_effects(opaque) & OPAQUE_PREDICATED)
     idle_unless(lowerer, lower_truth(lowerer, opaque->operands[opaque->operand_count - 1]), copy);
-  /* Lift has made sure that the source calls the scalar form. */
-  if (has_inexact_vector_form(site.stmt)) lowerer.loop->dont_vectorize = true;
   if (as_opaque(opaque)->alignment) claim_at_most(gimple_assign_rhs1(copy), as_opaque(opaque)->alignment);
   if (gcond *test = dyn_cast<gcond *>(copy)) {
     result = make_ssa_name(boolean_type_node);

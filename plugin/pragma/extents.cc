@@ -231,8 +231,10 @@ unsigned hold_required_loops() {
       for (gimple *stmt : extent.plain.statements) {
         if (!stmt_uses_divider(stmt) || !flow_bb_inside_loop_p(loop, gimple_bb(stmt))) continue;
         hold(loop);
-        for (class loop *inner = gimple_bb(stmt)->loop_father; inner != loop; inner = loop_outer(inner))
-          if (is_divisor_of_this_loop_only(stmt, inner)) hold(inner);
+        for (class loop *inner = gimple_bb(stmt)->loop_father; inner != loop; inner = loop_outer(inner)) {
+          DivisionSurvey division = survey_division(stmt, inner);
+          if (needs_its_loop(&division)) hold(inner);
+        }
       }
   }
   return 0;

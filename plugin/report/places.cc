@@ -31,9 +31,10 @@ void add_line(Arena *arena, const Home &home, gimple *stmt, Place *place) {
     list_add_once(arena, &place->lines, as_key(where.line));
 }
 
-void add_divisions(Outline &outline, class loop *loop, Place *place) {
+void add_divisions(Outline &outline, const LoopSurvey *survey, Place *place) {
   std::set<std::string> known;
-  for (gimple *division : notable_divisions(loop)) {
+  EACH_ITEM (DivisionSurvey, notable, survey->notable) {
+    auto *division = static_cast<gimple *>(notable->origin);
     if (!is_standard(frames_at(gimple_location(division))[0])) place->is_standard = false;
     const char *text = quote(outline, outline.lasting, division);
     if (known.insert(text).second) list_add(outline.lasting, &place->divisions, text);
@@ -81,7 +82,7 @@ Place place_of_loop(SourceFunction *function, const SourceLoop *source) {
   place.is_standard = home.is_borrowed;
   place.is_in_library = is_standard(frame);
   place.cycles = flag_branch_probabilities && profile_status_for_fn(cfun) == PROFILE_READ ? 0 : -1;
-  add_divisions(outline, loop, &place);
+  add_divisions(outline, source->survey, &place);
   /* gfortran writes such a procedure for each derived type. */
   place.is_standard |= syntax_at(frame) != SYNTAX_C && strstr(place.instance, "__final_");
   for (gimple *stmt : statements_in(loop)) {

@@ -106,7 +106,7 @@ static void dispatch(const Target *target, Stmt *access, const Expr *offset) {
         region_append(done->regions, make_if(nest, expr_binary(OP_EQ, offset, expr_long(&nest->pool, at))));
     Stmt *copy = region_append(arm->regions, stmt_copy(nest, access));
     stmt_set_operand(copy, 0, expr_plus(target->array->result->expr, at));
-    if (result) region_append(arm->regions, make_set(nest, result, copy->result->expr));
+    if (result) append_set(nest, arm->regions, result, copy->result->expr);
     region_append(arm->regions, make_break(nest, done->result));
   }
   if (result) insert_before(access, stmt_define(make_get(nest, result), access->result));

@@ -37,7 +37,7 @@ static void carry_across(Nest *nest, Stmt *loop, Stmt *cut, Region *front) {
         map_get(&values, stmt->result))
       continue;
     Symbol *variable = insert_before(loop, make_var(nest, stmt->result->name, stmt->result->type))->result;
-    region_append(front, make_set(nest, variable, stmt->result->expr));
+    append_set(nest, front, variable, stmt->result->expr);
     map_put(&values, stmt->result, insert_before(cut, make_get(nest, variable))->result->expr);
   }
   EACH_NESTED (stmt, body)

@@ -27,9 +27,7 @@ typedef struct {
 
 static const Expr *keep(Flattener *flattener, Type type, const Expr *value) {
   if (expr_as_number(value) || expr_as_op(value, OP_SYMBOL)) return value;
-  Stmt *let = region_append(&flattener->flat, make_let(flattener->nest, "chosen", type, value));
-  as_let(let)->kept = true;
-  return let->result->expr;
+  return region_append(&flattener->flat, make_kept(flattener->nest, "chosen", type, value))->result->expr;
 }
 
 static const Expr *keep_test(Flattener *flattener, const Expr *test) {
@@ -45,7 +43,7 @@ static void flatten_set(Flattener *flattener, Stmt *set, const Expr *reach) {
                           ? set->operands[0]
                           : expr_unary(OP_WRAP, variable->type, expr_speculate(set->operands[0]));
   if (!is_first && !expr_is(reach, 1)) {
-    const Expr *old = region_append(&flattener->flat, make_get(flattener->nest, variable))->result->expr;
+    const Expr *old = append_get(flattener->nest, &flattener->flat, variable);
     value = keep(flattener, variable->type, expr_select(reach, value, old));
   }
   stmt_set_operand(set, 0, value);
@@ -58,13 +56,13 @@ static void keep_conditional(Flattener *flattener, Stmt *stmt, const Expr *reach
   Symbol *result = stmt->result;
   Symbol *variable =
       result ? region_append(&flattener->flat, make_var(nest, result->name, result->type))->result : NULL;
-  if (result) region_append(&flattener->flat, make_set(nest, variable, expr_long(&nest->pool, 0)));
+  if (result) append_set(nest, &flattener->flat, variable, expr_long(&nest->pool, 0));
   Stmt *branch = region_append(&flattener->flat, make_if(nest, reach));
   as_if(branch)->chance = 99; /* GCC would sink work into a rarer arm. */
   region_append(branch->regions, stmt);
   if (!result) return;
   stmt_define(stmt, nest_symbol(nest, result->name, result->type));
-  region_append(branch->regions, make_set(nest, variable, stmt->result->expr));
+  append_set(nest, branch->regions, variable, stmt->result->expr);
   region_append(&flattener->flat, stmt_define(make_get(nest, variable), result));
 }
 

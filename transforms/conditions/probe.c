@@ -54,11 +54,11 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
     insert_before(search, make_set(nest, seen, expr_long(&nest->pool, 0)));
     insert_after(expr_as_atom(map_get(&values, load->result))->symbol->definition,
                  make_set(nest, seen, expr_long(&nest->pool, 1)));
-    all_seen = expr_and(all_seen, region_append(loop_body(search), make_get(nest, seen))->result->expr);
+    all_seen = expr_and(all_seen, append_get(nest, loop_body(search), seen));
   }
   Stmt *done = region_append(loop_body(search), make_if(nest, all_seen));
   as_if(done)->chance = 30;
-  region_append(done->regions, make_set(nest, stop, search->result->expr));
+  append_set(nest, done->regions, stop, search->result->expr);
   region_append(done->regions, make_break(nest, found->result));
   return insert_before(loop, make_get(nest, stop))->result->expr;
 }

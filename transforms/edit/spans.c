@@ -30,9 +30,7 @@ const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, c
   value = expr_fold(facts_at(anchor), value);
   const Expr *bare = expr_bare(value);
   if (expr_as_number(value) || (is_lasting_symbol(bare) && expr_fits(bare, type))) return bare;
-  Stmt *let = insert_before(anchor, make_let(nest, stem, type, value));
-  as_let(let)->kept = true;
-  return let->result->expr;
+  return insert_before(anchor, make_kept(nest, stem, type, value))->result->expr;
 }
 
 void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index) {

@@ -1,6 +1,7 @@
 #include "transforms/edit/storage.h"
 
 #include "analysis/loops/accesses.h"
+#include "transforms/edit/spans.h"
 
 long unused_class(const Nest *nest) {
   long most = 0;
@@ -32,6 +33,43 @@ Stmt *insert_table(Nest *nest, Stmt *scope, long bytes, int columns, long *first
     list_add(nest_arena(nest), &classes, as_key((size_t)column + 1));
   }
   return insert_before(scope, table);
+}
+
+static Stmt *as_entry_access(Stmt *access, Entries entries, const Expr *place) {
+  access->operands[0] = expr_add(entries.start, expr_times(place, entries.type.bits / 8));
+  *as_access(access) = (AccessData){entries.type, .alias_class = entries.alias_class};
+  return access;
+}
+
+Stmt *make_entry_load(Nest *nest, Entries entries, const Expr *place) {
+  return as_entry_access(
+      stmt_define(stmt_new(nest, STMT_LOAD, 1, 0), nest_symbol(nest, "entry", entries.type)), entries, place);
+}
+
+const Expr *append_entry_load(Nest *nest, Region *into, Entries entries, const Expr *place) {
+  return region_append(into, make_entry_load(nest, entries, place))->result->expr;
+}
+
+Stmt *make_entry_store(Nest *nest, Entries entries, const Expr *place, const Expr *value) {
+  Stmt *store = stmt_new(nest, STMT_STORE, 2, 0);
+  store->operands[1] = value;
+  return as_entry_access(store, entries, place);
+}
+
+void append_entry_store(Nest *nest, Region *into, Entries entries, const Expr *place, const Expr *value) {
+  region_append(into, make_entry_store(nest, entries, place, value));
+}
+
+Stmt *append_entry_loop(Nest *nest, Region *into, const Stmt *model, const Expr *low, const Expr *high,
+                        bool is_scalar) {
+  Stmt *loop = append_loop_like(nest, model, into, low, high, ROLE_EDGE);
+  as_loop(loop)->safelen = 0;
+  as_loop(loop)->is = (LoopFlags){.scalar = is_scalar};
+  return loop;
+}
+
+const Expr *append_fold(Nest *nest, Region *into, Fold fold, Type type, const Expr *a, const Expr *b) {
+  return region_append(into, make_fold(nest, fold, type, a, b))->result->expr;
 }
 
 Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b) {

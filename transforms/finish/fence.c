@@ -95,10 +95,12 @@ static bool has_changed(const Nest *nest, const Stmt *loop) {
   return loop_is_touched(loop) || source_loop_divided(nest, loop);
 }
 
-/* GCC would have left the source's loop scalar. An outer one may be vectorized too. */
-static void keep_rounding(const Nest *nest, Stmt *loop) {
+/* GCC would have left the source's loop scalar. An outer one may be vectorized too. The policy has made sure
+   of that for every loop with an inexact call, and a division does for x87 arithmetic. */
+static void keep_rounding(const Nest *nest, const Stmt *stmt) {
+  Stmt *loop = enclosing_loop(stmt);
   if (!loop) return;
-  bool changed = has_changed(nest, loop);
+  bool changed = stmt_effects(stmt) & OPAQUE_INEXACT || has_changed(nest, loop);
   EACH_NESTED (inner, loop_body(loop)) changed |= inner->kind == STMT_FOR && has_changed(nest, inner);
   if (!changed) return;
   as_loop(loop)->is.scalar = true;
@@ -113,7 +115,7 @@ static bool run(Nest *nest) {
     if (stmt->kind == STMT_FOR && as_loop(stmt)->is.vectorize && loop_looks_vectorizable(stmt))
       as_loop(stmt)->is.quiet = true;
     if (stmt->kind != STMT_OPAQUE) continue;
-    if (stmt_effects(stmt) & OPAQUE_EXCESS) keep_rounding(nest, enclosing_loop(stmt));
+    if (stmt_effects(stmt) & (OPAQUE_EXCESS | OPAQUE_INEXACT)) keep_rounding(nest, stmt);
     /* Once GCC has unrolled a short run, it would reuse a result from another loop and rounding mode. */
     if (stmt_effects(stmt) & OPAQUE_ROUNDS && !(stmt_effects(stmt) & OPAQUE_FRESH))
       as_opaque(stmt)->flags |= OPAQUE_FENCED;

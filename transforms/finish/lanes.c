@@ -49,76 +49,51 @@ static long bytes_before(const Lanes *lanes, int total) {
 }
 
 /* The lanes of a tile of width w are numbered from w to 2 * w. */
-static Stmt *as_lane_access(const Lanes *lanes, Stmt *access, int total, const Expr *lane) {
-  const Expr *offset = expr_times(lane, total_at(lanes, total)->variable->type.bits / 8);
-  access->operands[0] = expr_add(lanes->memory->expr, expr_plus(offset, bytes_before(lanes, total)));
-  as_access(access)->alias_class = lanes->first_class + total;
-  return access;
-}
-
-static const Expr *append_load(const Lanes *lanes, Region *into, int total, const Expr *lane) {
-  Symbol *value = nest_symbol(lanes->nest, "lane", total_at(lanes, total)->variable->type);
-  region_append(
-      into, as_lane_access(lanes, stmt_define(stmt_new(lanes->nest, STMT_LOAD, 1, 0), value), total, lane));
-  return value->expr;
-}
-
-static void append_store(const Lanes *lanes, Region *into, int total, const Expr *lane, const Expr *value) {
-  Stmt *store =
-      region_append(into, as_lane_access(lanes, stmt_new(lanes->nest, STMT_STORE, 2, 0), total, lane));
-  as_access(store)->type = total_at(lanes, total)->variable->type;
-  store->operands[1] = value;
-}
-
-static const Expr *append_get(const Lanes *lanes, Region *into, Symbol *variable) {
-  return region_append(into, make_get(lanes->nest, variable))->result->expr;
-}
-
-static const Expr *append_fold(const Lanes *lanes, Region *into, int total, const Expr *a, const Expr *b) {
-  const Total *own = total_at(lanes, total);
-  return region_append(into, make_fold(lanes->nest, own->fold, own->variable->type, a, b))->result->expr;
+static Entries lanes_of(const Lanes *lanes, int total) {
+  return (Entries){expr_plus(lanes->memory->expr, bytes_before(lanes, total)),
+                   total_at(lanes, total)->variable->type, lanes->first_class + total};
 }
 
 static Stmt *append_lane_loop(const Lanes *lanes, Region *into, long low, long high) {
-  Stmt *loop =
-      append_loop_like(lanes->nest, lanes->loop, into, number(lanes, low), number(lanes, high), ROLE_EDGE);
-  as_loop(loop)->is = (LoopFlags){0};
-  as_loop(loop)->safelen = 0;
-  return loop;
+  return append_entry_loop(lanes->nest, into, lanes->loop, number(lanes, low), number(lanes, high), false);
 }
 
 static void append_start(const Lanes *lanes, Region *into, int total) {
   const Total *own = total_at(lanes, total);
   const Expr *first = fold_starts_at_zero(own->fold) ? append_zero(lanes->nest, into, own->variable->type)
-                                                     : append_get(lanes, into, own->variable);
+                                                     : append_get(lanes->nest, into, own->variable);
   long end = 2 * lanes->widths[0];
   long most = 8 * LARGEST_CLEARING / own->variable->type.bits;
   for (long lane = lanes->widths[lanes->width_count - 1]; lane < end; lane += most) {
     Stmt *loop = append_lane_loop(lanes, into, lane, lane + most < end ? lane + most : end);
-    append_store(lanes, loop_body(loop), total, loop->result->expr, first);
+    append_entry_store(lanes->nest, loop_body(loop), lanes_of(lanes, total), loop->result->expr, first);
   }
 }
 
 /* Each step folds the two halves of one width into the next. */
 static void append_join(const Lanes *lanes, Region *into, int total) {
+  Nest *nest = lanes->nest;
+  Entries own = lanes_of(lanes, total);
+  Fold fold = total_at(lanes, total)->fold;
   long width = lanes->widths[0];
   long narrowest = lanes->widths[lanes->width_count - 1];
   for (; width > LAST_LANES || width > narrowest; width /= 2) {
     Stmt *loop = append_lane_loop(lanes, into, width / 2, width);
     Region *body = loop_body(loop);
     const Expr *lane = loop->result->expr;
-    const Expr *lower = append_load(lanes, body, total, expr_plus(lane, width / 2));
-    const Expr *both =
-        append_fold(lanes, body, total, lower, append_load(lanes, body, total, expr_plus(lane, width)));
+    const Expr *lower = append_entry_load(nest, body, own, expr_plus(lane, width / 2));
+    const Expr *both = append_fold(nest, body, fold, own.type, lower,
+                                   append_entry_load(nest, body, own, expr_plus(lane, width)));
     if (width > narrowest)
-      both = append_fold(lanes, body, total, both, append_load(lanes, body, total, lane));
-    append_store(lanes, body, total, lane, both);
+      both = append_fold(nest, body, fold, own.type, both, append_entry_load(nest, body, own, lane));
+    append_entry_store(nest, body, own, lane, both);
   }
   Symbol *variable = total_at(lanes, total)->variable;
-  const Expr *sum = append_get(lanes, into, variable);
+  const Expr *sum = append_get(nest, into, variable);
   for (long lane = width; lane < 2 * width; lane++)
-    sum = append_fold(lanes, into, total, append_load(lanes, into, total, number(lanes, lane)), sum);
-  region_append(into, make_set(lanes->nest, variable, sum));
+    sum =
+        append_fold(nest, into, fold, own.type, append_entry_load(nest, into, own, number(lanes, lane)), sum);
+  append_set(nest, into, variable, sum);
 }
 
 static void append_tile(const Lanes *lanes, Region *into, const Expr *start, long width) {
@@ -131,13 +106,14 @@ static void append_tile(const Lanes *lanes, Region *into, const Expr *start, lon
   for (int i = 0; i < lanes->totals.count; i++) {
     Symbol *variable = total_at(lanes, i)->variable;
     Symbol *own = region_append(body, make_var(nest, variable->name, variable->type))->result;
-    region_append(body, make_set(nest, own, append_load(lanes, body, i, lane)));
+    append_set(nest, body, own, append_entry_load(lanes->nest, body, lanes_of(lanes, i), lane));
     map_put(&values, variable, own->expr);
   }
   region_clone(nest, loop_body(lanes->loop), region_append(body, make_block(nest))->regions, NULL, &values);
   for (int i = 0; i < lanes->totals.count; i++) {
     const Expr *own = map_get(&values, total_at(lanes, i)->variable);
-    append_store(lanes, body, i, lane, append_get(lanes, body, expr_as_atom(own)->symbol));
+    append_entry_store(lanes->nest, body, lanes_of(lanes, i), lane,
+                       append_get(lanes->nest, body, expr_as_atom(own)->symbol));
   }
 }
 

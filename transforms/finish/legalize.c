@@ -16,8 +16,7 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
     Type narrow = type_of(symbol->type.kind, bits);
     const Expr *fits = expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr);
     as_guard(region_append(&added, make_unary(nest, STMT_GUARD, fits)))->claim = REASON_TESTABLE_SIZES;
-    Stmt *let = region_append(&added, make_let(nest, symbol->name, narrow, symbol->expr));
-    as_let(let)->kept = true;
+    Stmt *let = region_append(&added, make_kept(nest, symbol->name, narrow, symbol->expr));
     map_put(&values, symbol, let->result->expr);
   }
   const Expr *bounded = expr_substitute(guard->operands[0], &values);

@@ -74,8 +74,11 @@ bool add_overlap_tests(Subject *subject, Candidate *candidate, Guards *guards) {
   if (!subject->overlap_tests) {
     int kept = guards->added.count;
     separate_arrays(guards, subject->loop);
-    SetUp tests =
-        price_guards(subject->nest, &(List){guards->added.items + kept, guards->added.count - kept, 0});
+    List added = {0};
+    EACH_ITEM (Stmt, guard, guards->added)
+      if (guard->kind == STMT_GUARD && as_guard(guard)->claim == REASON_APART)
+        list_add(nest_arena(subject->nest), &added, guard);
+    SetUp tests = price_guards(subject->nest, &added);
     subject->overlap_tests = arena_copy(nest_arena(subject->nest), &tests, sizeof tests);
     guards_undo(guards, kept);
   }

@@ -26,6 +26,12 @@ bool holds_pragma(const SourceLoop *loop);
 /* Gives each `registers` clause to the other loops that subscript its array. */
 void extend_registers(SourceFunction *function);
 
+/* divisions.c */
+void sum_up_divisions(Arena *arena, LoopSurvey *survey, bool is_innermost);
+
+/* vector_math.c: null, or why the lifted nest must be left alone. */
+const char *refusal_for_vector_math(SourceFunction *function, SourceLoop *root, Nest *nest);
+
 /* exemptions.c */
 typedef struct {
   const char *why; /* Null if the loop is not exempt. */

@@ -22,12 +22,14 @@ List source_subtree(SourceFunction *function, SourceLoop *loop) {
 const LoopSurvey *survey_of(SourceFunction *function, SourceLoop *loop) {
   if (loop->survey) return loop->survey;
   LoopSurvey survey = function->survey(function, loop);
+  sum_up_divisions(function->arena, &survey, !loop->inner.count);
   EACH_ITEM (SourceLoop, inner, loop->inner) survey.has_digits |= survey_of(function, inner)->takes_digits;
   return loop->survey = arena_copy(function->arena, &survey, sizeof survey);
 }
 
 const Place *place_of(SourceFunction *function, SourceLoop *loop) {
   if (loop->place) return loop->place;
+  survey_of(function, loop);
   Place place = function->place(function, loop);
   return loop->place = arena_copy(function->arena, &place, sizeof place);
 }

@@ -139,6 +139,7 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Mot
   Attempt *attempt = arena_take(function->arena, sizeof *attempt);
   Nest *nest = nest_new();
   const char *refusal = function->lift(function, root, nest, attempt);
+  if (!refusal) refusal = refusal_for_vector_math(function, root, nest);
   if (!refusal) {
     add_requests(function, nest, root, attempt, motive);
     refusal = run_within_stack(function, nest, attempt);
@@ -184,9 +185,8 @@ static const char *why_unpromising(SourceFunction *function, SourceLoop *loop) {
   if (survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS)
     return "a loop that the profile shows to run fewer than 6 times";
   if (survey->calls) return "a loop that has calls or volatile accesses";
-  bool promises = survey->uses_divider || survey->picks_divisor || survey->has_digits ||
-                  (!loop->inner.count && survey->divides_index);
-  return promises ? NULL : "a divisor that is not plainly the same in every iteration";
+  return survey->promises || survey->has_digits ? NULL
+                                                : "a divisor that is not plainly the same in every iteration";
 }
 
 static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive motive) {

@@ -63,9 +63,10 @@ static bool always_agree(const Trial *trial, const Region *a, const Region *b) {
   return true;
 }
 
-static int count_divisions(const Region *region) {
+/* Each success leaves fewer, so the pass settles. */
+static int count_truncations(const Region *region) {
   int count = 0;
-  EACH_NESTED (stmt, region) count += source_division(stmt) != NULL;
+  EACH_NESTED (stmt, region) count += source_division(stmt) && !operator_floors(source_division(stmt)->op);
   return count;
 }
 
@@ -88,7 +89,7 @@ static bool try_floor(Trial *trial, const Division *seed) {
     plain =
         add_case(trial, held->regions, expr_and(at_least(trial->q->expr, 0), at_least(r, attempt % 2)), r);
     rewrite_operands(plain->regions, without_promise, attempt < 2 ? plain : NULL);
-    floors = count_divisions(plain->regions) < count_divisions(held->regions) &&
+    floors = count_truncations(plain->regions) < count_truncations(held->regions) &&
              always_agree(trial, held->regions, plain->regions);
   }
   Guards guards = {.nest = nest};

@@ -21,7 +21,7 @@ static void hoist_switch(Nest *nest, Stmt *loop, Stmt *choice) {
     Stmt *branch =
         region_insert(rest, i ? NULL : choice, make_if(nest, expr_binary(OP_EQ, arm->result->expr, number)));
     region_splice(branch->regions, NULL, choice->regions[i].first);
-    region_append(&choice->regions[i], make_set(nest, taken, number));
+    append_set(nest, &choice->regions[i], taken, number);
     rest = &branch->regions[1];
   }
   for (int i = 0; i < choice->operand_count; i++)

@@ -64,11 +64,10 @@ static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *sum = expr_add(now.remainder, step.remainder);
   const Expr *excess = expr_unary(OP_WRAP, type, expr_sub(sum, d));
   const Expr *carry = expr_plus(expr_binary(OP_FLOORDIV, excess, expr_pow2(d->pool, type.bits - 1)), 1);
-  region_append(
-      loop_body(loop),
-      make_set(nest, q, expr_unary(OP_WRAP, type, expr_add(expr_add(now.quotient, step.quotient), carry))));
-  region_append(loop_body(loop),
-                make_set(nest, r, expr_unary(OP_WRAP, type, expr_select(at_least(excess, 0), excess, sum))));
+  append_set(nest, loop_body(loop), q,
+             expr_unary(OP_WRAP, type, expr_add(expr_add(now.quotient, step.quotient), carry)));
+  append_set(nest, loop_body(loop), r,
+             expr_unary(OP_WRAP, type, expr_select(at_least(excess, 0), excess, sum)));
   return now;
 }
 
@@ -92,8 +91,7 @@ static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
       expr_add(fraction, expr_mul(n, keep_before(nest, loop, "rate", word, expr_unary(OP_WRAP, word, rate))));
   const Expr *carried = expr_binary(OP_FLOORDIV, expr_unary(OP_WRAP, word, fraction), unit);
   Stmt *let = insert_before(loop_body(loop)->first,
-                            make_let(nest, "carried", half, expr_unary(OP_WRAP, half, carried)));
-  as_let(let)->kept = true;
+                            make_kept(nest, "carried", half, expr_unary(OP_WRAP, half, carried)));
   const Expr *quotient = expr_add(start.quotient, let->result->expr);
   return (Pair){quotient, expr_sub(division->dividend, expr_mul(quotient, d))};
 }

@@ -104,7 +104,7 @@ static void propose(Subject *subject) {
   if (!table) return;
   Candidate *candidate = candidate_like(subject, &subject->start, &table_strategy, "table", RANK_VERSION);
   describe_table(subject, table, candidate);
-  if (subject->overlap_tests) add_overlap_tests(subject, candidate, &guards);
+  add_overlap_tests(subject, candidate, &guards);
   Iteration iteration = iteration_of(subject->nest, subject->loop, &candidate->methods);
   foresee_divisions_left(subject, candidate, &iteration);
   /* The loop that reads it gets a plan of its own. */

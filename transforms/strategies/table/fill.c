@@ -26,42 +26,21 @@ static const Expr *number(const Storage *storage, long value) {
   return expr_long(&nest_of(storage)->pool, value);
 }
 
-static Stmt *as_entry_access(const Storage *storage, Stmt *access, int column, const Expr *place) {
-  long bytes = column_at(storage, column)->type.bits / 8;
-  access->operands[0] =
-      expr_add(storage->memory->expr,
-               expr_plus(expr_times(place, bytes), column_offset(storage->table, storage->layout, column)));
-  as_access(access)->alias_class = storage->first_class + column;
-  return access;
-}
-
-Stmt *make_entry_load(const Storage *storage, int column, const Expr *place) {
-  Nest *nest = nest_of(storage);
-  Symbol *entry = nest_symbol(nest, "entry", column_at(storage, column)->type);
-  return as_entry_access(storage, stmt_define(stmt_new(nest, STMT_LOAD, 1, 0), entry), column, place);
-}
-
-Stmt *make_entry_store(const Storage *storage, int column, const Expr *place, const Expr *value) {
-  Stmt *store = stmt_new(nest_of(storage), STMT_STORE, 2, 0);
-  as_access(store)->type = column_at(storage, column)->type;
-  store->operands[1] = value;
-  return as_entry_access(storage, store, column, place);
+Entries entries_of(const Storage *storage, int column) {
+  return (Entries){expr_plus(storage->memory->expr, column_offset(storage->table, storage->layout, column)),
+                   column_at(storage, column)->type, storage->first_class + column};
 }
 
 static Stmt *append_loop(const Storage *storage, Region *into, const Expr *low, const Expr *high,
                          bool is_scalar) {
-  Stmt *loop = append_loop_like(nest_of(storage), storage->table->loop, into, low, high, ROLE_EDGE);
-  as_loop(loop)->safelen = 0;
-  as_loop(loop)->is = (LoopFlags){.scalar = is_scalar};
-  return loop;
+  return append_entry_loop(nest_of(storage), into, storage->table->loop, low, high, is_scalar);
 }
 
 static const Expr *append_kept(const Storage *storage, Region *into, const char *stem, const Expr *value) {
   Type word = type_of(TYPE_UNSIGNED, 32);
-  Stmt *let = region_append(
-      into, make_let(nest_of(storage), stem, expr_fits(value, word) ? word : nest_index_type(), value));
-  as_let(let)->kept = true;
-  return let->result->expr;
+  return region_append(into, make_kept(nest_of(storage), stem,
+                                       expr_fits(value, word) ? word : nest_index_type(), value))
+      ->result->expr;
 }
 
 static void append_assume(const Storage *storage, Region *into, const Expr *low, const Expr *e,
@@ -116,7 +95,7 @@ static const Expr **append_values(const Storage *storage, Region *into, Map valu
 static void append_stores(const Storage *storage, Region *into, const Expr *place,
                           const Expr *const *values) {
   for (int i = 0; i < storage->table->columns.count; i++)
-    if (values[i]) region_append(into, make_entry_store(storage, i, place, values[i]));
+    if (values[i]) append_entry_store(nest_of(storage), into, entries_of(storage, i), place, values[i]);
 }
 
 static bool any_column(const Storage *storage, Wanted *wanted, const Expr *period) {
@@ -173,8 +152,9 @@ static void append_copies(const Storage *storage, Region *into, const Expr *peri
   const Expr *place = expr_add(from, vector->result->expr);
   for (int i = 0; i < storage->table->columns.count; i++) {
     if (!has_period(column_at(storage, i), period)) continue;
-    const Expr *entry = region_append(loop_body(vector), make_entry_load(storage, i, place))->result->expr;
-    region_append(loop_body(vector), make_entry_store(storage, i, expr_add(at, place), entry));
+    const Expr *entry = append_entry_load(nest_of(storage), loop_body(vector), entries_of(storage, i), place);
+    append_entry_store(nest_of(storage), loop_body(vector), entries_of(storage, i), expr_add(at, place),
+                       entry);
   }
 }
 
@@ -283,11 +263,6 @@ void append_other_fills(const Storage *storage, Region *into, const Expr *start,
   append_stores(storage, body, loop->result->expr, append_values(storage, body, values, is_plain, NULL));
 }
 
-static const Expr *append_fold(Nest *nest, Region *into, const Column *column, const Expr *a, const Expr *b) {
-  return region_append(into, make_fold(nest, fold_combiner(column->total.fold), column->type, a, b))
-      ->result->expr;
-}
-
 /* Folds each later stretch into the first. Its size is a multiple of the period. */
 static void append_wrap_around(const Storage *storage, Region *into, const Expr *period, const Expr *size,
                                const Expr *count, bool is_scalar) {
@@ -302,10 +277,12 @@ static void append_wrap_around(const Storage *storage, Region *into, const Expr 
   for (int i = 0; i < storage->table->columns.count; i++) {
     if (!is_total(column_at(storage, i), period)) continue;
     Region *body = loop_body(residues);
-    const Expr *first = region_append(body, make_entry_load(storage, i, r))->result->expr;
-    const Expr *later = region_append(body, make_entry_load(storage, i, expr_add(at, r)))->result->expr;
-    region_append(
-        body, make_entry_store(storage, i, r, append_fold(nest, body, column_at(storage, i), first, later)));
+    Entries own = entries_of(storage, i);
+    const Expr *first = append_entry_load(nest, body, own, r);
+    const Expr *later = append_entry_load(nest, body, own, expr_add(at, r));
+    append_entry_store(
+        nest, body, own, r,
+        append_fold(nest, body, fold_combiner(column_at(storage, i)->total.fold), own.type, first, later));
   }
 }
 
@@ -328,8 +305,9 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
     const Column *column = column_at(storage, i);
     if (!is_total(column, period)) continue;
     const Expr *before = region_append(body, stmt_clone(nest, column->total.load, &values))->result->expr;
-    const Expr *part = region_append(body, make_entry_load(storage, i, loop->result->expr))->result->expr;
-    const Expr *after = append_fold(nest, body, column, before, part);
+    const Expr *part = append_entry_load(nest_of(storage), body, entries_of(storage, i), loop->result->expr);
+    const Expr *after =
+        append_fold(nest, body, fold_combiner(column->total.fold), column->type, before, part);
     Stmt *store = region_append(body, stmt_clone(nest, column->total.store, &values));
     stmt_set_operand(store, 1, after);
     /* The source stored an extreme only if it changed. */

@@ -27,14 +27,12 @@ typedef struct {
 
 static Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type) {
   Symbol *variable = region_append(into, make_var(nest, stem, type))->result;
-  region_append(into, make_set(nest, variable, expr_long(&nest->pool, 0)));
+  append_set(nest, into, variable, expr_long(&nest->pool, 0));
   return variable;
 }
 
 static const Expr *append_word(Nest *nest, Region *into, const char *stem, const Expr *value) {
-  Stmt *let = region_append(into, make_let(nest, stem, type_of(TYPE_SIGNED, 32), value));
-  as_let(let)->kept = true;
-  return let->result->expr;
+  return region_append(into, make_kept(nest, stem, type_of(TYPE_SIGNED, 32), value))->result->expr;
 }
 
 static const Expr *index_trips(const Stmt *loop) {
@@ -75,11 +73,10 @@ static void roll_phases(const Storage *storage, Strips *strips, Region *steps) {
                     expr_binary(OP_MOD, expr_long(&nest->pool, storage->layout.strip), period));
     Symbol *variable = insert_before(strips->loop, make_var(nest, "phase", word))->result;
     insert_before(strips->loop, make_set(nest, variable, expr_long(&nest->pool, 0)));
-    const Expr *phase = region_append(loop_body(strips->loop), make_get(nest, variable))->result->expr;
+    const Expr *phase = append_get(nest, loop_body(strips->loop), variable);
     const Expr *next = expr_unary(OP_WRAP, word, expr_add(phase, step));
-    region_append(steps,
-                  make_set(nest, variable,
-                           expr_binary(OP_MIN, next, expr_unary(OP_WRAP, word, expr_sub(next, period)))));
+    append_set(nest, steps, variable,
+               expr_binary(OP_MIN, next, expr_unary(OP_WRAP, word, expr_sub(next, period))));
     map_put(&strips->phases, column->period, phase);
   }
 }
@@ -92,10 +89,13 @@ static const Expr *entry_place(const Strips *strips, const Column *column, const
 static void redirect_total(const Storage *storage, int number, const Expr *place) {
   const Column *column = storage->table->columns.items[number];
   Update total = column->total;
-  const Expr *entry = insert_before(total.step, make_entry_load(storage, number, place))->result->expr;
+  const Expr *entry =
+      insert_before(total.step, make_entry_load(storage->table->nest, entries_of(storage, number), place))
+          ->result->expr;
   Stmt *fold =
       insert_before(total.step, make_fold(storage->table->nest, total.fold, column->type, entry, total.term));
-  insert_before(total.step, make_entry_store(storage, number, place, fold->result->expr));
+  insert_before(total.step, make_entry_store(storage->table->nest, entries_of(storage, number), place,
+                                             fold->result->expr));
   List parts = stmt_subtree(storage->table->nest, storage->table->loop);
   EACH_ITEM (Stmt, note, parts)
     if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
@@ -150,7 +150,7 @@ static void fill_flat_loop(const Storage *storage, const Strips *strips, Stmt *f
       redirect_total(storage, i, place);
       continue;
     }
-    const Expr *entry = region_append(body, make_entry_load(storage, i, place))->result->expr;
+    const Expr *entry = append_entry_load(storage->table->nest, body, entries_of(storage, i), place);
     const Atom *alone = expr_as_op(column->value, OP_SYMBOL);
     map_put(&entries, column->value, entry);
     if (alone) map_put(&symbols, alone->symbol, entry_as(entry, alone->type));
@@ -165,16 +165,15 @@ static void fill_flat_loop(const Storage *storage, const Strips *strips, Stmt *f
 }
 
 static Region *append_if_unset(Nest *nest, Region *into, Symbol *filled, const Expr *value) {
-  const Expr *now = region_append(into, make_get(nest, filled))->result->expr;
+  const Expr *now = append_get(nest, into, filled);
   Stmt *test = region_append(into, make_if(nest, expr_not(now)));
   *as_if(test) = (IfData){PURPOSE_SPECIAL, 20};
-  region_append(test->regions, make_set(nest, filled, value));
+  append_set(nest, test->regions, filled, value);
   return test->regions;
 }
 
 static Region *append_if_set(Nest *nest, Region *into, Symbol *filled) {
-  return region_append(into, make_if(nest, region_append(into, make_get(nest, filled))->result->expr))
-      ->regions;
+  return region_append(into, make_if(nest, append_get(nest, into, filled)))->regions;
 }
 
 static Stmt *append_flat_loop(const Storage *storage, const Strips *strips, Region *into) {

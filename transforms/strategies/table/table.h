@@ -5,6 +5,7 @@
 #include "analysis/evolution/evolution.h"
 #include "analysis/loops/folds.h"
 #include "transforms/edit/guards.h"
+#include "transforms/edit/storage.h"
 
 /* A value for each iteration of a strip. */
 typedef struct {
@@ -83,8 +84,7 @@ typedef struct {
   long first_class;
 } Storage;
 
-Stmt *make_entry_load(const Storage *storage, int column, const Expr *place);
-Stmt *make_entry_store(const Storage *storage, int column, const Expr *place, const Expr *value);
+Entries entries_of(const Storage *storage, int column);
 /* True if groups that fit one vector are filled without a loop of their own. */
 bool fill_has_short_forms(const Table *table);
 void append_periodic_fills(const Storage *storage, Region *into, const Expr *start, const Expr *count);

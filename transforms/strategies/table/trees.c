@@ -61,8 +61,8 @@ static bool can_fill(const Search *search, const Stmt *part, Course course) {
     return !tree.is_unknown && (course.divides || tree.divides) &&
            need_unchanged_in(search->guards, scope, part, true);
   if (part->kind == STMT_OPAQUE)
-    return !(stmt_effects(part) & (OPAQUE_DIVIDES | OPAQUE_EXCESS | OPAQUE_FENCED)) && !part->region_count &&
-           (!stmt_touches_errno(part) || errno_has_one_value(loop_body(scope)));
+    return !(stmt_effects(part) & (OPAQUE_DIVIDES | OPAQUE_EXCESS | OPAQUE_INEXACT | OPAQUE_FENCED)) &&
+           !part->region_count && (!stmt_touches_errno(part) || errno_has_one_value(loop_body(scope)));
   return part->kind == STMT_LET || part->kind == STMT_IF || part->kind == STMT_BLOCK || part->target;
 }
 

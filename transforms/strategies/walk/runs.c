@@ -131,7 +131,7 @@ static const Expr *value_in_run(const Slopes *slopes, Stmt *const *loops, const 
       (type.bits < SAFE_BITS || (expr_as_number(slope->in[ALONG]) && expr_as_number(slope->in[ACROSS])));
   Type narrow = type_of(TYPE_SIGNED, is_exact ? 64 : type.bits);
   for (Direction way = ALONG; way < DIRECTIONS; way++) {
-    const Expr *rate = keep_before(slopes->slice->evolution.nest, loops[ACROSS], "slope", narrow,
+    const Expr *rate = keep_before(slopes->nest, loops[ACROSS], "slope", narrow,
                                    expr_unary(OP_WRAP, narrow, slope->in[way]));
     value = expr_add(value, expr_mul(rate, loops[way]->result->expr));
   }
@@ -165,7 +165,7 @@ static Stmt *append_rows(const Slopes *slopes, Region *into, const Expr *length,
 }
 
 static const Expr *append_count(Nest *nest, Region *into, Symbol *variable, const Expr *most) {
-  const Expr *count = region_append(into, make_get(nest, variable))->result->expr;
+  const Expr *count = append_get(nest, into, variable);
   region_append(into,
                 make_unary(nest, STMT_ASSUME, expr_and(at_least(count, 1), expr_binary(OP_LE, count, most))));
   return count;
@@ -173,7 +173,7 @@ static const Expr *append_count(Nest *nest, Region *into, Symbol *variable, cons
 
 static const Expr *append_row_count(const Slopes *slopes, Region *into, const Expr *length,
                                     const Expr *most) {
-  Nest *nest = slopes->slice->evolution.nest;
+  Nest *nest = slopes->nest;
   const Expr *one = expr_long(&nest->pool, 1);
   if (!slopes->slice->has_rows) return one;
   Symbol *rows = slopes->steps[ACROSS];
@@ -182,11 +182,9 @@ static const Expr *append_row_count(const Slopes *slopes, Region *into, const Ex
                     make_if(nest, expr_and(expr_binary(OP_EQ, length, slopes->row), at_least(length, 2))))
           ->regions;
   const Expr *fitting = expr_binary(OP_DIV, append_count(nest, arms, slopes->span, most), length);
-  Stmt *let = region_append(arms, make_let(nest, "rows", nest_index_type(), fitting));
-  as_let(let)->kept = true;
-  region_append(arms, make_set(nest, rows,
-                               expr_binary(OP_MIN, append_count(nest, arms, rows, most), let->result->expr)));
-  region_append(&arms[1], make_set(nest, rows, one));
+  Stmt *let = region_append(arms, make_kept(nest, "rows", nest_index_type(), fitting));
+  append_set(nest, arms, rows, expr_binary(OP_MIN, append_count(nest, arms, rows, most), let->result->expr));
+  append_set(nest, &arms[1], rows, one);
   const Expr *count = append_count(nest, into, rows, most);
   region_append(into, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, expr_mul(count, length), most)));
   return count;
@@ -200,7 +198,7 @@ static void append_stretch(Nest *nest, const Stmt *loop, Region *into, Symbol *n
   EACH_NESTED (inner, loop_body(stretch))
     if (inner->kind == STMT_FOR) demote(inner, ROLE_SHORT);
   make_version(nest, stretch, stretch);
-  region_append(into, make_set(nest, next, high));
+  append_set(nest, into, next, high);
 }
 
 static Symbol *var_before(Nest *nest, Stmt *anchor, const char *stem, const Expr *value) {
@@ -219,13 +217,13 @@ void split_into_runs(Nest *nest, const Slice *slice) {
   Stmt *runs = append_loop_like(nest, loop, done->regions, expr_long(&nest->pool, 0), NULL, ROLE_GROUPS);
   as_loop(runs)->is.rewritten = as_loop(runs)->is.planned = true;
   Region *body = loop_body(runs);
-  const Expr *first = region_append(body, make_get(nest, next))->result->expr;
+  const Expr *first = append_get(nest, body, next);
   region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), first)));
   Stmt *ends = region_append(body, make_if(nest, expr_binary(OP_LE, loop_high(loop), first)));
   as_if(ends)->chance = 4;
   region_append(ends->regions, make_break(nest, done->result));
   const Expr *most = expr_sub(loop_high(loop), first);
-  const Expr *earlier = region_append(body, make_get(nest, before))->result->expr;
+  const Expr *earlier = append_get(nest, body, before);
   Slopes slopes =
       append_slice(slice, body, first, most, slice->has_rows ? earlier : expr_long(&nest->pool, 0));
   const Expr *length = append_count(nest, body, slopes.steps[ALONG], most);
@@ -235,16 +233,15 @@ void split_into_runs(Nest *nest, const Slice *slice) {
   append_last_digit(&slopes, body, ACROSS, count);
   const Expr *done_now = expr_unary(OP_EXACT, nest_index_type(), expr_mul(length, count));
   const Expr *end = expr_unary(OP_EXACT, nest_index_type(), expr_add(first, done_now));
-  const Expr *credit = expr_unary(
-      OP_WRAP, nest_index_type(),
-      expr_add(expr_plus(done_now, -EVEN_LENGTH), region_append(body, make_get(nest, gain))->result->expr));
-  region_append(body, make_set(nest, before, length));
+  const Expr *credit = expr_unary(OP_WRAP, nest_index_type(),
+                                  expr_add(expr_plus(done_now, -EVEN_LENGTH), append_get(nest, body, gain)));
+  append_set(nest, body, before, length);
   Stmt *is_short = region_append(body, make_if(nest, expr_not(at_least(credit, 0))));
   as_if(is_short)->chance = 5;
   append_stretch(nest, loop, is_short->regions, next, end);
-  region_append(is_short->regions, make_set(nest, gain, expr_long(&nest->pool, EVEN_LENGTH)));
-  region_append(&is_short->regions[1], make_set(nest, next, end));
-  region_append(&is_short->regions[1], make_set(nest, gain, expr_binary(OP_MIN, credit, enough)));
+  append_set(nest, is_short->regions, gain, expr_long(&nest->pool, EVEN_LENGTH));
+  append_set(nest, &is_short->regions[1], next, end);
+  append_set(nest, &is_short->regions[1], gain, expr_binary(OP_MIN, credit, enough));
   stmt_remove(loop);
   unwrap_in_run(nest, rows);
 }

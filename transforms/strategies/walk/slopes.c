@@ -18,29 +18,20 @@ static const Expr *is_nonzero(const Expr *e) { return expr_not(equals(e, 0)); }
 static Rates standing(Pool *pool) { return (Rates){{expr_long(pool, 0), expr_long(pool, 0)}}; }
 static bool moves(Rates slope) { return slope.in[ALONG]->count || slope.in[ACROSS]->count; }
 
-static const Expr *append_get(const Slopes *slopes, Region *into, Symbol *variable) {
-  return region_append(into, make_get(slopes->slice->evolution.nest, variable))->result->expr;
-}
-
-static void append_set(const Slopes *slopes, Region *into, Symbol *variable, const Expr *value) {
-  region_append(into, make_set(slopes->slice->evolution.nest, variable, value));
-}
-
 static Symbol *append_var(const Slopes *slopes, Region *into, const char *stem, const Expr *value) {
-  Symbol *variable =
-      region_append(into, make_var(slopes->slice->evolution.nest, stem, nest_index_type()))->result;
-  if (value) append_set(slopes, into, variable, value);
+  Symbol *variable = region_append(into, make_var(slopes->nest, stem, nest_index_type()))->result;
+  if (value) append_set(slopes->nest, into, variable, value);
   return variable;
 }
 
 static Region *append_if(const Slopes *slopes, Region *into, const Expr *condition, long chance) {
-  Stmt *branch = region_append(into, make_if(slopes->slice->evolution.nest, condition));
+  Stmt *branch = region_append(into, make_if(slopes->nest, condition));
   as_if(branch)->chance = chance;
   return branch->regions;
 }
 
 static void lower_limit(const Slopes *slopes, Region *into, Symbol *limit, const Expr *steps) {
-  append_set(slopes, into, limit, expr_binary(OP_MIN, append_get(slopes, into, limit), steps));
+  append_set(slopes->nest, into, limit, expr_binary(OP_MIN, append_get(slopes->nest, into, limit), steps));
 }
 
 /* Lowers the variable where the condition holds. Returns the other arm. */
@@ -60,9 +51,7 @@ static const Expr *are_natural(const Expr *a, const Expr *b) {
 
 static const Expr *append_quotient(const Slopes *slopes, Region *into, const Expr *x, const Expr *d) {
   Type word = type_of(TYPE_UNSIGNED, 64);
-  Stmt *let = make_let(slopes->slice->evolution.nest, "steps", word,
-                       expr_binary(OP_DIV, x, expr_unary(OP_WRAP, word, d)));
-  as_let(let)->kept = true;
+  Stmt *let = make_kept(slopes->nest, "steps", word, expr_binary(OP_DIV, x, expr_unary(OP_WRAP, word, d)));
   return region_append(into, let)->result->expr;
 }
 
@@ -85,7 +74,7 @@ static void limit_length(const Slopes *slopes, Region *into, const Expr *slope, 
   Region *arms = append_if(slopes, into, expr_and(are_natural(slope, slope), room.is_regular), 90);
   const Expr *way = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 64), expr_add(room.up, expr_plus(slope, -1)));
   lower_limit(slopes, arms, slopes->steps[ALONG], as_word(append_quotient(slopes, arms, way, slope)));
-  append_set(slopes, &arms[1], slopes->steps[ALONG], expr_long(slope->pool, 1));
+  append_set(slopes->nest, &arms[1], slopes->steps[ALONG], expr_long(slope->pool, 1));
 }
 
 /* The value counts either the rows or the iterations. */
@@ -97,7 +86,7 @@ static void limit_rows(const Slopes *slopes, Region *into, Rates slope, Room roo
   into =
       limit_if(slopes, into, expr_and(counts_rows, room.is_regular), slopes->steps[ACROSS], as_word(room.up));
   into = limit_if(slopes, into, expr_and(counts_all, room.is_regular), slopes->span, as_word(room.up));
-  append_set(slopes, into, slopes->steps[ACROSS], expr_long(room.up->pool, 1));
+  append_set(slopes->nest, into, slopes->steps[ACROSS], expr_long(room.up->pool, 1));
 }
 
 static void stay_within(const Slopes *slopes, Region *into, Rates slope, Room room) {
@@ -144,7 +133,7 @@ static Rates unwrapped(const Slopes *slopes, Region *into, const Expr *value, Ty
     Region *arms = append_if(slopes, append_if(slopes, into, is_nonzero(rate), 30), is_moderate(value), 99);
     lower_limit(slopes, arms, slopes->steps[way],
                 as_word(expr_plus(append_quotient(slopes, arms, room, size), 1)));
-    append_set(slopes, &arms[1], slopes->steps[way], expr_long(pool, 1));
+    append_set(slopes->nest, &arms[1], slopes->steps[way], expr_long(pool, 1));
   }
   return slope;
 }
@@ -203,17 +192,14 @@ static Rates kept(const Slopes *slopes, Region *into, Rates slope) {
   EACH_WAY (way) {
     const Expr *rate = slope.in[way] = as_word(slope.in[way]);
     if (expr_as_number(rate) || expr_as_op(rate, OP_SYMBOL)) continue;
-    Stmt *let =
-        region_append(into, make_let(slopes->slice->evolution.nest, "slope", nest_index_type(), rate));
-    as_let(let)->kept = true;
+    Stmt *let = region_append(into, make_kept(slopes->nest, "slope", nest_index_type(), rate));
     slope.in[way] = let->result->expr;
   }
   return slope;
 }
 
 static void remember(Slopes *slopes, const Symbol *symbol, Rates slope) {
-  map_put(&slopes->slopes, symbol,
-          arena_copy(nest_arena(slopes->slice->evolution.nest), &slope, sizeof slope));
+  map_put(&slopes->slopes, symbol, arena_copy(nest_arena(slopes->nest), &slope, sizeof slope));
 }
 
 /* A divisor of 1 passes all motion on to the quotient, and one of a row's length passes on that across the
@@ -253,14 +239,15 @@ static const Expr *offset_in_scratch(const Slopes *slopes, const Stmt *copy) {
 static void track_store(const Slopes *slopes, Region *into, const Stmt *copy, Rates slope) {
   const Expr *offset = offset_in_scratch(slopes, copy);
   EACH_WAY (way) {
-    const Expr *is_taken = is_nonzero(append_get(slopes, into, slopes->change[way]));
-    const Expr *is_same = expr_binary(OP_EQ, append_get(slopes, into, slopes->cell[way]), offset);
+    const Expr *is_taken = is_nonzero(append_get(slopes->nest, into, slopes->change[way]));
+    const Expr *is_same = expr_binary(OP_EQ, append_get(slopes->nest, into, slopes->cell[way]), offset);
     const Expr *is_moving = is_nonzero(slope.in[way]);
     const Expr *clashes = expr_and(expr_and(is_taken, is_moving), expr_not(is_same));
-    append_set(slopes, append_if(slopes, into, clashes, 2), slopes->steps[way], expr_long(offset->pool, 1));
+    append_set(slopes->nest, append_if(slopes, into, clashes, 2), slopes->steps[way],
+               expr_long(offset->pool, 1));
     Region *taken = append_if(slopes, into, expr_binary(OP_OR, is_moving, is_same), 30);
-    append_set(slopes, taken, slopes->cell[way], offset);
-    append_set(slopes, taken, slopes->change[way], slope.in[way]);
+    append_set(slopes->nest, taken, slopes->cell[way], offset);
+    append_set(slopes->nest, taken, slopes->change[way], slope.in[way]);
   }
 }
 
@@ -268,27 +255,27 @@ static void track_store(const Slopes *slopes, Region *into, const Stmt *copy, Ra
 static void track_filling(const Slopes *slopes, Region *into, const Stmt *store, const Stmt *copy) {
   const Expr *from = offset_in_scratch(slopes, copy);
   const Expr *to = as_word(expr_plus(from, access_bytes(store)));
-  const Expr *low = append_get(slopes, into, slopes->filled_from);
-  const Expr *high = append_get(slopes, into, slopes->filled_to);
+  const Expr *low = append_get(slopes->nest, into, slopes->filled_from);
+  const Expr *high = append_get(slopes->nest, into, slopes->filled_to);
   if (list_has(&slopes->slice->updates, store)) {
     const Expr *is_filled = expr_and(expr_binary(OP_LE, low, from), expr_binary(OP_LE, to, high));
     Region *stale = append_if(slopes, into, expr_not(is_filled), 2);
-    EACH_WAY (way) append_set(slopes, stale, slopes->steps[way], expr_long(from->pool, 1));
+    EACH_WAY (way) append_set(slopes->nest, stale, slopes->steps[way], expr_long(from->pool, 1));
     return;
   }
   const Expr *is_first = expr_binary(OP_EQ, low, high);
-  append_set(slopes, into, slopes->filled_from,
+  append_set(slopes->nest, into, slopes->filled_from,
              expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, to, low)), from, low));
-  append_set(slopes, into, slopes->filled_to,
+  append_set(slopes->nest, into, slopes->filled_to,
              expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, from, high)), to, high));
 }
 
 static Rates slope_of_load(const Slopes *slopes, Region *into, const Stmt *copy) {
   Rates slope = standing(copy->result->expr->pool);
   EACH_WAY (way) {
-    const Expr *is_cell =
-        expr_binary(OP_EQ, append_get(slopes, into, slopes->cell[way]), offset_in_scratch(slopes, copy));
-    slope.in[way] = expr_select(is_cell, append_get(slopes, into, slopes->change[way]), slope.in[way]);
+    const Expr *is_cell = expr_binary(OP_EQ, append_get(slopes->nest, into, slopes->cell[way]),
+                                      offset_in_scratch(slopes, copy));
+    slope.in[way] = expr_select(is_cell, append_get(slopes->nest, into, slopes->change[way]), slope.in[way]);
   }
   return slope;
 }
@@ -300,8 +287,8 @@ static void shadow_variable(Slopes *slopes, Region *into, const Stmt *part, Rate
   EACH_WAY (way) {
     Symbol *shadow =
         shadows ? expr_as_atom(shadows->in[way])->symbol : append_var(slopes, into, "slope", NULL);
-    if (part->kind == STMT_SET) append_set(slopes, into, shadow, as_word(slope.in[way]));
-    slope.in[way] = part->kind == STMT_GET ? append_get(slopes, into, shadow) : shadow->expr;
+    if (part->kind == STMT_SET) append_set(slopes->nest, into, shadow, as_word(slope.in[way]));
+    slope.in[way] = part->kind == STMT_GET ? append_get(slopes->nest, into, shadow) : shadow->expr;
   }
   if (part->result) remember(slopes, part->result, slope);
 }
@@ -316,7 +303,7 @@ static int bits_needed(const Slopes *slopes, const Stmt *part) {
 }
 
 static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
-  Stmt *copy = region_append(into, stmt_clone(slopes->slice->evolution.nest, part, &slopes->values));
+  Stmt *copy = region_append(into, stmt_clone(slopes->nest, part, &slopes->values));
   if (let_uses_divider(part)) {
     remember(slopes, part->result, kept(slopes, into, slope_of_division(slopes, into, part, copy)));
     return;
@@ -336,7 +323,7 @@ static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
 
 /* A copy with empty regions. */
 static Stmt *append_shell(Slopes *slopes, Region *into, const Stmt *part) {
-  Nest *nest = slopes->slice->evolution.nest;
+  Nest *nest = slopes->nest;
   for (int i = 0; i < part->operand_count; i++) slope_of(slopes, into, part->operands[i], ALL_BITS);
   Stmt shell = *part;
   shell.regions = arena_take(nest_arena(nest), (size_t)part->region_count * sizeof(Region));
@@ -359,7 +346,12 @@ static void append_part(Slopes *slopes, Region *into, const Stmt *part) {
 
 Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row) {
   Map empty = map_new(nest_arena(slice->evolution.nest));
-  Slopes slopes = {.slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
+  Slopes slopes = {.nest = slice->evolution.nest,
+                   .slice = slice,
+                   .row = row,
+                   .values = empty,
+                   .slopes = empty,
+                   .divided = empty};
   slopes.span = append_var(&slopes, into, "span", most);
   slopes.filled_from = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
   slopes.filled_to = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
@@ -377,10 +369,10 @@ Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const E
 void append_last_digit(const Slopes *slopes, Region *into, Direction way, const Expr *count) {
   const Slice *slice = slopes->slice;
   if (!slice->scratch) return;
-  const Expr *change = append_get(slopes, into, slopes->change[way]);
+  const Expr *change = append_get(slopes->nest, into, slopes->change[way]);
   into = append_if(slopes, into, expr_and(is_nonzero(change), at_least(count, 2)), 90);
   const Expr *address =
-      expr_add(access_base(slice->scratch)->expr, append_get(slopes, into, slopes->cell[way]));
+      expr_add(access_base(slice->scratch)->expr, append_get(slopes->nest, into, slopes->cell[way]));
   Stmt *accesses[] = {stmt_copy(slice->evolution.nest, slice->scratch),
                       stmt_copy(slice->evolution.nest, slice->scratch)};
   accesses[0]->kind = STMT_LOAD;

@@ -13,6 +13,7 @@ typedef struct {
 } Rates;
 
 typedef struct {
+  Nest *nest;
   const Slice *slice;
   const Expr *row;            /* A guess at the length. The rows hold only if it is right. */
   Map values, slopes;         /* For each symbol, its copy and its Rates. A variable's is in variables. */
