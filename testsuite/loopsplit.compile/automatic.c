@@ -27,7 +27,7 @@ int past[101], cursor;
 
 int with_global_cursor(const int *weights) {
   int sum = 0;
-  // optimized: peeled
+  // optimized: cut at
   for (int t = 0; t < 101; t++) sum += weights[t] * past[cursor++], cursor %= 101;
   return sum;
 }

@@ -55,7 +55,7 @@ void falling(float *y, const float *x, int n, int d) {
 
 void torus(float *y, const float *x, int n) {
 #pragma loopsplit require
-  // note: peeled the wrap-around.*; vectorized
+  // note: cut at the wrap-around.*; vectorized
   for (int i = 0; i < n; i++) y[i] = x[(i + 1) % n] - x[(i + n - 1) % n];
 }
 
