@@ -7,9 +7,8 @@ ARFLAGS = cq
 noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = $(strategy_files) \
   analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
-  analysis/cost/cycles.c analysis/cost/cycles.h analysis/cost/interchange.c analysis/cost/interchange.h \
-  analysis/cost/iteration.c analysis/cost/iteration.h analysis/cost/recurrences.c analysis/cost/relevance.c \
-  analysis/cost/relevance.h analysis/cost/simd.c analysis/cost/simd.h analysis/cost/size.c analysis/cost/size.h \
+  analysis/cost/cost.h analysis/cost/cycles.c analysis/cost/interchange.c analysis/cost/iteration.c \
+  analysis/cost/recurrences.c analysis/cost/relevance.c analysis/cost/simd.c analysis/cost/size.c \
   analysis/evolution/breakpoints.c analysis/evolution/courses.c analysis/evolution/evolution.h \
   analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
   analysis/expr/range.c analysis/expr/rewrite.c \
@@ -19,55 +18,49 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/ir/clone.c analysis/ir/factors.c analysis/ir/ir.c analysis/ir/ir.h analysis/ir/operands.c \
   analysis/ir/payloads.h analysis/ir/phrases.c analysis/ir/phrases.h analysis/ir/plan.c analysis/ir/plan.h \
   analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c analysis/ir/roles.h \
-  analysis/loops/accesses.c analysis/loops/accesses.h analysis/loops/divisions.c analysis/loops/divisions.h \
-  analysis/loops/effects.c analysis/loops/effects.h analysis/loops/folds.c analysis/loops/folds.h \
-  analysis/loops/loops.c analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/shapes.h \
-  analysis/loops/tests.c analysis/loops/tests.h \
+  analysis/loops/accesses.c analysis/loops/divisions.c analysis/loops/effects.c analysis/loops/folds.c \
+  analysis/loops/loops.c analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/tests.c \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
-  analysis/proof/prove.c analysis/proof/widths.c analysis/proof/widths.h \
-  analysis/text/attributes.c analysis/text/attributes.h analysis/text/migrate.c analysis/text/parse.c \
-  analysis/text/parse_expr.c analysis/text/parser.h analysis/text/print.c analysis/text/syntax.c \
-  analysis/text/syntax.h analysis/text/text.h analysis/text/tokens.c analysis/text/verify.c \
+  analysis/proof/prove.c analysis/proof/widths.c \
+  analysis/text/attributes.c analysis/text/migrate.c analysis/text/parse.c analysis/text/parse_expr.c \
+  analysis/text/parser.h analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
+  analysis/text/tokens.c analysis/text/verify.c \
   transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c \
   transforms/rows.h \
-  transforms/clauses/arrays.c transforms/clauses/arrays.h transforms/clauses/expect.c transforms/clauses/inline.c \
-  transforms/clauses/limits.c transforms/clauses/limits.h transforms/clauses/producers.c \
-  transforms/clauses/producers.h transforms/clauses/registers.c transforms/clauses/rotate.c \
-  transforms/clauses/tile.c transforms/clauses/unroll.c \
+  transforms/clauses/arrays.c transforms/clauses/clauses.h transforms/clauses/expect.c transforms/clauses/inline.c \
+  transforms/clauses/limits.c transforms/clauses/producers.c transforms/clauses/registers.c \
+  transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/conditions/flatten.c transforms/conditions/probe.c \
-  transforms/edit/guards.c transforms/edit/guards.h transforms/edit/prune.c transforms/edit/reorder.c \
-  transforms/edit/reorder.h transforms/edit/simplify.c transforms/edit/simplify.h transforms/edit/spans.c \
-  transforms/edit/spans.h transforms/edit/storage.c transforms/edit/storage.h transforms/edit/versions.c \
-  transforms/edit/versions.h transforms/edit/visit.c transforms/edit/visit.h \
-  transforms/finish/audit.c transforms/finish/audit.h transforms/finish/decompose.c transforms/finish/fence.c \
+  transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
+  transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
+  transforms/edit/visit.c \
+  transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
-  transforms/finish/listings.h transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
+  transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
   transforms/plan/baseline.c transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c \
   transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
   transforms/plan/prices.c transforms/plan/thresholds.c transforms/plan/warm_up.c \
   transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \
   transforms/policy/policy.h transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
   transforms/policy/vector_math.c transforms/policy/verdicts.c \
-  transforms/prepare/carried.c transforms/prepare/counters.h transforms/prepare/cyclic.c \
-  transforms/prepare/digits.c transforms/prepare/floor.c transforms/prepare/hoist.c transforms/prepare/hoist.h \
-  transforms/prepare/induction.c transforms/prepare/no_wrap.c transforms/prepare/observe.c \
-  transforms/prepare/observe.h transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
-  transforms/prepare/pinning.h transforms/prepare/promote.c transforms/prepare/separate.c \
-  transforms/prepare/separate.h transforms/prepare/top_test.c transforms/prepare/trips.c \
-  transforms/prepare/version.c \
+  transforms/prepare/carried.c transforms/prepare/cyclic.c transforms/prepare/digits.c transforms/prepare/floor.c \
+  transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/no_wrap.c \
+  transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
+  transforms/prepare/prepare.h transforms/prepare/promote.c transforms/prepare/separate.c \
+  transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
-  transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c transforms/report/tokens.h \
+  transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/cut.h transforms/strategies/tiles.h \
-  transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/forms.h \
-  transforms/strategies/reciprocal/multipliers.c transforms/strategies/reciprocal/multipliers.h \
+  transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
+  transforms/strategies/reciprocal/reciprocal.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \
   transforms/strategies/split/split.h transforms/strategies/split/uneven.c \
   transforms/strategies/table/choice.c transforms/strategies/table/fill.c transforms/strategies/table/layout.c \
   transforms/strategies/table/strips.c transforms/strategies/table/table.h transforms/strategies/table/trees.c \
-  transforms/strategies/walk/runs.c transforms/strategies/walk/slice.c transforms/strategies/walk/slice.h \
-  transforms/strategies/walk/slopes.c transforms/strategies/walk/slopes.h
+  transforms/strategies/walk/runs.c transforms/strategies/walk/slice.c transforms/strategies/walk/slopes.c \
+  transforms/strategies/walk/walk.h
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c

@@ -6,7 +6,7 @@
 #define LOOPSPLIT_CORE_H
 
 #include "analysis/base/spelling.h"
-#include "analysis/loops/shapes.h"
+#include "analysis/loops/loops.h"
 #include "analysis/text/text.h"
 #include "transforms/rows.h"
 

@@ -1,7 +1,6 @@
 /* loopsplit-opt: runs passes over a nest's text. */
 #include "analysis/interpreter/interpret.h"
-#include "analysis/loops/shapes.h"
-#include "transforms/finish/listings.h"
+#include "transforms/finish/finish.h"
 #include "transforms/passes.h"
 
 #include <errno.h>
@@ -38,8 +37,7 @@ typedef struct {
 static void print_help(void) {
   fputs(USAGE, stdout);
   Arena arena = {0};
-  List passes = all_passes(&arena);
-  EACH_ITEM (const Pass, pass, passes) printf("  %-15s%s\n", pass->name, pass->summary);
+  EACH_OF (const Pass, pass, all_passes(&arena)) printf("  %-15s%s\n", pass->name, pass->summary);
   arena_release(&arena);
   puts("\nPhases, of which 'default' is made:");
   for (const Phase *phase = phases; phase->name; phase++) {

@@ -1,15 +1,13 @@
 /* Checks what each pass needs, and runs passes and phases within the nest's limits. */
 #include "analysis/base/spelling.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
 #include "analysis/text/syntax.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/finish/audit.h"
-#include "transforms/passes.h"
+#include "transforms/clauses/clauses.h"
+#include "transforms/finish/finish.h"
 #include "transforms/plan/planner.h"
 
 #include <string.h>
+
+enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 
 static const char TOO_BIG[] = "its index expressions grow past the limits; use narrower types, or move part "
                               "of the arithmetic out of the loop";
@@ -22,8 +20,8 @@ List all_passes(Arena *arena) {
     const Strategy *strategy = *each;
     Pass pass = {strategy->name, strategy->summary, .needs = NEEDS_OF_STRATEGIES, .strategy = strategy,
                  .invalidates =
-                     SPOILED_BY_STRATEGIES | (strategy->round == ROUND_VECTORS ? PROPERTY_UNSCHEDULED : 0)};
-    list_add(arena, &passes, arena_copy(arena, &pass, sizeof pass));
+                     PROPERTY_UNSPLIT | (strategy->round == ROUND_VECTORS ? PROPERTY_UNSCHEDULED : 0)};
+    LIST_ADD_COPY(arena, &passes, pass);
   }
   return passes;
 }
@@ -35,8 +33,7 @@ static const char *explain_lack(const Manager *manager, const Pass *pass) {
       arena_format(arena, "pass '%s' requires the property '%s'", pass->name, property_names[property]);
   if (manager->spoilers[property])
     return arena_format(arena, "%s, which '%s' invalidates", text, manager->spoilers[property]);
-  List passes = all_passes(arena);
-  EACH_ITEM (const Pass, provider, passes)
+  EACH_OF (const Pass, provider, all_passes(arena))
     if (provider->provides >> property & 1)
       return arena_format(arena, "%s; run '%s' first", text, provider->name);
   return arena_format(arena, "%s, which the input has lost", text);
@@ -46,12 +43,16 @@ static bool run_pass(Manager *manager, const Pass *pass) {
   Nest *nest = manager->nest;
   if (!manager->error && pass->needs & ~nest->properties) manager->error = explain_lack(manager, pass);
   if (manager->error || pass->cost > manager->effort->most_cost) return false;
+  unsigned spoiled =
+      (pass->invalidates | PROPERTIES_OF_EXPRESSIONS) & ~(pass->needs & PROPERTIES_OF_EXPRESSIONS);
   for (int i = 0; i < PROPERTY_COUNT; i++)
-    if ((pass->invalidates & nest->properties) >> i & 1) manager->spoilers[i] = pass->name;
-  nest->properties &= ~(pass->invalidates & PROPERTY_UNSCHEDULED);
-  bool changed = pass->run ? pass->run(nest) : apply_strategy(nest, pass->strategy);
+    if ((spoiled & nest->properties) >> i & 1) manager->spoilers[i] = pass->name;
+  nest->properties &= ~spoiled;
+  bool changed = pass->run         ? pass->run(nest)
+                 : pass->each_loop ? rewrite_loops(nest, OUTER_FIRST, pass->each_loop)
+                                   : apply_strategy(nest, pass->strategy);
   if (changed && pass != &simplify_pass && !(pass->provides & PROPERTIES_OF_EXPRESSIONS)) simplify_nest(nest);
-  nest->properties = (nest->properties & ~pass->invalidates) | pass->provides;
+  nest->properties |= pass->provides;
   if (manager->observer) manager->error = manager->observer(manager->context, nest, pass);
   return changed;
 }
@@ -77,8 +78,7 @@ static void run_named(Manager *manager, const char *name) {
   Arena *arena = nest_arena(manager->nest);
   if (!strcmp(name, "default")) return run_all_phases(manager);
   List names = {0};
-  List passes = all_passes(arena);
-  EACH_ITEM (const Pass, pass, passes) {
+  EACH_OF (const Pass, pass, all_passes(arena)) {
     if (!strcmp(pass->name, name)) return (void)run_pass(manager, pass);
     list_add(arena, &names, pass->name);
   }

@@ -3,12 +3,12 @@
 #define LOOPSPLIT_PASSES_H
 
 #include "analysis/text/text.h"
+#include "transforms/edit/edit.h"
 
-/* What a pass may spoil once it rebuilds expressions. */
-enum { PROPERTIES_OF_EXPRESSIONS = PROPERTY_TRUNCATING | PROPERTY_MACHINE };
 enum {
+  NEEDS_OF_SOURCE_LOOPS = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
   NEEDS_OF_STRATEGIES = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
-  SPOILED_BY_STRATEGIES = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS
+  SPOILED_BY_SCHEDULES = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED
 };
 
 /* The growth that allows one split, with few versions. */
@@ -18,10 +18,13 @@ typedef enum { COST_SLIGHT, COST_PROOFS, COST_VERSIONS } PassCost;
 
 typedef struct {
   const char *name, *summary;
-  bool (*run)(Nest *nest); /* True if it changed the nest, which the manager then simplifies. */
-  unsigned needs, provides, invalidates;
-  PassCost cost;                   /* What it adds much of. A nest that is near the limits goes without it. */
-  const struct Strategy *strategy; /* In place of `run`, if the pass is one strategy on its own. */
+  /* It has one of these three. True says that the nest has changed, and the manager then simplifies it. */
+  bool (*run)(Nest *nest);
+  bool (*each_loop)(Nest *nest, Stmt *loop); /* Outer ones first. */
+  const struct Strategy *strategy;
+  unsigned needs, provides;
+  unsigned invalidates; /* Beside the properties of expressions, which any pass may spoil. */
+  PassCost cost;        /* What it adds much of. A nest that is near the limits goes without it. */
 } Pass;
 
 extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, version_pass, observe_pass,

@@ -1,8 +1,7 @@
 /* A checker for each property. */
-#include "analysis/loops/loops.h"
 #include "analysis/text/syntax.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 static bool is_versioned(Nest *nest, Stmt *stmt) {
   (void)nest;

@@ -37,6 +37,12 @@ void list_remove(List *list, const void *item);
        (size_t)item##_at < (size_t)(list).count && (item = (type *)(list).items[(size_t)item##_at], true);   \
        item##_at = (type *)((size_t)item##_at + 1))
 
+/* The same for a list that is worked out once. */
+#define EACH_OF(type, item, list)                                                                            \
+  for (List item##_list = (list); item##_list.count; item##_list.count = 0)                                  \
+    EACH_ITEM (type, item, item##_list)
+#define LIST_ADD_COPY(arena, list, value) list_add(arena, list, arena_copy(arena, &(value), sizeof(value)))
+
 /* A hash table keyed by one or two pointers. Absent keys give null. */
 typedef struct Map {
   Arena *arena;

@@ -1,13 +1,8 @@
 /* An iteration takes the longest of three times: to start its operations, to pass the divider, and to run its
  * recurrences. */
-#include "analysis/cost/cycles.h"
+#include "analysis/cost/cost.h"
 
 #include <math.h>
-
-#include "analysis/cost/iteration.h"
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
 
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };

@@ -1,8 +1,4 @@
-#include "analysis/cost/interchange.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
+#include "analysis/cost/cost.h"
 
 #include <stdlib.h>
 
@@ -16,12 +12,10 @@ typedef struct {
 } Strides;
 
 static bool add_strides(Strides *sum, const Stmt *access, const Stmt *outer, const Stmt *inner) {
-  const Expr *along;
-  const Expr *across;
-  const Expr *rest;
-  if (!expr_linear_in(access->operands[0], inner->result, &along, &rest) ||
-      !expr_is_invariant(along, outer) || !expr_is_affine(rest, outer, &across, &rest))
-    return false;
+  Affine form = linear_in(access->operands[0], inner->result);
+  const Expr *along = form.slope;
+  const Expr *across = along && expr_is_invariant(along, outer) ? affine_in(form.offset, outer).slope : NULL;
+  if (!across) return false;
   long strides[2];
   sum->inner_fixed += expr_is(along, 0);
   sum->outer_fixed += expr_is(across, 0);

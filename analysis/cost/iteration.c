@@ -1,7 +1,4 @@
-#include "analysis/cost/iteration.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
+#include "analysis/cost/cost.h"
 
 /* In a loop that is busy otherwise, a counter of 5 operations is level with the divider or a few percent
  * faster. */
@@ -92,8 +89,7 @@ Iteration iteration_of(Nest *nest, Stmt *loop, const Map *methods) {
   static const Map none;
   Iteration iteration = {start_evolution(nest, loop, loop, course_once_rewritten),
                          .methods = methods ? methods : &none};
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses)
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &iteration.stores, access);
   evolve(&iteration.evolution);
   if (!(iteration.has_only_counters = has_only_counters(&iteration))) return iteration;

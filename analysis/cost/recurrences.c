@@ -1,9 +1,5 @@
 /* Finds the chains of work that lead from one iteration into the next. */
-#include "analysis/cost/iteration.h"
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/folds.h"
-#include "analysis/loops/loops.h"
+#include "analysis/cost/cost.h"
 
 /* Latencies that Zen 3, Ice Lake and Neoverse N1 all reach or exceed. */
 enum { DATA_LATENCY = 3, LOAD_LATENCY = 4, MOST_CHAINS = 16 };
@@ -91,13 +87,12 @@ static void follow(const Iteration *iteration, const Stmt *start, Stmt *store, b
 
 /* True if it moves only with quotients of the index, however those are computed. */
 static bool lingers(const Expr *address, const Stmt *loop) {
-  const Expr *slope;
-  const Expr *offset;
   EACH_ITEM (Symbol, symbol, address->symbols) {
     const Atom *division = source_division(symbol->definition);
+    const Expr *slope = division ? affine_in(division->args[0], loop).slope : NULL;
     if (stmt_contains(loop, symbol->definition) &&
-        (!division || !operator_is_quotient(division->op) || !expr_is_invariant(division->args[1], loop) ||
-         !expr_is_affine(division->args[0], loop, &slope, &offset) || !expr_as_number(slope)))
+        (!slope || !operator_is_quotient(division->op) || !expr_is_invariant(division->args[1], loop) ||
+         !expr_as_number(slope)))
       return false;
   }
   return true;

@@ -1,7 +1,4 @@
-#include "analysis/cost/relevance.h"
-
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
+#include "analysis/cost/cost.h"
 
 /* Without a pragma, one division is nothing in a loop of more statements, or beside a longer inner loop. */
 enum { STATEMENTS_PER_DIVISION = 100, SHORT_INNER_LOOP = 32 };

@@ -1,7 +1,4 @@
-#include "analysis/cost/simd.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
+#include "analysis/cost/cost.h"
 
 #include <stdlib.h>
 
@@ -11,8 +8,7 @@ bool loop_looks_vectorizable(const Stmt *loop) {
 
 long loop_lanes(Nest *nest, Stmt *loop) {
   long narrowest = 0;
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses)
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (!expr_is_invariant(access->operands[0], loop) && (!narrowest || access_type(access).bits < narrowest))
       narrowest = access_type(access).bits;
   long lanes = nest->settings.vector_bits / (narrowest ? narrowest : 32);

@@ -1,7 +1,4 @@
-#include "analysis/cost/size.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/effects.h"
+#include "analysis/cost/cost.h"
 
 static long region_size(const Region *region) {
   long size = 0;

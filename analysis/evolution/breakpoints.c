@@ -1,30 +1,25 @@
 /* Finds the iteration at which a test of the index turns. */
 #include "analysis/evolution/evolution.h"
-#include "analysis/loops/effects.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "analysis/proof/widths.h"
 
 typedef bool Wanted(Nest *nest, const Stmt *loop, const Turn *turn);
 
 static void add_turn(Nest *nest, const Stmt *loop, Wanted *wanted, Turn turn, List *turns) {
   const Expr *gap = comparison_gap(turn.test);
   bool is_point = turn.test->op == OP_EQ || turn.test->op == OP_NE;
-  const Expr *slope;
-  const Expr *offset;
+  Affine form = affine_in(gap, loop);
   long step;
-  if (!expr_is_affine(gap, loop, &slope, &offset) || !expr_as_long(slope, &step) || !step ||
-      (is_point && step != 1 && step != -1) || !wanted(nest, loop, &turn))
+  if (!form.slope || !expr_as_long(form.slope, &step) || !step || (is_point && step != 1 && step != -1) ||
+      !wanted(nest, loop, &turn))
     return;
   Facts facts = facts_at(loop);
-  if (!expr_is_total(facts, offset)) return;
+  if (!expr_is_total(facts, form.offset)) return;
   turn.rising = expr_speculate(step > 0 ? gap : expr_plus(expr_times(gap, -1), is_point - 1));
   const Expr *size = expr_long(gap->pool, step > 0 ? step : -step);
-  offset = expr_sub(turn.rising, expr_mul(size, loop->result->expr));
+  const Expr *offset = expr_sub(turn.rising, expr_mul(size, loop->result->expr));
   turn.first = expr_times(expr_binary(OP_FLOORDIV, offset, size), -1);
   turn.past = expr_plus(turn.first, is_point);
   if (expr_is_computable(nest, facts, expr_binary(OP_MIN, turn.past, loop_high(loop))))
-    list_add(nest_arena(nest), turns, arena_copy(nest_arena(nest), &turn, sizeof turn));
+    LIST_ADD_COPY(nest_arena(nest), turns, turn);
 }
 
 List loop_turns(Nest *nest, const Stmt *loop, Wanted *wanted) {

@@ -1,6 +1,4 @@
 #include "analysis/evolution/evolution.h"
-#include "analysis/loops/effects.h"
-#include "analysis/loops/loops.h"
 
 Course courses_joined(Course a, Course b) {
   return (Course){.slope = a.slope > b.slope ? a.slope : b.slope,
@@ -118,4 +116,10 @@ void evolve(Evolution *evolution) {
       evolve_tree(evolution, &parts);
     } while (evolution->unsettled && tree->region_count);
   }
+}
+
+Evolution plain_evolution(Nest *nest, Stmt *loop) {
+  Evolution evolution = start_evolution(nest, loop, loop, NULL);
+  evolve(&evolution);
+  return evolution;
 }

@@ -5,7 +5,7 @@
 #ifndef LOOPSPLIT_EVOLUTION_H
 #define LOOPSPLIT_EVOLUTION_H
 
-#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
 
 /* Between two breakpoints. One that wraps is linear only modulo the width of its type. */
 typedef enum { SLOPE_NONE, SLOPE_LINEAR, SLOPE_WRAPS, SLOPE_CURVED } Slope;
@@ -59,6 +59,8 @@ Evolution start_evolution(Nest *nest, Stmt *loop, const Stmt *scope, Rule *rule)
 Course evolve_tree(Evolution *evolution, const List *parts);
 /* Takes in the whole body. */
 void evolve(Evolution *evolution);
+/* Of the whole body, with nothing rewritten. */
+Evolution plain_evolution(Nest *nest, Stmt *loop);
 Course course_of(const Evolution *evolution, const Expr *e);
 Course stmt_course(const Evolution *evolution, Stmt *stmt);
 Course courses_joined(Course a, Course b);

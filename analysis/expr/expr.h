@@ -144,6 +144,8 @@ const Expr *expr_plus(const Expr *e, long addend);
 const Expr *expr_times(const Expr *e, long factor);
 /* Returns the quotient; `*rest` gets the terms that the divisor does not divide. */
 const Expr *expr_divide(const Expr *e, const Expr *divisor, const Expr **rest);
+/* Null unless nothing is left. */
+const Expr *expr_exact_quotient(const Expr *e, const Expr *divisor);
 /* Returns the constant, the only atom, or null. */
 Number expr_as_number(const Expr *e);
 const Atom *expr_as_atom(const Expr *e);
@@ -153,8 +155,11 @@ bool expr_is(const Expr *e, long value);
 static inline int expr_degree(const Expr *e) { return e->count ? e->terms->degree : 0; }
 const Expr *expr_constant_term(const Expr *e);
 bool expr_mentions(const Expr *e, const Symbol *symbol);
-/* Writes `e` as `*slope * symbol + *offset`, if neither then mentions the symbol. */
-bool expr_linear_in(const Expr *e, const Symbol *symbol, const Expr **slope, const Expr **offset);
+/* `slope * symbol + offset`, where neither mentions the symbol. Both are null if there is no such form. */
+typedef struct {
+  const Expr *slope, *offset;
+} Affine;
+Affine linear_in(const Expr *e, const Symbol *symbol);
 /* The right side less the left, and less 1 if `<`. An ordering holds where this is not negative. */
 static inline const Expr *comparison_gap(const Atom *test) {
   return expr_plus(expr_sub(test->args[1], test->args[0]), test->op == OP_LT ? -1 : 0);

@@ -241,7 +241,13 @@ const Expr *expr_constant_term(const Expr *e) {
 
 bool expr_mentions(const Expr *e, const Symbol *symbol) { return list_has(&e->symbols, symbol); }
 
-bool expr_linear_in(const Expr *e, const Symbol *symbol, const Expr **slope, const Expr **offset) {
-  *slope = expr_divide(e, symbol->expr, offset);
-  return !expr_mentions(*slope, symbol) && !expr_mentions(*offset, symbol);
+Affine linear_in(const Expr *e, const Symbol *symbol) {
+  Affine form;
+  form.slope = expr_divide(e, symbol->expr, &form.offset);
+  return expr_mentions(form.slope, symbol) || expr_mentions(form.offset, symbol) ? (Affine){0} : form;
+}
+
+const Expr *expr_exact_quotient(const Expr *e, const Expr *divisor) {
+  const Expr *quotient = expr_divide(e, divisor, &e);
+  return e->count ? NULL : quotient;
 }

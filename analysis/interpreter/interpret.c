@@ -147,9 +147,7 @@ static void run_fold(Machine *machine, const Stmt *fold) {
 /* What a private array holds at the end does not count. */
 static void note_private_array(Machine *machine, const Stmt *stmt, long bytes) {
   Touch array = {.address = mpz_get_ui(slot(machine, stmt->result)), .bytes = bytes};
-  if (stmt_array(stmt).is_private)
-    list_add(&machine->memory->arena, &machine->memory->scratch,
-             arena_copy(&machine->memory->arena, &array, sizeof array));
+  if (stmt_array(stmt).is_private) LIST_ADD_COPY(&machine->memory->arena, &machine->memory->scratch, array);
 }
 
 static Flow run_opaque(Machine *machine, const Stmt *opaque) {
@@ -219,7 +217,7 @@ static Flow run_table(Machine *machine, const Stmt *table) {
   type_wrap(slot(machine, table->result), slot(machine, table->result), table->result->type);
   machine->table_bytes += (size_t)as_table(table)->bytes;
   Touch place = {mpz_get_ui(slot(machine, table->result)), as_table(table)->bytes, table};
-  list_add(&memory->arena, &memory->scratch, arena_copy(&memory->arena, &place, sizeof place));
+  LIST_ADD_COPY(&memory->arena, &memory->scratch, place);
   return run_region(machine, table->regions);
 }
 

@@ -33,7 +33,7 @@ static bool stores(const Touch *touch) { return touch->access->kind == STMT_STOR
 
 void memory_move(Memory *memory, Touch touch, mpz_ptr value) {
   unsigned char bytes[MAX_TYPE_BITS / 8] = {0};
-  list_add(&memory->arena, &memory->touches, arena_copy(&memory->arena, &touch, sizeof touch));
+  LIST_ADD_COPY(&memory->arena, &memory->touches, touch);
   if (stores(&touch)) {
     mpz_fdiv_r_2exp(value, value, 8 * (mp_bitcnt_t)touch.bytes);
     mpz_export(bytes, NULL, -1, 1, 0, 0, value);

@@ -1,5 +1,4 @@
 /* Parses and prints clauses. */
-#include "analysis/ir/clauses.h"
 
 #include "analysis/base/spelling.h"
 #include "analysis/ir/clause_reader.h"
@@ -281,5 +280,3 @@ bool clauses_schedule(const Clauses *clauses) {
   return clauses->rotate || clauses->tile || clauses->unroll || clauses->tail || clauses->registers.count ||
          clauses->inlined.count;
 }
-
-const char *tail_policy_name(TailPolicy policy) { return tail_names[policy]; }

@@ -43,6 +43,5 @@ const char *clauses_text(Arena *arena, const Clauses *clauses);
 void clauses_inherit(Clauses *clauses, const Clauses *outer);
 /* True if any clause asks for more than the removal of divisions. */
 bool clauses_schedule(const Clauses *clauses);
-const char *tail_policy_name(TailPolicy policy);
 
 #endif

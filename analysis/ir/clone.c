@@ -1,5 +1,5 @@
 /* Copying and comparing statements up to renaming. */
-#include "analysis/text/attributes.h"
+#include "analysis/text/syntax.h"
 
 #include <string.h>
 

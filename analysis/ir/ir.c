@@ -46,7 +46,7 @@ static void add_remark(Nest *nest, RemarkKind kind, int site, const char *format
   Remark remark = {kind, site, arena_vformat(nest_arena(nest), format, arguments)};
   EACH_ITEM (Remark, known, nest->remarks)
     if (known->kind == kind && known->site == site && !strcmp(known->text, remark.text)) return;
-  list_add(nest_arena(nest), &nest->remarks, arena_copy(nest_arena(nest), &remark, sizeof remark));
+  LIST_ADD_COPY(nest_arena(nest), &nest->remarks, remark);
 }
 
 void nest_remark(Nest *nest, RemarkKind kind, int site, const char *format, ...) {

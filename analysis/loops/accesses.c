@@ -1,5 +1,3 @@
-#include "analysis/loops/accesses.h"
-
 #include "analysis/loops/loops.h"
 
 #include <stdlib.h>
@@ -60,10 +58,8 @@ bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool 
 }
 
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride) {
-  const Expr *slope;
-  const Expr *offset;
-  return expr_linear_in(access->operands[0], loop->result, &slope, &offset) &&
-         expr_is_invariant(offset, loop) && expr_as_long(slope, stride);
+  const Expr *slope = affine_in(access->operands[0], loop).slope;
+  return slope && expr_as_long(slope, stride);
 }
 
 typedef enum { MEET_ANYWHERE, MEET_IN_PLACE, MEET_NEVER } Meeting;

@@ -1,5 +1,3 @@
-#include "analysis/loops/divisions.h"
-
 #include "analysis/loops/loops.h"
 
 const Atom *source_division(const Stmt *stmt) {
@@ -9,9 +7,11 @@ const Atom *source_division(const Stmt *stmt) {
   return atom && operator_divides(atom->op) ? atom : NULL;
 }
 
-bool expr_is_affine(const Expr *e, const Stmt *loop, const Expr **slope, const Expr **offset) {
-  return expr_linear_in(e, loop->result, slope, offset) && expr_is_invariant(*slope, loop) &&
-         expr_is_invariant(*offset, loop);
+Affine affine_in(const Expr *e, const Stmt *loop) {
+  Affine form = linear_in(e, loop->result);
+  return form.slope && expr_is_invariant(form.slope, loop) && expr_is_invariant(form.offset, loop)
+             ? form
+             : (Affine){0};
 }
 
 List loop_divisions(Nest *nest, const Stmt *loop) {
@@ -24,9 +24,10 @@ List loop_divisions(Nest *nest, const Stmt *loop) {
         .let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
     if (!expr_is_invariant(division.divisor, loop)) continue;
     division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
-    if (!expr_is_affine(division.dividend, loop, &division.slope, &division.offset))
-      division.slope = division.offset = NULL;
-    list_add(nest_arena(nest), &found, arena_copy(nest_arena(nest), &division, sizeof division));
+    Affine form = affine_in(division.dividend, loop);
+    division.slope = form.slope;
+    division.offset = form.offset;
+    LIST_ADD_COPY(nest_arena(nest), &found, division);
   }
   return found;
 }

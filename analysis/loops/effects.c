@@ -1,5 +1,3 @@
-#include "analysis/loops/effects.h"
-
 #include "analysis/loops/loops.h"
 
 bool stmt_is_annotation(const Stmt *stmt) {

@@ -1,6 +1,3 @@
-#include "analysis/loops/folds.h"
-
-#include "analysis/loops/accesses.h"
 #include "analysis/loops/loops.h"
 
 static Stmt *definition_of(const Expr *e) {

@@ -1,9 +1,35 @@
-/* How loops are arranged, and what varies in them. */
+/* What a loop does. */
 #ifndef LOOPSPLIT_LOOPS_H
 #define LOOPSPLIT_LOOPS_H
 
-#include "analysis/loops/effects.h"
+#include "analysis/proof/facts.h"
 
+/* effects.c: what statements do. */
+/* True if it computes nothing at run time. */
+bool stmt_is_annotation(const Stmt *stmt);
+/* True if running it in vain cannot be seen from outside `scope`. Guards follow only such statements. */
+bool stmt_is_preamble(const Stmt *stmt, const Region *scope);
+/* True if control may fail to reach the statement after it. */
+bool stmt_may_leave(const Stmt *stmt);
+bool region_falls_through(const Region *region);
+/* The union of the flags of all opaque statements in the region. */
+unsigned region_effects(const Region *region);
+/* True for a call that may set errno, and for an access that may be of it. */
+bool stmt_touches_errno(const Stmt *stmt);
+/* True if opaque statements with these flags may store where the access touches. */
+bool effects_may_change(unsigned effects, const Stmt *access);
+/* True if nothing in the region can tell when, or how often, its math calls run. */
+bool errno_has_one_value(const Region *region);
+/* True if control can leave the region other than at its end. */
+bool region_has_exit(const Region *region);
+bool region_uses(const Region *region, StmtKind kind, const Symbol *target);
+bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target);
+/* True if the statement, or one in it, has the symbol in an operand. Annotations do not count. */
+bool tree_uses(const Stmt *stmt, const Symbol *symbol);
+/* True if a value that the loop leaves in the variable may be read. */
+bool variable_is_read_after(const Symbol *variable, const Stmt *loop);
+
+/* loops.c: how loops are arranged, and what varies in them. */
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
 /* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
 bool loop_is_plain(const Stmt *loop);
@@ -35,5 +61,105 @@ bool loop_is_scheduled(const Stmt *loop);
 bool repeats_in_outer_loop(const Stmt *stmt);
 /* True if another version reads a table, and leaves this loop the calls that it declines. */
 bool loop_is_beside_table(const Nest *nest, const Stmt *loop);
+
+/* accesses.c: memory accesses, and which of them can meet. */
+bool version_has_guards(const Stmt *version);
+/* The accesses in the statement, leaving out fallbacks that nothing leads to. */
+List accesses_in(Nest *nest, Stmt *stmt);
+List accesses_of_class(Nest *nest, const List *accesses, long class_id);
+/* True if both move the same bytes in the same way, and all that is known of one holds for the other.
+   Their alignments may differ. */
+bool accesses_agree(const Stmt *a, const Stmt *b);
+/* The `apart` statement that covers the two accesses best, or null. */
+const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b);
+/* True if `other` never touches the fixed location. Types tell only whether a load sees a store. */
+bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types);
+/* The change of the address in one iteration, if it is constant. */
+bool access_stride(const Stmt *access, const Stmt *loop, long *stride);
+
+typedef struct {
+  bool independent;       /* No iteration touches what another stores. */
+  const Expr *repeatable; /* Where this holds, running iterations twice changes nothing. Or null. */
+} Dependence;
+
+Dependence loop_dependence(Nest *nest, Stmt *loop);
+/* The gap is how many bytes `other` lies past the store. */
+bool constant_gap(const Stmt *store, const Stmt *other, long *gap);
+bool accesses_overlap(const Stmt *store, const Stmt *other, long gap);
+
+/* divisions.c: finds the source's divisions and relates them to a loop's index. */
+typedef struct {
+  Stmt *let;
+  Operator op; /* OP_AND is a remainder if its mask turns out to be 2^k - 1. */
+  const Expr *dividend, *divisor;
+  const Expr *slope, *offset; /* Null unless the dividend is slope * index + offset. */
+  bool is_period; /* It is not the let's own, but counts the periods in which that one repeats its steps. */
+} Division;
+
+/* The operation of a let that stands for a division, shift or mask of the source, or null. */
+const Atom *source_division(const Stmt *stmt);
+/* The divisions by an invariant whose nearest loop is this one. */
+List loop_divisions(Nest *nest, const Stmt *loop);
+/* What stands for a division of `loop` in an unchanged copy of it. */
+const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop, const Division *division);
+/* True if the machine would use its divider. */
+bool let_uses_divider(const Stmt *stmt);
+static inline bool division_is_slow(const Division *division) { return let_uses_divider(division->let); }
+/* The dividend, without the promises that hold only in the iterations that divide. */
+const Expr *dividend_throughout(const Division *division, const Stmt *loop);
+bool division_truncates(const Division *division);
+bool divisions_agree(const Division *a, const Division *b);
+/* True if its result reaches an address or a branch. */
+bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
+/* True if the loop, or one in it, has a division or a scheduling clause. */
+bool loop_has_work(const Stmt *loop);
+/* In the index, with both parts invariant. */
+Affine affine_in(const Expr *e, const Stmt *loop);
+/* `e` in terms of the loop's index and invariants, with its divisions written out. Null if it needs more. */
+const Expr *expr_of_index(const Expr *e, const Stmt *loop);
+/* True if the source's loop used the divider. */
+bool source_loop_divided(const Nest *nest, const Stmt *loop);
+/* True if the loop is not brief, and has lost a division to a strategy or all of them on the way. */
+bool loop_merits_versions(const Nest *nest, const Stmt *loop);
+
+/* folds.c: totals: values that a loop only folds others into, in an order that is free. */
+/* The fold that joins two partial totals. */
+static inline Fold fold_combiner(Fold fold) { return fold == FOLD_SUBTRACT ? FOLD_ADD : fold; }
+/* A partial total starts at zero, or else at the total itself, which it then does no harm to fold in twice.
+ */
+static inline bool fold_starts_at_zero(Fold fold) {
+  return fold_combiner(fold) == FOLD_ADD || fold == FOLD_XOR;
+}
+
+/* `p[k] = p[k] + x`, or for integers `if (x > p[k]) p[k] = x`, at the top of a loop's body. */
+typedef struct {
+  Fold fold;
+  Stmt *load, *store;
+  Stmt *step; /* The fold, or the test around the store. */
+  const Expr *term;
+} Update;
+
+/* Its fold is FOLD_NONE if the store makes none. */
+Update update_stored_by(Stmt *store, const Stmt *loop);
+/* How all that the scope does with the variable folds values into it, or FOLD_NONE. `loop`, in the scope or
+   the scope itself, may then keep its part aside. The folds go to `updates`, if given. */
+Fold fold_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);
+
+/* tests.c: the conditions in a loop that stand still, and its checks. */
+/* Adds the largest parts of the condition that are invariant in the loop, and safe to evaluate before it. */
+void collect_fixed_tests(Nest *nest, const Stmt *loop, const Expr *condition, List *tests);
+/* The condition for a place before its own. It compares true values, so that it says as much. */
+const Expr *condition_moved(const Nest *nest, const Expr *condition);
+
+/* True if the arm leaves the loop, and the source expects that never to happen, as for `abort()`. */
+bool is_check(const Stmt *branch, const Stmt *loop);
+
+/* shapes.c: the shape of an innermost loop: how it walks memory, and what it carries from one iteration to
+ * the next. */
+/* The names of the loop's features, such as "falling dense load" or "ordered total", each once. */
+List loop_shape(Nest *nest, Stmt *loop);
+/* True if it stores to one dense array, carries nothing and has no other effect, as `memcpy` or `memset`
+ * would. */
+bool loop_only_moves(Nest *nest, Stmt *loop);
 
 #endif

@@ -5,11 +5,6 @@
      spaced     a[3i]             gapped       a[3i], a[3i + 1]     indexed        a[b[i]]
 
    It may also be falling, and masked. A step that is no multiple of its size is uneven. */
-#include "analysis/loops/shapes.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/folds.h"
 #include "analysis/loops/loops.h"
 
 #include <stdlib.h>
@@ -104,13 +99,11 @@ static void add_access(Survey *survey, const Stmt *access) {
   const Stmt *loop = survey->loop;
   long gaps[survey->accesses.count + 1];
   int count = find_neighbours(survey, access, gaps);
-  const Expr *slope;
-  const Expr *start;
   long stride = 0;
   const char *form = "indexed";
   if (access_stride(access, loop, &stride) && -longest_step < stride && stride < longest_step)
     form = form_at_stride(gaps, count, access_bytes(access), stride);
-  else if (expr_is_affine(access->operands[0], loop, &slope, &start))
+  else if (affine_in(access->operands[0], loop).slope)
     form = count > 1 ? "strided group" : "strided";
   else if (shares_narrow_index(loop, access))
     add_feature(survey, "index used as data");
@@ -176,9 +169,8 @@ List loop_shape(Nest *nest, Stmt *loop) {
 }
 
 bool loop_only_moves(Nest *nest, Stmt *loop) {
-  List accesses = accesses_in(nest, loop);
   int stores = 0;
-  EACH_ITEM (Stmt, access, accesses) {
+  EACH_OF (Stmt, access, accesses_in(nest, loop)) {
     long stride;
     const Stmt *inner = enclosing_loop(access);
     bool is_dense =

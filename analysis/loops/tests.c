@@ -1,8 +1,4 @@
-#include "analysis/loops/tests.h"
-
-#include "analysis/loops/divisions.h"
 #include "analysis/loops/loops.h"
-#include "analysis/proof/widths.h"
 
 void collect_fixed_tests(Nest *nest, const Stmt *loop, const Expr *condition, List *tests) {
   const Atom *atom = expr_as_atom(condition);

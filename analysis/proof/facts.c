@@ -1,7 +1,6 @@
 /* Collects facts along the path to a statement. */
-#include "analysis/proof/facts.h"
 
-#include "analysis/loops/effects.h"
+#include "analysis/loops/loops.h"
 
 static Facts push(Map *lists, Facts facts, Fact fact, const void *key) {
   const Fact *known = map_get2(lists, key, facts.list);

@@ -56,4 +56,11 @@ bool expr_is_visible(const Expr *e, const Stmt *at);
 /* True if no division in `e` can trap. */
 bool expr_is_total(Facts facts, const Expr *e);
 
+/* widths.c: the machine widths that divisions and comparisons need. */
+/* Adds the promises that the facts prove, where they allow a narrower type. */
+const Expr *expr_narrowed(const Nest *nest, Facts facts, const Expr *e);
+bool expr_fits_machine(const Nest *nest, const Expr *e);
+/* True if it fits the machine, at least once it is narrowed. */
+bool expr_is_computable(const Nest *nest, Facts facts, const Expr *e);
+
 #endif

@@ -1,4 +1,4 @@
-#include "analysis/proof/widths.h"
+#include "analysis/proof/facts.h"
 
 /* A 64-bit variable is better compared as it is than computed in two widths. */
 static bool reads_wide_variable(const Atom *atom) {

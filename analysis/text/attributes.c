@@ -1,4 +1,4 @@
-#include "analysis/text/attributes.h"
+#include "analysis/text/syntax.h"
 
 #include <stddef.h>
 

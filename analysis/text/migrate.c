@@ -1,7 +1,7 @@
 /* Reads the text of earlier versions, in which some words meant one thing or another by their statement. */
 #include <string.h>
 
-#include "analysis/loops/effects.h"
+#include "analysis/loops/loops.h"
 #include "analysis/text/parser.h"
 
 static const struct {

@@ -1,5 +1,4 @@
 /* Reads statements and the nest around them. */
-#include "analysis/text/attributes.h"
 #include "analysis/text/parser.h"
 #include "analysis/text/syntax.h"
 

@@ -1,5 +1,4 @@
 /* Writes a nest as text. */
-#include "analysis/text/attributes.h"
 #include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 

@@ -1,5 +1,5 @@
 /* Checks the rules that every pass relies on and keeps. */
-#include "analysis/loops/effects.h"
+#include "analysis/loops/loops.h"
 #include "analysis/text/syntax.h"
 #include "analysis/text/text.h"
 

@@ -63,7 +63,7 @@ LOOPS = {
         "float slope = s[i / d]; y[i] = x[i] <= 0 ? x[i] * slope : x[i];",
         "if (x[i] > 0) y[i] = x[i]; else y[i] = s[i / d] * x[i];"],
         ["if (x(i) > 0) then\ny(i) = x(i)\nelse\ny(i) = x(i) * s(i / d)\nend if"]),
-    "broadcast": Loop("float", "runs", [
+    "broadcast": Loop("float", "walk", [
         "I rest = i, at = 0; for (int k = one + 1; k >= 0; k--) at += rest % shape[k] * stride[k], rest /= shape[k]; "
         "y[i] = x[i] + s[at];",
         "I rest = i, at = 0; for (size_t k = one + 2; k-- > 0;) { I q = rest / shape[k]; "

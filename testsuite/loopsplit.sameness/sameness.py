@@ -62,7 +62,7 @@ def run(command: list[str]) -> str:
 def strategies_in(plans: str) -> set[str]:
     """What the first loop that is rewritten gets for long runs."""
     first = re.search(r"plan\((.*)\)", plans)
-    return set(re.findall(r"\b(compare|split|runs)=", first[1])) if first else set()
+    return set(re.findall(r"\b(cut|split|walk)=", first[1])) if first else set()
 
 
 def compile_all(spellings: list[Spelling], language: str, folder: Path, args: argparse.Namespace) -> dict[str, str]:

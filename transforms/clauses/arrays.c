@@ -1,6 +1,4 @@
-#include "transforms/clauses/arrays.h"
-
-#include "analysis/loops/loops.h"
+#include "transforms/clauses/clauses.h"
 
 #include <string.h>
 
@@ -15,7 +13,7 @@ List requested_arrays(Nest *nest, bool to_inline) {
             !stmt_array(param).name || strcmp(stmt_array(param).name, name) != 0)
           continue;
         ArrayRequest request = {param, loop->site, NULL};
-        list_add(nest_arena(nest), &requests, arena_copy(nest_arena(nest), &request, sizeof request));
+        LIST_ADD_COPY(nest_arena(nest), &requests, request);
       }
   EACH_ITEM (Stmt, loop, loops)
     *(to_inline ? &as_loop(loop)->clauses.inlined : &as_loop(loop)->clauses.registers) = (List){0};

@@ -1,17 +1,10 @@
 /* The `expect` clause: a copy of the loop for each listed divisor, in which the divisor is constant. With
  * `only`, a guard sends all others to the original. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/specialize/specialize.h"
 
 static const Division *first_run_time_division(Nest *nest, const Stmt *loop) {
-  List divisions = loop_divisions(nest, loop);
-  EACH_ITEM (Division, division, divisions)
+  EACH_OF (Division, division, loop_divisions(nest, loop))
     if (!expr_as_number(division->divisor)) return division;
   return NULL;
 }
@@ -22,7 +15,13 @@ static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
   return false;
 }
 
-static bool expects(const Stmt *loop) { return as_loop(loop)->clauses.expected_count; }
+static Stmt *last_expecting_loop(Nest *nest) {
+  Stmt *found = NULL;
+  EACH_NESTED (loop, &nest->body)
+    if (loop->kind == STMT_FOR && as_loop(loop)->clauses.expected_count && !stmt_is_frozen(loop))
+      found = loop;
+  return found;
+}
 
 static bool need_expected(Guards *guards, const Stmt *loop, const Expr *divisor, const Clauses *clauses) {
   Pool *pool = divisor->pool;
@@ -80,10 +79,9 @@ static bool run(Nest *nest) {
         has_dividing_inner_loop(nest, loop))
       as_loop(loop)->clauses.expected_count = 0;
   bool changed = false;
-  for (Stmt *loop; (loop = last_loop_where(nest, expects));) changed |= expect_divisors(nest, loop);
+  for (Stmt *loop; (loop = last_expecting_loop(nest));) changed |= expect_divisors(nest, loop);
   return changed;
 }
 
-const Pass expect_pass = {"expect", "add versions for the divisors that an `expect` clause lists", run,
-                          .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT,
-                          .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass expect_pass = {"expect", "add versions for the divisors that an `expect` clause lists", .run = run,
+                          .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT};

@@ -5,15 +5,9 @@
 
    Each read gets a copy of the producer in which every loop is reduced to the one iteration that
    stored the element. The producer goes once nothing reads the array. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/clauses/arrays.h"
-#include "transforms/clauses/producers.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/versions.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 /* Copies the path to the store, with each loop on it reduced to one iteration. */
 static void copy_path(const Inliner *inliner, const Stmt *stmt, Stmt *read, Map *values) {
@@ -31,8 +25,7 @@ static void copy_path(const Inliner *inliner, const Stmt *stmt, Stmt *read, Map 
       return;
     }
     Stmt *copy = insert_before(read, stmt_clone(nest, part, values));
-    List inner = stmt_subtree(nest, copy);
-    EACH_ITEM (Stmt, effect, inner)
+    EACH_OF (Stmt, effect, stmt_subtree(nest, copy))
       if (effect->kind == STMT_STORE || effect->kind == STMT_CUT ||
           (effect->kind == STMT_SET && !region_contains(read->region, effect->target->definition)))
         stmt_remove(effect);
@@ -172,6 +165,6 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass inline_pass = {"inline", "apply the `inline` clause", run,
+const Pass inline_pass = {"inline", "apply the `inline` clause", .run = run,
                           .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED,
-                          .invalidates = PROPERTY_VERSIONED | PROPERTIES_OF_EXPRESSIONS};
+                          .invalidates = PROPERTY_VERSIONED};

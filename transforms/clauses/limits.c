@@ -1,7 +1,4 @@
-#include "transforms/clauses/limits.h"
-
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
+#include "transforms/clauses/clauses.h"
 
 bool clause_fits(Nest *nest, const Stmt *loop, const char *clause, long copies) {
   bool fits = nest_size(nest) + copies * stmt_size(loop) <= MAX_SCHEDULED_STATEMENTS &&

@@ -1,8 +1,5 @@
 /* Decides whether a read of a local array can be recomputed from the loop that filled it. */
-#include "transforms/clauses/producers.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
+#include "transforms/clauses/clauses.h"
 
 #include <stdlib.h>
 
@@ -32,10 +29,8 @@ const char *find_store(Inliner *inliner) {
 }
 
 static const Expr *stride_of(const Inliner *inliner, const Stmt *loop) {
-  const Expr *slope;
-  const Expr *rest;
-  bool linear = expr_linear_in(inliner->store->operands[0], loop->result, &slope, &rest);
-  return linear && slope->count && expr_is_invariant(slope, inliner->producer) ? slope : NULL;
+  const Expr *slope = linear_in(inliner->store->operands[0], loop->result).slope;
+  return slope && slope->count && expr_is_invariant(slope, inliner->producer) ? slope : NULL;
 }
 
 static void sort_by_stride(Inliner *inliner) {
@@ -76,8 +71,7 @@ const char *find_producer(Inliner *inliner, const Stmt *read) {
 }
 
 static const char *check_purity(const Inliner *inliner) {
-  List parts = stmt_subtree(inliner->guards.nest, inliner->producer);
-  EACH_ITEM (Stmt, part, parts) {
+  EACH_OF (Stmt, part, stmt_subtree(inliner->guards.nest, inliner->producer)) {
     if (part->kind == STMT_OPAQUE &&
         (part->region_count ||
          stmt_effects(part) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO)))
@@ -160,8 +154,7 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
   Nest *nest = inliner->guards.nest;
   List inputs = accesses_in(nest, inliner->producer);
   for (Stmt *stmt = inliner->producer;; stmt = stmt->next) {
-    List parts = stmt_subtree(nest, stmt);
-    EACH_ITEM (Stmt, part, parts)
+    EACH_OF (Stmt, part, stmt_subtree(nest, stmt))
       EACH_ITEM (Stmt, input, inputs) {
         if (input->kind != STMT_LOAD) continue;
         if (effects_may_change(stmt_effects(part), input)) return false;
@@ -186,8 +179,8 @@ static bool environment_may_change(const Inliner *inliner, const Stmt *read) {
   unsigned producing = 0;
   unsigned between = 0;
   for (Stmt *stmt = inliner->producer;; stmt = stmt->next) {
-    List parts = stmt_subtree(inliner->guards.nest, stmt);
-    EACH_ITEM (Stmt, part, parts) *(stmt == inliner->producer ? &producing : &between) |= stmt_effects(part);
+    EACH_OF (Stmt, part, stmt_subtree(inliner->guards.nest, stmt))
+      *(stmt == inliner->producer ? &producing : &between) |= stmt_effects(part);
     if (stmt_contains(stmt, read)) return producing & OPAQUE_FENV && between & OPAQUE_LEAVES;
   }
 }

@@ -1,14 +1,7 @@
 /* The `registers` clause: makes every subscript of a local array constant, after which GCC keeps the
    elements in registers. It splits loops on the divisions in subscripts, and unrolls the loops whose
    indices are left. A fallback, which may not be restructured, picks the element with a chain of tests. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/clauses/arrays.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/spans.h"
-#include "transforms/passes.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/strategies/split/split.h"
 
 enum { MAX_ELEMENTS = 256, MAX_STEPS = 200 };
@@ -161,12 +154,10 @@ static bool apply_clause(const Target *target) {
 
 static bool run(Nest *nest) {
   bool changed = false;
-  List requests = requested_arrays(nest, false);
-  EACH_ITEM (ArrayRequest, request, requests)
+  EACH_OF (ArrayRequest, request, requested_arrays(nest, false))
     changed |= apply_clause(&(Target){nest, request->array, request->site});
   return changed;
 }
 
-const Pass registers_pass = {"registers", "apply the `registers` clause", run,
-                             .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSCHEDULED,
-                             .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+const Pass registers_pass = {"registers", "apply the `registers` clause", .run = run,
+                             .needs = NEEDS_OF_STRATEGIES, .invalidates = PROPERTY_UNSPLIT};

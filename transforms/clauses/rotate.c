@@ -3,10 +3,7 @@
      for %i = 0 to %n { a(%i); cut; b(%i) }    =>    a(0)
                                                      for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } }
  */
-#include "analysis/loops/effects.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/passes.h"
 
 static Stmt *find_cut(const Stmt *loop) {
@@ -79,5 +76,5 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
 
-const Pass rotate_pass = {"rotate", "apply the `rotate` clause", run, .needs = PROPERTY_COUNTED,
-                          .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass rotate_pass = {"rotate", "apply the `rotate` clause", .run = run, .needs = PROPERTY_COUNTED,
+                          .invalidates = SPOILED_BY_SCHEDULES};

@@ -2,11 +2,7 @@
 
      for %i = 0 to %n { body(%i) }    =>    for %t = 0 to %n div 8 { for %r = 0 to 8 { body(8 * %t + %r) } }
                                             for %r = 0 to %n mod 8 { body(%n - %n mod 8 + %r) } */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/passes.h"
 
 static void tile_with_overlap(Nest *nest, Stmt *loop, long size, const Expr *repeatable) {
@@ -59,5 +55,5 @@ static bool apply_clauses(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clauses); }
 
-const Pass tile_pass = {"tile", "apply the `tile` and `tail` clauses", run, .needs = PROPERTY_COUNTED,
-                        .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass tile_pass = {"tile", "apply the `tile` and `tail` clauses", .run = run, .needs = PROPERTY_COUNTED,
+                        .invalidates = SPOILED_BY_SCHEDULES};

@@ -5,12 +5,7 @@
        else { for %r = 0 to 4 { guarded body } }
      }
      for the rest { guarded body } */
-#include "analysis/cost/size.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/clauses/limits.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
+#include "transforms/clauses/clauses.h"
 #include "transforms/passes.h"
 
 typedef struct {
@@ -40,17 +35,15 @@ static bool usual_value(const Stmt *loop, const Atom *test, bool busy_value) {
 static void collect_tests(Nest *nest, const Stmt *loop, const Expr *condition, bool busy_value,
                           List *hoisted) {
   const Atom *test = expr_as_atom(condition);
-  const Expr *slope;
-  const Expr *offset;
   if (test && (test->op == OP_AND || test->op == OP_OR))
     for (int i = 0; i < 2; i++) collect_tests(nest, loop, test->args[i], busy_value, hoisted);
   if (!test || (test->op != OP_LT && test->op != OP_LE)) return;
   const Expr *gap = expr_sub(test->args[1], test->args[0]);
-  if (!expr_is_affine(gap, loop, &slope, &offset) || !expr_is_total(facts_at(loop), gap)) return;
+  if (!affine_in(gap, loop).slope || !expr_is_total(facts_at(loop), gap)) return;
   EACH_ITEM (Settled, known, *hoisted)
     if (known->test == test) return;
   Settled entry = {test, usual_value(loop, test, busy_value)};
-  list_add(nest_arena(nest), hoisted, arena_copy(nest_arena(nest), &entry, sizeof entry));
+  LIST_ADD_COPY(nest_arena(nest), hoisted, entry);
 }
 
 static const Expr *settle_test(void *hoisted, const Atom *atom, const Expr *const *args) {
@@ -100,5 +93,5 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
 
-const Pass unroll_pass = {"unroll", "apply the `unroll` clause", run, .needs = PROPERTY_COUNTED,
-                          .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass unroll_pass = {"unroll", "apply the `unroll` clause", .run = run, .needs = PROPERTY_COUNTED,
+                          .invalidates = SPOILED_BY_SCHEDULES};

@@ -5,14 +5,6 @@
        =>    %p = opaque(%x, %s, %c) fenv predicated; set $y = select(%c, %p, get $y)
 
    Loads and stores keep their conditions, which become masks. */
-#include "analysis/cost/cycles.h"
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/storage.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MOST_IDLE_OPERATIONS = 16, NARROWEST_MASKED_BITS = 32 };
@@ -190,8 +182,7 @@ static bool flatten_loop(Nest *nest, Stmt *loop) {
     return false;
   if (iteration_cycles(nest, loop, NULL).simd <= 0) return false;
   merge_stores(nest, loop_body(loop));
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses)
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (!runs_every_iteration(access, loop) && !can_mask(access, loop)) return true;
   Flattener flattener = {
       .nest = nest, .loop = loop, .flat = {.owner = loop}, .arrivals = map_new(nest_arena(nest))};
@@ -201,8 +192,6 @@ static bool flatten_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, flatten_loop); }
-
 const Pass flatten_pass = {"flatten",
                            "run conditional floating-point work in every iteration, on harmless operands",
-                           run, .needs = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                           .each_loop = flatten_loop, .needs = PROPERTY_COUNTED};

@@ -4,14 +4,6 @@
      for %r = 0 to %d { if %c { load [%s] ... } }
        =>    for %r = 0 to %d { if %c { load [%s] ...; stop after this iteration } }
              if it stopped { load [%s]; for %r = from there to %d { if %c { ... } } } */
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MOST_PROBES = 4 };
@@ -90,13 +82,11 @@ static bool probe_run(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_run); }
-
 const Pass probe_pass = {"probe",
                          "take a conditional load out of a run, once an iteration has done it",
-                         run,
+                         .each_loop = probe_run,
                          .needs = PROPERTY_COUNTED,
-                         .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS,
+                         .invalidates = PROPERTY_UNSPLIT,
                          .cost = COST_VERSIONS};
 
 static const Stmt *division_by_load(const Stmt *loop, const List *loads) {
@@ -152,11 +142,6 @@ static bool probe_divisor(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run_first(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, probe_divisor); }
-
-const Pass probe_divisors_pass = {"probe-divisors",
-                                  "the same for a divisor, before the loop is planned",
-                                  run_first,
-                                  .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                                  .invalidates = PROPERTIES_OF_EXPRESSIONS,
+const Pass probe_divisors_pass = {"probe-divisors", "the same for a divisor, before the loop is planned",
+                                  .each_loop = probe_divisor, .needs = NEEDS_OF_SOURCE_LOOPS,
                                   .cost = COST_VERSIONS};

@@ -1,7 +1,4 @@
-#include "transforms/edit/guards.h"
-
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
+#include "transforms/edit/edit.h"
 
 /* The places where a guard for `at` can go, the outermost first. Each ends a version's prologue. */
 static List guard_places(Nest *nest, const Stmt *at) {
@@ -84,8 +81,7 @@ bool need_moderate(Guards *guards, const Stmt *at, const Expr *e) {
 bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, Reason why) {
   Answer answer = decide(facts_at(at), condition);
   if (answer != ANSWER_UNKNOWN) return answer == ANSWER_YES;
-  List places = guard_places(guards->nest, at);
-  EACH_ITEM (Stmt, place, places)
+  EACH_OF (Stmt, place, guard_places(guards->nest, at))
     if (expr_is_visible(condition, place) && expr_is_total(facts_at(place), condition))
       return add_guard(guards, place, expr_speculate(condition), why);
   return false;
@@ -101,17 +97,6 @@ bool need_floor(Guards *guards, const Division *division) {
           need_nonnegative(guards, division->let, division->dividend, REASON_DIVIDEND_NONNEGATIVE));
 }
 
-/* True if `e` reads the index, or the divisions of it, and nothing else that varies. */
-static bool follows_index(const Expr *e, const Stmt *loop) {
-  EACH_ITEM (Symbol, symbol, e->symbols) {
-    const Stmt *let = symbol->definition;
-    if (let != loop && stmt_contains(loop, let) &&
-        (!source_division(let) || !follows_index(let->operands[0], loop)))
-      return false;
-  }
-  return true;
-}
-
 /* As in `table[hash % size]`, whatever the hash. */
 static bool picks_bucket(const Division *division) {
   return !operator_is_quotient(division->op) && mpz_sgn(expr_range(division->dividend).low) >= 0 &&
@@ -124,7 +109,7 @@ bool need_quotients_bounded(Guards *guards, Stmt *outer) {
   EACH_ITEM (Stmt, loop, all) {
     List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
     EACH_ITEM (Division, division, divisions)
-      if ((follows_index(division->dividend, loop) || picks_bucket(division)) && division->op != OP_AND &&
+      if ((expr_of_index(division->dividend, loop) || picks_bucket(division)) && division->op != OP_AND &&
           division_steers(guards->nest, division, loop))
         need_floor(guards, division);
   }
@@ -164,8 +149,7 @@ const Expr *apart_condition(const Nest *nest, const Stmt *place, const List *fir
 }
 
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {
-  List places = guard_places(guards->nest, at);
-  EACH_ITEM (Stmt, place, places) {
+  EACH_OF (Stmt, place, guard_places(guards->nest, at)) {
     const Expr *apart = excuse && !expr_is_visible(excuse, place)
                             ? NULL
                             : apart_condition(guards->nest, place, first, second);

@@ -1,6 +1,5 @@
 /* Removes the statements of a region that nothing outside it depends on. */
-#include "analysis/loops/effects.h"
-#include "transforms/edit/simplify.h"
+#include "transforms/edit/edit.h"
 
 typedef struct {
   Arena *arena;

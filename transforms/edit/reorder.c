@@ -1,8 +1,4 @@
-#include "transforms/edit/reorder.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/widths.h"
+#include "transforms/edit/edit.h"
 
 #include <stdlib.h>
 
@@ -84,11 +80,10 @@ static bool all_one_place(const List *accesses, const Stmt *inner) {
 static const Expr *common_pitch(const List *accesses, const Stmt *loop, const Stmt *scope) {
   const Expr *pitch = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
-    const Expr *slope;
-    const Expr *rest;
-    if (!expr_linear_in(access->operands[0], loop->result, &slope, &rest) ||
-        !expr_is_invariant(slope, scope) || (pitch && slope != pitch))
-      return NULL;
+    Affine form = linear_in(access->operands[0], loop->result);
+    const Expr *slope = form.slope;
+    const Expr *rest = form.offset;
+    if (!slope || !expr_is_invariant(slope, scope) || (pitch && slope != pitch)) return NULL;
     EACH_ITEM (Symbol, symbol, rest->symbols)
       if (symbol->definition->kind != STMT_FOR && stmt_contains(scope, symbol->definition)) return NULL;
     pitch = slope;
@@ -156,9 +151,8 @@ const Expr *reordering_condition(Nest *nest, Stmt *scope, Stmt *inner, const Lis
     if (!is_dead(stmt, scope) && !is_repeatable(stmt, scope, inner)) return NULL;
   List accesses = accesses_in(nest, scope);
   EACH_ITEM (Stmt, access, *exempt) list_remove(&accesses, access);
-  List stores = only_stores(nest, &accesses);
   const Expr *condition = expr_long(&nest->pool, 1);
-  EACH_ITEM (Stmt, store, stores) {
+  EACH_OF (Stmt, store, only_stores(nest, &accesses)) {
     List stored = accesses_of_class(nest, &accesses, as_access(store)->alias_class);
     if (only_stores(nest, &stored).items[0] != store) continue;
     condition = both(condition, rows_are_apart(&stored, scope, inner));

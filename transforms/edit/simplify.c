@@ -5,10 +5,7 @@
        %k: i64 = get $v
        store @0[%p + 4 * %k]: i32 = 0
      } */
-#include "transforms/edit/simplify.h"
 
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/effects.h"
 #include "transforms/passes.h"
 
 typedef struct {
@@ -199,8 +196,7 @@ static Stmt *tidy(Nest *nest, Stmt *stmt) {
   if (stmt->kind != STMT_IF) return stmt;
   if (regions_match(nest, &regions[0], &regions[1])) {
     /* What one arm assumes or notes need not hold in the other. */
-    List parts = stmt_subtree(nest, stmt);
-    EACH_ITEM (Stmt, part, parts)
+    EACH_OF (Stmt, part, stmt_subtree(nest, stmt))
       if (part->kind == STMT_ASSUME || part->kind == STMT_NOTE) stmt_remove(part);
     return dissolve(stmt, regions);
   }
@@ -261,4 +257,4 @@ static bool run(Nest *nest) {
 }
 
 const Pass simplify_pass = {"simplify", "fold expressions and branches, forward variables, drop dead code",
-                            run, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+                            .run = run};

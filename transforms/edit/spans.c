@@ -1,8 +1,4 @@
-#include "transforms/edit/spans.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/widths.h"
-
-#include "analysis/proof/facts.h"
+#include "transforms/edit/edit.h"
 
 /* What GCC is told of the length of a part. */
 enum { TYPICAL_RUN = 32 };

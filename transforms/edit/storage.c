@@ -1,7 +1,4 @@
-#include "transforms/edit/storage.h"
-
-#include "analysis/loops/accesses.h"
-#include "transforms/edit/spans.h"
+#include "transforms/edit/edit.h"
 
 long unused_class(const Nest *nest) {
   long most = 0;

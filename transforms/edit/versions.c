@@ -1,8 +1,4 @@
-#include "transforms/edit/versions.h"
 
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
 #include "transforms/plan/planner.h"
 
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last) {
@@ -138,8 +134,7 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose
 }
 
 void name_version(Nest *nest, Stmt *stmt, const char *name) {
-  List all = stmt_subtree(nest, stmt);
-  EACH_ITEM (Stmt, loop, all)
+  EACH_OF (Stmt, loop, stmt_subtree(nest, stmt))
     if (loop->kind == STMT_FOR) as_loop(loop)->version_name = as_loop(loop)->version_name ? "" : name;
 }
 

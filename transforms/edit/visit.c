@@ -1,6 +1,4 @@
-#include "transforms/edit/visit.h"
-
-#include "analysis/loops/loops.h"
+#include "transforms/edit/edit.h"
 
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *)) {
   bool changed = false;
@@ -8,13 +6,6 @@ bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *))
   for (int i = 0; i < loops.count; i++)
     changed |= rewrite(nest, loops.items[order == OUTER_FIRST ? i : loops.count - 1 - i]);
   return changed;
-}
-
-Stmt *last_loop_where(Nest *nest, bool (*test)(const Stmt *)) {
-  Stmt *found = NULL;
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && test(stmt) && !stmt_is_frozen(stmt)) found = stmt;
-  return found;
 }
 
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
@@ -42,8 +33,7 @@ Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value) {
 }
 
 bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) as_loop(loop)->pending = true;
+  EACH_OF (Stmt, loop, active_loops(nest)) as_loop(loop)->pending = true;
   for (bool changed = false;;) {
     Stmt *loop = nest->body.first;
     while (loop && (loop->kind != STMT_FOR || !as_loop(loop)->pending || stmt_is_frozen(loop)))

@@ -1,42 +1,9 @@
 /* Says which guards the fast path has, and which divisions it still has and why. */
-#include "transforms/finish/audit.h"
+#include "transforms/finish/finish.h"
 
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 
 #include <string.h>
-
-/* True for a variable of one iteration that is set to a fixed value, on a path that fixed tests choose. */
-static bool is_fixed_choice(const Stmt *get, const Stmt *loop) {
-  const Stmt *var = get->target->definition;
-  if (!stmt_contains(loop, var) || var->region != get->region) return false;
-  for (const Stmt *stmt = var; stmt != get; stmt = stmt_following(stmt, var->region)) {
-    bool decides = stmt->region_count || (stmt->kind == STMT_SET && stmt->target == get->target);
-    if (stmt->kind == STMT_FOR || (decides && !operands_are_invariant(stmt, loop))) return false;
-  }
-  return true;
-}
-
-/* The load, call or choice that makes a divisor vary although its operands do not. */
-static const Stmt *fixed_source_behind(const Expr *e, const Stmt *loop) {
-  const Stmt *found = NULL;
-  EACH_ITEM (Symbol, symbol, e->symbols) {
-    const Stmt *definition = symbol->definition;
-    if (!stmt_contains(loop, definition)) continue;
-    bool derived =
-        definition->kind == STMT_LET || definition->kind == STMT_LOAD ||
-        (definition->kind == STMT_GET && is_fixed_choice(definition, loop)) ||
-        (definition->kind == STMT_OPAQUE && !(stmt_effects(definition) & (OPAQUE_WRITES | OPAQUE_LEAVES)));
-    if (!derived) return NULL;
-    for (int i = 0; i < definition->operand_count; i++)
-      if (!expr_is_invariant(definition->operands[i], loop) &&
-          !(found = fixed_source_behind(definition->operands[i], loop)))
-        return NULL;
-    if (definition->kind == STMT_LOAD || !found) found = definition;
-  }
-  return found;
-}
 
 static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt *loop) {
   if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES)
@@ -51,20 +18,20 @@ static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt 
               : "no run-time test can show that its divisor is usable; compute the divisor before the loop";
 }
 
-static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, const Stmt *loop) {
+static const char *why_divisor_varies(Course divisor) {
+  if (divisor.slope || divisor.breaks) return NULL;
+  return divisor.is_unknown && divisor.culprit->kind == STMT_LOAD
+             ? "its divisor is read from memory that the loop may change, or only under a condition; copy it "
+               "to a local variable before the loop"
+             : "its divisor is computed anew in every iteration; copy it to a local variable before the loop";
+}
+
+static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, Stmt *loop) {
   const char *name =
       stmt->source_text ? arena_format(nest_arena(nest), "'%s'", stmt->source_text) : "a division";
-  const Stmt *source = fixed_source_behind(divisor, loop);
-  const char *why = NULL;
-  if (expr_is_invariant(divisor, loop)) {
-    why = why_invariant_stays(nest, stmt, loop);
-  } else if (source) {
-    why =
-        source->kind == STMT_LOAD
-            ? "its divisor is read from memory that the loop may change, or only under a condition; copy it "
-              "to a local variable before the loop"
-            : "its divisor is computed anew in every iteration; copy it to a local variable before the loop";
-  }
+  Evolution evolution = plain_evolution(nest, loop);
+  const char *why = expr_is_invariant(divisor, loop) ? why_invariant_stays(nest, stmt, loop)
+                                                     : why_divisor_varies(course_of(&evolution, divisor));
   nest_remark(nest, why ? REMARK_MISSED : REMARK_VARYING, loop->site, "%s stays: %s", name,
               why ? why : "its divisor changes in the loop");
 }
@@ -84,8 +51,8 @@ static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
   return NULL;
 }
 
-static const Stmt *audited_loop(const Stmt *stmt) {
-  const Stmt *loop = stmt_is_frozen(stmt) ? NULL : enclosing_loop(stmt);
+static Stmt *audited_loop(const Stmt *stmt) {
+  Stmt *loop = stmt_is_frozen(stmt) ? NULL : enclosing_loop(stmt);
   return loop && !as_loop(loop)->is.host ? loop : NULL;
 }
 
@@ -144,7 +111,7 @@ static bool run(Nest *nest) {
     if (stmt->kind == STMT_GUARD && as_guard(stmt)->claim)
       nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s",
                   reason_claim(as_guard(stmt)->claim));
-    const Stmt *loop = audited_loop(stmt);
+    Stmt *loop = audited_loop(stmt);
     if (!loop || loop_is(loop, TRAIT_BRIEF)) continue;
     const Expr *divisor = slow_divisor(stmt, loop);
     if (source_division(stmt) && !as_loop(loop)->clauses.require && loop_is_beside_table(nest, loop))
@@ -170,5 +137,5 @@ static bool run(Nest *nest) {
   return false;
 }
 
-const Pass audit_pass = {"audit", "report the guards, and the divisions that stay", run,
+const Pass audit_pass = {"audit", "report the guards, and the divisions that stay", .run = run,
                          .needs = PROPERTY_VERSIONED};

@@ -1,7 +1,6 @@
 /* Writes the floor divisions that stay as truncating ones, which is what machines have.
 
      %a floordiv %b    =>    %a div %b - (%a mod %b != 0 and the signs of remainder and divisor differ) */
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 static const Expr *decompose_atom(void *context, const Atom *original, const Expr *const *args) {
@@ -33,5 +32,5 @@ static bool run(Nest *nest) {
   return true;
 }
 
-const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones", run,
-                             .provides = PROPERTY_TRUNCATING, .invalidates = PROPERTY_MACHINE};
+const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones", .run = run,
+                             .provides = PROPERTY_TRUNCATING};

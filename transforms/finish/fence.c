@@ -3,11 +3,6 @@
    GCC hoists and merges such work across calls, which may set the rounding mode or test the exception
    flags. It also runs conversions, comparisons and some math functions in vain. The division used to
    prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
 #include "transforms/passes.h"
 
 /* True if an operand is sure to be new to GCC in every iteration. */
@@ -127,5 +122,5 @@ static bool run(Nest *nest) {
   return false;
 }
 
-const Pass fence_pass = {"fence", "keep GCC from moving floating-point work past calls and conditions", run,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass fence_pass = {"fence", "keep GCC from moving floating-point work past calls and conditions",
+                         .run = run};

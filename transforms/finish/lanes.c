@@ -7,15 +7,6 @@
                for %q { for each tile { for %j = 0 to 32 { %lanes[%j] += f(...) } }; the rest goes to $sum }
                $sum += %lanes[0] + ... + %lanes[31]
              } */
-#include "analysis/cost/cycles.h"
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/folds.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/storage.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 /* Four vectors hide the latency of an addition. More than eight in all would spill. */
@@ -156,7 +147,7 @@ static bool find_totals(Lanes *lanes) {
     list_add(arena, &seen, variable);
     Total total = {variable, fold_into(lanes->nest, variable, lanes->loop, lanes->loop, NULL)};
     if (!total.fold || variable->type.bits > 64) return false;
-    list_add(arena, &lanes->totals, arena_copy(arena, &total, sizeof total));
+    LIST_ADD_COPY(arena, &lanes->totals, total);
   }
   return lanes->totals.count > 0 && lanes->totals.count <= MOST_VECTORS;
 }
@@ -242,8 +233,6 @@ static bool give_lanes(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, give_lanes); }
-
-const Pass lanes_pass = {"lanes", "keep a partial total for each lane, where the order is free", run,
-                         .needs = PROPERTY_COUNTED,
-                         .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass lanes_pass = {"lanes", "keep a partial total for each lane, where the order is free",
+                         .each_loop = give_lanes, .needs = PROPERTY_COUNTED,
+                         .invalidates = SPOILED_BY_SCHEDULES};

@@ -3,8 +3,6 @@
    Sums and products may be computed modulo any width. Divisions and comparisons may not, so lowering
    does them in a type that holds all that the operands' types allow. This pass narrows that type
    with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
-#include "analysis/proof/widths.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 /* Restates the guard over copies of its symbols that have at most `bits` bits, if that is enough. */
@@ -50,5 +48,5 @@ static bool run(Nest *nest) {
   return true;
 }
 
-const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths", run,
+const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths", .run = run,
                             .needs = PROPERTY_TRUNCATING, .provides = PROPERTY_MACHINE};

@@ -2,7 +2,6 @@
 
    Once an address is invariant, GCC keeps its location in a register, and loads and stores it in the
    manner of any one of its accesses. It merges the loads of two arms in that way too. */
-#include "analysis/loops/loops.h"
 #include "transforms/passes.h"
 
 /* A load that may throw is opaque, so any other of its size may be of the same place. */
@@ -41,5 +40,4 @@ static bool run(Nest *nest) {
   return false;
 }
 
-const Pass level_pass = {"level", "give the accesses of one place one alignment and one type", run,
-                         .needs = 0};
+const Pass level_pass = {"level", "give the accesses of one place one alignment and one type", .run = run};

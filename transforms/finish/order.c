@@ -11,10 +11,6 @@
    It also takes accesses of different types for independent, though a store may give a new type to what an
    earlier iteration read or wrote. Such a load moves ahead too, or else the later access gives up its type.
  */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 #include <stdlib.h>
@@ -87,7 +83,5 @@ static bool order_loop(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, order_loop); }
-
-const Pass order_pass = {"order", "put loads ahead of the stores that later iterations read", run,
-                         .needs = PROPERTY_COUNTED};
+const Pass order_pass = {"order", "put loads ahead of the stores that later iterations read",
+                         .each_loop = order_loop, .needs = PROPERTY_COUNTED};

@@ -4,14 +4,7 @@
      for %q = 0 to %n { load [%p + 12 * %q]; four stores }
        =>    for %q = 0 to %n - 8 margin=8 { ... }
              for %q = %n - 8 to %n scalar { ... } */
-#include "analysis/loops/shapes.h"
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "transforms/edit/spans.h"
-#include "transforms/finish/listings.h"
+#include "transforms/finish/finish.h"
 #include "transforms/passes.h"
 
 static bool may_gain_by_vectors(const Stmt *loop) {
@@ -58,6 +51,5 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass shapes_pass = {"shapes", "let only tested shapes of loop reach the vectorizer", run,
-                          .needs = PROPERTY_COUNTED,
-                          .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+const Pass shapes_pass = {"shapes", "let only tested shapes of loop reach the vectorizer", .run = run,
+                          .needs = PROPERTY_COUNTED, .invalidates = PROPERTY_UNSPLIT};

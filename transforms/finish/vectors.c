@@ -1,14 +1,6 @@
 /* Prepares innermost loops for GCC's vectorizer. A loop whose iterations are independent says so, which saves
    an overlap test in every run. */
-#include "analysis/cost/cycles.h"
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
 #include "transforms/core.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 #include <limits.h>
@@ -55,8 +47,7 @@ bool gains_by_masks(const Nest *nest) {
 
 static bool run(Nest *nest) {
   bool changed = rewrite_loops(nest, INNER_FIRST, part_wide_vectors);
-  List loops = active_loops(nest);
-  EACH_ITEM (Stmt, loop, loops) {
+  EACH_OF (Stmt, loop, active_loops(nest)) {
     if (!loop_is_innermost(loop)) continue;
     if (!loop_is(loop, TRAIT_BRIEF)) as_loop(loop)->is.vectorize = true;
     if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent)
@@ -65,6 +56,5 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass vectors_pass = {
-    "vectors", "offer loops to the vectorizer, and mark the independent ones", run, .needs = PROPERTY_COUNTED,
-    .invalidates = PROPERTY_UNSPLIT | PROPERTY_UNSCHEDULED | PROPERTIES_OF_EXPRESSIONS};
+const Pass vectors_pass = {"vectors", "offer loops to the vectorizer, and mark the independent ones",
+                           .run = run, .needs = PROPERTY_COUNTED, .invalidates = SPOILED_BY_SCHEDULES};

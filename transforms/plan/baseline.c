@@ -1,7 +1,4 @@
 /* Notes what each innermost loop costs as GCC would compile it, before any pass has changed it. */
-#include "analysis/cost/cycles.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 #include <limits.h>
@@ -14,7 +11,5 @@ static bool note_baseline(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, note_baseline); }
-
-const Pass baseline_pass = {"baseline", "estimate what the loops cost as they are", run,
-                            .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT};
+const Pass baseline_pass = {"baseline", "estimate what the loops cost as they are",
+                            .each_loop = note_baseline, .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT};

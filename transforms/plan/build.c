@@ -1,6 +1,4 @@
 /* Takes the steps off the plans, stage by stage, and has their strategies build them. */
-#include "transforms/edit/simplify.h"
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 #define EACH_BUILDER(builder)                                                                                \
@@ -31,7 +29,7 @@ bool build_step(Nest *nest, const Builder *builder) {
 bool build_stage(Nest *nest, Stage stage) {
   const Strategy *last = NULL; /* That has changed it since. */
   bool changed = false;
-  EACH_BUILDER(builder) {
+  EACH_BUILDER (builder) {
     if (builder->stage != stage || !next_with_step(nest, builder)) continue;
     if (last && last != *strategy) simplify_nest(nest), last = NULL;
     if (build_step(nest, builder)) changed = (last = *strategy) != NULL;
@@ -40,24 +38,17 @@ bool build_stage(Nest *nest, Stage stage) {
 }
 
 bool awaits_copies(const Stmt *loop) {
-  EACH_BUILDER(builder)
-  if (builder->multiplies && planned(loop, builder->step)) return true;
+  EACH_BUILDER (builder)
+    if (builder->multiplies && planned(loop, builder->step)) return true;
   return false;
 }
 
 List planned_divisions(Nest *nest, const Stmt *loop, const char *step) {
-  List all = loop_divisions(nest, loop);
   List marked = {0};
-  EACH_ITEM (Division, division, all)
+  EACH_OF (Division, division, loop_divisions(nest, loop))
     if (planned(division->let, step)) list_add(nest_arena(nest), &marked, division);
   return marked;
 }
-
-static bool build_first_tries(Nest *nest) { return build_stage(nest, AT_FIRST_TRY); }
-static bool build_branches(Nest *nest) { return build_stage(nest, AT_BRANCH); }
-static bool build_partitions(Nest *nest) { return build_stage(nest, AT_PARTITION); }
-static bool build_unrolling(Nest *nest) { return build_stage(nest, AT_UNROLLING); }
-static bool build_replacements(Nest *nest) { return build_stage(nest, AT_REPLACE); }
 
 /* What is left of the plans then was for copies that never came to be. */
 static bool build_vectors(Nest *nest) {
@@ -67,18 +58,17 @@ static bool build_vectors(Nest *nest) {
   return changed;
 }
 
-#define BUILDS(name, summary, run)                                                                           \
-  { name, summary, run, .needs = NEEDS_OF_STRATEGIES, .invalidates = SPOILED_BY_STRATEGIES }
+#define STAGE_PASS(pass, stage, name, summary)                                                               \
+  static bool run_##pass(Nest *nest) { return build_stage(nest, stage); }                                    \
+  const Pass pass = {name, summary, .run = run_##pass, .needs = NEEDS_OF_STRATEGIES,                         \
+                     .invalidates = PROPERTY_UNSPLIT}
 
-const Pass first_tries_pass = BUILDS(
-    "build-first-tries", "build the planned versions that are tried before all others", build_first_tries);
-const Pass branches_pass = BUILDS("build-branches", "part the planned versions of each loop", build_branches);
-const Pass partitions_pass =
-    BUILDS("build-partitions", "build the planned cuts, walks and splits", build_partitions);
-const Pass unrolling_pass =
-    BUILDS("build-unrolling", "unroll the groups that are planned to be", build_unrolling);
-const Pass replacements_pass = BUILDS(
-    "build-replacements", "build what is planned to replace a division where it stands", build_replacements);
-const Pass build_vectors_pass = {"build-vectors", "build what is planned for the vector loops", build_vectors,
-                                 .needs = PROPERTY_COUNTED,
-                                 .invalidates = SPOILED_BY_STRATEGIES | PROPERTY_UNSCHEDULED};
+STAGE_PASS(first_tries_pass, AT_FIRST_TRY, "build-first",
+           "build the versions that are tried before all others");
+STAGE_PASS(branches_pass, AT_BRANCH, "build-branches", "part the other planned versions of each loop");
+STAGE_PASS(partitions_pass, AT_PARTITION, "build-parts", "build the planned cuts, walks and splits");
+STAGE_PASS(unrolling_pass, AT_UNROLLING, "build-periods", "unroll the groups that are planned to be");
+STAGE_PASS(replacements_pass, AT_REPLACE, "build-rest", "build what replaces a division where it stands");
+const Pass build_vectors_pass = {"build-vectors", "build what is planned for the vector loops",
+                                 .run = build_vectors, .needs = PROPERTY_COUNTED,
+                                 .invalidates = SPOILED_BY_SCHEDULES};

@@ -1,6 +1,6 @@
 /* What strategies make their candidates of. */
 #include "transforms/plan/planner.h"
-#include "transforms/prepare/separate.h"
+#include "transforms/prepare/prepare.h"
 
 /* In cycles, from the sweep of trip counts on Zen 3, and in bytes of x86 code. */
 enum { VECTOR_ENTRY = 4, OVERLAP_BYTES_PER_CYCLE = 16 };
@@ -44,8 +44,7 @@ List divisions_left(const Subject *subject, const Candidate *candidate) {
 }
 
 void foresee_divisions_left(const Subject *subject, Candidate *candidate, const Iteration *iteration) {
-  List left = divisions_left(subject, candidate);
-  EACH_ITEM (Division, division, left)
+  EACH_OF (Division, division, divisions_left(subject, candidate))
     for (const Strategy *const *strategy = strategies; *strategy; strategy++)
       if ((*strategy)->foresee &&
           (*strategy)->foresee(subject, candidate, division, course_in(iteration, division->dividend)))

@@ -1,6 +1,4 @@
 /* What the planner needs to know of a loop. */
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/effects.h"
 #include "transforms/plan/planner.h"
 
 /* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
@@ -121,8 +119,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .lanes = loop_lanes(nest, loop),
                        .trips = known_trips(nest, loop),
                        .most_trips = small_bound(loop)};
-  List divisions = loop_divisions(nest, loop);
-  EACH_ITEM (Division, division, divisions)
+  EACH_OF (Division, division, loop_divisions(nest, loop))
     if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);
   subject->start.methods = map_new(nest_arena(nest));
   subject->as_is = iteration_cycles(nest, loop, NULL);

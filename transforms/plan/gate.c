@@ -5,8 +5,6 @@
        =>    version { guard 20 <= %m * (%n - 2) optional; for %p ... }
 
    A loop that the gate cannot speak for gets a copy for its short trip counts. */
-#include "analysis/loops/accesses.h"
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
@@ -72,9 +70,8 @@ static bool has_plan(const Stmt *loop) {
 }
 
 static bool gate_nest(Nest *nest) {
-  List loops = active_loops(nest);
   List gated = {0};
-  EACH_ITEM (Stmt, loop, loops)
+  EACH_OF (Stmt, loop, active_loops(nest))
     if (has_plan(loop)) list_add(nest_arena(nest), &gated, loop);
   Stmt *version = gated.count ? original_version(gated.items[0]) : NULL;
   if (!version) return false;
@@ -151,6 +148,6 @@ static bool run(Nest *nest) {
   return build_step(nest, &(Builder){"from", .build = keep_short_runs}) || changed;
 }
 
-const Pass gate_pass = {"gate", "send the trip counts that no rewrite pays for to the source's code", run,
-                        .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                        .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+const Pass gate_pass = {"gate", "send the trip counts that no rewrite pays for to the source's code",
+                        .run = run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                        .invalidates = PROPERTY_UNSPLIT};

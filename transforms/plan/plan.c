@@ -2,8 +2,6 @@
      for %c = 0 to %n { ... %c div %d ... }
        =>    for %c = 0 to %n plan(payback=9 count=1 split=1 period=2) { ... %c div %d plan(count=1 split=1)
    ... } */
-#include "transforms/edit/simplify.h"
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 static bool has_varying_divisor(const Stmt *loop) {
@@ -91,7 +89,7 @@ static void estimate(const Subject *subject) {
   bool has_choice = chosen_of_rank(subject, RANK_BASE, NULL) || chosen_of_rank(subject, RANK_VERSION, NULL);
   if (has_choice && loop_is(subject->loop, TRAIT_WHOLE)) estimate.gain = expected_speed_up(subject);
   Arena *arena = nest_arena(subject->nest);
-  list_add(arena, &subject->nest->estimates, arena_copy(arena, &estimate, sizeof estimate));
+  LIST_ADD_COPY(arena, &subject->nest->estimates, estimate);
 }
 
 /* Only the round of vectors looks at a loop again. */
@@ -137,10 +135,11 @@ static bool plan_partitions(Nest *nest) { return plan_round(nest, ROUND_PARTITIO
 static bool plan_replacements(Nest *nest) { return plan_round(nest, ROUND_REPLACE); }
 static bool plan_vectors(Nest *nest) { return plan_round(nest, ROUND_VECTORS); }
 
-const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions, and choose", plan_partitions,
-                        .needs = NEEDS_OF_STRATEGIES, .invalidates = PROPERTY_UNSPLIT};
-const Pass plan_replacements_pass = {"plan-replacements", "the same, with no partition on offer",
-                                     plan_replacements, .needs = NEEDS_OF_STRATEGIES,
+const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions, and choose",
+                        .run = plan_partitions, .needs = NEEDS_OF_STRATEGIES,
+                        .invalidates = PROPERTY_UNSPLIT};
+const Pass plan_replacements_pass = {"plan-rest", "the same, with no partition on offer",
+                                     .run = plan_replacements, .needs = NEEDS_OF_STRATEGIES,
                                      .invalidates = PROPERTY_UNSPLIT};
-const Pass plan_vectors_pass = {"plan-vectors", "the same for the form of the vector loops", plan_vectors,
-                                .needs = PROPERTY_COUNTED};
+const Pass plan_vectors_pass = {"plan-vectors", "the same for the form of the vector loops",
+                                .run = plan_vectors, .needs = PROPERTY_COUNTED};

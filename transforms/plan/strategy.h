@@ -3,14 +3,7 @@
 #ifndef LOOPSPLIT_STRATEGY_H
 #define LOOPSPLIT_STRATEGY_H
 
-#include "analysis/cost/iteration.h"
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
+#include "transforms/passes.h"
 
 typedef struct Strategy Strategy;
 typedef struct Candidate Candidate;

@@ -64,8 +64,7 @@ void write_plan(const Subject *subject) {
   *plan_of(subject->loop) = NULL;
   const Candidate *base = chosen_of_rank(subject, RANK_BASE, NULL);
   if (base) write_entry(subject, base, candidate_pace(subject, base, 1));
-  List divisions = loop_divisions(subject->nest, subject->loop);
-  EACH_ITEM (Division, division, divisions) *plan_of(division->let) = NULL;
+  EACH_OF (Division, division, loop_divisions(subject->nest, subject->loop)) *plan_of(division->let) = NULL;
   EACH_ITEM (Candidate, candidate, subject->candidates)
     if (candidate->chosen) add_steps(subject, candidate);
   EACH_ITEM (Candidate, candidate, subject->candidates)

@@ -2,7 +2,6 @@
 
      for %i = 0 to %n { body }
        =>    for %i = 0 to min(%n, 60) warm_up { body }; for %i = 60 to %n { body } */
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 static bool warm_up(Nest *nest, Stmt *loop, long count) {
@@ -29,6 +28,5 @@ static bool warm_up(Nest *nest, Stmt *loop, long count) {
 
 static bool run(Nest *nest) { return build_step(nest, &(Builder){"warm_up", .build = warm_up}); }
 
-const Pass warm_up_pass = {"warm-up", "put off the set-up of a loop that may leave early", run,
-                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                           .invalidates = PROPERTY_UNSPLIT | PROPERTIES_OF_EXPRESSIONS};
+const Pass warm_up_pass = {"warm-up", "put off the set-up of a loop that may leave early", .run = run,
+                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .invalidates = PROPERTY_UNSPLIT};

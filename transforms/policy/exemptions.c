@@ -1,5 +1,4 @@
 /* Finds the loops that are best left to GCC, whatever the planner could make of them. */
-#include "analysis/cost/interchange.h"
 #include "transforms/passes.h"
 #include "transforms/policy/policy.h"
 

@@ -86,8 +86,7 @@ static void add_registers(SourceFunction *function, SourceLoop *loop, const List
 
 void extend_registers(SourceFunction *function) {
   List arrays = {0};
-  List loops = source_subtree(function, function->root);
-  EACH_ITEM (SourceLoop, loop, loops)
+  EACH_OF (SourceLoop, loop, source_subtree(function, function->root))
     EACH_ITEM (const char, name, (loop->pragma ? loop->pragma->clauses.registers : (List){0}))
       if (!has_name(&arrays, name)) list_add(function->arena, &arrays, name);
   function->scalarizes = arrays.count > 0;

@@ -67,7 +67,7 @@ static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop 
 static Finding *add_finding(SourceFunction *function, List *findings, RemarkKind kind, SourceLoop *loop,
                             const char *text) {
   Finding finding = {.kind = kind, .loop = loop, .text = arena_format(function->arena, "%s", text)};
-  list_add(function->arena, findings, arena_copy(function->arena, &finding, sizeof finding));
+  LIST_ADD_COPY(function->arena, findings, finding);
   return findings->items[findings->count - 1];
 }
 
@@ -85,8 +85,7 @@ static void add_findings(SourceFunction *function, List *findings, const Nest *n
 static void commit(SourceFunction *function, SourceLoop *root, Nest *nest, Attempt *attempt) {
   attempt->commits = true;
   bool is_watched = wants_rows(function->options);
-  List loops = source_subtree(function, root);
-  EACH_ITEM (SourceLoop, loop, loops) {
+  EACH_OF (SourceLoop, loop, source_subtree(function, root)) {
     loop->is_replaced = true;
     is_watched |= clauses_for(loop).simd;
   }

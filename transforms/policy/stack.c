@@ -1,7 +1,6 @@
 /* Decides how much stack a function's rewrites may take, and when they hold it. */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/loops.h"
-#include "transforms/finish/listings.h"
+#include "analysis/cost/cost.h"
+#include "transforms/finish/finish.h"
 #include "transforms/policy/policy.h"
 
 enum { DEFAULT_STACK = 2048, SCARCE_STACK = 128, GUARD_PAGE = 4096 };

@@ -3,8 +3,6 @@
    in the call's loop, however GCC distributes, unswitches or versions it. This reads the nest as it was
    lifted. */
 #include "analysis/evolution/evolution.h"
-#include "analysis/loops/effects.h"
-#include "analysis/loops/loops.h"
 #include "transforms/policy/policy.h"
 
 /* GCC may replace any other loop by its final values. */
@@ -38,8 +36,7 @@ static bool is_lasting_division(Nest *nest, const Stmt *stmt) {
     for (int i = 0; i < user->operand_count && !stmt_is_annotation(user) && !divisor_of(user); i++)
       EACH_ITEM (Symbol, symbol, divisor->symbols)
         if (expr_mentions(user->operands[i], symbol)) return false;
-  Evolution evolution = start_evolution(nest, loop, loop, NULL);
-  evolve(&evolution);
+  Evolution evolution = plain_evolution(nest, loop);
   return course_of(&evolution, source_division(stmt) ? source_division(stmt)->args[0] : stmt->operands[0])
       .slope;
 }

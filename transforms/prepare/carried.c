@@ -8,12 +8,8 @@
 
    Where the variable does not provably start with the value of the iteration before the first, the first is
    peeled. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 /* The set that carries a function of the index to this statement, or null. */
 static Stmt *carrier_of(const Stmt *get) {
@@ -31,8 +27,7 @@ static List gets_in(Nest *nest, const Stmt *loop) {
 static const Expr *value_on_entry(Nest *nest, const Stmt *loop, const Symbol *variable) {
   for (const Stmt *at = loop; at && (at == loop || at->kind != STMT_FOR); at = stmt_parent(at))
     for (Stmt *earlier = at->prev; earlier; earlier = earlier->prev) {
-      List parts = stmt_subtree(nest, earlier);
-      EACH_ITEM (Stmt, part, parts)
+      EACH_OF (Stmt, part, stmt_subtree(nest, earlier))
         if (part->kind == STMT_SET && part->target == variable)
           return part == earlier ? part->operands[0] : NULL;
     }
@@ -129,8 +124,7 @@ static bool is_last_digit(const Stmt *loop, const Stmt *set) {
 bool rewrite_carried_values(Guards *guards, Stmt *loop) {
   bool changed = false;
   EACH_STMT (set, loop_body(loop)) changed |= is_last_digit(loop, set) && sink_set(guards->nest, loop, set);
-  List gets = gets_in(guards->nest, loop);
-  EACH_ITEM (Stmt, get, gets) changed |= see_through(guards, loop, get);
+  EACH_OF (Stmt, get, gets_in(guards->nest, loop)) changed |= see_through(guards, loop, get);
   return changed;
 }
 
@@ -148,8 +142,7 @@ static bool peel_first(Nest *nest, Stmt *loop) {
   Stmt *first = insert_before(loop, make_block(nest));
   append_iteration(nest, loop, first->regions, loop_low(loop));
   stmt_set_operand(loop, 0, expr_plus(loop_low(loop), 1));
-  List gets = gets_in(nest, loop);
-  EACH_ITEM (Stmt, get, gets)
+  EACH_OF (Stmt, get, gets_in(nest, loop))
     if (carrier_of(get)) look_back(nest, loop, get, carrier_of(get));
   EACH_STMT (set, first->regions->first->regions)
     if (set->kind == STMT_SET && !stmt_contains(first, set->target->definition) &&
@@ -158,11 +151,5 @@ static bool peel_first(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, peel_first); }
-
-const Pass carried_pass = {"carried",
-                           "peel the first iteration of a loop that carries a quotient",
-                           run,
-                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                           .cost = COST_VERSIONS};
+const Pass carried_pass = {"carried", "peel the first iteration of a loop that carries a quotient",
+                           .each_loop = peel_first, .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};

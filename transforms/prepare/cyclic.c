@@ -2,11 +2,8 @@
 
      for %i { %j = get $j ... set $j = (%j + 1) mod %d }    =>    for %i { %j = let (%start + %i) mod %d ... }
  */
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 static const Expr *remainder_after(const Division *division, const Expr *start, const Expr *step,
                                    const Expr *steps) {
@@ -79,11 +76,6 @@ bool rewrite_cyclic_counters(Nest *nest, Stmt *loop) {
   return changed;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, rewrite_cyclic_counters); }
-
-const Pass cyclic_pass = {"cyclic",
-                          "express a counter that wraps by a remainder in the loop index",
-                          run,
-                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                          .invalidates = PROPERTIES_OF_EXPRESSIONS,
+const Pass cyclic_pass = {"cyclic", "express a counter that wraps by a remainder in the loop index",
+                          .each_loop = rewrite_cyclic_counters, .needs = NEEDS_OF_SOURCE_LOOPS,
                           .cost = COST_PROOFS};

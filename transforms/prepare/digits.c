@@ -6,10 +6,6 @@
      %i mod (%w * %h)         =>    %w * ((%i div %w) mod %h) + %i mod %w
 
    One split on the lowest digit then leaves all others to the groups. The rules hold for any dividend. */
-#include "analysis/loops/loops.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MOST_ROUNDS = 32 };
@@ -38,9 +34,8 @@ static const Expr *use_remainder(Subtraction *found, const Expr *e) {
   const Expr *rest;
   const Expr *multiple = expr_divide(e, q, &rest);
   if (!multiple->count || expr_mentions(multiple, found->let->result)) return e;
-  const Expr *odd;
-  const Expr *factor = expr_divide(multiple, args[1], &odd);
-  if (odd->count || expr_degree(factor) + expr_degree(expr_bare(args[0])) >= MAX_DEGREE) return e;
+  const Expr *factor = expr_exact_quotient(multiple, args[1]);
+  if (!factor || expr_degree(factor) + expr_degree(expr_bare(args[0])) >= MAX_DEGREE) return e;
   const Expr *others = expr_add(rest, expr_mul(factor, args[0]));
   if (others->weight >= rest->weight) return e;
   if (!found->twin) found->twin = divide_like(found->nest, found->let, found->let, false, args[0], args[1]);
@@ -118,9 +113,8 @@ static bool share_dividend(const Division *high, const Division *low) {
 static bool take_low_digit_first(Nest *nest, Stmt *loop, const Division *high, const Division *low) {
   if (!share_dividend(high, low) || expr_as_number(low->divisor) || !division_is_slow(high)) return false;
   const Expr *base = without_wrap(low->divisor);
-  const Expr *rest;
-  const Expr *factor = expr_divide(without_wrap(high->divisor), base, &rest);
-  if (rest->count || expr_is(factor, 1)) return false;
+  const Expr *factor = expr_exact_quotient(without_wrap(high->divisor), base);
+  if (!factor || expr_is(factor, 1)) return false;
   Guards guards = {.nest = nest};
   Type type = high->let->result->type;
   if (!need_divisor(&guards, loop, base) || !need_divisor(&guards, loop, factor) ||
@@ -164,9 +158,5 @@ static bool run(Nest *nest) {
   return rounds > 0;
 }
 
-const Pass digits_pass = {"digits",
-                          "take each digit of an index from the quotient below it",
-                          run,
-                          .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                          .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                          .cost = COST_PROOFS};
+const Pass digits_pass = {"digits", "take each digit of an index from the quotient below it", .run = run,
+                          .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_PROOFS};

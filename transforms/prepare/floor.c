@@ -3,11 +3,6 @@
    Write the dividend as q * d + r with 0 <= r < d, and simplify the body as if q were not negative.
    If the result also equals the body for each sign of q, with r zero and with r positive, then the
    sign tests and truncating divisions only ever compute from q and r. One floor division replaces them. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { LARGEST_BODY = 200, MOST_CANDIDATES = 6 };
@@ -112,10 +107,9 @@ static bool try_floor(Trial *trial, const Division *seed) {
 }
 
 static void add_candidate(Nest *nest, Stmt *loop, const Expr *x, List *candidates) {
-  const Expr *slope;
-  const Expr *offset;
-  if (candidates->count < MOST_CANDIDATES && expr_is_affine(x, loop, &slope, &offset) &&
-      (expr_is(slope, 1) || expr_is(slope, -1)) && !prove_nonnegative(facts_in_loop(loop), x))
+  const Expr *slope = affine_in(x, loop).slope;
+  if (candidates->count < MOST_CANDIDATES && slope && (expr_is(slope, 1) || expr_is(slope, -1)) &&
+      !prove_nonnegative(facts_in_loop(loop), x))
     list_add_once(nest_arena(nest), candidates, expr_bare(x));
 }
 
@@ -150,9 +144,7 @@ static bool recognize_one(Nest *nest, Stmt *loop) {
       continue;
     list_add(nest_arena(nest), &tried, division->divisor);
     EACH_ITEM (const Expr, x, candidates) {
-      Trial trial = {nest, loop, x, division->divisor, NULL, NULL, NULL};
-      const Expr *offset;
-      expr_is_affine(x, loop, &trial.slope, &offset);
+      Trial trial = {nest, loop, x, division->divisor, .slope = affine_in(x, loop).slope};
       if (try_floor(&trial, division)) return true;
     }
   }
@@ -173,9 +165,5 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass floor_pass = {"floor",
-                         "recognize floor, ceiling and Euclidean helpers",
-                         run,
-                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                         .cost = COST_VERSIONS};
+const Pass floor_pass = {"floor", "recognize floor, ceiling and Euclidean helpers", .run = run,
+                         .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};

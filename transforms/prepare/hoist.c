@@ -5,13 +5,8 @@
        ...                                   ...
 
    What may trap moves only if the first iteration was certain to run it. */
-#include "transforms/prepare/hoist.h"
-#include "analysis/loops/tests.h"
+#include "transforms/prepare/prepare.h"
 
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 bool calls_spare_load(const Hoister *hoister, const Stmt *load) {
@@ -239,5 +234,4 @@ static bool hoist_loop(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, hoist_loop); }
 
-const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops", run,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops", .run = run};

@@ -6,10 +6,8 @@
        ... %k ...
        set $k = exact:i32(%k + 3)
      } */
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 bool find_induction(Stmt *get, Induction *induction) {
   const Stmt *loop = stmt_parent(get);
@@ -62,8 +60,7 @@ static bool rewrite_loop_inductions(Nest *nest, Stmt *loop) {
   List found = {0};
   EACH_STMT (stmt, loop_body(loop)) {
     Induction induction;
-    if (find_induction(stmt, &induction))
-      list_add(nest_arena(nest), &found, arena_copy(nest_arena(nest), &induction, sizeof induction));
+    if (find_induction(stmt, &induction)) LIST_ADD_COPY(nest_arena(nest), &found, induction);
   }
   EACH_ITEM (Induction, induction, found) rewrite_induction(nest, loop, induction);
   return found.count > 0;
@@ -95,5 +92,5 @@ bool rewrite_inductions(Guards *guards) {
 
 static bool run(Nest *nest) { return rewrite_inductions(&(Guards){.nest = nest}); }
 
-const Pass induction_pass = {"induction", "express counters in the loop index, and find trip counts", run,
-                             .provides = PROPERTY_COUNTED, .invalidates = PROPERTIES_OF_EXPRESSIONS};
+const Pass induction_pass = {"induction", "express counters in the loop index, and find trip counts",
+                             .run = run, .provides = PROPERTY_COUNTED};

@@ -1,13 +1,8 @@
 /* Guards that indices do not wrap, so that addresses and dividends become affine.
 
      wrap:u32(%head + %i) mod %n    =>    guard %head + %count <= 2^32 ... exact:u32(%head + %i) mod %n */
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 enum { NARROWEST_GUARDED = 32 }; /* Narrower counters wrap on purpose. */
 
@@ -46,11 +41,10 @@ static bool is_loaded_in_loop(const Expr *e) {
 
 /* In `(first + j * step) % size` with both taken from a key, a reciprocal needs no guard for each key. */
 static bool looks_like_probing(const Atom *wrap, const Stmt *at) {
-  const Expr *slope;
-  const Expr *offset;
-  return let_uses_divider(at) && !operator_is_quotient(source_division(at)->op) && enclosing_loop(at) &&
-         expr_is_affine(wrap->args[0], enclosing_loop(at), &slope, &offset) && is_loaded_in_loop(slope) &&
-         is_loaded_in_loop(offset);
+  if (!let_uses_divider(at) || operator_is_quotient(source_division(at)->op) || !enclosing_loop(at))
+    return false;
+  Affine form = affine_in(wrap->args[0], enclosing_loop(at));
+  return form.slope && is_loaded_in_loop(form.slope) && is_loaded_in_loop(form.offset);
 }
 
 /* The bounds of `i - i / d * d`, or of `i - w` under a test of a digit, are too loose for a guard ever to
@@ -123,8 +117,7 @@ static bool is_inner_test(const Stmt *stmt) {
 
 static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
   bool changed = false;
-  List all = stmt_subtree(guards->nest, loop);
-  EACH_ITEM (Stmt, stmt, all) {
+  EACH_OF (Stmt, stmt, stmt_subtree(guards->nest, loop)) {
     bool tests = is_inner_test(stmt);
     if ((!stmt_is_access(stmt) && !source_division(stmt) && !tests) || stmt_is_frozen(stmt)) continue;
     guards->for_digits = !source_division(stmt) || let_uses_divider(stmt);
@@ -151,13 +144,8 @@ static bool unwrap_run(Nest *nest, Stmt *loop) {
          budget_allows_copies(nest, loop, 1) && unwrap_in_run(nest, loop);
 }
 
-static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_run); }
-
-const Pass no_wrap_runs_pass = {"no-wrap-runs",
-                                "guard in each run that its indices do not wrap around",
-                                run_each,
-                                .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                                .invalidates = PROPERTIES_OF_EXPRESSIONS,
+const Pass no_wrap_runs_pass = {"no-wrap-runs", "guard in each run that its indices do not wrap around",
+                                .each_loop = unwrap_run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                                 .cost = COST_VERSIONS};
 
 static bool unwrap_outermost(Nest *nest, Stmt *loop) {
@@ -165,11 +153,5 @@ static bool unwrap_outermost(Nest *nest, Stmt *loop) {
   return (!outer || as_loop(outer)->is.host) && unwrap_indices(&(Guards){.nest = nest}, loop);
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, unwrap_outermost); }
-
-const Pass no_wrap_pass = {"no-wrap",
-                           "guard that indices do not wrap around",
-                           run,
-                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                           .cost = COST_PROOFS};
+const Pass no_wrap_pass = {"no-wrap", "guard that indices do not wrap around", .each_loop = unwrap_outermost,
+                           .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .cost = COST_PROOFS};

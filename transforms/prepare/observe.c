@@ -5,13 +5,8 @@
 
    A divisor that was usual but not the only one gets a version, as with `expect`. A remainder that GCC takes
    by subtracting becomes a remainder again. */
-#include "transforms/prepare/observe.h"
+#include "transforms/prepare/prepare.h"
 
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/specialize/specialize.h"
 
 enum { NEVER = 2, ALWAYS = 99, MOST_TESTS = 12, MOST_VERSIONS = 2 };
@@ -137,9 +132,5 @@ static bool run(Nest *nest) {
   return restore_remainders(nest) || changed;
 }
 
-const Pass observe_pass = {"observe",
-                           "take the divisors that a profile has observed for constants",
-                           run,
-                           .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                           .cost = COST_VERSIONS};
+const Pass observe_pass = {"observe", "take the divisors that a profile has observed for constants",
+                           .run = run, .needs = PROPERTY_VERSIONED | PROPERTY_UNSPLIT, .cost = COST_VERSIONS};

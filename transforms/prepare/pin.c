@@ -3,14 +3,8 @@
    The pass first takes such locations to be untouched, which lets it count the loops and bound the
    stores. It then guards that no store reaches them. Up to the first store that would, the loop runs
    as assumed, so the guard sees that store. If there is no such guard, the nest is put back. */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/spans.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/counters.h"
-#include "transforms/prepare/observe.h"
-#include "transforms/prepare/pinning.h"
+#include "transforms/prepare/prepare.h"
 
 enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3, LONGEST_CHAIN = 4 };
 
@@ -62,8 +56,7 @@ static bool hoist_all(Guards *guards, Stmt *outer, HoistStep *step, List *pinned
 
 /* Promoting such a store would read through a stale pointer before its guard has run. */
 static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int first_stale) {
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses)
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
     for (int i = first_stale; i < pinned->count && access->kind == STMT_STORE; i++)
       if (expr_is_invariant(access->operands[0], loop) &&
           expr_mentions(access->operands[0], ((const Stmt *)pinned->items[i])->result))
@@ -92,8 +85,7 @@ static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned
   Stmt *first = insert_before(loop, make_block(nest));
   append_iteration(nest, loop, first->regions, loop_low(loop));
   List changed = {0};
-  List parts = stmt_subtree(nest, first);
-  EACH_ITEM (Stmt, part, parts) {
+  EACH_OF (Stmt, part, stmt_subtree(nest, first)) {
     if (part->kind == STMT_SET) list_add(nest_arena(nest), &changed, part->target);
     if (part->kind == STMT_GET && !list_has(&changed, part->target) &&
         enclosing_loop(part) == enclosing_loop(first) && !stmt_contains(first, part->target->definition))
@@ -162,9 +154,5 @@ static bool run(Nest *nest) {
   return changed;
 }
 
-const Pass pin_pass = {"pin",
-                       "hold memory that stores might overwrite in registers, under an overlap test",
-                       run,
-                       .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                       .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                       .cost = COST_PROOFS};
+const Pass pin_pass = {"pin", "hold memory that stores might overwrite in registers, under an overlap test",
+                       .run = run, .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_PROOFS};

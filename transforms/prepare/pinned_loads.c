@@ -1,8 +1,5 @@
 /* Moves loads of a fixed address out of a loop whose stores might reach them. */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/prepare/pinning.h"
+#include "transforms/prepare/prepare.h"
 
 static const Stmt *pinned_twin(const Hoister *hoister, const Stmt *load) {
   EACH_ITEM (Stmt, known, *(const List *)hoister->context)

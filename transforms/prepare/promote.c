@@ -5,12 +5,8 @@
 
    A location that every iteration loads and some store, such as a running maximum, is stored only if its
    bits have changed. The source then stored it too. */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/pinning.h"
+#include "transforms/prepare/prepare.h"
 
 /* An alignment holds only where its access runs. The least of them holds if any does. */
 static long least_alignment(const Stmt *store, const List *accesses) {
@@ -79,7 +75,5 @@ bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
 
 static bool promote_proved(Nest *nest, Stmt *loop) { return promote_loop(nest, loop, NULL); }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, promote_proved); }
-
-const Pass promote_pass = {"promote", "keep a location that a loop updates in a variable", run,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS, .cost = COST_VERSIONS};
+const Pass promote_pass = {"promote", "keep a location that a loop updates in a variable",
+                           .each_loop = promote_proved, .cost = COST_VERSIONS};

@@ -2,18 +2,8 @@
    then hoist loads, keep sums in registers, and spare GCC its own test in every run.
 
    Two arrays that are read and then written in step may also be the very same. */
-#include "transforms/prepare/separate.h"
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
-#include "transforms/prepare/pinning.h"
+#include "transforms/prepare/prepare.h"
 
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
 #include "transforms/passes.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
@@ -79,8 +69,7 @@ static bool gains_from_separation(Nest *nest, Stmt *loop) {
   if (!can_separate(loop) || planned(loop, "plain")) return false;
   if (as_loop(loop)->clauses.tail == TAIL_OVERLAP) return true;
   if (nest->planned) return !loop_is(loop, TRAIT_BRIEF) && planned(loop, "separate");
-  List divisions = loop_divisions(nest, loop);
-  EACH_ITEM (Division, division, divisions)
+  EACH_OF (Division, division, loop_divisions(nest, loop))
     if (division->slope && expr_as_number(division->slope) && division_matters(nest, division, loop))
       return true;
   return false;
@@ -103,14 +92,12 @@ static bool separate_classes(Guards *guards, Stmt *loop, bool only_fixed) {
   /* `apart` holds to the end of the region. */
   List accesses = {0};
   for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
-    List more = accesses_in(nest, stmt);
-    EACH_ITEM (Stmt, access, more) list_add(nest_arena(nest), &accesses, access);
+    EACH_OF (Stmt, access, accesses_in(nest, stmt)) list_add(nest_arena(nest), &accesses, access);
   }
   List classes = {0};
   EACH_ITEM (Stmt, access, accesses) {
     List alike = accesses_of_class(nest, &accesses, as_access(access)->alias_class);
-    if (alike.items[0] == access)
-      list_add(nest_arena(nest), &classes, arena_copy(nest_arena(nest), &alike, sizeof alike));
+    if (alike.items[0] == access) LIST_ADD_COPY(nest_arena(nest), &classes, alike);
   }
   int pairs = 0;
   EACH_ITEM (List, stores, classes)
@@ -164,12 +151,8 @@ static bool run(Nest *nest) {
   return rewrite_loops(nest, OUTER_FIRST, separate_loop) || bounded || copied;
 }
 
-const Pass separate_pass = {"separate",
-                            "guard that the arrays of a dividing loop do not overlap",
-                            run,
-                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                            .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                            .cost = COST_VERSIONS};
+const Pass separate_pass = {"separate", "guard that the arrays of a dividing loop do not overlap", .run = run,
+                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .cost = COST_VERSIONS};
 
 static bool has_exposed_access(const List *accesses, const Stmt *loop) {
   Facts facts = facts_at(loop);
@@ -197,11 +180,6 @@ static bool separate_run(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run_each(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, separate_run); }
-
-const Pass separate_runs_pass = {"separate-runs",
-                                 "test in each run for the overlap that keeps a load or a sum in it",
-                                 run_each,
-                                 .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                                 .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                                 .cost = COST_VERSIONS};
+const Pass separate_runs_pass = {
+    "separate-runs", "test in each run for the overlap that keeps a load or a sum in it",
+    .each_loop = separate_run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .cost = COST_VERSIONS};

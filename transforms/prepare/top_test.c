@@ -6,8 +6,7 @@
        body                               body
      }                                    if %n <= %i + 1 { break ^end }
                                         } */
-#include "analysis/loops/loops.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 static bool is_bookkeeping(const Stmt *stmt) {
   return stmt->kind == STMT_NOTE || stmt->kind == STMT_GET || stmt->kind == STMT_SET ||

@@ -4,9 +4,7 @@
        body                                  body
        if %n <= %i + 1 { break ^end }  =>  }
      }                                     break ^end */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/prepare/counters.h"
+#include "transforms/prepare/prepare.h"
 
 /* Takes off the wraps that vary in the loop, and lists them. */
 static const Expr *strip_wraps(Nest *nest, const Stmt *loop, const Expr *e, List *wraps) {
@@ -49,15 +47,12 @@ static const Expr *passes_until_below(Guards *guards, Stmt *loop, const List *wr
   const Expr *passes = expr_binary(OP_FLOORDIV, expr_add(gap, step), step);
   passes = expr_fold(facts_at(loop), expr_binary(OP_MAX, passes, expr_long(gap->pool, 0)));
   /* A value that fits at both ends fits throughout. */
-  EACH_ITEM (const Atom, wrap, *wraps) {
-    const Expr *rate;
-    const Expr *start;
-    if (!expr_is_affine(wrap->args[0], loop, &rate, &start) ||
+  EACH_ITEM (const Atom, wrap, *wraps)
+    if (!affine_in(wrap->args[0], loop).slope ||
         !need_fits(guards, loop, expr_at(wrap->args[0], loop, loop_low(loop)), wrap->type, REASON_NO_WRAP) ||
         !need_fits(guards, loop, expr_at(wrap->args[0], loop, expr_add(loop_low(loop), passes)), wrap->type,
                    REASON_NO_WRAP))
       return NULL;
-  }
   return passes;
 }
 
@@ -75,9 +70,8 @@ static const Expr *implied_trips(Guards *guards, Stmt *loop, const Expr *stay, b
     List wraps = {0};
     const Expr *left = strip_wraps(guards->nest, loop, test->args[0], &wraps);
     const Expr *gap = expr_sub(strip_wraps(guards->nest, loop, test->args[1], &wraps), left);
-    const Expr *slope;
-    const Expr *offset;
-    if (expr_is_affine(gap, loop, &slope, &offset) && slope->count && expr_is_total(facts_at(loop), gap)) {
+    const Expr *slope = affine_in(gap, loop).slope;
+    if (slope && slope->count && expr_is_total(facts_at(loop), gap)) {
       gap = expr_speculate(expr_at(gap, loop, loop_low(loop)));
       if (test->op != OP_NE)
         passes = passes_until_below(guards, loop, &wraps, expr_plus(gap, test->op == OP_LT ? -1 : 0),
@@ -95,9 +89,8 @@ static const Expr *implied_trips(Guards *guards, Stmt *loop, const Expr *stay, b
 static bool is_bounded_by_memory(Nest *nest, Stmt *loop, const Stmt *test) {
   EACH_STMT (stmt, loop_body(loop))
     if (stmt != test && stmt_may_leave(stmt)) return false;
-  List accesses = accesses_in(nest, loop);
   long stride;
-  EACH_ITEM (Stmt, access, accesses)
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (access_stride(access, loop, &stride) && stride && runs_every_iteration(access, loop)) return true;
   return false;
 }

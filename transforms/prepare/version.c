@@ -1,9 +1,6 @@
 /* Gives every loop a fallback, so that later passes can add guards, and takes away the unused ones.
 
      for ... { body }    =>    version { for ... { body } } else { for ... { body } } */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/versions.h"
 #include "transforms/passes.h"
 
 /* True if nothing has happened yet, so that a failed guard can restart the whole nest. */
@@ -42,7 +39,7 @@ static bool remove_unused_versions(Nest *nest) {
   return versions.count > 0;
 }
 
-const Pass version_pass = {"version", "give every loop a fallback for run-time guards", add_versions,
+const Pass version_pass = {"version", "give every loop a fallback for run-time guards", .run = add_versions,
                            .provides = PROPERTY_VERSIONED};
-const Pass unversion_pass = {"unversion", "drop the fallbacks that no guard leads to", remove_unused_versions,
-                             .invalidates = PROPERTY_VERSIONED | PROPERTIES_OF_EXPRESSIONS};
+const Pass unversion_pass = {"unversion", "drop the fallbacks that no guard leads to",
+                             .run = remove_unused_versions, .invalidates = PROPERTY_VERSIONED};

@@ -2,7 +2,6 @@
 
    The passes name all versions but the main one, which serves long loops and long groups. A version is judged
    by the loops that do its work, not by its edges, fills and fallbacks. */
-#include "analysis/loops/loops.h"
 #include "transforms/report/report.h"
 
 #include <string.h>

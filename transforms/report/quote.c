@@ -3,7 +3,7 @@
    GCC's location is mostly that of the operator. For `int q = i / d` it is that of `q`, and in Fortran only
    the line is of use. A source range would serve the first case alone, and link-time optimization drops it.
  */
-#include "transforms/report/tokens.h"
+#include "transforms/report/report.h"
 
 #include <string.h>
 

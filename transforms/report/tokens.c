@@ -1,4 +1,4 @@
-#include "transforms/report/tokens.h"
+#include "transforms/report/report.h"
 
 #include <ctype.h>
 #include <string.h>

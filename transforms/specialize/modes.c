@@ -5,13 +5,6 @@
              else { version sealed { for %i { ... } } }
 
    A check that ends the loop becomes a guard. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/loops.h"
-#include "analysis/loops/tests.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/specialize/specialize.h"
 
 /* Each gets versions of its own. A loop with more, such as one unrolled over dimensions, is for the walk. */
@@ -53,8 +46,7 @@ typedef enum { STAKE_NONE, STAKE_ADDRESS, STAKE_DIVISION } Stake;
 
 static Stake stake_of(Nest *nest, Stmt *branch) {
   Stake stake = STAKE_NONE;
-  List parts = stmt_subtree(nest, branch);
-  EACH_ITEM (Stmt, part, parts) {
+  EACH_OF (Stmt, part, stmt_subtree(nest, branch)) {
     if (let_uses_divider(part)) return STAKE_DIVISION;
     if (part->kind == STMT_FOR) return STAKE_NONE;
     if (source_division(part) || stmt_is_access(part) || part->kind == STMT_EXIT ||
@@ -135,9 +127,5 @@ static bool run(Nest *nest) {
   return rounds > 0;
 }
 
-const Pass modes_pass = {"modes",
-                         "specialize a dividing loop for its modes, and guard its checks",
-                         run,
-                         .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED | PROPERTY_UNSPLIT,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                         .cost = COST_VERSIONS};
+const Pass modes_pass = {"modes", "specialize a dividing loop for its modes, and guard its checks",
+                         .run = run, .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};

@@ -2,13 +2,11 @@
 
 #include <math.h>
 
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/tests.h"
 #include "transforms/plan/planner.h"
 
 void add_premise(Case *that, Premise premise) {
   Arena *arena = &premise.e->pool->arena;
-  list_add(arena, &that->premises, arena_copy(arena, &premise, sizeof premise));
+  LIST_ADD_COPY(arena, &that->premises, premise);
 }
 
 Case divisor_case(const Expr *divisor, long value, Purpose purpose) {
@@ -71,19 +69,13 @@ static void use_value(Nest *nest, Stmt *first, const Expr *e, long value) {
 }
 
 static void use_stride(Nest *nest, Stmt *loop, const Expr *size, long value) {
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses) {
-    const Expr *slope;
-    const Expr *start;
-    const Expr *rest;
-    if (!expr_is_affine(access->operands[0], loop, &slope, &start)) continue;
-    const Expr *multiple = expr_divide(slope, size, &rest);
-    if (rest->count || !expr_as_number(multiple)) continue;
-    multiple = expr_divide(start, size, &rest);
+  EACH_OF (Stmt, access, accesses_in(nest, loop)) {
+    Affine form = affine_in(access->operands[0], loop);
+    const Expr *multiple = form.slope ? expr_exact_quotient(form.slope, size) : NULL;
+    if (!multiple || !expr_as_number(multiple)) continue;
     /* Neighbours must keep a constant distance. */
-    start = expr_add(rest, expr_times(multiple, value));
-    slope = expr_times(expr_divide(slope, size, &rest), value);
-    stmt_set_operand(access, 0, expr_add(start, expr_mul(slope, loop->result->expr)));
+    const Expr *start = put_constant(form.offset, size, expr_long(size->pool, value));
+    stmt_set_operand(access, 0, expr_add(start, expr_mul(expr_times(multiple, value), loop->result->expr)));
   }
 }
 

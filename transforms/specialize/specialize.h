@@ -4,7 +4,7 @@
 #ifndef LOOPSPLIT_SPECIALIZE_H
 #define LOOPSPLIT_SPECIALIZE_H
 
-#include "transforms/edit/versions.h"
+#include "transforms/passes.h"
 
 typedef enum {
   PREMISE_TEST, /* The expression is a condition, and the value its outcome. */

@@ -3,13 +3,6 @@
 
      for %r { load [%a + 4 * %s * %r] }
        =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0 ... */
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/specialize/specialize.h"
 
 #include <stdlib.h>
@@ -37,8 +30,7 @@ static bool is_dimension(const Nest *nest, const Expr *size) {
     const Expr *length = division                                          ? division->args[1]
                          : stmt->kind == STMT_FOR && loop_is_counted(stmt) ? loop_trips(stmt)
                                                                            : NULL;
-    const Expr *rest;
-    if (length && expr_divide(length, size, &rest)->count && !rest->count) return true;
+    if (length && length->count && expr_exact_quotient(length, size)) return true;
   }
   return false;
 }
@@ -50,27 +42,25 @@ static bool is_read_too(const List *accesses, const Stmt *store) {
 }
 
 static bool is_walked_outside(const Stmt *loop, const Expr *start, long bytes) {
-  const Expr *slope;
-  const Expr *rest;
   while ((loop = enclosing_loop(loop)))
-    if (expr_linear_in(start, loop->result, &slope, &rest) && expr_is(slope, bytes)) return true;
+    if (linear_in(start, loop->result).slope == expr_long(start->pool, bytes)) return true;
   return false;
 }
 
 static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, const Stmt *access,
                         List *strides) {
-  const Expr *slope;
-  const Expr *rest;
+  Affine form = affine_in(access->operands[0], loop);
+  const Expr *slope = form.slope;
   long factor;
-  if (!expr_is_affine(access->operands[0], loop, &slope, &rest) || expr_as_number(slope) ||
+  if (!slope || expr_as_number(slope) ||
       !expr_as_long(expr_number(&nest->pool, common_factor(slope)), &factor) ||
       !expr_is_total(facts_at(loop), slope))
     return;
   long bytes = access_bytes(access);
   if (factor % bytes && bytes % factor) return;
-  bool is_column = is_walked_outside(loop, rest, bytes);
+  bool is_column = is_walked_outside(loop, form.offset, bytes);
   if (mpz_sgn(slope->terms->coefficient) < 0 && slope->count == 1) factor = -factor;
-  Stride found = {expr_divide(slope, expr_long(&nest->pool, factor), &rest),
+  Stride found = {expr_exact_quotient(slope, expr_long(&nest->pool, factor)),
                   factor % bytes ? bytes / labs(factor) : 1,
                   access->kind == STMT_STORE && !is_read_too(accesses, access), is_column};
   EACH_ITEM (Stride, known, *strides)
@@ -78,8 +68,7 @@ static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, cons
       known->overwrites |= found.overwrites;
       return;
     }
-  if (!is_dimension(nest, found.size))
-    list_add(nest_arena(nest), strides, arena_copy(nest_arena(nest), &found, sizeof found));
+  if (!is_dimension(nest, found.size)) LIST_ADD_COPY(nest_arena(nest), strides, found);
 }
 
 /* Strides of one element make the main version, unless one of them is a column's. There is no copy
@@ -124,7 +113,4 @@ static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, version_loop
 
 const Pass strides_pass = {"strides",
                            "specialize a rewritten loop for run-time strides of one element and of zero",
-                           run,
-                           .needs = PROPERTY_COUNTED,
-                           .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                           .cost = COST_VERSIONS};
+                           .run = run, .needs = PROPERTY_COUNTED, .cost = COST_VERSIONS};

@@ -1,12 +1,5 @@
 /* Finds the tests that a partition has left invariant in a run, such as one of the quotient. Each doubles the
    loop, so a loop with many gets one version for the case that all turn out as usual. */
-#include "analysis/loops/tests.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/specialize/specialize.h"
 
 enum { MOST_DOUBLINGS = 2 };
@@ -31,8 +24,7 @@ static void hoist_switch(Nest *nest, Stmt *loop, Stmt *choice) {
 
 bool hoist_switches(Nest *nest, Stmt *loop) {
   bool changed = false;
-  List parts = stmt_subtree(nest, loop);
-  EACH_ITEM (Stmt, choice, parts)
+  EACH_OF (Stmt, choice, stmt_subtree(nest, loop))
     if (choice->kind == STMT_OPAQUE && choice->region_count > 1 && choice->operand_count == 1 &&
         !(stmt_effects(choice) & ~(unsigned)OPAQUE_SCALAR) && operands_are_invariant(choice, loop) &&
         expr_is_total(facts_at(loop), choice->operands[0]) && !stmt_is_frozen(choice)) {
@@ -87,9 +79,5 @@ static bool specialize_loop(Nest *nest, Stmt *loop) {
 
 static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, specialize_loop); }
 
-const Pass tests_pass = {"tests",
-                         "specialize a rewritten loop for its invariant tests",
-                         run,
-                         .needs = PROPERTY_COUNTED,
-                         .invalidates = PROPERTIES_OF_EXPRESSIONS,
-                         .cost = COST_VERSIONS};
+const Pass tests_pass = {"tests", "specialize a rewritten loop for its invariant tests", .run = run,
+                         .needs = PROPERTY_COUNTED, .cost = COST_VERSIONS};

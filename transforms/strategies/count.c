@@ -4,8 +4,6 @@
    reaches d. That chain of compares is slow and scalar, so a small loop prefers a 32.32
    fixed-point fraction. Rounded up, its error after n steps is below (n + 1) / 2^32, which cannot
    reach the next multiple of 1 / d while trips * d <= 2^32. The whole part must fit 32 bits too. */
-#include "analysis/cost/relevance.h"
-#include "analysis/proof/widths.h"
 #include "transforms/plan/strategy.h"
 
 enum { FRACTION_BITS = 32, MOST_COUNTERS = 4 /* More would spill. */ };

@@ -6,10 +6,6 @@
      (%j + 1) mod %n  for 0 <= %j < %n    =>    select(%j + 1 < %n, %j + 1, %j + 1 - %n) */
 #include "transforms/strategies/cut.h"
 
-#include "analysis/cost/relevance.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/visit.h"
-#include "transforms/passes.h"
 #include "transforms/plan/planner.h"
 
 /* Padding on both sides takes two cuts, and a reflection there up to four. Those so near an end are made
@@ -93,8 +89,7 @@ static void compare(Nest *nest, Stmt *loop, const Division *division, long q) {
 static bool build(Nest *nest, Stmt *loop, long from) {
   (void)from;
   bool changed = false;
-  List divisions = planned_divisions(nest, loop, "cut");
-  EACH_ITEM (Division, division, divisions) {
+  EACH_OF (Division, division, planned_divisions(nest, loop, "cut")) {
     long quotient;
     if (!can_compare(&(Guards){.nest = nest}, loop, division, &quotient)) continue;
     compare(nest, loop, division, quotient);
@@ -164,8 +159,7 @@ static void round_up(Nest *nest, const Division *division) {
 }
 
 static void round_negative_dividends_up(Nest *nest, Stmt *loop) {
-  List divisions = loop_divisions(nest, loop);
-  EACH_ITEM (Division, division, divisions) {
+  EACH_OF (Division, division, loop_divisions(nest, loop)) {
     Facts facts = facts_at(division->let);
     Type type = division->let->result->type;
     if (division_truncates(division) && prove_positive(facts, expr_times(division->dividend, -1)) &&
@@ -251,11 +245,6 @@ static bool cut_loop(Nest *nest, Stmt *loop) {
   return (!awaits_unrolling && cut_at_turns(nest, loop, true, &(int){MOST_CUTS})) || changed;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, OUTER_FIRST, cut_loop); }
-
-const Pass cut_pass = {"turns",
-                       "cut loops where a test of the index, or the sign of a dividend, turns",
-                       run,
-                       .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                       .invalidates = PROPERTIES_OF_EXPRESSIONS,
+const Pass cut_pass = {"turns", "cut loops where a test of the index, or the sign of a dividend, turns",
+                       .each_loop = cut_loop, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                        .cost = COST_VERSIONS};

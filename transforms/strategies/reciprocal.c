@@ -4,9 +4,8 @@
 
    That is the form for bytes; reciprocal/multipliers.c has the others. Where invariants decide whether a
    shorter form will do, as for `x[i] * gain / d`, it gets a version. */
-#include "analysis/cost/relevance.h"
+#include "transforms/strategies/reciprocal/reciprocal.h"
 #include "transforms/plan/strategy.h"
-#include "transforms/strategies/reciprocal/multipliers.h"
 
 /* Cycles beside the division for the multiplier, from the sweep of trip counts on Zen 3. */
 enum { RECIPROCAL_SET_UP = 8, RATIO_OPERATIONS = 8 };
@@ -30,9 +29,8 @@ static bool can_multiply(Guards *guards, Stmt *loop, const Division *division) {
 }
 
 static List guard_reciprocals(Nest *nest, Stmt *loop) {
-  List all = planned_divisions(nest, loop, "reciprocal");
   List chosen = {0};
-  EACH_ITEM (Division, division, all)
+  EACH_OF (Division, division, planned_divisions(nest, loop, "reciprocal"))
     if (can_multiply(&(Guards){.nest = nest}, loop, division)) list_add(nest_arena(nest), &chosen, division);
   return chosen;
 }

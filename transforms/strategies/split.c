@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/folds.h"
 #include "transforms/strategies/tiles.h"
 
 enum {
@@ -35,9 +33,8 @@ typedef struct {
    divisor takes a body for each residue. Returns the divisions that a second split may yet remove. */
 static List foresee_second_round(const Subject *subject, Candidate *split, bool *has_residues) {
   Iteration iteration = iteration_of(subject->nest, subject->loop, &split->methods);
-  List left = divisions_left(subject, split);
   List again = {0};
-  EACH_ITEM (Division, division, left) {
+  EACH_OF (Division, division, divisions_left(subject, split)) {
     if (!course_steps(course_in(&iteration, division->dividend))) continue;
     if (!expr_as_number(division->divisor)) {
       list_add(nest_arena(subject->nest), &again, division);

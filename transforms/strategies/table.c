@@ -1,7 +1,7 @@
 /* Reads from a table on the stack what follows from the divisions alone, as table/strips.c shows. Beside a
    split, it takes the short groups. Cycles are from the sweep of divisors on Zen 3. */
 #include "transforms/strategies/table/table.h"
-#include "transforms/prepare/separate.h"
+#include "transforms/prepare/prepare.h"
 #include "transforms/strategies/split/split.h"
 #include <limits.h>
 #include <math.h>
@@ -37,8 +37,7 @@ static void mark_statements(const Subject *subject, const Table *table, Candidat
   const Method filled = {.is_elsewhere = true};
   const Method entry = {.operations = 1, .is_elsewhere = true};
   EACH_ITEM (Stmt, tree, table->replaced) {
-    List parts = stmt_subtree(table->nest, tree);
-    EACH_ITEM (Stmt, part, parts) set_method(subject, candidate, part, filled);
+    EACH_OF (Stmt, part, stmt_subtree(table->nest, tree)) set_method(subject, candidate, part, filled);
   }
   EACH_ITEM (Column, column, table->columns) {
     if (column->total.store) {
@@ -217,9 +216,10 @@ static const Expr *suits_groups(const Table *table) {
   if (planned(loop, "table_shared"))
     suits = expr_binary(
         OP_OR, suits, expr_and(table_has_many_rows(table), groups_within(by, planned(loop, "table_shared"))));
-  EACH_STEP(period, loop, "period")
-  if (!table_has_other_period(table, by))
-    suits = expr_and(suits, expr_binary(OP_NE, by->divisor, expr_long(pool, period->value * split_step(by))));
+  EACH_STEP (period, loop, "period")
+    if (!table_has_other_period(table, by))
+      suits =
+          expr_and(suits, expr_binary(OP_NE, by->divisor, expr_long(pool, period->value * split_step(by))));
   if (!planned(loop, "table_shared") || !table_is_shared(table)) return suits;
   const Expr *is_short = expr_not(
       at_least(loop_trips(table->loop), planned(loop, "shared_from") + loop_lanes(table->nest, table->loop)));

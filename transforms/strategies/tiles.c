@@ -6,8 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/loops/accesses.h"
-
 /* Cycles on Zen 3: for each run beside its tiles, and from the gate to a loop that is not in a group. */
 enum { TILED_RUN = 2, WAY_IN = 100, VECTOR_RUN = 4 };
 enum { COPIED_LOOP_BYTES = 120 };

@@ -1,8 +1,8 @@
 /* Walks from one carry of any digit to the next, where no one divisor gives the groups: a loop over
    dimensions, a long chain of remainders, or several cursors in a ring. walk/runs.c shows the loop that it
    becomes. */
+#include "transforms/strategies/walk/walk.h"
 #include "transforms/plan/strategy.h"
-#include "transforms/strategies/walk/slice.h"
 
 /* Cycles for the tests of each run, as for those of a split. Guesses: the dimensions of a tensor, and the
  * length of its last one. */

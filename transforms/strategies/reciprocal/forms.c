@@ -1,8 +1,6 @@
-#include "transforms/strategies/reciprocal/forms.h"
+#include "transforms/strategies/reciprocal/reciprocal.h"
 
-#include "analysis/cost/simd.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
+#include "analysis/cost/cost.h"
 
 static Type unsigned_type(int bits) { return type_of(TYPE_UNSIGNED, bits); }
 
@@ -89,8 +87,7 @@ static Shortcut fixed_factor(const Stmt *let, int bits) {
   if (division->op != OP_MOD || x->count != 1) return (Shortcut){0};
   for (int i = 0; i < x->terms->degree; i++) {
     const Expr *moving = x->terms->factors[i]->alone;
-    const Expr *rest;
-    const Expr *factor = expr_speculate(expr_divide(x, moving, &rest));
+    const Expr *factor = expr_speculate(expr_exact_quotient(x, moving));
     const Expr *d = expr_speculate(division->args[1]);
     if (expr_is_invariant(factor, loop) && expr_is_total(facts_at(loop), factor) &&
         prove_fits(facts_at(loop), factor, unsigned_type(bits)) &&

@@ -1,9 +1,8 @@
 /* Each form is exact for every operand in its range. A word has n bits, and high(a, b) is a * b >> n. The
    divisor's magnitude D is capped just past the largest dividend, which changes no quotient. */
-#include "transforms/strategies/reciprocal/multipliers.h"
+#include "transforms/strategies/reciprocal/reciprocal.h"
 
-#include "analysis/proof/facts.h"
-#include "transforms/edit/spans.h"
+#include "transforms/edit/edit.h"
 
 typedef struct {
   Nest *nest;

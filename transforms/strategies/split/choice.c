@@ -1,6 +1,4 @@
 /* Finds the division that a loop can be split on. */
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/accesses.h"
 #include "transforms/strategies/split/split.h"
 #include <stdlib.h>
 
@@ -13,12 +11,6 @@ enum {
 static bool has_usable_step(const Division *division, long *slope) {
   return division->slope && expr_as_long(division->slope, slope) && *slope &&
          labs(*slope) <= LARGEST_SPLIT_STEP;
-}
-
-static bool is_multiple(const Expr *e, const Expr *of) {
-  const Expr *rest;
-  expr_divide(e, of, &rest);
-  return !rest->count;
 }
 
 static bool need_power_of_two(Guards *guards, const Stmt *loop, const Expr *divisor) {
@@ -51,8 +43,8 @@ long split_step(const Division *by) { return labs(mpz_get_si(expr_as_number(by->
 bool split_resolves(const Division *by, const Division *other) {
   if (other->slope && other->op != OP_AND && expr_as_number(other->divisor) && expr_as_number(by->divisor) &&
       expr_as_number(other->slope) && other->slope != by->slope && split_step(by) == 1)
-    return is_multiple(expr_mul(other->slope, by->divisor), other->divisor);
-  return other->slope == by->slope && is_multiple(other->divisor, by->divisor) &&
+    return expr_exact_quotient(expr_mul(other->slope, by->divisor), other->divisor);
+  return other->slope == by->slope && expr_exact_quotient(other->divisor, by->divisor) &&
          (other->op != OP_AND || divisions_agree(other, by));
 }
 
@@ -92,9 +84,9 @@ const Expr *split_serves(const Stmt *loop, const Division *by) {
   const Expr *divides = split_may_be_uneven(loop, by) ? expr_long(pool, 1) : step_divides(by);
   if (least <= 1) return divides;
   const Expr *pays = at_least(by->divisor, least * step);
-  EACH_STEP(period, loop, "period")
-  if (period->value < least)
-    pays = expr_binary(OP_OR, pays, expr_binary(OP_EQ, by->divisor, expr_long(pool, period->value * step)));
+  EACH_STEP (period, loop, "period")
+    if (period->value < least)
+      pays = expr_binary(OP_OR, pays, expr_binary(OP_EQ, by->divisor, expr_long(pool, period->value * step)));
   return expr_and(divides, pays);
 }
 
@@ -104,7 +96,7 @@ static long merit(const Division *division, const List *all) {
   long constant = 0;
   EACH_ITEM (Division, other, *all)
     resolved += other->slope == division->slope && other->divisor != division->divisor &&
-                is_multiple(other->divisor, division->divisor) && !expr_as_number(division->divisor);
+                expr_exact_quotient(other->divisor, division->divisor) && !expr_as_number(division->divisor);
   return (resolved << 32) +
          (expr_as_long(division->divisor, &constant) ? constant : (1L << 31) + division_is_slow(division));
 }
@@ -113,7 +105,7 @@ static long merit(const Division *division, const List *all) {
 static bool has_chain(const Stmt *loop, const Division *division, const List *all) {
   EACH_ITEM (Division, other, *all)
     if (division_is_slow(other) && other->divisor != division->divisor &&
-        is_multiple(other->divisor, division->divisor))
+        expr_exact_quotient(other->divisor, division->divisor))
       return true;
   EACH_NESTED (stmt, loop_body(loop))
     if (let_uses_divider(stmt) && expr_mentions(stmt->operands[0], division->let->result)) return true;
@@ -122,8 +114,7 @@ static bool has_chain(const Stmt *loop, const Division *division, const List *al
 
 static int moving_accesses(Nest *nest, Stmt *loop) {
   int count = 0;
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses) count += expr_mentions(access->operands[0], loop->result);
+  EACH_OF (Stmt, access, accesses_in(nest, loop)) count += expr_mentions(access->operands[0], loop->result);
   return count;
 }
 

@@ -8,7 +8,6 @@
    A partial first group gets a loop like the last one's. A loop that is large, or holds others, keeps one
    body with clamped bounds. A falling dividend is mirrored, and a step that divides d is scaled out. For
    other steps and signs, see uneven.c. */
-#include "analysis/loops/effects.h"
 #include "transforms/specialize/specialize.h"
 #include "transforms/strategies/split/split.h"
 
@@ -44,8 +43,7 @@ static void restate_divisions(const Split *split, const List *related, const Exp
 
 static List related_divisions(Guards *guards, const Split *split) {
   List related = {0};
-  List all = loop_divisions(split->nest, split->loop);
-  EACH_ITEM (Division, other, all)
+  EACH_OF (Division, other, loop_divisions(split->nest, split->loop))
     if (split_resolves(&split->by, other) && (other->op == OP_AND || need_floor(guards, other)))
       list_add(nest_arena(split->nest), &related, other);
   return related;
@@ -185,8 +183,7 @@ static void split_loop(Nest *nest, Stmt *loop, const Division *division, bool ha
 }
 
 Stmt *split_plainly(Nest *nest, Stmt *loop) {
-  List divisions = loop_divisions(nest, loop);
-  EACH_ITEM (Division, by, divisions) {
+  EACH_OF (Division, by, loop_divisions(nest, loop)) {
     if (!by->slope || !expr_is(by->slope, 1) || !can_split(&(Guards){.nest = nest}, loop, by)) continue;
     set_planned(loop, "plain", 1);
     return split_quietly(nest, loop, by, false);

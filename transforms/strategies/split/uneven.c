@@ -6,9 +6,6 @@
                %from = max(0, (%q * %d + 2) floordiv 3)
                for %i = %from to min(%n, (%q * %d + %d + 2) floordiv 3) { ... %q ... }
              } */
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "transforms/edit/spans.h"
 #include "transforms/strategies/split/split.h"
 
 #include <stdlib.h>
@@ -36,8 +33,7 @@ static const Expr *index_reaching(const Uneven *split, const Expr *x) {
 }
 
 static void restate_divisions(const Uneven *split, const Expr *q) {
-  List divisions = loop_divisions(split->nest, split->loop);
-  EACH_ITEM (Division, other, divisions)
+  EACH_OF (Division, other, loop_divisions(split->nest, split->loop))
     if (divisions_agree(split->by, other))
       stmt_set_operand(
           other->let, 0,

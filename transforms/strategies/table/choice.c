@@ -1,11 +1,4 @@
 /* Chooses a table's columns and totals, and the loops that share it. */
-#include "analysis/cost/simd.h"
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/folds.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/reorder.h"
-#include "transforms/edit/versions.h"
 #include "transforms/strategies/table/table.h"
 
 /* More columns would leave the flat loop no registers for its addresses. */
@@ -45,8 +38,7 @@ static void add_column(Table *table, const Stmt *user, const Expr *value, Type t
   Course course = course_for(table, value);
   Column column = {value, entry_type(table, user, value, type), course.aperiodic ? NULL : course.period,
                    .by_group = table->by && is_by_group(course)};
-  list_add(nest_arena(table->nest), &table->columns,
-           arena_copy(nest_arena(table->nest), &column, sizeof column));
+  LIST_ADD_COPY(nest_arena(table->nest), &table->columns, column);
 }
 
 /* It has no pointer, promise or division, and all that it reads is there in every iteration. */
@@ -113,9 +105,8 @@ static bool never_straddle(const Table *table, const Stmt *a, const Stmt *b) {
 /* Totals that are folded in the same way may be each other. */
 static bool total_is_alone(Guards *guards, const Table *table, const Column *column) {
   if (!never_straddle(table, column->total.store, column->total.store)) return false;
-  List accesses = accesses_in(table->nest, table->scope);
   List others = {0};
-  EACH_ITEM (Stmt, access, accesses) {
+  EACH_OF (Stmt, access, accesses_in(table->nest, table->scope)) {
     const Column *twin = total_with(table, access);
     if (!twin || as_access(access)->alias_class != as_access(column->total.store)->alias_class ||
         !type_equal(twin->type, column->type) ||
@@ -153,8 +144,7 @@ static void find_totals(Guards *guards, Table *table) {
     if (!is_tabulated(course) || (!table_is_shared(table) && course.aperiodic)) continue;
     Column total = {store->operands[0], as_access(store)->type, course.aperiodic ? NULL : course.period,
                     .total = update};
-    list_add(nest_arena(table->nest), &table->columns,
-             arena_copy(nest_arena(table->nest), &total, sizeof total));
+    LIST_ADD_COPY(nest_arena(table->nest), &table->columns, total);
   }
   bool are_alone = true;
   EACH_ITEM (Column, total, table->columns)

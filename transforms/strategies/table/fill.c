@@ -4,12 +4,6 @@
    by group:  for %q { %v = f(%q); store whole vectors of %v, which the next group overwrites in part }
    periodic:  for %r = 0 to %period { %v = f(%r); store %v in the first few periods }; copy those in vectors
    plain:     for %r { store f(%r) } */
-#include "analysis/cost/size.h"
-#include "analysis/loops/folds.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/storage.h"
 #include "transforms/strategies/split/split.h"
 #include "transforms/strategies/table/table.h"
 
@@ -50,8 +44,7 @@ static void append_assume(const Storage *storage, Region *into, const Expr *low,
 }
 
 static void drop_annotations(Nest *nest, Stmt *tree) {
-  List parts = stmt_subtree(nest, tree);
-  EACH_ITEM (Stmt, part, parts)
+  EACH_OF (Stmt, part, stmt_subtree(nest, tree))
     if (stmt_is_annotation(part) && part->kind != STMT_VAR) stmt_remove(part);
 }
 
@@ -178,8 +171,7 @@ static void append_periodic_fill(const Storage *storage, Region *into, const Exp
 }
 
 void append_periodic_fills(const Storage *storage, Region *into, const Expr *start, const Expr *count) {
-  List periods = periods_of(storage);
-  EACH_ITEM (const Expr, period, periods) append_periodic_fill(storage, into, period, start, count);
+  EACH_OF (const Expr, period, periods_of(storage)) append_periodic_fill(storage, into, period, start, count);
 }
 
 typedef struct {
@@ -321,8 +313,7 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
 }
 
 void append_folds(const Storage *storage, Region *into, const Expr *start, const Expr *count) {
-  List periods = periods_of(storage);
-  EACH_ITEM (const Expr, period, periods)
+  EACH_OF (const Expr, period, periods_of(storage))
     if (any_column(storage, is_total, period)) append_totals(storage, into, period, start, count);
   if (any_column(storage, is_total, NULL)) append_totals(storage, into, NULL, start, count);
 }

@@ -1,6 +1,4 @@
 /* How long a table's columns are, and for which sizes it serves. */
-#include "analysis/cost/simd.h"
-#include "analysis/loops/loops.h"
 #include "transforms/strategies/table/table.h"
 
 /* A longer strip takes longer to fill, and a shorter one ends more often. For a gain on 6,144 floats, 16 and
@@ -73,8 +71,7 @@ static const Expr *as_short(const Expr *e) { return expr_unary(OP_WRAP, type_of(
 
 /* A split would cut a period again by each quotient of its remainder. */
 static const Expr *shortest_run(const Table *table, const Expr *period) {
-  List divisions = loop_divisions(table->nest, table->loop);
-  EACH_ITEM (Division, division, divisions)
+  EACH_OF (Division, division, loop_divisions(table->nest, table->loop))
     if (!division->slope && operator_is_quotient(division->op) && list_has(&table->replaced, division->let) &&
         expr_is_invariant(division->divisor, table->scope))
       period = expr_binary(OP_MIN, period, as_short(division->divisor));

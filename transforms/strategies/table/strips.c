@@ -12,11 +12,6 @@
 
    Where the rows must run in order, or the values change with them, the strips are inside. A column that
    repeats is then filled once, a period longer than a strip, and each strip starts at its own phase. */
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/storage.h"
 #include "transforms/strategies/table/table.h"
 
 typedef struct {
@@ -96,8 +91,7 @@ static void redirect_total(const Storage *storage, int number, const Expr *place
       insert_before(total.step, make_fold(storage->table->nest, total.fold, column->type, entry, total.term));
   insert_before(total.step, make_entry_store(storage->table->nest, entries_of(storage, number), place,
                                              fold->result->expr));
-  List parts = stmt_subtree(storage->table->nest, storage->table->loop);
-  EACH_ITEM (Stmt, note, parts)
+  EACH_OF (Stmt, note, stmt_subtree(storage->table->nest, storage->table->loop))
     if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
                                     expr_mentions(note->operands[0], total.step->result)))
       stmt_remove(note);
@@ -128,8 +122,7 @@ static void leave_errno_to_fills(const Table *table) {
   bool covers_groups = false;
   EACH_ITEM (Column, column, table->columns) covers_groups |= !column->period;
   EACH_ITEM (Stmt, tree, (covers_groups ? table->replaced : (List){0})) {
-    List parts = stmt_subtree(table->nest, tree);
-    EACH_ITEM (Stmt, call, parts)
+    EACH_OF (Stmt, call, stmt_subtree(table->nest, tree))
       if (call->kind == STMT_OPAQUE) as_opaque(call)->flags &= ~(unsigned)(OPAQUE_ERRNO | OPAQUE_EDOM);
   }
 }

@@ -2,10 +2,7 @@
 #ifndef LOOPSPLIT_TABLES_H
 #define LOOPSPLIT_TABLES_H
 
-#include "analysis/evolution/evolution.h"
-#include "analysis/loops/folds.h"
-#include "transforms/edit/guards.h"
-#include "transforms/edit/storage.h"
+#include "transforms/edit/edit.h"
 
 /* A value for each iteration of a strip. */
 typedef struct {

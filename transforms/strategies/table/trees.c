@@ -1,8 +1,4 @@
 /* Lists the statements of a loop that a fill can run, since they follow from the index alone. */
-#include "analysis/cost/relevance.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
-#include "transforms/edit/reorder.h"
 #include "transforms/strategies/cut.h"
 #include "transforms/strategies/split/split.h"
 #include "transforms/strategies/table/table.h"

@@ -7,15 +7,8 @@
 
    The runs that follow with the same length, up to the next carry of a higher digit, share that work as rows.
    Where the runs turn out to be too short to pay, a stretch of iterations runs as the source has it. */
-#include "analysis/cost/size.h"
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/loops.h"
-#include "transforms/edit/simplify.h"
-#include "transforms/edit/spans.h"
-#include "transforms/edit/versions.h"
-#include "transforms/edit/visit.h"
-#include "transforms/prepare/counters.h"
-#include "transforms/strategies/walk/slopes.h"
+#include "transforms/prepare/prepare.h"
+#include "transforms/strategies/walk/walk.h"
 
 /* On Zen 3 a broadcast of rank 4 gains 1.8 times where 6 iterations share their digits, and so breaks even
    near 3; fewer dimensions need more. The stretch is a prime, so that it ends at varying places in a row. */
@@ -23,26 +16,21 @@ enum { EVEN_LENGTH = 5, MOST_CREDIT = 20, STRETCH = 127 };
 enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2 };
 
 static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
-  const Expr *slope;
-  const Expr *offsets[2];
-  return a->args[1] == b->args[1] && expr_is_affine(a->args[0], loop, &slope, &offsets[0]) &&
-         expr_is_affine(b->args[0], loop, &slope, &offsets[1]) &&
+  const Expr *offsets[] = {affine_in(a->args[0], loop).offset, affine_in(b->args[0], loop).offset};
+  return a->args[1] == b->args[1] && offsets[0] && offsets[1] &&
          expr_bare(a->args[0]) != expr_bare(b->args[0]) &&
          !(expr_as_number(offsets[0]) && expr_as_number(offsets[1]));
 }
 
 /* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
 static bool has_loose_step(const Slice *slice, const Atom *division) {
-  const Expr *step;
-  const Expr *slope;
-  const Expr *rest;
-  if (!expr_is_affine(division->args[0], slice->evolution.loop, &step, &rest) || expr_as_number(step))
-    return false;
-  List accesses = accesses_in(slice->evolution.nest, slice->evolution.loop);
-  EACH_ITEM (Stmt, access, accesses)
-    if (expr_is_affine(access->operands[0], slice->evolution.loop, &slope, &rest) &&
-        expr_divide(slope, step, &rest)->count && !rest->count)
-      return loop_is_innermost(slice->evolution.loop);
+  Stmt *loop = slice->evolution.loop;
+  const Expr *step = affine_in(division->args[0], loop).slope;
+  if (!step || expr_as_number(step)) return false;
+  EACH_OF (Stmt, access, accesses_in(slice->evolution.nest, loop)) {
+    const Expr *slope = affine_in(access->operands[0], loop).slope;
+    if (slope && slope->count && expr_exact_quotient(slope, step)) return loop_is_innermost(loop);
+  }
   return false;
 }
 

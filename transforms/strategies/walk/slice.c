@@ -1,8 +1,4 @@
-#include "transforms/strategies/walk/slice.h"
-
-#include "analysis/loops/accesses.h"
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
+#include "transforms/strategies/walk/walk.h"
 
 /* A slope is known modulo 2^64, which says enough only of a value that has no more bits. */
 static bool fits_word(const Slice *slice, const Stmt *at, const Expr *e) {
@@ -38,15 +34,13 @@ static List live_parts(Nest *nest, Stmt *tree) {
 bool passes_ones(const Slice *slice, const Stmt *let) {
   const Atom *division = source_division(let);
   if (stmt_parent(let) != slice->evolution.loop) return true;
-  const Expr *slope;
-  const Expr *offset;
   EACH_STMT (other, loop_body(slice->evolution.loop)) {
     const Atom *twin = let_uses_divider(other) ? source_division(other) : NULL;
     if (twin && !operator_is_quotient(twin->op) && twin->args[0] == division->args[0] &&
         twin->args[1] == division->args[1])
       return false;
   }
-  return !expr_is_affine(division->args[0], slice->evolution.loop, &slope, &offset);
+  return !affine_in(division->args[0], slice->evolution.loop).slope;
 }
 
 static Course course_of_division(const Slice *slice, const Stmt *let, Course plain) {
@@ -201,8 +195,7 @@ Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows) {
   }
   List taken = {0};
   EACH_ITEM (Stmt, tree, able) {
-    List parts = live_parts(nest, tree);
-    EACH_ITEM (Stmt, part, parts)
+    EACH_OF (Stmt, part, live_parts(nest, tree))
       if (ends_runs(&slice, part) && !take_tree(&slice, tree, &able, &taken)) return slice;
   }
   EACH_ITEM (Stmt, tree, able)

@@ -1,8 +1,4 @@
-#include "transforms/strategies/walk/slopes.h"
-
-#include "analysis/loops/divisions.h"
-#include "analysis/loops/loops.h"
-#include "analysis/proof/facts.h"
+#include "transforms/strategies/walk/walk.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,11 @@
-/* Which reciprocal suits a division: the narrowest word and the shortest form that its operands allow. */
-#ifndef LOOPSPLIT_FORMS_H
-#define LOOPSPLIT_FORMS_H
+/* The parts of the reciprocal. */
+#ifndef LOOPSPLIT_RECIPROCAL_H
+#define LOOPSPLIT_RECIPROCAL_H
 
-#include "analysis/loops/divisions.h"
+#include "analysis/loops/loops.h"
 
+/* forms.c: which reciprocal suits a division: the narrowest word and the shortest form that its operands
+ * allow. */
 /* By the dividend, for a word of n bits. */
 typedef enum {
   FORM_NONE,
@@ -32,5 +34,12 @@ typedef struct {
 } Shortcut;
 
 Shortcut find_shortcut(Nest *nest, const Stmt *let);
+
+/* multipliers.c: the arithmetic of reciprocals. Set-up goes before the division's loop, and the rest before
+ * its let. */
+/* The value of the division, for a divisor that is neither 0 nor -1. */
+const Expr *multiply_instead(Nest *nest, const Division *division, Form form);
+/* The same for the remainder of a product with the invariant `factor`, by 1 to 2^(bits - 1). */
+const Expr *multiply_by_ratio(Nest *nest, const Division *division, const Expr *factor, int bits);
 
 #endif

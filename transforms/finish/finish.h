@@ -1,9 +1,14 @@
-/* The shapes of loop that GCC's vectorizer may get. */
-#ifndef LOOPSPLIT_LISTINGS_H
-#define LOOPSPLIT_LISTINGS_H
+/* What the last passes share with the tools. */
+#ifndef LOOPSPLIT_FINISH_H
+#define LOOPSPLIT_FINISH_H
 
 #include "analysis/ir/ir.h"
 
+/* audit.c: what `audit` needs to know of the input. */
+/* Call before any pass. */
+void record_slow_divisions(Nest *nest);
+
+/* listings.c: the shapes of loop that GCC's vectorizer may get. */
 /* Any of these features may meet in one loop. */
 typedef struct {
   const char *name;

@@ -1,0 +1,106 @@
+/* The cost model. */
+#ifndef LOOPSPLIT_COST_H
+#define LOOPSPLIT_COST_H
+
+#include "analysis/evolution/evolution.h"
+
+/* cycles.c: the cost model: what an iteration takes, as it is or once its divisions are rewritten. Costs are
+ * cycles. */
+/* Operations that start in a cycle. A counted GroupNorm of 13 takes 3.4 cycles on Zen 3. */
+enum { ISSUE_WIDTH = 4 };
+
+/* How a rewritten iteration gets the value of a division, or of another statement. */
+typedef struct {
+  const char *step;       /* The one of the plan that builds it, if any. */
+  double operations;      /* In each iteration. */
+  double twin_operations; /* For a second result of the same division. */
+  double latency;
+  double pace;         /* The iterations can follow each other no faster. */
+  int bits;            /* That it computes in. Zero is the width of its result. */
+  bool reads_dividend; /* It computes from the dividend. GCC then gives it vectors only if that is data. */
+  bool has_vector_form;
+  bool follows_groups; /* In each group the quotient stands still, and the remainder steps. */
+  bool is_elsewhere;   /* It is worked out before the loop, where `operations` only fetch it. */
+} Method;
+
+#define METHOD_OF_GROUPS ((Method){.has_vector_form = true, .follows_groups = true})
+
+typedef struct {
+  double scalar;
+  double simd;                     /* Zero if it would stay scalar. */
+  double each_group;               /* What a split takes out of the iterations. */
+  double long_inner;               /* What its inner loops take beside that, unless they are short. */
+  bool groups_divide;              /* That includes a division. */
+  bool waits;                      /* A recurrence through a division sets the pace. */
+  long scalar_bytes, vector_bytes; /* Of the body's code. */
+} Cycles;
+
+/* `methods` maps the lets of divisions, and what a table replaces, to a Method. Null leaves all as they are.
+ */
+Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
+double divider_latency(const Nest *nest, int bits);
+bool divider_is_fast(const Nest *nest);
+/* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */
+double expr_cycles(const Nest *nest, const Expr *e, Map *seen);
+/* How often an iteration of the loop runs the statement. A null loop stands for the nest. */
+double share_of_iterations(const Stmt *stmt, const Stmt *loop);
+
+/* iteration.c: an iteration as the cost model sees it, once its divisions are rewritten. */
+typedef struct {
+  Evolution evolution; /* In which only what can leave the iterations of a group is grouped. */
+  const Map *methods;
+  List stores;
+  bool has_only_counters;
+} Iteration;
+
+Iteration iteration_of(Nest *nest, Stmt *loop, const Map *methods);
+static inline Course course_in(const Iteration *iteration, const Expr *e) {
+  return course_of(&iteration->evolution, e);
+}
+/* True if a split runs the statement once for each group. */
+bool runs_by_group(const Iteration *iteration, Stmt *stmt);
+/* The one that it is given, or else how GCC divides. */
+Method division_method(const Iteration *iteration, const Stmt *let);
+
+/* recurrences.c */
+typedef struct {
+  double latency; /* Of the longest chain from one iteration into the next. */
+  bool divides;   /* That chain has a division. */
+  bool blocks_simd;
+} Recurrences;
+
+Recurrences find_recurrences(const Iteration *iteration);
+
+/* simd.c: how a loop suits vectors. */
+bool loop_looks_vectorizable(const Stmt *loop);
+/* How many iterations fill a vector of the loop's narrowest element. */
+long loop_lanes(Nest *nest, Stmt *loop);
+
+/* size.c: how large code is, and how large it may get. */
+enum {
+  MAX_AUTOMATIC_STATEMENTS = 1100, /* What strategies may add, whatever the growth factor. */
+  MAX_SCHEDULED_STATEMENTS = 6000  /* What clauses may make of a nest. */
+};
+
+long stmt_size(const Stmt *stmt);
+long nest_size(const Nest *nest);
+/* All statements, as the limit on the text counts them. */
+long text_size(const Region *region);
+/* How many statements strategies may still add. */
+long budget_left(const Nest *nest);
+/* The same for what only serves rare divisors or a minor loop. The main loop may still need the rest. */
+long spare_budget(const Nest *nest);
+bool budget_allows_copies(const Nest *nest, const Stmt *loop, long copies);
+static inline bool budget_allows(const Nest *nest, long extra) { return extra <= budget_left(nest); }
+
+/* relevance.c: a first look at a division, before any costs are worked out. */
+/* True if removing the division could show in the loop's time. */
+bool division_matters(Nest *nest, const Division *division, Stmt *loop);
+/* What kind of thing it is that only a pragma would have rewritten, or null. */
+const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop);
+
+/* interchange.c: foresees GCC's loop interchange, which any rewrite of the nest would prevent. */
+/* True if the nest is two counted loops that GCC would swap. */
+bool nest_invites_interchange(Nest *nest);
+
+#endif
