@@ -52,7 +52,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
-  transforms/strategies/cut.h transforms/strategies/tiles.h \
+  transforms/strategies/shared.h \
   transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
   transforms/strategies/reciprocal/reciprocal.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \

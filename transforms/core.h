@@ -23,8 +23,7 @@ typedef struct {
 
 static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
 
-/* What is quick to see of a division, shift or mask. Fixed: its loop does not change it, unless a store does.
- */
+/* What is quick to see of a division, shift or mask. Fixed: only a store could change it in the loop. */
 typedef struct {
   void *origin; /* The glue's own. */
   bool uses_divider, is_remainder;
@@ -35,8 +34,7 @@ typedef struct {
   bool dividend_is_carried; /* As in a loop over dimensions. */
 } DivisionSurvey;
 
-/* True if unrolling its loop early would take the division out of every loop that leaves its divisor alone.
- */
+/* True if unrolling its loop early would leave the division in none that keeps its divisor. */
 bool needs_its_loop(const DivisionSurvey *division);
 
 /* What is quick to see of a loop without lifting it. */
@@ -141,8 +139,7 @@ bool gains_by_masks(const Nest *nest);
 bool table_takes_small_place(const Nest *nest, const Stmt *table);
 
 void annotate_loop(SourceFunction *function, SourceLoop *loop, Pragma pragma);
-/* For a loop in the code of a pragma that is on no loop around it. A wrapper, such as `do { } while (0)`, is
- * on none. */
+/* For a loop in the code of a pragma that is on no loop around it. A `do { } while (0)` wrapper is none. */
 void hand_down(SourceFunction *function, SourceLoop *loop, Pragma pragma, bool is_wrapper);
 /* True if GCC must not unroll the pragma's dividing loops before the rewrite. */
 bool holds_loops(const Clauses *clauses);

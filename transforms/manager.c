@@ -137,8 +137,7 @@ static bool start_over(Nest *nest, const char *text, const Effort *effort, int d
   return !dropped;
 }
 
-/* A nest that passes the limits once its loops are scheduled loses clauses, one by one. Any other gets less
- * effort. */
+/* A nest that passes the limits once its loops are scheduled loses clauses. Any other gets less effort. */
 const char *run_pipeline(Nest *nest, const char *text, const char *names, PassObserver *observer,
                          void *context) {
   Manager manager = {nest, efforts, observer, context, .error = NULL};

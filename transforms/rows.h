@@ -1,5 +1,4 @@
-/* The report as data: a row for each loop, from the rewrite through the vectorizer to the notes and records.
- */
+/* The report as data: a row for each loop, from the rewrite to the notes and records. */
 #ifndef LOOPSPLIT_ROWS_H
 #define LOOPSPLIT_ROWS_H
 

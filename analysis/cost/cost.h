@@ -4,8 +4,7 @@
 
 #include "analysis/evolution/evolution.h"
 
-/* cycles.c: the cost model: what an iteration takes, as it is or once its divisions are rewritten. Costs are
- * cycles. */
+/* cycles.c: the cycles of an iteration, as it is or once its divisions are rewritten. */
 /* Operations that start in a cycle. A counted GroupNorm of 13 takes 3.4 cycles on Zen 3. */
 enum { ISSUE_WIDTH = 4 };
 
@@ -35,8 +34,7 @@ typedef struct {
   long scalar_bytes, vector_bytes; /* Of the body's code. */
 } Cycles;
 
-/* `methods` maps the lets of divisions, and what a table replaces, to a Method. Null leaves all as they are.
- */
+/* `methods` maps the lets of divisions, and what a table replaces, to a Method. It may be null. */
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
 double divider_latency(const Nest *nest, int bits);
 bool divider_is_fast(const Nest *nest);
@@ -48,6 +46,8 @@ double share_of_iterations(const Stmt *stmt, const Stmt *loop);
 /* iteration.c: an iteration as the cost model sees it, once its divisions are rewritten. */
 typedef struct {
   Evolution evolution; /* In which only what can leave the iterations of a group is grouped. */
+  Nest *nest;
+  Stmt *loop;
   const Map *methods;
   List stores;
   bool has_only_counters;

@@ -1,5 +1,4 @@
-/* An iteration takes the longest of three times: to start its operations, to pass the divider, and to run its
- * recurrences. */
+/* An iteration takes the longest of three times: that of its operations, its divider and its recurrences. */
 #include "analysis/cost/cost.h"
 
 #include <math.h>
@@ -9,8 +8,7 @@ enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
 enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
-/* A walk down a column of 256 floats stays in four sets of the cache, and took 6 cycles an access on Zen 3.
- */
+/* A walk down a column of 256 floats stays in four sets of the cache, at 6 cycles an access on Zen 3. */
 enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
 /* Of x86 code for an operation. The shuffles that widen and pack double a vector loop. */
 enum { SCALAR_BYTES = 5, VECTOR_BYTES = 8, WIDENING_BYTES = 16 };
@@ -105,9 +103,9 @@ static double add_division(Tally *tally, const Stmt *let, double share, bool by_
   map_put2(&tally->seen, division->args[0], division->args[1], let);
   if (!map_get(iteration->methods, let) && let_uses_divider(let))
     *(by_group ? &tally->group_divider : &tally->divider) += share * method.latency / 2;
-  if (!by_group && !loop_is_innermost(iteration->evolution.loop)) tally->stalls += share * method.latency / 2;
+  if (!by_group && !loop_is_innermost(iteration->loop)) tally->stalls += share * method.latency / 2;
   if (!by_group) tally->least = fmax(tally->least, method.pace);
-  return method.operations + (method.reads_dividend ? count_operations(iteration->evolution.nest, iteration,
+  return method.operations + (method.reads_dividend ? count_operations(iteration->nest, iteration,
                                                                        division->args[0], &tally->seen)
                                                     : 0);
 }
@@ -134,8 +132,7 @@ static double plain_operations(Tally *tally, const Stmt *stmt) {
                           ? BRANCH_OPERATIONS
                           : stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_IF;
   for (int i = 0; i < stmt->operand_count; i++) {
-    double own =
-        count_operations(tally->iteration.evolution.nest, &tally->iteration, stmt->operands[i], &tally->seen);
+    double own = count_operations(tally->iteration.nest, &tally->iteration, stmt->operands[i], &tally->seen);
     bool is_address = stmt_is_access(stmt) && i == 0; /* Its last sum is free. */
     operations += is_address && own > 0 ? own - 1 : own;
   }
@@ -156,19 +153,17 @@ static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
   Course address = course_in(&tally->iteration, stmt->operands[0]);
-  bool is_probed = !address.breaks || !runs_every_iteration(stmt, tally->iteration.evolution.loop);
+  bool is_probed = !address.breaks || !runs_every_iteration(stmt, tally->iteration.loop);
   return course_steps(address) || (course_stands(address) && is_probed && stmt->kind == STMT_LOAD);
 }
 
-/* True in an arm that leaves the loop: GCC unswitches it on an invariant test, and a cut takes out a single
- * iteration. */
+/* True in an arm that the loop will lose: under an invariant test, or one that holds in one iteration. */
 static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
-  for (; stmt != iteration->evolution.loop; stmt = stmt_parent(stmt)) {
+  for (; stmt != iteration->loop; stmt = stmt_parent(stmt)) {
     const Stmt *parent = stmt_parent(stmt);
     bool is_first = stmt->region == parent->regions;
     if (parent->kind != STMT_IF) continue;
-    if (as_if(parent)->chance == (is_first ? 1 : 100) &&
-        operands_are_invariant(parent, iteration->evolution.loop))
+    if (as_if(parent)->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
       return true;
     if (is_cut_out(iteration, parent) && expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE))
       return true;
@@ -196,14 +191,13 @@ static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
 
 static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
-  double share = share_of_iterations(stmt, iteration->evolution.loop);
-  if (enclosing_loop(stmt) != iteration->evolution.loop) {
+  double share = share_of_iterations(stmt, iteration->loop);
+  if (enclosing_loop(stmt) != iteration->loop) {
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
-    double repeats = repeats_of(iteration->evolution.nest, stmt, iteration->evolution.loop, INNER_TRIPS);
+    double repeats = repeats_of(iteration->nest, stmt, iteration->loop, INNER_TRIPS);
     tally->operations += works * share * repeats;
     tally->long_operations +=
-        works * share *
-        (repeats_of(iteration->evolution.nest, stmt, iteration->evolution.loop, LONG_INNER_TRIPS) - repeats);
+        works * share * (repeats_of(iteration->nest, stmt, iteration->loop, LONG_INNER_TRIPS) - repeats);
     tally->written += works * INNER_COPIES;
     return;
   }
@@ -224,7 +218,7 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
   tally->vector_bits += operations * working_bits(iteration, stmt);
   if (operations > 0 && working_bits(iteration, stmt) > tally->widest)
     tally->widest = working_bits(iteration, stmt);
-  if (misses_cache(stmt, iteration->evolution.loop)) tally->misses += share * MISS_CYCLES;
+  if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
   tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }
 

@@ -1,13 +1,12 @@
 #include "analysis/cost/cost.h"
 
-/* In a loop that is busy otherwise, a counter of 5 operations is level with the divider or a few percent
- * faster. */
+/* In a busy loop, a counter of 5 operations is level with the divider or a few percent faster. */
 enum { DIVIDER_OPERATIONS = 7 };
 
 Method division_method(const Iteration *iteration, const Stmt *let) {
   const Method *given = map_get(iteration->methods, let);
   if (given) return *given;
-  const Nest *nest = iteration->evolution.nest;
+  const Nest *nest = iteration->nest;
   const Atom *division = source_division(let);
   Type type = let->result->type;
   if (let_uses_divider(let))
@@ -33,11 +32,11 @@ static bool runs_if_unswitched(const Stmt *stmt, const Stmt *loop) {
 
 /* A location can leave the iterations if each one reaches it, and the other stores go to other arrays. */
 static bool leaves_with_group(const Iteration *iteration, const Stmt *access) {
-  if (region_effects(loop_body(iteration->evolution.loop)) & OPAQUE_WRITES) return false;
+  if (region_effects(loop_body(iteration->loop)) & OPAQUE_WRITES) return false;
 
   EACH_ITEM (Stmt, store, iteration->stores)
     if (!accesses_agree(store, access) && access_base(store) == access_base(access)) return false;
-  return access->kind == STMT_STORE || runs_if_unswitched(access, iteration->evolution.loop);
+  return access->kind == STMT_STORE || runs_if_unswitched(access, iteration->loop);
 }
 
 static bool is_updated(const Iteration *iteration, const Stmt *load) {
@@ -68,11 +67,10 @@ bool runs_by_group(const Iteration *iteration, Stmt *stmt) {
          course_is_grouped(stmt_course(&iteration->evolution, stmt));
 }
 
-/* True if the variables are counters under tests of the index, which become plain once the tests are cut out.
- */
+/* True if the variables are counters under tests of the index, which a cut makes plain. */
 static bool has_only_counters(const Iteration *iteration) {
   if (!iteration->methods->count) return false;
-  EACH_NESTED (stmt, loop_body(iteration->evolution.loop)) {
+  EACH_NESTED (stmt, loop_body(iteration->loop)) {
     if (stmt->kind != STMT_SET && stmt->kind != STMT_IF) continue;
     const Atom *outer = expr_as_atom(stmt->operands[0]);
     const Expr *e = outer && !outer->symbol ? expr_bare(outer->args[0]) : stmt->operands[0];
@@ -82,12 +80,12 @@ static bool has_only_counters(const Iteration *iteration) {
     const Atom *counter = expr_as_op(expr_sub(e, expr_constant_term(e)), OP_SYMBOL);
     if (stmt->kind == STMT_SET && (!counter || counter->symbol->definition->kind != STMT_GET)) return false;
   }
-  return loop_carries_values(iteration->evolution.loop);
+  return loop_carries_values(iteration->loop);
 }
 
 Iteration iteration_of(Nest *nest, Stmt *loop, const Map *methods) {
   static const Map none;
-  Iteration iteration = {start_evolution(nest, loop, loop, course_once_rewritten),
+  Iteration iteration = {start_evolution(nest, loop, loop, course_once_rewritten), nest, loop,
                          .methods = methods ? methods : &none};
   EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &iteration.stores, access);

@@ -50,17 +50,16 @@ static size_t extend(Chain *chain, const Stmt *stmt, bool *divided) {
   return depth + (size_t)latency_of(chain->iteration, stmt);
 }
 
-/* The chain starts at a `get`, or at a load of what `store` stored. Only a sum that nothing else reads has a
- * vector form. */
+/* The chain starts at a `get`, or a load of what `store` stored. Only an unread sum has a vector form. */
 static void follow(const Iteration *iteration, const Stmt *start, Stmt *store, bool may_reduce,
                    Recurrences *found) {
-  Map empty = map_new(nest_arena(iteration->evolution.nest));
+  Map empty = map_new(nest_arena(iteration->nest));
   Chain chain = {iteration, empty, empty, 0, false, false};
   bool in_memory = store && !runs_by_group(iteration, store);
   map_put(&chain.depths, start->result, as_key(in_memory ? 1 + LOAD_LATENCY : 1));
   bool closes = false;
   bool any_divided = false;
-  for (const Stmt *stmt = start; (stmt = stmt_following(stmt, loop_body(iteration->evolution.loop)));) {
+  for (const Stmt *stmt = start; (stmt = stmt_following(stmt, loop_body(iteration->loop)));) {
     bool divided = false;
     size_t depth = stmt_is_annotation(stmt) || stmt_is_frozen(stmt) ? 0 : extend(&chain, stmt, &divided);
     if (!depth) continue;
@@ -78,7 +77,7 @@ static void follow(const Iteration *iteration, const Stmt *start, Stmt *store, b
     if (reached) map_put(&chain.depths, reached, as_key(depth));
     if (reached && divided) map_put(&chain.divided, reached, stmt);
   }
-  bool reorders = start->result->type.kind != TYPE_DATA || iteration->evolution.nest->settings.reorders ||
+  bool reorders = start->result->type.kind != TYPE_DATA || iteration->nest->settings.reorders ||
                   (chain.folds && !chain.operations);
   if (closes)
     found->blocks_simd |=
@@ -106,21 +105,20 @@ static long carried_distance(const Iteration *iteration, const Stmt *store, cons
   if (course_stands(course_in(iteration, store->operands[0]))) return !gap;
   /* Without a split, a sum in order waits for its own store: 7 times as long on Zen 5. Others get tables or
    * lanes. */
-  if (!gap && lingers(store->operands[0], iteration->evolution.loop) &&
-      !update_stored_by((Stmt *)store, iteration->evolution.loop).fold)
+  if (!gap && lingers(store->operands[0], iteration->loop) &&
+      !update_stored_by((Stmt *)store, iteration->loop).fold)
     return 1;
-  return access_stride(store, iteration->evolution.loop, &stride) && stride && gap / stride > 0 ? gap / stride
-                                                                                                : 0;
+  return access_stride(store, iteration->loop, &stride) && stride && gap / stride > 0 ? gap / stride : 0;
 }
 
 Recurrences find_recurrences(const Iteration *iteration) {
   Recurrences found = {0};
   int chains = 0;
-  long lanes = loop_lanes(iteration->evolution.nest, iteration->evolution.loop);
-  EACH_NESTED (stmt, loop_body(iteration->evolution.loop)) {
+  long lanes = loop_lanes(iteration->nest, iteration->loop);
+  EACH_NESTED (stmt, loop_body(iteration->loop)) {
     if (chains >= MOST_CHAINS) break;
-    if (enclosing_loop(stmt) != iteration->evolution.loop) continue;
-    if (stmt->kind == STMT_GET && !stmt_contains(iteration->evolution.loop, stmt->target->definition) &&
+    if (enclosing_loop(stmt) != iteration->loop) continue;
+    if (stmt->kind == STMT_GET && !stmt_contains(iteration->loop, stmt->target->definition) &&
         !iteration->has_only_counters && ++chains)
       follow(iteration, stmt, NULL, true, &found);
     EACH_ITEM (Stmt, store, (stmt->kind == STMT_LOAD ? iteration->stores : (List){0})) {

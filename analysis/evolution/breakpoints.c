@@ -24,11 +24,8 @@ static void add_turn(Nest *nest, const Stmt *loop, Wanted *wanted, Turn turn, Li
 
 List loop_turns(Nest *nest, const Stmt *loop, Wanted *wanted) {
   List turns = {0};
-  EACH_NESTED (stmt, loop_body(loop)) {
-    List atoms = {0};
-    for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
-      expr_collect_atoms(stmt->operands[i], &atoms);
-    EACH_ITEM (const Atom, atom, atoms) {
+  EACH_NESTED (stmt, loop_body(loop))
+    EACH_OF (const Atom, atom, stmt_is_annotation(stmt) ? (List){0} : stmt_atoms(stmt)) {
       bool truncates = atom == source_division(stmt) && (atom->op == OP_DIV || atom->op == OP_MOD);
       Turn turn = {truncates                     ? TURN_OF_SIGN
                    : operator_compares(atom->op) ? TURN_OF_TEST
@@ -37,6 +34,5 @@ List loop_turns(Nest *nest, const Stmt *loop, Wanted *wanted) {
       if (turn.test && (operator_compares(turn.test->op) || atom->op == OP_MIN || atom->op == OP_MAX))
         add_turn(nest, loop, wanted, turn, &turns);
     }
-  }
   return turns;
 }

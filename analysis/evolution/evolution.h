@@ -87,8 +87,7 @@ typedef struct {
   const Expr *rising; /* It is negative before `first`, and only there. */
 } Turn;
 
-/* Those that are wanted and can be computed before the loop, in the order of the text. `wanted` sees no
- * bounds. */
+/* Those that can be computed before the loop, in text order. `wanted` is asked before they have bounds. */
 List loop_turns(Nest *nest, const Stmt *loop, bool (*wanted)(Nest *, const Stmt *loop, const Turn *));
 
 #endif

@@ -168,6 +168,14 @@ typedef struct Nest {
 /* Every statement at any depth, in text order. The structure must not change meanwhile. */
 #define EACH_NESTED(stmt, in) for (Stmt *stmt = (in)->first; stmt; stmt = stmt_following(stmt, in))
 
+/* Each symbol in an operand, and each statement directly in a region. A `break` leaves neither. */
+#define EACH_USE(symbol, stmt)                                                                               \
+  for (int symbol##_in = 0; symbol##_in < (stmt)->operand_count; symbol##_in++)                              \
+    EACH_ITEM (Symbol, symbol, (stmt)->operands[symbol##_in]->symbols)
+#define EACH_INNER(inner, stmt)                                                                              \
+  for (int inner##_in = 0; inner##_in < (stmt)->region_count; inner##_in++)                                  \
+    EACH_STMT (inner, &(stmt)->regions[inner##_in])
+
 /* ir.c */
 extern const Settings default_settings;
 Nest *nest_new(void);
@@ -213,6 +221,9 @@ static inline const Expr *append_get(Nest *nest, Region *into, Symbol *variable)
 static inline void append_set(Nest *nest, Region *into, Symbol *variable, const Expr *value) {
   region_append(into, make_set(nest, variable, value));
 }
+static inline void append_assume(Nest *nest, Region *into, const Expr *condition) {
+  region_append(into, make_unary(nest, STMT_ASSUME, condition));
+}
 Stmt *stmt_remove(Stmt *stmt);
 /* Moves `first` and all after it. */
 void region_splice(Region *region, Stmt *before, Stmt *first);
@@ -241,6 +252,8 @@ static inline Type access_type(const Stmt *access) {
   return access->result ? access->result->type : as_access(access)->type;
 }
 static inline long access_bytes(const Stmt *access) { return access_type(access).bits / 8; }
+/* Every atom of its operands, inner ones first. */
+List stmt_atoms(const Stmt *stmt);
 /* Drops what cannot matter modulo the size of the address space. */
 const Expr *address_reduce(const Nest *nest, const Expr *address);
 /* The pointer that the address is an offset from, or null. */

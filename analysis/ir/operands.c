@@ -20,3 +20,9 @@ ArrayData stmt_array(const Stmt *stmt) {
          : stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->array
                                      : (ArrayData){0};
 }
+
+List stmt_atoms(const Stmt *stmt) {
+  List atoms = {0};
+  for (int i = 0; i < stmt->operand_count; i++) expr_collect_atoms(stmt->operands[i], &atoms);
+  return atoms;
+}

@@ -1,5 +1,4 @@
-/* Which of its source loop's iterations a loop runs. The pass that makes a loop gives it a role; others ask
- * for traits. */
+/* Which of its source loop's iterations a loop runs. Its maker gives it a role; others ask for traits. */
 #ifndef LOOPSPLIT_ROLES_H
 #define LOOPSPLIT_ROLES_H
 

@@ -20,9 +20,8 @@ bool stmt_is_preamble(const Stmt *stmt, const Region *scope) {
     break;
   default: break;
   }
-  for (int i = 0; i < stmt->region_count; i++)
-    EACH_STMT (inner, &stmt->regions[i])
-      if (!stmt_is_preamble(inner, scope)) return false;
+  EACH_INNER (inner, stmt)
+    if (!stmt_is_preamble(inner, scope)) return false;
   return true;
 }
 
@@ -95,9 +94,8 @@ bool stmt_uses(const Stmt *stmt, StmtKind kind, const Symbol *target) {
 bool tree_uses(const Stmt *stmt, const Symbol *symbol) {
   for (int i = 0; i < stmt->operand_count && !stmt_is_annotation(stmt); i++)
     if (expr_mentions(stmt->operands[i], symbol)) return true;
-  for (int i = 0; i < stmt->region_count; i++)
-    EACH_STMT (inner, &stmt->regions[i])
-      if (tree_uses(inner, symbol)) return true;
+  EACH_INNER (inner, stmt)
+    if (tree_uses(inner, symbol)) return true;
   return false;
 }
 

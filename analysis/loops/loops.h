@@ -125,8 +125,7 @@ bool loop_merits_versions(const Nest *nest, const Stmt *loop);
 /* folds.c: totals: values that a loop only folds others into, in an order that is free. */
 /* The fold that joins two partial totals. */
 static inline Fold fold_combiner(Fold fold) { return fold == FOLD_SUBTRACT ? FOLD_ADD : fold; }
-/* A partial total starts at zero, or else at the total itself, which it then does no harm to fold in twice.
- */
+/* A partial total starts at zero, or else at the total itself, which is harmless to fold in twice. */
 static inline bool fold_starts_at_zero(Fold fold) {
   return fold_combiner(fold) == FOLD_ADD || fold == FOLD_XOR;
 }
@@ -154,12 +153,10 @@ const Expr *condition_moved(const Nest *nest, const Expr *condition);
 /* True if the arm leaves the loop, and the source expects that never to happen, as for `abort()`. */
 bool is_check(const Stmt *branch, const Stmt *loop);
 
-/* shapes.c: the shape of an innermost loop: how it walks memory, and what it carries from one iteration to
- * the next. */
+/* shapes.c: how an innermost loop moves through memory, and what it carries. */
 /* The names of the loop's features, such as "falling dense load" or "ordered total", each once. */
 List loop_shape(Nest *nest, Stmt *loop);
-/* True if it stores to one dense array, carries nothing and has no other effect, as `memcpy` or `memset`
- * would. */
+/* True if it stores to one dense array, and carries or does nothing else, as `memcpy` and `memset`. */
 bool loop_only_moves(Nest *nest, Stmt *loop);
 
 #endif

@@ -75,8 +75,7 @@ static const char *form_at_stride(const long *gaps, int count, long bytes, long 
 static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
   EACH_NESTED (stmt, loop_body(loop))
     for (int i = stmt_is_access(stmt); i < stmt->operand_count && !stmt_is_annotation(stmt); i++) {
-      List atoms = {0};
-      expr_collect_atoms(stmt->operands[i], &atoms);
+      List atoms = expr_atoms(stmt->operands[i]);
       if (list_has(&atoms, atom)) return true;
     }
   return false;
@@ -84,9 +83,7 @@ static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
 
 /* An operator without a type of its own may be computed in a narrow one. */
 static bool shares_narrow_index(const Stmt *loop, const Stmt *access) {
-  List atoms = {0};
-  expr_collect_atoms(access->operands[0], &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, expr_atoms(access->operands[0]))
     if (atom->symbol != loop->result && atom->type.bits < 64 && !expr_is_invariant(atom->alone, loop) &&
         is_used_as_data(loop, atom))
       return true;
@@ -120,8 +117,7 @@ static int count_steps(const Survey *survey, const Symbol *variable) {
   map_put(&reached, variable, variable);
   EACH_NESTED (stmt, loop_body(survey->loop)) {
     bool needs = stmt->kind == STMT_GET && map_get(&reached, stmt->target);
-    for (int i = 0; i < stmt->operand_count; i++)
-      EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) needs |= map_get(&reached, symbol) != NULL;
+    EACH_USE (symbol, stmt) needs |= map_get(&reached, symbol) != NULL;
     const Symbol *defined = stmt->kind == STMT_SET ? stmt->target : stmt->result;
     if (needs && defined) map_put(&reached, defined, stmt);
     steps += needs && stmt->kind == STMT_OPAQUE;

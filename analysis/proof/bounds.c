@@ -30,9 +30,7 @@ bool expr_is_visible(const Expr *e, const Stmt *at) {
 }
 
 bool expr_is_total(Facts facts, const Expr *e) {
-  List atoms = {0};
-  expr_collect_atoms(e, &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, expr_atoms(e))
     if (operator_divides(atom->op) && !prove_positive(facts, expr_speculate(atom->args[1]))) return false;
   return true;
 }

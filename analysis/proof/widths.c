@@ -50,9 +50,7 @@ static const Expr *balance_atom(void *context, const Atom *original, const Expr 
 }
 
 bool expr_fits_machine(const Nest *nest, const Expr *e) {
-  List atoms = {0};
-  expr_collect_atoms(e, &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, expr_atoms(e))
     if (operation_type(atom).bits > nest->settings.widest_bits) return false;
   return true;
 }

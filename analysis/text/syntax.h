@@ -14,8 +14,7 @@ extern const char *const setting_names[];
 long *setting_at(Settings *settings, int index);
 char symbol_sigil(StmtKind definition);
 
-/* attributes.c: the words after a statement's operands. One table serves the parser, the printer and the
- * comparison. */
+/* attributes.c: the words after a statement's operands. */
 typedef enum {
   HOLDS_FLAG,
   HOLDS_BIT,

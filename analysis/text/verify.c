@@ -48,10 +48,9 @@ static const char *check_uses(Verifier *verifier, const Stmt *stmt) {
   Arena *arena = nest_arena(verifier->nest);
   if (stmt->target && !map_get(&verifier->visible, stmt->target))
     return arena_format(arena, "uses '%s' outside its scope", stmt->target->name);
-  for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols)
-      if (!map_get(&verifier->visible, symbol))
-        return arena_format(arena, "uses '%s' outside its scope", symbol->name);
+  EACH_USE (symbol, stmt)
+    if (!map_get(&verifier->visible, symbol))
+      return arena_format(arena, "uses '%s' outside its scope", symbol->name);
   return NULL;
 }
 

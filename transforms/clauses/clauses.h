@@ -9,8 +9,7 @@
 bool clause_has_trips(Nest *nest, const Stmt *loop, const char *clause);
 bool clause_fits(Nest *nest, const Stmt *loop, const char *clause, long copies);
 
-/* Takes the clause that multiplies the code most off the outermost loop that has it, and says so. False if
- * there is none. */
+/* Drops the clause that multiplies the code most, outermost first, and says so. False if there is none. */
 bool drop_largest_clause(Nest *nest);
 
 /* arrays.c: finds the local arrays that `registers` and `inline` clauses name. */
@@ -23,8 +22,7 @@ typedef struct {
 /* Takes the clauses off their loops. An array that the nest no longer uses is left out. */
 List requested_arrays(Nest *nest, bool to_inline);
 
-/* producers.c: the legality of `inline`. Functions that return text return null, or why the array must stay.
- */
+/* producers.c: the legality of `inline`. A text is null, or says why the array must stay. */
 typedef struct {
   Guards guards;
   const Stmt *array;

@@ -28,8 +28,7 @@ static List fixed_loads(Nest *nest, Stmt *loop) {
   return loads;
 }
 
-/* Adds the scalar loop before `loop`. Returns the index that it stopped at, or the bound if a load is still
- * to be seen. */
+/* Adds the scalar loop before `loop`. Returns where it stopped, or the bound if a load is unseen. */
 static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
   Symbol *stop = insert_before(loop, make_var(nest, "stop", nest_index_type()))->result;
   insert_before(loop, make_set(nest, stop, loop_high(loop)));
@@ -124,8 +123,7 @@ static void reuse_loads(Nest *nest, Stmt *loop, const List *fixed, const List *k
   }
 }
 
-/* Up to the first division, the source's code is as fast as any. The search waits only for the loads of that
- * arm. */
+/* Up to the first division, the source is as fast as any. The search waits only for that arm's loads. */
 static bool probe_divisor(Nest *nest, Stmt *loop) {
   List all = can_probe(nest, loop) ? fixed_loads(nest, loop) : (List){0};
   const Stmt *division = division_by_load(loop, &all);

@@ -82,8 +82,7 @@ typedef struct {
 /* The reverse: the copy runs if `pays` holds and its guards pass. It includes the loops around up to `scope`,
    or more. Both are null if it never pays. */
 Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
-/* Tells the report that the loops in the statement are not the main version. A version of such a version has
- * no name. */
+/* Tells the report that its loops are not the main version. A version of such a version has no name. */
 void name_version(Nest *nest, Stmt *stmt, const char *name);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
@@ -156,8 +155,7 @@ Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b);
 const Expr *append_fold(Nest *nest, Region *into, Fold fold, Type type, const Expr *a, const Expr *b);
 
 /* reorder.c: when accesses may change places over all the rounds of a loop. */
-/* No store in the scope changes what the load reads, in any iteration. Types show that only for a load that
- * moves ahead. */
+/* No store in the scope ever changes what the load reads. Types show that only if the load moves ahead. */
 bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust_types);
 /* None of the others touches a byte of the store's class while the scope runs. */
 bool need_apart_from(Guards *guards, Stmt *scope, const Stmt *store, const List *others);

@@ -17,8 +17,7 @@ static void mark(Pruner *pruner, Stmt *stmt) {
 static void mark_needs(Pruner *pruner, const Stmt *stmt) {
   mark(pruner, stmt_parent(stmt));
   if (stmt->target) mark(pruner, stmt->target->definition);
-  for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) mark(pruner, symbol->definition);
+  EACH_USE (symbol, stmt) mark(pruner, symbol->definition);
   const List *users = stmt->result ? map_get(&pruner->users, stmt->result) : NULL;
   if (users)
     EACH_ITEM (Stmt, user, *users) mark(pruner, user);

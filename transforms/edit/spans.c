@@ -151,10 +151,8 @@ Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn) {
   if (turn.past != turn.first) {
     const Expr *inside = expr_binary(OP_LT, end, start);
     Region *point = insert_before(loop, make_if(nest, inside))->regions;
-    region_append(
-        point, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, expr_speculate(loop_low(loop)), turn.first)));
-    region_append(point, make_unary(nest, STMT_ASSUME,
-                                    expr_binary(OP_LT, turn.first, expr_speculate(loop_high(loop)))));
+    append_assume(nest, point, expr_binary(OP_LE, expr_speculate(loop_low(loop)), turn.first));
+    append_assume(nest, point, expr_binary(OP_LT, turn.first, expr_speculate(loop_high(loop))));
     append_iteration(nest, loop, point, turn.first);
   }
   assume_in(nest, loop, expr_binary(OP_LE, expr_speculate(loop_low(loop)), loop->result->expr));

@@ -41,9 +41,7 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, Stmt *loo
 static const Expr *slow_divisor(const Stmt *stmt, const Stmt *loop) {
   if (stmt_effects(stmt) & OPAQUE_DIVIDES) return stmt->operands[stmt->operand_count - 1];
   if (stmt_is_annotation(stmt) || stmt_is_kept(stmt)) return NULL;
-  List atoms = {0};
-  for (int i = 0; i < stmt->operand_count; i++) expr_collect_atoms(stmt->operands[i], &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, stmt_atoms(stmt))
     if (operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
         !expr_is_power_of_two(atom->args[1]) &&
         ((stmt->kind == STMT_LET && as_let(stmt)->division) || loop_is_innermost(loop)))

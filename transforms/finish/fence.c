@@ -7,15 +7,14 @@
 
 /* True if an operand is sure to be new to GCC in every iteration. */
 static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
-  for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols) {
-      const Stmt *source = symbol->definition;
-      long stride;
-      /* A division that may throw `leaves`, but GCC merges it like any other. */
-      if (!stmt_contains(loop, source) || stmt_effects(source) & OPAQUE_DIVIDES) continue;
-      if (source->kind == STMT_OPAQUE && stmt_effects(source) & (OPAQUE_FENV | OPAQUE_LEAVES)) return true;
-      if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
-    }
+  EACH_USE (symbol, stmt) {
+    const Stmt *source = symbol->definition;
+    long stride;
+    /* A division that may throw `leaves`, but GCC merges it like any other. */
+    if (!stmt_contains(loop, source) || stmt_effects(source) & OPAQUE_DIVIDES) continue;
+    if (source->kind == STMT_OPAQUE && stmt_effects(source) & (OPAQUE_FENV | OPAQUE_LEAVES)) return true;
+    if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
+  }
   return false;
 }
 

@@ -35,9 +35,8 @@ static bool may_pass(Facts facts, const Stmt *load, const Stmt *stmt) {
   if (stmt->kind == STMT_STORE)
     return constant_gap(stmt, load, &gap) ? !accesses_overlap(stmt, load, gap)
                                           : location_is_spared(facts, load, stmt, true);
-  for (int i = 0; i < stmt->region_count; i++)
-    EACH_STMT (inner, &stmt->regions[i])
-      if (!may_pass(facts, load, inner)) return false;
+  EACH_INNER (inner, stmt)
+    if (!may_pass(facts, load, inner)) return false;
   return !(stmt_effects(stmt) & OPAQUE_LEAVES) && !effects_may_change(stmt_effects(stmt), load);
 }
 

@@ -1,5 +1,4 @@
-/* Chooses among the candidates: first what each loop gains most by, then further versions by gain for each
- * byte. */
+/* Chooses first what each loop gains most by, and then further versions by their gain for each byte. */
 #include <math.h>
 
 #include "transforms/plan/planner.h"
@@ -29,7 +28,7 @@ static int slow_divisions_left(const Subject *subject, const Candidate *candidat
   return count;
 }
 
-/* Several divisions before an inner loop are the digits of an index, and such a loop is often a small window.
+/* Several divisions before an inner loop are digits of an index, and that loop is often a small window.
  */
 static bool is_sliver(const Subject *subject, double pace) {
   double inner = subject->as_is.long_inner;
@@ -42,8 +41,7 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
                        slow_divisions_left(subject, candidate) < slow_divisions_left(subject, NULL);
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
   if (!saves_divider || candidate->cycles.waits) least = LEAST_SCALAR_SPEED_UP;
-  /* A cheap loop that runs once in each round of another loses a sixth to its gate, so only SIMD is worth
-   * that risk. */
+  /* A cheap loop inside another loses a sixth to its gate, so only SIMD is worth that risk. */
   bool gate_repeats = subject->nest->settings.nested && !enclosing_loop(subject->loop) && subject->trips <= 0;
   if (!saves_divider && gate_repeats && candidate->cycles.simd <= 0) return false;
   if (subject->is_vectorized) least = LEAST_SPEED_UP_OVER_SIMD;

@@ -12,8 +12,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop);
 /* prices.c */
 /* Cycles an iteration, in the groups that it is meant for. */
 double usual_pace(const Subject *subject, const Candidate *candidate);
-/* The mean of the logarithm of the loop's time, over likely trip counts and divisors, with the chosen
- * candidates. */
+/* The mean of the logarithm of the loop's time, with the chosen candidates, over likely workloads. */
 double expected_cost(const Subject *subject);
 /* How many times as fast a long run of the loop is with the chosen candidates, over likely divisors. */
 double expected_speed_up(const Subject *subject);
@@ -21,15 +20,13 @@ double expected_speed_up(const Subject *subject);
 /* choose.c */
 /* Marks the candidates to build, for all subjects under one budget. */
 void choose_candidates(Nest *nest, const List *subjects);
-/* The same demand, for one version that is built at once. `gain` is what it takes off the mean logarithm of
- * the time. */
+/* The same demand, for a version that is built at once. `gain` is what it takes off `expected_cost`. */
 bool version_pays(const Subject *subject, const char *name, double gain, long bytes);
 
 /* thresholds.c: writes the choice into the plans of the loop and its divisions. */
 void write_plan(const Subject *subject);
 
-/* plan.c: builds the strategy's planned steps. In a nest without plans, it first takes every loop that it
- * can. */
+/* plan.c: builds the strategy's steps. In a nest without plans, it first takes every loop that it can. */
 bool apply_strategy(Nest *nest, const Strategy *strategy);
 
 /* build.c. Each is true if it changes the nest. A loop that is copied meanwhile is not missed. */

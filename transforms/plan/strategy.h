@@ -106,8 +106,7 @@ struct Strategy {
   /* The rest may be null. */
   /* True for the loops that it wants to see. By default, those are the ones that divide. */
   bool (*applies)(Nest *nest, Stmt *loop);
-  /* Gives the candidate the method that a later round would find for a division that it leaves. False if
-   * none. */
+  /* Gives a division that the candidate leaves the method that a later round would find, if any. */
   bool (*foresee)(const Subject *subject, Candidate *candidate, const Division *division, Course dividend);
   /* Cycles an iteration, or infinity if it does not serve the workload. By default, those of its body. */
   double (*pace)(const Subject *subject, const Candidate *candidate, Workload workload);

@@ -25,8 +25,7 @@ long crossing(const Subject *subject, const Candidate *version, double pace, dou
   return subject->trips > 0 && trips > subject->trips ? subject->trips : trips > 1 ? trips : 1;
 }
 
-/* Below `from` iterations the source's code runs. `payback` more, over all runs of the loop, repay the nest's
- * set-up. */
+/* Below `from` iterations the source runs. `payback` more, over all runs, repay the nest's set-up. */
 void write_entry(const Subject *subject, const Candidate *first, double pace) {
   Stmt *loop = subject->loop;
   double gain = subject->baseline - pace;

@@ -36,9 +36,7 @@ static const Expr *value_on_entry(Nest *nest, const Stmt *loop, const Symbol *va
 
 /* Ensures that `e` has a value at an index which the source never reached. */
 static bool need_defined_at(Guards *guards, const Stmt *loop, const Expr *e, const Expr *index) {
-  List atoms = {0};
-  expr_collect_atoms(e, &atoms);
-  EACH_ITEM (const Atom, atom, atoms) {
+  EACH_OF (const Atom, atom, expr_atoms(e)) {
     const Stmt *let = atom->symbol ? atom->symbol->definition : NULL;
     if (let && (let == loop || !stmt_contains(loop, let))) continue;
     if (let && !need_defined_at(guards, loop, let->operands[0], index)) return false;

@@ -134,7 +134,8 @@ static List candidate_dividends(Nest *nest, Stmt *loop, const List *divisions) {
   return candidates;
 }
 
-static bool recognize_one(Nest *nest, Stmt *loop) {
+static bool recognize(Nest *nest, Stmt *loop) {
+  if (stmt_size(loop) > LARGEST_BODY) return false;
   List divisions = loop_divisions(nest, loop);
   List candidates = candidate_dividends(nest, loop, &divisions);
   List tried = {0};
@@ -151,19 +152,8 @@ static bool recognize_one(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool run(Nest *nest) {
-  bool changed = false;
-  for (int i = active_loops(nest).count; i--;)
-    for (int round = 0; round < MOST_CANDIDATES; round++) {
-      List loops = active_loops(nest);
-      if (i >= loops.count || stmt_size(loops.items[i]) > LARGEST_BODY ||
-          !recognize_one(nest, loops.items[i]))
-        break;
-      simplify_nest(nest);
-      changed = true;
-    }
-  return changed;
-}
+/* A success copies the loops inside, so those come first. */
+static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, recognize); }
 
 const Pass floor_pass = {"floor", "recognize floor, ceiling and Euclidean helpers", .run = run,
                          .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};

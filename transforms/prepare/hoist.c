@@ -42,9 +42,8 @@ static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const Stm
 }
 
 static bool uses_only_outside(const Stmt *stmt, const Stmt *tree, const Stmt *loop) {
-  for (int i = 0; i < stmt->operand_count; i++)
-    EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols)
-      if (stmt_contains(loop, symbol->definition) && !stmt_contains(tree, symbol->definition)) return false;
+  EACH_USE (symbol, stmt)
+    if (stmt_contains(loop, symbol->definition) && !stmt_contains(tree, symbol->definition)) return false;
   return true;
 }
 
@@ -196,9 +195,7 @@ static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
   if (!hoister->guards->provisional || !is_check(stmt, loop) || stmt->regions[1].first) return false;
   const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
   if (!fails) return false;
-  List atoms = {0};
-  expr_collect_atoms(fails, &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, expr_atoms(fails))
     if (operator_divides(atom->op) && expr_is_invariant(atom->args[1], loop))
       need_divisor(hoister->guards, loop, expr_speculate(atom->args[1]));
   return need_condition(hoister->guards, loop, expr_speculate(expr_not(expr_at(fails, loop, loop_low(loop)))),

@@ -47,8 +47,7 @@ static bool looks_like_probing(const Atom *wrap, const Stmt *at) {
   return form.slope && is_loaded_in_loop(form.slope) && is_loaded_in_loop(form.offset);
 }
 
-/* The bounds of `i - i / d * d`, or of `i - w` under a test of a digit, are too loose for a guard ever to
- * pass. */
+/* The bounds of `i - i / d * d`, or of `i - w` under a test of a digit, are too loose for any guard. */
 static bool has_loose_bounds(const Atom *wrap, const Stmt *at) {
   const Expr *e = wrap->args[0];
   int moving = 0;

@@ -25,7 +25,7 @@ bool unwrap_indices(Guards *guards, Stmt *loop);
 /* The same under guards just before the loop, which fall back to a scalar copy of it. */
 bool unwrap_in_run(Nest *nest, Stmt *loop);
 
-/* hoist.c: the walk that moves work out of a loop, and its steps. */
+/* hoist.c: moves work out of a loop, step by step. */
 typedef struct {
   Guards *guards;
   Stmt *loop;

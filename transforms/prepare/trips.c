@@ -130,11 +130,10 @@ static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
   map_put(&values, loop->result, expr_plus(loop_high(loop), -1));
   Stmt *scope = insert_after(loop, make_block(nest));
   EACH_NESTED (stmt, test->regions)
-    for (int i = 0; i < stmt->operand_count; i++)
-      EACH_ITEM (Symbol, symbol, stmt->operands[i]->symbols)
-        if (!map_get(&values, symbol) && stmt_contains(loop, symbol->definition) &&
-            !stmt_contains(test, symbol->definition))
-          map_put(&values, symbol, last_value(nest, loop, test, scope, symbol));
+    EACH_USE (symbol, stmt)
+      if (!map_get(&values, symbol) && stmt_contains(loop, symbol->definition) &&
+          !stmt_contains(test, symbol->definition))
+        map_put(&values, symbol, last_value(nest, loop, test, scope, symbol));
   region_clone(nest, test->regions, scope->regions, NULL, &values);
   for (Stmt *later = test->next; later; later = later->next)
     for (int i = 0; i < later->operand_count; i++)

@@ -28,8 +28,7 @@ void add_premise(Case *that, Premise premise);
 Case divisor_case(const Expr *divisor, long value, Purpose purpose);
 /* Asks the planner whether so many copies of the loop repay their bytes. `what` names them for `--plans`. */
 bool case_pays(Nest *nest, Stmt *loop, const Case *that, const char *what, long copies);
-/* Makes the version of a loop, or of a statement around one. If the case is one test, the rest gets its
- * opposite. */
+/* Makes the version of a loop or a statement around one. If the case is one test, the rest fails it. */
 Branch specialize(Nest *nest, Stmt *stmt, const Case *that);
 /* Its two halves, for a caller that rewrites the copy between them. The case holds from `first` on. */
 Branch open_case(Nest *nest, Stmt *stmt, const Case *that);

@@ -8,8 +8,7 @@
 
 enum { FRACTION_BITS = 32, MOST_COUNTERS = 4 /* More would spill. */ };
 
-/* Operations and the latency of a step, and the cycles of the test that a fraction is exact, from the sweep
- * of trip counts on Zen 3. */
+/* Of a step, and of the test that a fraction is exact. From the sweep of trip counts on Zen 3. */
 enum { COUNTER_OPERATIONS = 5, COUNTER_LATENCY = 3, FRACTION_OPERATIONS = 2, FRACTION_ENTRY = 4 };
 
 extern const Strategy count_strategy;

@@ -4,12 +4,11 @@
    division, and where a truncated dividend passes zero. Once it has lost a division, it is cut at every test
    of its index. A quotient that takes two values is such a test, which the strategy writes out:
      (%j + 1) mod %n  for 0 <= %j < %n    =>    select(%j + 1 < %n, %j + 1, %j + 1 - %n) */
-#include "transforms/strategies/cut.h"
+#include "transforms/strategies/shared.h"
 
 #include "transforms/plan/planner.h"
 
-/* Padding on both sides takes two cuts, and a reflection there up to four. Those so near an end are made
- * together. */
+/* Padding on both sides takes two cuts, and a reflection there up to four. Those near an end count as one. */
 enum { MOST_CUTS = 4, LONGEST_END = 8 };
 /* Cycles for the bounds of the parts, from the sweep of trip counts on Zen 3. */
 enum { CUT_ENTRY = 10 };
@@ -138,9 +137,7 @@ static bool changes_division(Nest *nest, const Stmt *loop, const Turn *turn) {
 /* A minimum or maximum of values costs little, but one in an address makes a gather. */
 static bool holds_back_vectors(Nest *nest, const Stmt *loop, const Turn *turn) {
   (void)nest, (void)loop;
-  List atoms = {0};
-  if (turn->kind == TURN_OF_EXTREME && stmt_is_access(turn->at))
-    expr_collect_atoms(turn->at->operands[0], &atoms);
+  List atoms = stmt_is_access(turn->at) ? expr_atoms(turn->at->operands[0]) : (List){0};
   return turn->kind == TURN_OF_TEST || list_has(&atoms, turn->test);
 }
 

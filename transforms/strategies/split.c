@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "transforms/strategies/tiles.h"
+#include "transforms/strategies/shared.h"
 
 enum {
   SPLIT_ENTRY = 10,  /* The tests of its versions and edges. */
@@ -59,8 +59,7 @@ static bool looks_repeatable(const Subject *subject) {
   return !subject->nest->settings.masked && !loop_carries_values(subject->loop);
 }
 
-/* A total for each group is joined from its lanes. Totals for each place wait for the stores of the run
- * before. */
+/* A total for each group is joined from its lanes. Totals for each place wait for the run before. */
 static double total_cycles(const Subject *subject, const Candidate *split) {
   Iteration iteration = iteration_of(subject->nest, subject->loop, &split->methods);
   double joins = 0;
@@ -192,7 +191,7 @@ static double unrolled_pace(const Subject *subject, const Cycles *cycles, long p
   /* With a division for each group, the loop over groups stays scalar. */
   if (cycles->simd <= 0 || cycles->groups_divide)
     return fmax(cycles->scalar - LOOP_CYCLES, 0.5) + LOOP_CYCLES / (double)period + each_group;
-  /* Shuffles about double the cost of a vector, and triple it for an odd period. A mere pattern needs none.
+  /* Shuffles double a vector's cost, and triple it for an odd period. A mere pattern needs none.
    */
   double shuffles = period & (period - 1) ? 3 : cycles->each_group > 0 ? 2 : 1;
   return shuffles * (cycles->simd + each_group / (double)subject->lanes);

@@ -133,8 +133,7 @@ static double pace(const Subject *subject, const Candidate *table, Workload work
 }
 
 static double weigh(const Subject *subject, Candidate *table, Candidate *any) {
-  /* Of a constant period and a table only one would run. A table runs a short period as fast as unrolled code
-   * does. */
+  /* Of a constant period and a table only one would run. A table is as fast as an unrolled period. */
   if (any->rank == RANK_EXTENSION && any->period && table->chosen)
     return !subject->period &&
            (any->period == 1 || ((const Fill *)table->own)->each_entry > 0 || subject->nest->settings.eager ||

@@ -4,8 +4,7 @@
 #include "transforms/strategies/walk/walk.h"
 #include "transforms/plan/strategy.h"
 
-/* Cycles for the tests of each run, as for those of a split. Guesses: the dimensions of a tensor, and the
- * length of its last one. */
+/* Cycles for a run's tests, as for a split's. Guesses: a tensor's rank, and the length of its last axis. */
 enum { RUN_TESTS = 10, USUAL_RANK = 4, USUAL_RUN = 64 };
 
 extern const Strategy walk_strategy;

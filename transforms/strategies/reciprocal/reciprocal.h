@@ -4,8 +4,7 @@
 
 #include "analysis/loops/loops.h"
 
-/* forms.c: which reciprocal suits a division: the narrowest word and the shortest form that its operands
- * allow. */
+/* forms.c: the narrowest word and the shortest form that the operands of a division allow. */
 /* By the dividend, for a word of n bits. */
 typedef enum {
   FORM_NONE,
@@ -35,7 +34,7 @@ typedef struct {
 
 Shortcut find_shortcut(Nest *nest, const Stmt *let);
 
-/* multipliers.c: the arithmetic of reciprocals. Set-up goes before the division's loop, and the rest before
+/* multipliers.c: the arithmetic. Set-up goes before the division's loop, and the rest before
  * its let. */
 /* The value of the division, for a divisor that is neither 0 nor -1. */
 const Expr *multiply_instead(Nest *nest, const Division *division, Form form);

@@ -55,8 +55,8 @@ static Stmt *append_run(const Split *split, Region *into, const Expr *q, const E
   Stmt *run = append_loop_like(nest, split->loop, into, low, high,
                                role == ROLE_RUN ? role_of_runs(split->loop) : role);
   const Expr *position = expr_add(expr_mul(q, split->period), run->result->expr);
-  region_append(loop_body(run), make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, split->first, position)));
-  region_append(loop_body(run), make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, position, split->end)));
+  append_assume(nest, loop_body(run), expr_binary(OP_LE, split->first, position));
+  append_assume(nest, loop_body(run), expr_binary(OP_LT, position, split->end));
   Map values = map_new(nest_arena(nest));
   map_put(&values, split->q, q);
   map_put(&values, split->r, run->result->expr);

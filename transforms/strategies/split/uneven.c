@@ -69,8 +69,7 @@ void split_unevenly(Nest *nest, Stmt *loop, const Division *by) {
   const Expr *claims[] = {expr_sub(index, loop_low(loop)), expr_plus(expr_sub(loop_high(loop), index), -1),
                           expr_sub(x, crosses ? expr_sub(base, slack) : base),
                           expr_sub(expr_add(base, slack), x)};
-  for (int i = 0; i < 4; i++)
-    region_append(loop_body(run), make_unary(nest, STMT_ASSUME, at_least(claims[i], 0)));
+  for (int i = 0; i < 4; i++) append_assume(nest, loop_body(run), at_least(claims[i], 0));
   restate_divisions(&split, q);
   append_iteration(nest, loop, loop_body(run), index);
   stmt_remove(loop);

@@ -117,8 +117,7 @@ static bool total_is_alone(Guards *guards, const Table *table, const Column *col
   return need_apart_from(guards, table->scope, column->total.store, &others);
 }
 
-/* The fold at the end computes a total's address again, after stores that may have given its sources a new
- * type. */
+/* The last fold computes a total's address again, after stores that may have retyped its sources. */
 static bool address_lasts(Guards *guards, const Table *table, const Expr *address) {
   List sources = {0};
   EACH_ITEM (Symbol, symbol, address->symbols) list_add(nest_arena(table->nest), &sources, symbol);
@@ -128,9 +127,7 @@ static bool address_lasts(Guards *guards, const Table *table, const Expr *addres
     if (source->kind == STMT_GET ||
         (source->kind == STMT_LOAD && !need_unchanged_in(guards, table->scope, source, false)))
       return false;
-    for (int i = 0; i < source->operand_count; i++)
-      EACH_ITEM (Symbol, symbol, source->operands[i]->symbols)
-        list_add_once(nest_arena(table->nest), &sources, symbol);
+    EACH_USE (symbol, source) list_add_once(nest_arena(table->nest), &sources, symbol);
   }
   return true;
 }

@@ -37,10 +37,9 @@ static const Expr *append_kept(const Storage *storage, Region *into, const char 
       ->result->expr;
 }
 
-static void append_assume(const Storage *storage, Region *into, const Expr *low, const Expr *e,
-                          const Expr *high) {
-  region_append(into, make_unary(nest_of(storage), STMT_ASSUME,
-                                 expr_and(expr_binary(OP_LE, low, e), expr_binary(OP_LT, e, high))));
+static void append_range(const Storage *storage, Region *into, const Expr *low, const Expr *e,
+                         const Expr *high) {
+  append_assume(nest_of(storage), into, expr_and(expr_binary(OP_LE, low, e), expr_binary(OP_LT, e, high)));
 }
 
 static void drop_annotations(Nest *nest, Stmt *tree) {
@@ -58,7 +57,7 @@ static Map append_trees(const Storage *storage, Region *into, const Expr *index,
         list_has(&table->trees, division->let))
       map_put(&values, division->let->result, expr_unary(OP_EXACT, division->let->result->type, quotient));
   map_put(&values, table->loop->result, index);
-  if (!quotient) append_assume(storage, into, loop_low(table->loop), index, loop_high(table->loop));
+  if (!quotient) append_range(storage, into, loop_low(table->loop), index, loop_high(table->loop));
   EACH_ITEM (Stmt, tree, table->trees) {
     if (tree->result && map_get(&values, tree->result)) continue;
     /* What stays of a group's statements must not refer to the others. */
@@ -160,7 +159,7 @@ static void append_periodic_fill(const Storage *storage, Region *into, const Exp
   Stmt *residues = append_loop(storage, into, number(storage, 0), expr_binary(OP_MIN, size, count), true);
   Region *body = loop_body(residues);
   const Expr *r = residues->result->expr;
-  append_assume(storage, body, number(storage, 0), r, period);
+  append_range(storage, body, number(storage, 0), r, period);
   const Expr **values =
       append_values(storage, body, append_trees(storage, body, expr_add(start, r), NULL), has_period, period);
   Stmt *copies = append_loop(storage, body, number(storage, 0), repeats, true);

@@ -48,7 +48,7 @@ static Strips append_strips(const Storage *storage, Region *into) {
   Region *body = loop_body(strips.loop);
   const Expr *done = expr_mul(size, strips.loop->result->expr);
   const Expr *left = expr_unary(OP_EXACT, nest_index_type(), expr_sub(loop_trips(loop), done));
-  region_append(body, make_unary(nest, STMT_ASSUME, at_least(left, 1)));
+  append_assume(nest, body, at_least(left, 1));
   strips.start = expr_add(loop_low(loop), done);
   strips.count = append_word(nest, body, "count", expr_binary(OP_MIN, left, size));
   return strips;
@@ -133,7 +133,7 @@ static void fill_flat_loop(const Storage *storage, const Strips *strips, Stmt *f
   Nest *nest = table->nest;
   Region *body = loop_body(flat);
   const Expr *index = expr_add(strips->start, flat->result->expr);
-  region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, index, loop_high(table->loop))));
+  append_assume(nest, body, expr_binary(OP_LT, index, loop_high(table->loop)));
   Map entries = map_new(nest_arena(nest));
   Map symbols = entries;
   for (int i = 0; i < table->columns.count; i++) {

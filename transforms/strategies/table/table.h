@@ -42,8 +42,7 @@ Table *find_table(Guards *guards, Stmt *loop, long levels);
 const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr **scale);
 
 /* layout.c */
-/* A periodic column costs about as much for each entry as a split does for each run, beside a set-up of
- * MANY_PERIODS. */
+/* A periodic column's entry costs about as much as a split's run, beside a set-up of MANY_PERIODS. */
 enum { MANY_ROWS = 8, MANY_PERIODS = 32 };
 
 typedef struct {

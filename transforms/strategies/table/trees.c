@@ -1,5 +1,5 @@
 /* Lists the statements of a loop that a fill can run, since they follow from the index alone. */
-#include "transforms/strategies/cut.h"
+#include "transforms/strategies/shared.h"
 #include "transforms/strategies/split/split.h"
 #include "transforms/strategies/table/table.h"
 

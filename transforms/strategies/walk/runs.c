@@ -24,10 +24,10 @@ static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
 
 /* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
 static bool has_loose_step(const Slice *slice, const Atom *division) {
-  Stmt *loop = slice->evolution.loop;
+  Stmt *loop = slice->loop;
   const Expr *step = affine_in(division->args[0], loop).slope;
   if (!step || expr_as_number(step)) return false;
-  EACH_OF (Stmt, access, accesses_in(slice->evolution.nest, loop)) {
+  EACH_OF (Stmt, access, accesses_in(slice->nest, loop)) {
     const Expr *slope = affine_in(access->operands[0], loop).slope;
     if (slope && slope->count && expr_exact_quotient(slope, step)) return loop_is_innermost(loop);
   }
@@ -42,15 +42,13 @@ static IndexKind index_kind(const Slice *slice) {
   List divisors = {0};
   EACH_ITEM (Stmt, let, slice->divisions) {
     const Atom *division = source_division(let);
-    if (enclosing_loop(let) != slice->evolution.loop ||
-        !expr_is_invariant(division->args[1], slice->evolution.loop))
+    if (enclosing_loop(let) != slice->loop || !expr_is_invariant(division->args[1], slice->loop))
       return INDEX_TENSOR;
-    if (stmt_parent(let) != slice->evolution.loop) continue;
+    if (stmt_parent(let) != slice->loop) continue;
     if (has_loose_step(slice, division)) kind = INDEX_LINE;
-    list_add_once(nest_arena(slice->evolution.nest), &divisors, expr_bare(division->args[1]));
+    list_add_once(nest_arena(slice->nest), &divisors, expr_bare(division->args[1]));
     EACH_ITEM (Stmt, other, slice->divisions)
-      if (stmt_parent(other) == slice->evolution.loop &&
-          are_cursors(slice->evolution.loop, division, source_division(other)))
+      if (stmt_parent(other) == slice->loop && are_cursors(slice->loop, division, source_division(other)))
         kind = INDEX_LINE;
   }
   return divisors.count > SPLIT_DIVISORS ? INDEX_TENSOR : kind;
@@ -61,24 +59,24 @@ static bool must_be_apart(const Slice *slice, const Stmt *own, const Stmt *other
   if ((own->kind != STMT_STORE && other->kind != STMT_STORE) ||
       (touches_scratch(slice, own) && touches_scratch(slice, other)))
     return false;
-  const Stmt *apart = find_apart(facts_at(slice->evolution.loop), own, other);
+  const Stmt *apart = find_apart(facts_at(slice->loop), own, other);
   return !apart || !expr_is(apart->operands[0], 1) || (as_apart(apart)->typed && own->kind == STMT_STORE);
 }
 
 /* What the slice reads and writes must be its own for the whole run. */
 static bool need_own_memory(Guards *guards, const Slice *slice) {
-  Nest *nest = slice->evolution.nest;
+  Nest *nest = slice->nest;
   List own = {0};
   List all = {0};
   EACH_ITEM (Stmt, part, slice->parts)
     if (stmt_is_access(part)) list_add(nest_arena(nest), &own, part);
-  EACH_STMT (tree, loop_body(slice->evolution.loop)) {
+  EACH_STMT (tree, loop_body(slice->loop)) {
     List accesses = list_has(&slice->trees, tree) ? (List){0} : accesses_in(nest, tree);
     EACH_ITEM (Stmt, access, accesses) list_add(nest_arena(nest), &all, access);
   }
   EACH_ITEM (Stmt, access, own)
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &all, access);
-  unsigned effects = region_effects(loop_body(slice->evolution.loop));
+  unsigned effects = region_effects(loop_body(slice->loop));
   EACH_ITEM (Stmt, access, own) {
     if (effects_may_change(effects, access)) return false;
     List threats = {0};
@@ -88,8 +86,7 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
     list_add(nest_arena(nest), &alone, access);
     EACH_ITEM (Stmt, threat, threats) {
       List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
-      if (alike.items[0] == threat && !need_apart(guards, slice->evolution.loop, &alone, &alike, NULL))
-        return false;
+      if (alike.items[0] == threat && !need_apart(guards, slice->loop, &alone, &alike, NULL)) return false;
     }
   }
   return true;
@@ -129,24 +126,22 @@ static const Expr *value_in_run(const Slopes *slopes, Stmt *const *loops, const 
 /* Returns the loop over the rows. */
 static Stmt *append_rows(const Slopes *slopes, Region *into, const Expr *length, const Expr *rows) {
   const Slice *slice = slopes->slice;
-  Nest *nest = slice->evolution.nest;
+  Nest *nest = slice->nest;
   const Expr *zero = expr_long(&nest->pool, 0);
-  Stmt *loops[DIRECTIONS] = {
-      [ACROSS] = append_loop_like(nest, slice->evolution.loop, into, zero, rows, ROLE_GROUPS)};
-  Stmt *run = loops[ALONG] = append_loop_like(nest, slice->evolution.loop, loop_body(loops[ACROSS]), zero,
-                                              length, role_of_runs(slice->evolution.loop));
+  Stmt *loops[DIRECTIONS] = {[ACROSS] = append_loop_like(nest, slice->loop, into, zero, rows, ROLE_GROUPS)};
+  Stmt *run = loops[ALONG] =
+      append_loop_like(nest, slice->loop, loop_body(loops[ACROSS]), zero, length, role_of_runs(slice->loop));
   as_loop(run)->is.rewritten = true;
   as_loop(loops[ACROSS])->is.rewritten = true;
   Map values = map_new(nest_arena(nest));
   const Expr *done = expr_add(expr_mul(length, loops[ACROSS]->result->expr), run->result->expr);
-  const Expr *index = expr_add(map_get(&slopes->values, slice->evolution.loop->result), done);
-  map_put(&values, slice->evolution.loop->result, index);
-  region_append(loop_body(run),
-                make_unary(nest, STMT_ASSUME, expr_binary(OP_LT, index, loop_high(slice->evolution.loop))));
+  const Expr *index = expr_add(map_get(&slopes->values, slice->loop->result), done);
+  map_put(&values, slice->loop->result, index);
+  append_assume(nest, loop_body(run), expr_binary(OP_LT, index, loop_high(slice->loop)));
   EACH_ITEM (Stmt, tree, slice->trees)
     if (tree->result && tree->kind != STMT_VAR && !tree->region_count)
       map_put(&values, tree->result, value_in_run(slopes, loops, tree->result));
-  EACH_STMT (stmt, loop_body(slice->evolution.loop))
+  EACH_STMT (stmt, loop_body(slice->loop))
     if (!list_has(&slice->trees, stmt)) region_append(loop_body(run), stmt_clone(nest, stmt, &values));
   simplify_region(nest, loop_body(run), facts_in_loop(run));
   return loops[ACROSS];
@@ -154,8 +149,7 @@ static Stmt *append_rows(const Slopes *slopes, Region *into, const Expr *length,
 
 static const Expr *append_count(Nest *nest, Region *into, Symbol *variable, const Expr *most) {
   const Expr *count = append_get(nest, into, variable);
-  region_append(into,
-                make_unary(nest, STMT_ASSUME, expr_and(at_least(count, 1), expr_binary(OP_LE, count, most))));
+  append_assume(nest, into, expr_and(at_least(count, 1), expr_binary(OP_LE, count, most)));
   return count;
 }
 
@@ -174,7 +168,7 @@ static const Expr *append_row_count(const Slopes *slopes, Region *into, const Ex
   append_set(nest, arms, rows, expr_binary(OP_MIN, append_count(nest, arms, rows, most), let->result->expr));
   append_set(nest, &arms[1], rows, one);
   const Expr *count = append_count(nest, into, rows, most);
-  region_append(into, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, expr_mul(count, length), most)));
+  append_assume(nest, into, expr_binary(OP_LE, expr_mul(count, length), most));
   return count;
 }
 
@@ -196,7 +190,7 @@ static Symbol *var_before(Nest *nest, Stmt *anchor, const char *stem, const Expr
 }
 
 void split_into_runs(Nest *nest, const Slice *slice) {
-  Stmt *loop = slice->evolution.loop;
+  Stmt *loop = slice->loop;
   const Expr *enough = expr_long(&nest->pool, MOST_CREDIT);
   Symbol *next = var_before(nest, loop, "next", loop_low(loop));
   Symbol *before = var_before(nest, loop, "before", expr_long(&nest->pool, 0));
@@ -206,7 +200,7 @@ void split_into_runs(Nest *nest, const Slice *slice) {
   as_loop(runs)->is.rewritten = as_loop(runs)->is.planned = true;
   Region *body = loop_body(runs);
   const Expr *first = append_get(nest, body, next);
-  region_append(body, make_unary(nest, STMT_ASSUME, expr_binary(OP_LE, loop_low(loop), first)));
+  append_assume(nest, body, expr_binary(OP_LE, loop_low(loop), first));
   Stmt *ends = region_append(body, make_if(nest, expr_binary(OP_LE, loop_high(loop), first)));
   as_if(ends)->chance = 4;
   region_append(ends->regions, make_break(nest, done->result));

@@ -2,9 +2,7 @@
 
 /* A slope is known modulo 2^64, which says enough only of a value that has no more bits. */
 static bool fits_word(const Slice *slice, const Stmt *at, const Expr *e) {
-  List atoms = {0};
-  expr_collect_atoms(e, &atoms);
-  EACH_ITEM (const Atom, atom, atoms)
+  EACH_OF (const Atom, atom, expr_atoms(e))
     for (int i = 0; i < 2 && operation_type(atom).bits; i++)
       if (atom->args[i] && slope_in(slice, atom->args[i]) &&
           common_type(atom->args[i], atom->args[i]).bits > 64 &&
@@ -33,14 +31,14 @@ static List live_parts(Nest *nest, Stmt *tree) {
 
 bool passes_ones(const Slice *slice, const Stmt *let) {
   const Atom *division = source_division(let);
-  if (stmt_parent(let) != slice->evolution.loop) return true;
-  EACH_STMT (other, loop_body(slice->evolution.loop)) {
+  if (stmt_parent(let) != slice->loop) return true;
+  EACH_STMT (other, loop_body(slice->loop)) {
     const Atom *twin = let_uses_divider(other) ? source_division(other) : NULL;
     if (twin && !operator_is_quotient(twin->op) && twin->args[0] == division->args[0] &&
         twin->args[1] == division->args[1])
       return false;
   }
-  return !affine_in(division->args[0], slice->evolution.loop).slope;
+  return !affine_in(division->args[0], slice->loop).slope;
 }
 
 static Course course_of_division(const Slice *slice, const Stmt *let, Course plain) {
@@ -85,7 +83,7 @@ static Course course_in_run(Evolution *evolution, Stmt *part, Course course) {
 
 /* A statement joins with all that is in it, or what it touches is unknown. */
 static bool can_join(Slice *slice, Stmt *tree) {
-  List parts = live_parts(slice->evolution.nest, tree);
+  List parts = live_parts(slice->nest, tree);
   Course whole = evolve_tree(&slice->evolution, &parts);
   EACH_ITEM (Stmt, part, parts) {
     const Symbol *defined = part->kind == STMT_SET ? part->target : part->result;
@@ -94,7 +92,7 @@ static bool can_join(Slice *slice, Stmt *tree) {
       whole = courses_joined(whole, unknown_course(part));
   }
   if (!course_is_wild(whole)) return true;
-  parts = stmt_subtree(slice->evolution.nest, tree);
+  parts = stmt_subtree(slice->nest, tree);
   EACH_ITEM (Stmt, part, parts) {
     if (part->result) widen_course(&slice->evolution, part->result, unknown_course(whole.culprit));
     if (part->target) widen_course(&slice->evolution, part->target, unknown_course(whole.culprit));
@@ -132,8 +130,8 @@ static List stores_after_loads(Nest *nest, const Stmt *loop, const List *accesse
 
 /* Takes the first store of an inner loop, if its array may just pass digits on within an iteration. */
 static void find_scratch(Slice *slice) {
-  Nest *nest = slice->evolution.nest;
-  const Stmt *loop = slice->evolution.loop;
+  Nest *nest = slice->nest;
+  const Stmt *loop = slice->loop;
   List parts = {0};
   EACH_STMT (tree, loop_body(loop)) add_live_parts(nest, tree, &parts);
   Stmt *store = NULL;
@@ -157,15 +155,14 @@ static bool shares_state(const Slice *slice, const Stmt *a, const Stmt *b) {
   return false;
 }
 
-/* Takes the tree in, with all that it reads and all that shares its variables. False if any of those cannot
- * join. */
+/* Takes the tree in, with all that it reads or shares variables with. False if any cannot join. */
 static bool take_tree(Slice *slice, Stmt *tree, const List *able, List *taken) {
   if (list_has(taken, tree)) return true;
   if (!list_has(able, tree)) return false;
-  list_add(nest_arena(slice->evolution.nest), taken, tree);
-  List parts = live_parts(slice->evolution.nest, tree);
-  EACH_STMT (other, loop_body(slice->evolution.loop)) {
-    List others = list_has(taken, other) ? (List){0} : live_parts(slice->evolution.nest, other);
+  list_add(nest_arena(slice->nest), taken, tree);
+  List parts = live_parts(slice->nest, tree);
+  EACH_STMT (other, loop_body(slice->loop)) {
+    List others = list_has(taken, other) ? (List){0} : live_parts(slice->nest, other);
     EACH_ITEM (Stmt, part, parts)
       EACH_ITEM (Stmt, its_part, others)
         if (shares_state(slice, part, its_part) && !take_tree(slice, other, able, taken)) return false;
@@ -179,7 +176,7 @@ static bool ends_runs(const Slice *slice, const Stmt *let) {
 
 Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows) {
   Arena *arena = nest_arena(nest);
-  Slice slice = {start_evolution(nest, loop, loop, course_in_run), .has_rows = has_rows};
+  Slice slice = {start_evolution(nest, loop, loop, course_in_run), nest, loop, .has_rows = has_rows};
   if (!loop_is_counted(loop) || region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return slice;

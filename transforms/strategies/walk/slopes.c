@@ -112,7 +112,7 @@ static Rates either(const Expr *condition, Rates yes, Rates no) {
   return yes;
 }
 
-/* Keeps a value that wraps within its type, which makes its slope a true one. Each direction gets half the
+/* Keeps a value from wrapping, which makes its slope a true one. Each direction gets half the
  * room. */
 static Rates unwrapped(const Slopes *slopes, Region *into, const Expr *value, Type type, Rates slope) {
   Pool *pool = value->pool;
@@ -341,13 +341,9 @@ static void append_part(Slopes *slopes, Region *into, const Stmt *part) {
 }
 
 Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row) {
-  Map empty = map_new(nest_arena(slice->evolution.nest));
-  Slopes slopes = {.nest = slice->evolution.nest,
-                   .slice = slice,
-                   .row = row,
-                   .values = empty,
-                   .slopes = empty,
-                   .divided = empty};
+  Map empty = map_new(nest_arena(slice->nest));
+  Slopes slopes = {
+      .nest = slice->nest, .slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
   slopes.span = append_var(&slopes, into, "span", most);
   slopes.filled_from = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
   slopes.filled_to = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
@@ -356,8 +352,8 @@ Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const E
     slopes.cell[way] = append_var(&slopes, into, "cell", expr_long(row->pool, 0));
     slopes.change[way] = append_var(&slopes, into, "change", expr_long(row->pool, 0));
   }
-  map_put(&slopes.values, slice->evolution.loop->result, first);
-  remember(&slopes, slice->evolution.loop->result, (Rates){{expr_long(row->pool, 1), row}});
+  map_put(&slopes.values, slice->loop->result, first);
+  remember(&slopes, slice->loop->result, (Rates){{expr_long(row->pool, 1), row}});
   EACH_ITEM (Stmt, tree, slice->trees) append_part(&slopes, into, tree);
   return slopes;
 }
@@ -369,11 +365,10 @@ void append_last_digit(const Slopes *slopes, Region *into, Direction way, const 
   into = append_if(slopes, into, expr_and(is_nonzero(change), at_least(count, 2)), 90);
   const Expr *address =
       expr_add(access_base(slice->scratch)->expr, append_get(slopes->nest, into, slopes->cell[way]));
-  Stmt *accesses[] = {stmt_copy(slice->evolution.nest, slice->scratch),
-                      stmt_copy(slice->evolution.nest, slice->scratch)};
+  Stmt *accesses[] = {stmt_copy(slice->nest, slice->scratch), stmt_copy(slice->nest, slice->scratch)};
   accesses[0]->kind = STMT_LOAD;
   accesses[0]->operand_count = 1;
-  stmt_define(accesses[0], nest_symbol(slice->evolution.nest, "digit", as_access(slice->scratch)->type));
+  stmt_define(accesses[0], nest_symbol(slice->nest, "digit", as_access(slice->scratch)->type));
   stmt_set_operand(accesses[1], 1,
                    expr_add(accesses[0]->result->expr, expr_mul(change, expr_plus(count, -1))));
   for (int i = 0; i < 2; i++) stmt_set_operand(region_append(into, accesses[i]), 0, address);

@@ -8,6 +8,8 @@
  * of any digit, quotients stand still and remainders step. Such a slice may hold branches and whole loops. */
 typedef struct {
   Evolution evolution;
+  Nest *nest;
+  Stmt *loop;
   List trees;     /* The statements of the body that belong to the slice, in order. */
   List parts;     /* Those, and all in them. */
   List divisions; /* The lets that end runs. */
@@ -29,8 +31,7 @@ bool touches_scratch(const Slice *slice, const Stmt *stmt);
 bool region_is_live(const Region *region);
 
 /* runs.c */
-/* Fills the slice, and leaves the guards that it needs. The divisions of `excluded` are left to another
- * strategy. */
+/* Fills the slice, and leaves the guards that it needs. The divisions of `excluded` stay out. */
 bool can_walk(Guards *guards, Stmt *loop, const List *excluded, Slice *slice);
 void split_into_runs(Nest *nest, const Slice *slice);
 
