@@ -202,10 +202,6 @@ const Expr *expr_replace(const Expr *e, const Atom *atom, const Expr *value);
 const Expr *expr_speculate(const Expr *e);
 /* Adds every atom of `e` to the list, inner ones first. */
 void expr_collect_atoms(const Expr *e, List *atoms);
-static inline List expr_atoms(const Expr *e) {
-  List atoms = {0};
-  expr_collect_atoms(e, &atoms);
-  return atoms;
-}
+List expr_atoms(const Expr *e);
 
 #endif

@@ -67,3 +67,9 @@ void expr_collect_atoms(const Expr *e, List *atoms) {
       list_add_once(&e->pool->arena, atoms, atom);
     }
 }
+
+List expr_atoms(const Expr *e) {
+  List atoms = {0};
+  expr_collect_atoms(e, &atoms);
+  return atoms;
+}
