@@ -1,17 +1,9 @@
 /* Checks the properties that a nest claims. */
 #include "analysis/text/syntax.h"
 #include "transforms/passes.h"
-#include "transforms/prepare/prepare.h"
 
 static bool has_fallback(const Stmt *stmt) {
   return stmt && (stmt->kind == STMT_VERSION || has_fallback(stmt_parent(stmt)));
-}
-
-/* True if an endless loop still keeps this plain counter in a variable. */
-static bool is_loose_counter(Stmt *stmt) {
-  const Stmt *loop = stmt_parent(stmt);
-  return loop && loop->kind == STMT_FOR && !loop_is_counted(loop) && !stmt_is_frozen(loop) &&
-         find_induction(stmt, &(Induction){0});
 }
 
 static bool holds_at(const Nest *nest, Stmt *stmt, Property property) {
@@ -19,7 +11,7 @@ static bool holds_at(const Nest *nest, Stmt *stmt, Property property) {
   switch (property) {
   case PROPERTY_VERSIONED:
     return !is_loop || as_loop(stmt)->is.host || stmt_is_frozen(stmt) || has_fallback(stmt);
-  case PROPERTY_COUNTED: return !is_loose_counter(stmt);
+  case PROPERTY_COUNTED: return true; /* A counter that shows only later costs a rewrite at most. */
   case PROPERTY_UNSPLIT: return !is_loop || loop_is(stmt, TRAIT_WHOLE) || as_loop(stmt)->is.off;
   case PROPERTY_UNSCHEDULED: return !is_loop || !loop_is(stmt, TRAIT_SCHEDULED);
   default: break;

@@ -9,7 +9,13 @@
 #include "transforms/passes.h"
 #include "transforms/prepare/prepare.h"
 
-bool find_induction(Stmt *get, Induction *induction) {
+typedef struct {
+  Stmt *get, *set;
+  const Expr *step;
+  Operator bounded_by; /* OP_WRAP or OP_EXACT */
+} Induction;
+
+static bool find_induction(Stmt *get, Induction *induction) {
   const Stmt *loop = stmt_parent(get);
   if (get->kind != STMT_GET || get->target->type.kind == TYPE_DATA ||
       stmt_contains(loop, get->target->definition))

@@ -5,13 +5,6 @@
 #include "transforms/edit/edit.h"
 
 /* induction.c, top_test.c and trips.c */
-typedef struct {
-  Stmt *get, *set;
-  const Expr *step;
-  Operator bounded_by; /* OP_WRAP or OP_EXACT */
-} Induction;
-
-bool find_induction(Stmt *get, Induction *induction);
 /* For a statement directly in the body of a loop. */
 bool is_exit_test(const Stmt *stmt);
 bool move_test_to_end(Nest *nest, Stmt *loop);
