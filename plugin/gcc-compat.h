@@ -108,7 +108,7 @@ constexpr bool VECTORS_LACK_DIVISION = BUILT_FOR_X86;
 constexpr bool ASSEMBLER_SIZES_JUMPS = BUILT_FOR_X86;
 
 /* Generic tuning is for the slowest divider. The tables for Intel's cores since Cannon Lake long kept the
- * older ones' figures. */
+   older ones' figures. */
 inline bool tuning_knows_divider() {
 #ifdef TARGET_AVX512F
   return ix86_tune != PROCESSOR_GENERIC && (ix86_tune < PROCESSOR_CANNONLAKE || ix86_tune > PROCESSOR_INTEL);

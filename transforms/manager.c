@@ -49,9 +49,10 @@ static bool run_pass(Manager *manager, const Pass *pass) {
     if ((spoiled & nest->properties) >> i & 1) manager->spoilers[i] = pass->name;
   nest->properties &= ~spoiled;
   bool changed = pass->run         ? pass->run(nest)
-                 : pass->each_loop ? rewrite_loops(nest, OUTER_FIRST, pass->each_loop)
-                                   : apply_strategy(nest, pass->strategy);
-  if (changed && pass != &simplify_pass && !(pass->provides & PROPERTIES_OF_EXPRESSIONS)) simplify_nest(nest);
+                 : pass->each_loop ? rewrite_loops(nest, pass->order, pass->each_loop)
+                                   : pass->strategy && apply_strategy(nest, pass->strategy);
+  if (pass->each_stmt) visit_with_facts(nest, &nest->body, (Facts){0}, pass->each_stmt);
+  if (changed) simplify_nest(nest);
   nest->properties |= pass->provides;
   if (manager->observer) manager->error = manager->observer(manager->context, nest, pass);
   return changed;

@@ -18,9 +18,11 @@ typedef enum { COST_SLIGHT, COST_PROOFS, COST_VERSIONS } PassCost;
 
 typedef struct {
   const char *name, *summary;
-  /* It has one of these three. True says that the nest has changed, and the manager then simplifies it. */
+  /* It has one of these four. True says that the nest has changed, and the manager then simplifies it. */
   bool (*run)(Nest *nest);
-  bool (*each_loop)(Nest *nest, Stmt *loop); /* Outer ones first. */
+  bool (*each_loop)(Nest *nest, Stmt *loop);
+  LoopOrder order;
+  void (*each_stmt)(Nest *nest, Stmt *stmt, Facts facts); /* No simplifying follows it. */
   const struct Strategy *strategy;
   unsigned needs, provides;
   unsigned invalidates; /* Beside the properties of expressions, which any pass may spoil. */

@@ -104,7 +104,7 @@ static long carried_distance(const Iteration *iteration, const Stmt *store, cons
   if (!expr_as_long(expr_sub(store->operands[0], load->operands[0]), &gap)) return 0;
   if (course_stands(course_in(iteration, store->operands[0]))) return !gap;
   /* Without a split, a sum in order waits for its own store: 7 times as long on Zen 5. Others get tables or
-   * lanes. */
+     lanes. */
   if (!gap && lingers(store->operands[0], iteration->loop) &&
       !update_stored_by((Stmt *)store, iteration->loop).fold)
     return 1;

@@ -16,8 +16,7 @@ static bool inner_loops_dominate(const Stmt *loop) {
   return long_inner && divisions < 2 && !as_loop(loop)->is.rewritten;
 }
 
-/* Such as `x[i] == key`. GCC guesses that it holds in a third of all cases, but then the loop would be no
- * search. */
+/* Such as `x[i] == key`. GCC guesses that it holds a third of the time, but no search stops so soon. */
 static bool awaits_a_match(const Stmt *let, const Stmt *loop) {
   for (const Stmt *at = let; stmt_parent(at) != loop; at = stmt_parent(at)) {
     const Stmt *branch = stmt_parent(at);

@@ -1,7 +1,9 @@
 /* How the values of a loop follow from its index: their slope, their period, and the breakpoints between
-   which that slope holds. %q = %i div %d     stands still, and breaks where the quotient steps %r = %i mod %d
-   is linear between the same breakpoints, with the period %d min(%i, %n)        is linear, and breaks once
-   What a division or a load does depends on the rewrite, so whoever asks may give a rule for those. */
+   which that slope holds. What a division or a load does depends on the rewrite, so callers may give a rule.
+
+     %i div %d      stands still, and breaks where the quotient steps
+     %i mod %d      is linear between the same breakpoints, with the period %d
+     min(%i, %n)    is linear, and breaks once */
 #ifndef LOOPSPLIT_EVOLUTION_H
 #define LOOPSPLIT_EVOLUTION_H
 

@@ -30,7 +30,7 @@ typedef struct {
 } Checking;
 
 /* Returns null, or an input on which `after` behaves otherwise than `before`.
- * A checking serves one `before`. */
+   A checking serves one `before`. */
 const char *find_difference(Nest *before, Nest *after, Checking *checking);
 
 #endif

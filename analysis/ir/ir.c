@@ -111,8 +111,17 @@ void let_stands_for(Stmt *let, const Stmt *model) {
   let->source_text = model->source_text;
 }
 
-Stmt *make_var(Nest *nest, const char *stem, Type type) {
-  return stmt_define(stmt_new(nest, STMT_VAR, 0, 0), nest_symbol(nest, stem, type));
+Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type, const Expr *value) {
+  Stmt *var = region_append(into, stmt_define(stmt_new(nest, STMT_VAR, 0, 0), nest_symbol(nest, stem, type)));
+  if (value) append_set(nest, into, var->result, value);
+  return var->result;
+}
+
+Symbol *insert_var(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value) {
+  Region added = {0};
+  Symbol *variable = append_var(nest, &added, stem, type, value);
+  region_splice(anchor->region, anchor, added.first);
+  return variable;
 }
 
 Stmt *make_get(Nest *nest, Symbol *variable) {
@@ -241,4 +250,11 @@ List stmt_subtree(Nest *nest, Stmt *stmt) {
   for (int i = 0; i < stmt->region_count; i++)
     EACH_NESTED (inner, &stmt->regions[i]) list_add(nest_arena(nest), &all, inner);
   return all;
+}
+
+List stmts_where(Nest *nest, bool (*holds)(const Stmt *)) {
+  List found = {0};
+  EACH_NESTED (stmt, &nest->body)
+    if (holds(stmt)) list_add(nest_arena(nest), &found, stmt);
+  return found;
 }

@@ -28,8 +28,7 @@ typedef enum {
   STMT_NOTE,    /* A source variable's value, for the debugger. */
   STMT_CUT,     /* Where `rotate` cuts the body. */
   STMT_EXIT,    /* Leaves the nest with its operands. */
-  STMT_TABLE,   /* Has `bytes` of stack while its region runs, which nothing leaves early. */
-  STMT_KINDS
+  STMT_TABLE    /* Has `bytes` of stack while its region runs, which nothing leaves early. */
 } StmtKind;
 
 typedef struct Region {
@@ -201,7 +200,6 @@ Stmt *make_let(Nest *nest, const char *stem, Type type, const Expr *value);
 Stmt *make_kept(Nest *nest, const char *stem, Type type, const Expr *value);
 /* Makes the let stand for the same division of the source as `model`. */
 void let_stands_for(Stmt *let, const Stmt *model);
-Stmt *make_var(Nest *nest, const char *stem, Type type);
 Stmt *make_get(Nest *nest, Symbol *variable);
 Stmt *make_set(Nest *nest, Symbol *variable, const Expr *value);
 Stmt *make_if(Nest *nest, const Expr *condition);
@@ -215,6 +213,9 @@ Stmt *region_insert(Region *region, Stmt *before, Stmt *stmt);
 Stmt *region_append(Region *region, Stmt *stmt);
 Stmt *insert_before(Stmt *anchor, Stmt *stmt);
 Stmt *insert_after(Stmt *anchor, Stmt *stmt);
+/* These declare a variable, and set it unless `value` is null. */
+Symbol *insert_var(Nest *nest, Stmt *anchor, const char *stem, Type type, const Expr *value);
+Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type, const Expr *value);
 static inline const Expr *append_get(Nest *nest, Region *into, Symbol *variable) {
   return region_append(into, make_get(nest, variable))->result->expr;
 }
@@ -243,6 +244,7 @@ bool region_has_kind(const Region *region, StmtKind kind);
 bool stmt_precedes(const Stmt *a, const Stmt *b);
 /* The statement and all in it, in text order. */
 List stmt_subtree(Nest *nest, Stmt *stmt);
+List stmts_where(Nest *nest, bool (*holds)(const Stmt *));
 
 /* operands.c: what the operands of accesses and loops mean. */
 static inline bool stmt_is_access(const Stmt *stmt) {

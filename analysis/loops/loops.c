@@ -21,13 +21,10 @@ bool stmt_is_original(const Stmt *stmt) {
   return false;
 }
 
-List active_loops(Nest *nest) {
-  List loops = {0};
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && !as_loop(stmt)->is.host && !stmt_is_frozen(stmt))
-      list_add(nest_arena(nest), &loops, stmt);
-  return loops;
+static bool is_active(const Stmt *stmt) {
+  return stmt->kind == STMT_FOR && !as_loop(stmt)->is.host && !stmt_is_frozen(stmt);
 }
+List active_loops(Nest *nest) { return stmts_where(nest, is_active); }
 
 bool expr_is_invariant(const Expr *e, const Stmt *scope) {
   EACH_ITEM (Symbol, symbol, e->symbols)

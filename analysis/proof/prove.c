@@ -5,7 +5,7 @@
 #include "analysis/proof/facts.h"
 
 /* On the benchmarks, detours took over half of all steps. Those that settled a test or a remainder were
- * brief. */
+   brief. */
 enum { DETOUR_STEPS = 80, BRIEF_DETOUR_STEPS = 4 };
 enum { PROOF_STEPS = 160, PROOF_DEPTH = 14, MAX_PROOF_TERMS = 24, MAX_OWN_FACTS = 6 };
 

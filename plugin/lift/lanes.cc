@@ -70,7 +70,7 @@ bool is_same_value(tree a, tree b, tree array) {
                     gimple_vuse(SSA_NAME_DEF_STMT(a)) == gimple_vuse(SSA_NAME_DEF_STMT(b)));
 }
 
-/* A touch in every iteration lets `promote` keep an element in a variable, whatever conditions its uses have.
+/* A touch in every iteration lets `promote` hold an element in a variable, even if its uses are conditional.
  */
 void touch_elements(Lifter &lifter, tree lane) {
   use_operand_p use;

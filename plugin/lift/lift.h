@@ -8,8 +8,7 @@
 const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin);
 
 /* stack.cc */
-/* For the end of the passes over the whole unit, since the call graph loses each function as it is compiled.
- */
+/* For the end of the passes over the whole unit: the call graph loses each function once it is compiled. */
 void find_recursion(void *, void *);
 StackSurvey survey_stack();
 

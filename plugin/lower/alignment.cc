@@ -5,18 +5,18 @@
 namespace {
 
 /* A loop that crosses a line takes two cycles in place of one. Padding runs in every call, so it is at most
- * four no-ops. */
+   four no-ops. */
 const int LINE_LOG = 6, MOST_PADDING = 40;
 /* GCC's sum for a loop of the short-call benchmark is up to this many bytes too low. */
 const int LENGTH_ERROR = 4;
 /* Skylake decodes a block anew in each iteration if a jump reaches its end. The short-call benchmark's cheap
- * loops then run at 0.7. */
+   loops then run at 0.7. */
 const int BLOCK_LOG = 5;
 
 function *gated_function;
 
 /* The bytes of the innermost loop that starts at the label. Zero if there is none that fits a line, or if it
- * makes a call. */
+   makes a call. */
 int small_loop_bytes(rtx_insn *label) {
   std::set<rtx> inner_labels;
   int bytes = 0;
@@ -53,7 +53,7 @@ std::string new_mark() {
 }
 
 /* The loop's only jump, or null if padding inside could make the loop's length depend on its address. The
- * assembler may be told to pad jumps, and may then never settle on a layout. */
+   assembler may be told to pad jumps, and may then never settle on a layout. */
 rtx_insn *end_of_rigid_loop(rtx_insn *label) {
   for (rtx_insn *insn = NEXT_INSN(label); !LABEL_P(insn); insn = NEXT_INSN(insn)) {
     if (!NONDEBUG_INSN_P(insn)) continue;
@@ -64,7 +64,7 @@ rtx_insn *end_of_rigid_loop(rtx_insn *label) {
 }
 
 /* Only the assembler knows addresses, so it adds one no-op if the loop's compare and jump would reach a
- * block's end. GCC's padding rounds that up. `block` marks the start of any block in the same section. */
+   block's end. GCC's padding rounds that up. `block` marks the start of any block in the same section. */
 void keep_jump_within_block(rtx_insn *label, rtx_insn *jump, const std::string &block) {
   std::string start = new_mark(), compare = new_mark(), end = new_mark(), here = new_mark();
   std::string offset =

@@ -67,7 +67,7 @@ opt_pass *make_alignment_pass();
 /* vectorizing.cc */
 void request_vectorizing(class loop *loop, bool seems_cold);
 /* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
- * root. */
+   root. */
 void request_masked_tails(const class loop *root);
 bool vectorizer_options_changed();
 unsigned restore_vectorizer_options();

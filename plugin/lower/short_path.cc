@@ -103,7 +103,7 @@ bool is_used_in(tree name, const std::set<basic_block> &blocks) {
 }
 
 /* A parameter that is used after the nest would otherwise hold a register all through it. Beside 'setjmp', a
- * second definition would draw -Wclobbered. */
+   second definition would draw -Wclobbered. */
 void hand_back(Border &border, const std::vector<edge> &exits) {
   std::set<basic_block> past = blocks_past(exits);
   std::vector<tree> names;

@@ -234,7 +234,7 @@ tree cxx_value_of(Lookup &lookup, const Phrase *phrase) {
 bool cxx_is_dependent(tree value) { return processing_template_decl && !CONSTANT_CLASS_P(value); }
 
 /* GCC substitutes the operands of an `asm` and keeps them. Under `if (false)`, it leaves a lambda
- * `constexpr`. */
+   `constexpr`. */
 tree cxx_make_carrier(const std::vector<tree> &values) {
   tree inputs = NULL_TREE;
   for (tree value : values)

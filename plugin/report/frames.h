@@ -8,7 +8,7 @@
 /* The function whose text has the location, and then each that it was inlined into. */
 Frames frames_at(location_t location);
 /* The frames of the loop's own statement. For a loop of the C++ library, those of the user's code around or
- * in it. */
+   in it. */
 const Home &home_of(Outline &outline, const class loop *loop);
 /* The index of the frame that is the home's first, or else the number of frames. */
 size_t level_of(const Frames &frames, const Home &home);

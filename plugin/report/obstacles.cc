@@ -1,5 +1,5 @@
 /* Lists what stands between a loop and SIMD. GCC's own reason is that of its last and narrowest try, in words
- * for its developers. */
+   for its developers. */
 #include "plugin/report/frames.h"
 #include "plugin/report/report.h"
 

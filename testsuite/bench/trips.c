@@ -24,7 +24,7 @@ LOOP(split_rows_of_two,
 LOOP(split_constant, FOR(i, n) y[i] = x[i] * t[i / 3];)
 LOOP(split_shift, FOR(i, n) y[i] = x[i] * t[i >> (d & 7)];)
 LOOP(split_mask, int mask = (1 << (d & 7)) - 1; FOR(i, n) y[i] = t[(i + 3) & mask];)
-LOOP(peel, FOR(i, n) y[i] = x[(i + 1) % n] - x[i];)
+LOOP(cut, FOR(i, n) y[i] = x[(i + 1) % n] - x[i];)
 LOOP(count, FOR(i, n) y[i] = x[i * (d + 3) / d];)
 LOOP(count_outer, FOR(r, n) for (int i = 0; i < d; i++) y[r * 8 + i] = x[r / d * 8 + r % d + i];)
 LOOP(reciprocal, FOR(i, n)((unsigned *)y)[i] = ((const unsigned *)x)[i] % (unsigned)d;)
@@ -54,7 +54,7 @@ static const struct {
              CASE(split_constant, 3),
              CASE(split_shift, 1, 3),
              CASE(split_mask, 2, 4),
-             CASE(peel, 1),
+             CASE(cut, 1),
              CASE(count, 7),
              CASE(count_outer, 3),
              CASE(reciprocal, 1009),

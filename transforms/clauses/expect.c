@@ -1,5 +1,5 @@
 /* The `expect` clause: a copy of the loop for each listed divisor, in which the divisor is constant. With
- * `only`, a guard sends all others to the original. */
+   `only`, a guard sends all others to the original. */
 #include "transforms/clauses/clauses.h"
 #include "transforms/specialize/specialize.h"
 
@@ -15,12 +15,8 @@ static bool has_dividing_inner_loop(Nest *nest, const Stmt *loop) {
   return false;
 }
 
-static Stmt *last_expecting_loop(Nest *nest) {
-  Stmt *found = NULL;
-  EACH_NESTED (loop, &nest->body)
-    if (loop->kind == STMT_FOR && as_loop(loop)->clauses.expected_count && !stmt_is_frozen(loop))
-      found = loop;
-  return found;
+static bool expects(const Stmt *loop) {
+  return loop->kind == STMT_FOR && as_loop(loop)->clauses.expected_count && !stmt_is_frozen(loop);
 }
 
 static bool need_expected(Guards *guards, const Stmt *loop, const Expr *divisor, const Clauses *clauses) {
@@ -74,12 +70,11 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
 }
 
 static bool run(Nest *nest) {
-  EACH_NESTED (loop, &nest->body)
-    if (loop->kind == STMT_FOR && as_loop(loop)->clauses.expected_count && !stmt_is_frozen(loop) &&
-        has_dividing_inner_loop(nest, loop))
-      as_loop(loop)->clauses.expected_count = 0;
+  EACH_OF (Stmt, loop, stmts_where(nest, expects))
+    if (has_dividing_inner_loop(nest, loop)) as_loop(loop)->clauses.expected_count = 0;
   bool changed = false;
-  for (Stmt *loop; (loop = last_expecting_loop(nest));) changed |= expect_divisors(nest, loop);
+  for (List left; (left = stmts_where(nest, expects)).count;)
+    changed |= expect_divisors(nest, left.items[left.count - 1]);
   return changed;
 }
 

@@ -90,8 +90,7 @@ static void blame(const Target *target, const Stmt *access, const Stmt *cause) {
 
 static void dispatch(const Target *target, Stmt *access, const Expr *offset) {
   Nest *nest = target->nest;
-  Symbol *result =
-      access->result ? insert_before(access, make_var(nest, "element", access_type(access)))->result : NULL;
+  Symbol *result = access->result ? insert_var(nest, access, "element", access_type(access), NULL) : NULL;
   Stmt *done = insert_before(access, make_block(nest));
   for (long at = 0; at + access_bytes(access) <= stmt_array(target->array).bytes;
        at += access_bytes(access)) {

@@ -33,7 +33,7 @@ static void carry_across(Nest *nest, Stmt *loop, Stmt *cut, Region *front) {
     if (!stmt->result || stmt->kind == STMT_VAR || stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK ||
         map_get(&values, stmt->result))
       continue;
-    Symbol *variable = insert_before(loop, make_var(nest, stmt->result->name, stmt->result->type))->result;
+    Symbol *variable = insert_var(nest, loop, stmt->result->name, stmt->result->type, NULL);
     append_set(nest, front, variable, stmt->result->expr);
     map_put(&values, stmt->result, insert_before(cut, make_get(nest, variable))->result->expr);
   }
@@ -74,7 +74,5 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
-
-const Pass rotate_pass = {"rotate", "apply the `rotate` clause", .run = run, .needs = PROPERTY_COUNTED,
-                          .invalidates = SPOILED_BY_SCHEDULES};
+const Pass rotate_pass = {"rotate",    "apply the `rotate` clause", .each_loop = apply_clause,
+                          INNER_FIRST, .needs = PROPERTY_COUNTED,   .invalidates = SPOILED_BY_SCHEDULES};

@@ -53,7 +53,9 @@ static bool apply_clauses(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clauses); }
-
-const Pass tile_pass = {"tile", "apply the `tile` and `tail` clauses", .run = run, .needs = PROPERTY_COUNTED,
+const Pass tile_pass = {"tile",
+                        "apply the `tile` and `tail` clauses",
+                        .each_loop = apply_clauses,
+                        INNER_FIRST,
+                        .needs = PROPERTY_COUNTED,
                         .invalidates = SPOILED_BY_SCHEDULES};

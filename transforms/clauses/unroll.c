@@ -91,7 +91,5 @@ static bool apply_clause(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, apply_clause); }
-
-const Pass unroll_pass = {"unroll", "apply the `unroll` clause", .run = run, .needs = PROPERTY_COUNTED,
-                          .invalidates = SPOILED_BY_SCHEDULES};
+const Pass unroll_pass = {"unroll",    "apply the `unroll` clause", .each_loop = apply_clause,
+                          INNER_FIRST, .needs = PROPERTY_COUNTED,   .invalidates = SPOILED_BY_SCHEDULES};

@@ -47,8 +47,8 @@ static void keep_conditional(Flattener *flattener, Stmt *stmt, const Expr *reach
   Nest *nest = flattener->nest;
   Symbol *result = stmt->result;
   Symbol *variable =
-      result ? region_append(&flattener->flat, make_var(nest, result->name, result->type))->result : NULL;
-  if (result) append_set(nest, &flattener->flat, variable, expr_long(&nest->pool, 0));
+      result ? append_var(nest, &flattener->flat, result->name, result->type, expr_long(&nest->pool, 0))
+             : NULL;
   Stmt *branch = region_append(&flattener->flat, make_if(nest, reach));
   as_if(branch)->chance = 99; /* GCC would sink work into a rarer arm. */
   region_append(branch->regions, stmt);
@@ -132,7 +132,7 @@ static void merge_stores(Nest *nest, Region *region) {
     if (!stores[0] || !stores[1] || stores[0]->kind != STMT_STORE || stores[1]->kind != STMT_STORE ||
         !store_alike(stores[0], stores[1]) || !expr_is_visible(stores[0]->operands[0], branch))
       continue;
-    Symbol *stored = insert_before(branch, make_var(nest, "stored", as_access(stores[0])->type))->result;
+    Symbol *stored = insert_var(nest, branch, "stored", as_access(stores[0])->type, NULL);
     for (int i = 0; i < 2; i++) {
       insert_before(stores[i],
                     make_set(nest, stored, expr_unary(OP_WRAP, stored->type, stores[i]->operands[1])));

@@ -30,8 +30,7 @@ static List fixed_loads(Nest *nest, Stmt *loop) {
 
 /* Adds the scalar loop before `loop`. Returns where it stopped, or the bound if a load is unseen. */
 static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
-  Symbol *stop = insert_before(loop, make_var(nest, "stop", nest_index_type()))->result;
-  insert_before(loop, make_set(nest, stop, loop_high(loop)));
+  Symbol *stop = insert_var(nest, loop, "stop", nest_index_type(), loop_high(loop));
   Stmt *found = insert_before(loop, make_block(nest));
   Stmt *search = append_loop_like(nest, loop, found->regions, loop_low(loop), loop_high(loop), ROLE_SHORT);
   as_loop(search)->is.scalar = as_loop(search)->is.off = true;
@@ -41,8 +40,7 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
   region_clone(nest, loop_body(loop), loop_body(search), NULL, &values);
   const Expr *all_seen = expr_long(&nest->pool, 1);
   EACH_ITEM (Stmt, load, *loads) {
-    Symbol *seen = insert_before(search, make_var(nest, "seen", type_of(TYPE_UNSIGNED, 1)))->result;
-    insert_before(search, make_set(nest, seen, expr_long(&nest->pool, 0)));
+    Symbol *seen = insert_var(nest, search, "seen", type_of(TYPE_UNSIGNED, 1), expr_long(&nest->pool, 0));
     insert_after(expr_as_atom(map_get(&values, load->result))->symbol->definition,
                  make_set(nest, seen, expr_long(&nest->pool, 1)));
     all_seen = expr_and(all_seen, append_get(nest, loop_body(search), seen));

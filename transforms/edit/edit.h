@@ -5,7 +5,9 @@
 #include "analysis/cost/cost.h"
 
 /* visit.c: visits a nest's loops, statements and operands. */
-typedef enum { OUTER_FIRST, INNER_FIRST } LoopOrder;
+/* WITH_COPIES is for a rewrite that copies other loops. Those are visited in every copy, and so is a loop
+ * that the rewrite marks as `pending`. */
+typedef enum { OUTER_FIRST, INNER_FIRST, WITH_COPIES } LoopOrder;
 /* Visits the loops that are active now. True if any visit changed the nest. */
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *));
 /* Applies the rewriter to every operand in the region. */
@@ -14,9 +16,6 @@ void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context);
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts));
 /* Puts a let of the value in the statement's place, to define its result. Returns the let. */
 Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value);
-/* Like `rewrite_loops`, for a rewrite that copies other loops. Those are visited in every copy, and so is a
-   loop that the rewrite marks as `pending`. */
-bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *));
 
 /* simplify.c: tidying, which the manager does after each pass that changes a nest. */
 void simplify_region(Nest *nest, Region *region, Facts facts);
@@ -61,8 +60,7 @@ bool guards_undo(Guards *guards, int kept);
 /* Wraps the statements from `first` to `last` in a version whose fallback is a copy of them. */
 Stmt *make_version(Nest *nest, Stmt *first, Stmt *last);
 typedef struct {
-  Stmt *copy;   /* Of the statement. Null if the condition never holds, and the statement itself if it always
-                   does. */
+  Stmt *copy;   /* Null if the condition never holds, and the statement itself if it always does. */
   Region *path; /* All that runs under the test, or null if nothing was copied. */
   Stmt *known;  /* With a path: the condition holds from this statement to the end of its region. */
 } Branch;

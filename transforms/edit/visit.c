@@ -1,6 +1,19 @@
 #include "transforms/edit/edit.h"
 
+static bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
+  EACH_OF (Stmt, loop, active_loops(nest)) as_loop(loop)->pending = true;
+  for (bool changed = false;;) {
+    Stmt *loop = nest->body.first;
+    while (loop && (loop->kind != STMT_FOR || !as_loop(loop)->pending || stmt_is_frozen(loop)))
+      loop = stmt_following(loop, &nest->body);
+    if (!loop) return changed;
+    as_loop(loop)->pending = false;
+    changed |= rewrite(nest, loop);
+  }
+}
+
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *)) {
+  if (order == WITH_COPIES) return rewrite_loops_and_copies(nest, rewrite);
   bool changed = false;
   List loops = active_loops(nest);
   for (int i = 0; i < loops.count; i++)
@@ -30,16 +43,4 @@ Stmt *replace_with_let(Nest *nest, Stmt *stmt, const Expr *value) {
   Stmt *let = insert_before(stmt, stmt_define(make_unary(nest, STMT_LET, value), stmt->result));
   stmt_remove(stmt);
   return let;
-}
-
-bool rewrite_loops_and_copies(Nest *nest, bool (*rewrite)(Nest *, Stmt *)) {
-  EACH_OF (Stmt, loop, active_loops(nest)) as_loop(loop)->pending = true;
-  for (bool changed = false;;) {
-    Stmt *loop = nest->body.first;
-    while (loop && (loop->kind != STMT_FOR || !as_loop(loop)->pending || stmt_is_frozen(loop)))
-      loop = stmt_following(loop, &nest->body);
-    if (!loop) return changed;
-    as_loop(loop)->pending = false;
-    changed |= rewrite(nest, loop);
-  }
 }

@@ -1,6 +1,5 @@
 /* Says which guards the fast path has, and which divisions it still has and why. */
 #include "transforms/finish/finish.h"
-
 #include "transforms/passes.h"
 
 #include <string.h>

@@ -27,10 +27,5 @@ static void decompose_stmt(Nest *nest, Stmt *stmt, Facts facts) {
     stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], decompose_atom, &facts));
 }
 
-static bool run(Nest *nest) {
-  visit_with_facts(nest, &nest->body, (Facts){0}, decompose_stmt);
-  return true;
-}
-
-const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones", .run = run,
-                             .provides = PROPERTY_TRUNCATING};
+const Pass decompose_pass = {"decompose", "write floor divisions as truncating ones",
+                             .each_stmt = decompose_stmt, .provides = PROPERTY_TRUNCATING};

@@ -96,7 +96,7 @@ static void append_tile(const Lanes *lanes, Region *into, const Expr *start, lon
   map_put(&values, lanes->loop->result, expr_add(start, tile->result->expr));
   for (int i = 0; i < lanes->totals.count; i++) {
     Symbol *variable = total_at(lanes, i)->variable;
-    Symbol *own = region_append(body, make_var(nest, variable->name, variable->type))->result;
+    Symbol *own = append_var(nest, body, variable->name, variable->type, NULL);
     append_set(nest, body, own, append_entry_load(lanes->nest, body, lanes_of(lanes, i), lane));
     map_put(&values, variable, own->expr);
   }

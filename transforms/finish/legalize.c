@@ -43,10 +43,6 @@ static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   }
 }
 
-static bool run(Nest *nest) {
-  visit_with_facts(nest, &nest->body, (Facts){0}, legalize_stmt);
-  return true;
-}
-
-const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths", .run = run,
-                            .needs = PROPERTY_TRUNCATING, .provides = PROPERTY_MACHINE};
+const Pass legalize_pass = {"legalize", "narrow divisions and comparisons to machine widths",
+                            .each_stmt = legalize_stmt, .needs = PROPERTY_TRUNCATING,
+                            .provides = PROPERTY_MACHINE};

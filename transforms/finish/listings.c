@@ -1,8 +1,7 @@
 /* A shape is listed only once the sweep in testsuite/loopsplit.shapes has run each pair of its features
    between guard pages, on every GCC that the plugin supports. The sweep fails for a pair that it lacks. */
-#include "transforms/finish/finish.h"
-
 #include "analysis/loops/loops.h"
+#include "transforms/finish/finish.h"
 
 #include <string.h>
 

@@ -43,11 +43,8 @@ static bool keep_to_listings(Nest *nest, Stmt *loop) {
 }
 
 static bool run(Nest *nest) {
-  List offered = {0};
-  EACH_NESTED (loop, &nest->body)
-    if (loop_is_offered(loop)) list_add(nest_arena(nest), &offered, loop);
   bool changed = false;
-  EACH_ITEM (Stmt, loop, offered) changed |= keep_to_listings(nest, loop);
+  EACH_OF (Stmt, loop, stmts_where(nest, loop_is_offered)) changed |= keep_to_listings(nest, loop);
   return changed;
 }
 

@@ -28,8 +28,7 @@ static int slow_divisions_left(const Subject *subject, const Candidate *candidat
   return count;
 }
 
-/* Several divisions before an inner loop are digits of an index, and that loop is often a small window.
- */
+/* Several divisions before an inner loop are digits of an index, and that loop is often a small window. */
 static bool is_sliver(const Subject *subject, double pace) {
   double inner = subject->as_is.long_inner;
   return loop_is(subject->loop, TRAIT_WHOLE) && subject->divisions.count == 1 &&

@@ -1,7 +1,6 @@
 /* A round of planning. It writes what it chooses on each loop and division, and changes no code.
-     for %c = 0 to %n { ... %c div %d ... }
-       =>    for %c = 0 to %n plan(payback=9 count=1 split=1 period=2) { ... %c div %d plan(count=1 split=1)
-   ... } */
+
+     for %c plan(payback=9 split=1 period=2) { ... %c div %d plan(split=1) ... } */
 #include "transforms/plan/planner.h"
 
 static bool has_varying_divisor(const Stmt *loop) {

@@ -1,7 +1,6 @@
 /* Turns a counter that wraps by a remainder into a remainder of the index, which a split can remove.
 
-     for %i { %j = get $j ... set $j = (%j + 1) mod %d }    =>    for %i { %j = let (%start + %i) mod %d ... }
- */
+     for %i { %j = get $j ... set $j = (%j + 1) mod %d }    =>    for %i { %j = (%start + %i) mod %d ... } */
 #include "transforms/passes.h"
 #include "transforms/prepare/prepare.h"
 

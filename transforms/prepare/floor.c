@@ -153,7 +153,9 @@ static bool recognize(Nest *nest, Stmt *loop) {
 }
 
 /* A success copies the loops inside, so those come first. */
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, recognize); }
-
-const Pass floor_pass = {"floor", "recognize floor, ceiling and Euclidean helpers", .run = run,
-                         .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};
+const Pass floor_pass = {"floor",
+                         "recognize floor, ceiling and Euclidean helpers",
+                         .each_loop = recognize,
+                         INNER_FIRST,
+                         .needs = NEEDS_OF_SOURCE_LOOPS,
+                         .cost = COST_VERSIONS};

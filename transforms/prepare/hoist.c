@@ -5,9 +5,8 @@
        ...                                   ...
 
    What may trap moves only if the first iteration was certain to run it. */
-#include "transforms/prepare/prepare.h"
-
 #include "transforms/passes.h"
+#include "transforms/prepare/prepare.h"
 
 bool calls_spare_load(const Hoister *hoister, const Stmt *load) {
   return !effects_may_change(hoister->effects, load);
@@ -23,7 +22,7 @@ List stores_that_may_reach(const Hoister *hoister, const Stmt *load) {
 }
 
 /* Repeating a call sets errno to the same value, so one call will do unless the body can tell. An access that
- * moves through two elements or more is not errno, which is no array. */
+   moves through two elements or more is not errno, which is no array. */
 static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const Stmt *call) {
   const Stmt *loop = hoister->loop;
   if (hoister->effects & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES)) return false;
@@ -229,6 +228,5 @@ static bool hoist_loop(Nest *nest, Stmt *loop) {
   return hoist_each(&(Guards){.nest = nest}, loop, hoist_proved, NULL);
 }
 
-static bool run(Nest *nest) { return rewrite_loops(nest, INNER_FIRST, hoist_loop); }
-
-const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops", .run = run};
+const Pass hoist_pass = {"hoist", "move invariant loads, arithmetic and divisions out of loops",
+                         .each_loop = hoist_loop, INNER_FIRST};

@@ -72,19 +72,14 @@ static bool rewrite_loop_inductions(Nest *nest, Stmt *loop) {
   return found.count > 0;
 }
 
-static List all_loops(Nest *nest) {
-  List loops = {0};
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR && !stmt_is_original(stmt)) list_add(nest_arena(nest), &loops, stmt);
-  return loops;
-}
+static bool is_lowered_loop(const Stmt *stmt) { return stmt->kind == STMT_FOR && !stmt_is_original(stmt); }
 
 /* An inner loop's final value can make a counter of the loop around it, hence the rounds. */
 bool rewrite_inductions(Guards *guards) {
   Nest *nest = guards->nest;
   for (bool changed = false;; changed = true) {
     bool progress = false;
-    List loops = all_loops(nest);
+    List loops = stmts_where(nest, is_lowered_loop);
     EACH_ITEM (Stmt, loop, loops) progress |= rewrite_loop_inductions(nest, loop);
     if (!progress)
       EACH_ITEM (Stmt, loop, loops)

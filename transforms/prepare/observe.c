@@ -6,7 +6,6 @@
    A divisor that was usual but not the only one gets a version, as with `expect`. A remainder that GCC takes
    by subtracting becomes a remainder again. */
 #include "transforms/prepare/prepare.h"
-
 #include "transforms/specialize/specialize.h"
 
 enum { NEVER = 2, ALWAYS = 99, MOST_TESTS = 12, MOST_VERSIONS = 2 };
@@ -112,24 +111,18 @@ static bool restore_remainder(Stmt *test, int side) {
   return true;
 }
 
-static bool restore_remainders(Nest *nest) {
-  List tests = {0};
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_IF && !stmt_is_frozen(stmt) && enclosing_loop(stmt))
-      list_add(nest_arena(nest), &tests, stmt);
-  bool changed = false;
-  while (tests.count) {
-    Stmt *test = tests.items[--tests.count];
-    changed |= restore_remainder(test, 0) || restore_remainder(test, 1);
-  }
-  return changed;
+static bool is_test_in_loop(const Stmt *stmt) {
+  return stmt->kind == STMT_IF && !stmt_is_frozen(stmt) && enclosing_loop(stmt);
 }
 
 static bool run(Nest *nest) {
   if (!nest->settings.profiled) return false;
   bool changed = guard_observed_divisors(&(Guards){.nest = nest});
   changed |= add_observed_versions(nest);
-  return restore_remainders(nest) || changed;
+  List tests = stmts_where(nest, is_test_in_loop);
+  for (int i = tests.count; i--;)
+    changed |= restore_remainder(tests.items[i], 0) || restore_remainder(tests.items[i], 1);
+  return changed;
 }
 
 const Pass observe_pass = {"observe", "take the divisors that a profile has observed for constants",

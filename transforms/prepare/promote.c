@@ -20,7 +20,7 @@ static long least_alignment(const Stmt *store, const List *accesses) {
 static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
                              List *pinned) {
   ensure_entered(nest, loop);
-  Symbol *variable = insert_before(loop, make_var(nest, "kept", as_access(store)->type))->result;
+  Symbol *variable = insert_var(nest, loop, "kept", as_access(store)->type, NULL);
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
   stmt_set_operand(written, 1, last->result->expr);

@@ -2,9 +2,8 @@
    then hoist loads, keep sums in registers, and spare GCC its own test in every run.
 
    Two arrays that are read and then written in step may also be the very same. */
-#include "transforms/prepare/prepare.h"
-
 #include "transforms/passes.h"
+#include "transforms/prepare/prepare.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
 

@@ -119,7 +119,7 @@ static const Expr *last_value(Nest *nest, Stmt *loop, Stmt *test, Stmt *anchor, 
                     ? later->target
                     : NULL;
   if (!carrier) {
-    carrier = insert_before(loop, make_var(nest, symbol->name, symbol->type))->result;
+    carrier = insert_var(nest, loop, symbol->name, symbol->type, NULL);
     insert_before(test, make_set(nest, carrier, symbol->expr));
   }
   return insert_before(anchor, make_get(nest, carrier))->result->expr;

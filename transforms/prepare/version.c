@@ -26,10 +26,10 @@ static bool add_versions(Nest *nest) {
   return false;
 }
 
+static bool is_unused(const Stmt *stmt) { return stmt->kind == STMT_VERSION && !version_has_guards(stmt); }
+
 static bool remove_unused_versions(Nest *nest) {
-  List versions = {0};
-  EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_VERSION && !version_has_guards(stmt)) list_add(nest_arena(nest), &versions, stmt);
+  List versions = stmts_where(nest, is_unused);
   EACH_ITEM (Stmt, version, versions) {
     /* An `apart` ends with its region. */
     EACH_STMT (stmt, version->regions)

@@ -1,5 +1,5 @@
 /* Merges the rows of a compilation into notes. Instances and inlined copies of a loop that fare alike share
- * one. */
+   one. */
 #include "transforms/rows.h"
 
 #include <stdlib.h>

@@ -15,7 +15,7 @@ typedef struct {
 } Span;
 
 /* Takes in the operators that bind at least as tightly as `precedence`, to the left, and more tightly to the
- * right. */
+   right. */
 static Span expression_around(Tokens tokens, int at, int precedence) {
   Span span = {at, at + (tokens.at[at].kind == TOKEN_BINARY)};
   for (const Token *token; span.first && (token = &tokens.at[span.first - 1])->kind != TOKEN_OPEN;) {

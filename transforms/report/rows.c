@@ -1,5 +1,5 @@
 /* Turns the findings on a function into one row for each loop that divides or was rewritten. For a loop that
- * no pragma covers and that stays, it asks the planner what a pragma would do. */
+   no pragma covers and that stays, it asks the planner what a pragma would do. */
 #include "transforms/report/report.h"
 
 #include <math.h>

@@ -74,10 +74,6 @@ static long count_modes(Nest *nest, const Stmt *loop, const Region *region, Stak
   return modes;
 }
 
-static void seal(Nest *nest, Region *arm) {
-  as_version(make_version(nest, arm->first, arm->last))->sealed = true;
-}
-
 /* A helper that rounds down may test the divisor's sign. */
 static void name_if_negative(Nest *nest, Stmt *loop) {
   List divisions = as_loop(loop)->version_name ? (List){0} : loop_divisions(nest, loop);
@@ -87,6 +83,8 @@ static void name_if_negative(Nest *nest, Stmt *loop) {
 }
 
 static bool part_modes(Nest *nest, Stmt *loop) {
+  if (!loop_is_innermost(loop) || !loop_has_work(loop) || loop_is_scheduled(loop) || !loop_is_counted(loop))
+    return false;
   for (Stake least = STAKE_ADDRESS; least <= STAKE_DIVISION; least++) {
     List tests = {0};
     long modes = count_modes(nest, loop, loop_body(loop), least, &tests);
@@ -95,15 +93,14 @@ static bool part_modes(Nest *nest, Stmt *loop) {
     add_premise(&mode, (Premise){PREMISE_TEST, tests.items[0], true});
     if (!case_pays(nest, loop, &mode, "modes", 1)) continue;
     Branch branch = specialize(nest, loop, &mode);
-    for (int i = 0; i < 2 && branch.path; i++) name_if_negative(nest, i ? loop : branch.copy);
-    for (int i = 0; i < 2 && branch.path; i++) seal(nest, &branch.path->owner->regions[i]);
+    for (int i = 0; i < 2 && branch.path; i++) {
+      Region *arm = &branch.path->owner->regions[i];
+      name_if_negative(nest, i ? loop : branch.copy);
+      as_version(make_version(nest, arm->first, arm->last))->sealed = true;
+    }
     return true;
   }
   return false;
-}
-
-static bool has_modes(const Stmt *loop) {
-  return loop_is_innermost(loop) && loop_has_work(loop) && !loop_is_scheduled(loop);
 }
 
 static bool drop_checks(Nest *nest, Stmt *loop) {
@@ -111,18 +108,14 @@ static bool drop_checks(Nest *nest, Stmt *loop) {
   return guard_checks(nest, loop) || (loop_is_innermost(loop) && hoist_switches(nest, loop));
 }
 
-static bool part_loop(Nest *nest, Stmt *loop) {
-  return has_modes(loop) && loop_is_counted(loop) && part_modes(nest, loop);
-}
-
 /* A test may be of a load that stood behind the one before. */
 static bool run(Nest *nest) {
   int rounds = 0;
   for (; rounds < MOST_ROUNDS &&
-         (rewrite_loops(nest, OUTER_FIRST, drop_checks) || rewrite_loops_and_copies(nest, part_loop));
+         (rewrite_loops(nest, OUTER_FIRST, drop_checks) || rewrite_loops(nest, WITH_COPIES, part_modes));
        rounds++) {
     simplify_nest(nest);
-    if (hoist_pass.run(nest)) simplify_nest(nest);
+    if (rewrite_loops(nest, hoist_pass.order, hoist_pass.each_loop)) simplify_nest(nest);
   }
   return rounds > 0;
 }

@@ -109,8 +109,9 @@ static bool version_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, version_loop); }
-
 const Pass strides_pass = {"strides",
                            "specialize a rewritten loop for run-time strides of one element and of zero",
-                           .run = run, .needs = PROPERTY_COUNTED, .cost = COST_VERSIONS};
+                           .each_loop = version_loop,
+                           WITH_COPIES,
+                           .needs = PROPERTY_COUNTED,
+                           .cost = COST_VERSIONS};

@@ -5,8 +5,7 @@
 enum { MOST_DOUBLINGS = 2 };
 
 static void hoist_switch(Nest *nest, Stmt *loop, Stmt *choice) {
-  Symbol *taken = insert_before(loop, make_var(nest, "arm", type_of(TYPE_SIGNED, 32)))->result;
-  insert_before(loop, make_set(nest, taken, expr_long(&nest->pool, -1)));
+  Symbol *taken = insert_var(nest, loop, "arm", type_of(TYPE_SIGNED, 32), expr_long(&nest->pool, -1));
   Stmt *arm = insert_before(loop, make_get(nest, taken));
   Region *rest = choice->region;
   for (int i = 0; i < choice->region_count; i++) {
@@ -77,7 +76,9 @@ static bool specialize_loop(Nest *nest, Stmt *loop) {
   return true;
 }
 
-static bool run(Nest *nest) { return rewrite_loops_and_copies(nest, specialize_loop); }
-
-const Pass tests_pass = {"tests", "specialize a rewritten loop for its invariant tests", .run = run,
-                         .needs = PROPERTY_COUNTED, .cost = COST_VERSIONS};
+const Pass tests_pass = {"tests",
+                         "specialize a rewritten loop for its invariant tests",
+                         .each_loop = specialize_loop,
+                         WITH_COPIES,
+                         .needs = PROPERTY_COUNTED,
+                         .cost = COST_VERSIONS};

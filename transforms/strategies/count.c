@@ -43,10 +43,8 @@ static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *d = division->divisor;
   Pair start = keep_start(nest, loop, division);
   Pair step = keep_step(nest, loop, division);
-  Symbol *q = insert_before(loop, make_var(nest, "q", type))->result;
-  Symbol *r = insert_before(loop, make_var(nest, "r", type))->result;
-  insert_before(loop, make_set(nest, q, start.quotient));
-  insert_before(loop, make_set(nest, r, start.remainder));
+  Symbol *q = insert_var(nest, loop, "q", type, start.quotient);
+  Symbol *r = insert_var(nest, loop, "r", type, start.remainder);
 
   Stmt *first = loop_body(loop)->first;
   Pair now;

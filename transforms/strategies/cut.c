@@ -4,9 +4,8 @@
    division, and where a truncated dividend passes zero. Once it has lost a division, it is cut at every test
    of its index. A quotient that takes two values is such a test, which the strategy writes out:
      (%j + 1) mod %n  for 0 <= %j < %n    =>    select(%j + 1 < %n, %j + 1, %j + 1 - %n) */
-#include "transforms/strategies/shared.h"
-
 #include "transforms/plan/planner.h"
+#include "transforms/strategies/shared.h"
 
 /* Padding on both sides takes two cuts, and a reflection there up to four. Those near an end count as one. */
 enum { MOST_CUTS = 4, LONGEST_END = 8 };

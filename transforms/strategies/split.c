@@ -191,8 +191,7 @@ static double unrolled_pace(const Subject *subject, const Cycles *cycles, long p
   /* With a division for each group, the loop over groups stays scalar. */
   if (cycles->simd <= 0 || cycles->groups_divide)
     return fmax(cycles->scalar - LOOP_CYCLES, 0.5) + LOOP_CYCLES / (double)period + each_group;
-  /* Shuffles double a vector's cost, and triple it for an odd period. A mere pattern needs none.
-   */
+  /* Shuffles double a vector's cost, and triple it for an odd period. A mere pattern needs none. */
   double shuffles = period & (period - 1) ? 3 : cycles->each_group > 0 ? 2 : 1;
   return shuffles * (cycles->simd + each_group / (double)subject->lanes);
 }

@@ -149,7 +149,7 @@ static double weigh(const Subject *subject, Candidate *table, Candidate *any) {
 }
 
 /* The bound at which the table gains most over the split. Lengths are taken to be as likely as their inverse,
- * and multiples of 8 four times that. */
+   and multiples of 8 four times that. */
 static long longest_tabulated(const Subject *subject, Candidate table, bool is_shared) {
   table.rows = is_shared && table.rows > 1 ? 2 * MANY_ROWS : 1;
   double gain = 0;
@@ -202,7 +202,7 @@ static const Expr *groups_within(const Division *by, long longest) {
 }
 
 /* The split takes the longer groups, and the periods that it unrolls, unless those would still divide, or the
- * rows are too short for it. */
+   rows are too short for it. */
 static const Expr *suits_groups(const Table *table) {
   const Stmt *loop = table->loop;
   Pool *pool = &table->nest->pool;

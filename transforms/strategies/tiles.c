@@ -1,6 +1,8 @@
 /* Runs a loop whose iterations may be repeated as tiles of exactly one vector, the last shifted back to end
-   with the run. GCC then needs no prologue and no scalar tail: if %d >= 8 { for %t = 0 to (%d - 1) div 8 {
-   tile(8 * %t) }; tile(%d - 8) } else if %d >= 4 { tile4(0); tile4(%d - 4) } else { the loop } */
+   with the run. GCC then needs no prologue and no scalar tail.
+
+     if %d >= 8 { for %t = 0 to (%d - 1) div 8 { tile(8 * %t) }; tile(%d - 8) }
+     else if %d >= 4 { tile4(0); tile4(%d - 4) } else { the loop } */
 #include "transforms/strategies/shared.h"
 
 #include <math.h>

@@ -1,6 +1,5 @@
-#include "transforms/strategies/reciprocal/reciprocal.h"
-
 #include "analysis/cost/cost.h"
+#include "transforms/strategies/reciprocal/reciprocal.h"
 
 static Type unsigned_type(int bits) { return type_of(TYPE_UNSIGNED, bits); }
 

@@ -1,8 +1,7 @@
 /* Each form is exact for every operand in its range. A word has n bits, and high(a, b) is a * b >> n. The
    divisor's magnitude D is capped just past the largest dividend, which changes no quotient. */
-#include "transforms/strategies/reciprocal/reciprocal.h"
-
 #include "transforms/edit/edit.h"
+#include "transforms/strategies/reciprocal/reciprocal.h"
 
 typedef struct {
   Nest *nest;
@@ -137,12 +136,6 @@ static Parts long_division(const Site *site, const Expr *upper, const Expr *lowe
                  each(site, shifted(site, reduced_once(site, r, d), shift))};
 }
 
-static Symbol *word_variable(const Site *site, const char *stem) {
-  Symbol *variable = insert_before(site->at, make_var(site->nest, stem, site->word))->result;
-  insert_before(site->at, make_set(site->nest, variable, number(site, 0)));
-  return variable;
-}
-
 static const Expr *content(const Site *site, Symbol *variable) {
   return insert_before(site->at, make_get(site->nest, variable))->result->expr;
 }
@@ -156,7 +149,7 @@ static Site site_in(const Site *site, Region *arm, Symbol *variable) {
 
 /* A product of two residues has an upper word below D, so the first step is behind a test. */
 static Parts double_division(const Site *site, const Expr *upper, const Expr *lower) {
-  Symbol *top = word_variable(site, "top");
+  Symbol *top = insert_var(site->nest, site->at, "top", site->word, number(site, 0));
   Stmt *test = insert_before(site->at, make_if(site->nest, expr_binary(OP_LE, site->size, upper)));
   as_if(test)->chance = 10;
   Site arm = site_in(site, test->regions, top);
@@ -169,7 +162,7 @@ static Parts double_division(const Site *site, const Expr *upper, const Expr *lo
 /* Residues of half a word have a product of one, for which the divider beats the long division. A larger
    divisor skips the test, which would often be mispredicted. */
 static const Expr *double_remainder(const Site *site, const Expr *upper, const Expr *lower) {
-  Symbol *rest = word_variable(site, "rest");
+  Symbol *rest = insert_var(site->nest, site->at, "rest", site->word, number(site, 0));
   const Expr *limit = once(site, expr_binary(OP_LE, site->size, unit(site, site->word.bits / 2)));
   Stmt *test = insert_before(site->at, make_if(site->nest, expr_binary(OP_LT, upper, limit)));
   Site arms[] = {site_in(site, test->regions, rest), site_in(site, &test->regions[1], rest)};

@@ -34,8 +34,7 @@ typedef struct {
 
 Shortcut find_shortcut(Nest *nest, const Stmt *let);
 
-/* multipliers.c: the arithmetic. Set-up goes before the division's loop, and the rest before
- * its let. */
+/* multipliers.c: the arithmetic. Set-up goes before the division's loop, and the rest before its let. */
 /* The value of the division, for a divisor that is neither 0 nor -1. */
 const Expr *multiply_instead(Nest *nest, const Division *division, Form form);
 /* The same for the remainder of a product with the invariant `factor`, by 1 to 2^(bits - 1). */

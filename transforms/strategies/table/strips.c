@@ -20,12 +20,6 @@ typedef struct {
   Map phases; /* By period. */
 } Strips;
 
-static Symbol *append_var(Nest *nest, Region *into, const char *stem, Type type) {
-  Symbol *variable = region_append(into, make_var(nest, stem, type))->result;
-  append_set(nest, into, variable, expr_long(&nest->pool, 0));
-  return variable;
-}
-
 static const Expr *append_word(Nest *nest, Region *into, const char *stem, const Expr *value) {
   return region_append(into, make_kept(nest, stem, type_of(TYPE_SIGNED, 32), value))->result->expr;
 }
@@ -66,8 +60,7 @@ static void roll_phases(const Storage *storage, Strips *strips, Region *steps) {
     const Expr *step =
         keep_before(nest, strips->loop, "step", word,
                     expr_binary(OP_MOD, expr_long(&nest->pool, storage->layout.strip), period));
-    Symbol *variable = insert_before(strips->loop, make_var(nest, "phase", word))->result;
-    insert_before(strips->loop, make_set(nest, variable, expr_long(&nest->pool, 0)));
+    Symbol *variable = insert_var(nest, strips->loop, "phase", word, expr_long(&nest->pool, 0));
     const Expr *phase = append_get(nest, loop_body(strips->loop), variable);
     const Expr *next = expr_unary(OP_WRAP, word, expr_add(phase, step));
     append_set(nest, steps, variable,
@@ -196,7 +189,7 @@ static void build_outside(const Storage *storage, Region *into) {
     has_work = expr_and(has_work, at_least(loop_trips(table->scope), 1));
   Strips strips = append_strips(storage, region_append(into, make_if(nest, has_work))->regions);
   Region *body = loop_body(strips.loop);
-  Symbol *filled = append_var(nest, body, "filled", flag);
+  Symbol *filled = append_var(nest, body, "filled", flag, expr_long(&nest->pool, 0));
   dissolve_versions(table->loop, table->scope);
   region_append(body, table->scope);
   append_folds(storage, append_if_set(nest, body, filled), strips.start, strips.count);
@@ -213,8 +206,8 @@ static void build_inside(const Storage *storage, Region *into) {
   Layout layout = storage->layout;
   const Expr *one = expr_long(&nest->pool, 1);
   const Expr *low = loop_low(table->loop);
-  Symbol *begun = append_var(nest, into, "begun", type_of(TYPE_UNSIGNED, 1));
-  Symbol *filled = append_var(nest, into, "filled", type_of(TYPE_UNSIGNED, 1));
+  Symbol *begun = append_var(nest, into, "begun", type_of(TYPE_UNSIGNED, 1), expr_long(&nest->pool, 0));
+  Symbol *filled = append_var(nest, into, "filled", type_of(TYPE_UNSIGNED, 1), expr_long(&nest->pool, 0));
   region_append(into, table->scope);
   Region *row = insert_before(table->loop, make_if(nest, at_least(loop_trips(table->loop), 1)))->regions;
   const Expr *entries = expr_long(&nest->pool, layout.strip);

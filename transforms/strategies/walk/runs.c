@@ -183,18 +183,12 @@ static void append_stretch(Nest *nest, const Stmt *loop, Region *into, Symbol *n
   append_set(nest, into, next, high);
 }
 
-static Symbol *var_before(Nest *nest, Stmt *anchor, const char *stem, const Expr *value) {
-  Symbol *variable = insert_before(anchor, make_var(nest, stem, nest_index_type()))->result;
-  insert_before(anchor, make_set(nest, variable, value));
-  return variable;
-}
-
 void split_into_runs(Nest *nest, const Slice *slice) {
   Stmt *loop = slice->loop;
   const Expr *enough = expr_long(&nest->pool, MOST_CREDIT);
-  Symbol *next = var_before(nest, loop, "next", loop_low(loop));
-  Symbol *before = var_before(nest, loop, "before", expr_long(&nest->pool, 0));
-  Symbol *gain = var_before(nest, loop, "gain", enough);
+  Symbol *next = insert_var(nest, loop, "next", nest_index_type(), loop_low(loop));
+  Symbol *before = insert_var(nest, loop, "before", nest_index_type(), expr_long(&nest->pool, 0));
+  Symbol *gain = insert_var(nest, loop, "gain", nest_index_type(), enough);
   Stmt *done = insert_before(loop, make_block(nest));
   Stmt *runs = append_loop_like(nest, loop, done->regions, expr_long(&nest->pool, 0), NULL, ROLE_GROUPS);
   as_loop(runs)->is.rewritten = as_loop(runs)->is.planned = true;

@@ -14,12 +14,6 @@ static const Expr *is_nonzero(const Expr *e) { return expr_not(equals(e, 0)); }
 static Rates standing(Pool *pool) { return (Rates){{expr_long(pool, 0), expr_long(pool, 0)}}; }
 static bool moves(Rates slope) { return slope.in[ALONG]->count || slope.in[ACROSS]->count; }
 
-static Symbol *append_var(const Slopes *slopes, Region *into, const char *stem, const Expr *value) {
-  Symbol *variable = region_append(into, make_var(slopes->nest, stem, nest_index_type()))->result;
-  if (value) append_set(slopes->nest, into, variable, value);
-  return variable;
-}
-
 static Region *append_if(const Slopes *slopes, Region *into, const Expr *condition, long chance) {
   Stmt *branch = region_append(into, make_if(slopes->nest, condition));
   as_if(branch)->chance = chance;
@@ -112,8 +106,7 @@ static Rates either(const Expr *condition, Rates yes, Rates no) {
   return yes;
 }
 
-/* Keeps a value from wrapping, which makes its slope a true one. Each direction gets half the
- * room. */
+/* Keeps a value from wrapping, which makes its slope a true one. Each direction gets half the room. */
 static Rates unwrapped(const Slopes *slopes, Region *into, const Expr *value, Type type, Rates slope) {
   Pool *pool = value->pool;
   Range range = type_range(pool, type_of(type.kind, type.bits < SAFE_BITS ? type.bits : SAFE_BITS));
@@ -170,7 +163,7 @@ static Rates slope_of_atom(const Slopes *slopes, Region *into, const Atom *atom,
 }
 
 /* The slope modulo 2^bits. Also sets the limits within which no comparison in `e` changes. A product has one
- * factor that moves, at most. */
+   factor that moves, at most. */
 static Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits) {
   Rates sum = standing(e->pool);
   for (const Term *term = e->terms; term < e->terms + e->count; term++)
@@ -281,8 +274,8 @@ static void shadow_variable(Slopes *slopes, Region *into, const Stmt *part, Rate
   const Rates *shadows = part->target ? map_get(&slopes->slopes, part->target) : NULL;
   if (!shadows && (part->kind != STMT_VAR || !slope_in(slopes->slice, part->result->expr))) return;
   EACH_WAY (way) {
-    Symbol *shadow =
-        shadows ? expr_as_atom(shadows->in[way])->symbol : append_var(slopes, into, "slope", NULL);
+    Symbol *shadow = shadows ? expr_as_atom(shadows->in[way])->symbol
+                             : append_var(slopes->nest, into, "slope", nest_index_type(), NULL);
     if (part->kind == STMT_SET) append_set(slopes->nest, into, shadow, as_word(slope.in[way]));
     slope.in[way] = part->kind == STMT_GET ? append_get(slopes->nest, into, shadow) : shadow->expr;
   }
@@ -342,15 +335,16 @@ static void append_part(Slopes *slopes, Region *into, const Stmt *part) {
 
 Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row) {
   Map empty = map_new(nest_arena(slice->nest));
+  Type word = nest_index_type();
   Slopes slopes = {
       .nest = slice->nest, .slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
-  slopes.span = append_var(&slopes, into, "span", most);
-  slopes.filled_from = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
-  slopes.filled_to = append_var(&slopes, into, "filled", expr_long(row->pool, 0));
+  slopes.span = append_var(slopes.nest, into, "span", word, most);
+  slopes.filled_from = append_var(slopes.nest, into, "filled", word, expr_long(row->pool, 0));
+  slopes.filled_to = append_var(slopes.nest, into, "filled", word, expr_long(row->pool, 0));
   EACH_WAY (way) {
-    slopes.steps[way] = append_var(&slopes, into, way == ALONG ? "length" : "rows", most);
-    slopes.cell[way] = append_var(&slopes, into, "cell", expr_long(row->pool, 0));
-    slopes.change[way] = append_var(&slopes, into, "change", expr_long(row->pool, 0));
+    slopes.steps[way] = append_var(slopes.nest, into, way == ALONG ? "length" : "rows", word, most);
+    slopes.cell[way] = append_var(slopes.nest, into, "cell", word, expr_long(row->pool, 0));
+    slopes.change[way] = append_var(slopes.nest, into, "change", word, expr_long(row->pool, 0));
   }
   map_put(&slopes.values, slice->loop->result, first);
   remember(&slopes, slice->loop->result, (Rates){{expr_long(row->pool, 1), row}});

@@ -5,7 +5,7 @@
 #include "transforms/edit/edit.h"
 
 /* slice.c: finds the index arithmetic of a loop that is linear over a run of iterations: up to the next carry
- * of any digit, quotients stand still and remainders step. Such a slice may hold branches and whole loops. */
+   of any digit, quotients stand still and remainders step. Such a slice may hold branches and whole loops. */
 typedef struct {
   Evolution evolution;
   Nest *nest;
@@ -36,7 +36,7 @@ bool can_walk(Guards *guards, Stmt *loop, const List *excluded, Slice *slice);
 void split_into_runs(Nest *nest, const Slice *slice);
 
 /* slopes.c: copies a slice so that it also finds how each value moves, and for how long: along a run, and
- * across the rows that follow it, which are runs of the same length. */
+   across the rows that follow it, which are runs of the same length. */
 typedef enum { ALONG, ACROSS, DIRECTIONS } Direction;
 
 /* How a value changes in one step, modulo 2^64. */
