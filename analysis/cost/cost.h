@@ -11,12 +11,13 @@ enum { ISSUE_WIDTH = 4 };
 /* How a rewritten iteration gets the value of a division, or of another statement. */
 typedef struct {
   const char *step;       /* The one of the plan that builds it, if any. */
-  double operations;      /* In each iteration. */
+  double operations;      /* Simple instructions in each iteration, of which ISSUE_WIDTH start in a cycle. */
   double twin_operations; /* For a second result of the same division. */
-  double latency;
-  double pace;         /* The iterations can follow each other no faster. */
-  int bits;            /* That it computes in. Zero is the width of its result. */
-  bool reads_dividend; /* It computes from the dividend. GCC then gives it vectors only if that is data. */
+  double latency;         /* Cycles from the dividend to the result. */
+  double divider;         /* Cycles for which it holds the divider, on average. */
+  double pace;            /* The iterations can follow each other no faster. */
+  int bits;               /* That it computes in. Zero is the width of its result. */
+  bool reads_dividend;    /* It computes from the dividend. GCC then gives it vectors only if that is data. */
   bool has_vector_form;
   bool follows_groups; /* In each group the quotient stands still, and the remainder steps. */
   bool is_elsewhere;   /* It is worked out before the loop, where `operations` only fetch it. */

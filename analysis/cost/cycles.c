@@ -94,15 +94,15 @@ static bool division_has_vector_form(const Iteration *iteration, const Stmt *let
                                      course_is_steady(course_in(iteration, source_division(let)->args[0])));
 }
 
-/* One division gives both quotient and remainder. */
+/* One division gives both quotient and remainder, unless only one of them is rewritten. */
 static double add_division(Tally *tally, const Stmt *let, double share, bool by_group) {
   const Iteration *iteration = &tally->iteration;
   const Atom *division = source_division(let);
   Method method = division_method(iteration, let);
-  if (map_get2(&tally->seen, division->args[0], division->args[1])) return method.twin_operations;
+  const Stmt *twin = map_get2(&tally->seen, division->args[0], division->args[1]);
+  if (twin && division_method(iteration, twin).divider == method.divider) return method.twin_operations;
   map_put2(&tally->seen, division->args[0], division->args[1], let);
-  if (!map_get(iteration->methods, let) && let_uses_divider(let))
-    *(by_group ? &tally->group_divider : &tally->divider) += share * method.latency / 2;
+  *(by_group ? &tally->group_divider : &tally->divider) += share * method.divider;
   if (!by_group && !loop_is_innermost(iteration->loop)) tally->stalls += share * method.latency / 2;
   if (!by_group) tally->least = fmax(tally->least, method.pace);
   return method.operations + (method.reads_dividend ? count_operations(iteration->nest, iteration,

@@ -9,8 +9,9 @@ Method division_method(const Iteration *iteration, const Stmt *let) {
   const Nest *nest = iteration->nest;
   const Atom *division = source_division(let);
   Type type = let->result->type;
+  double wait = divider_latency(nest, type.bits);
   if (let_uses_divider(let))
-    return (Method){NULL, DIVIDER_OPERATIONS, 1, divider_latency(nest, type.bits), .reads_dividend = true};
+    return (Method){NULL, DIVIDER_OPERATIONS, 1, wait, wait / 2, .reads_dividend = true};
   if (division->op == OP_AND || expr_is_power_of_two(division->args[1]))
     return (Method){NULL, 1, 1, 1, .reads_dividend = true, .has_vector_form = true};
   int remainder = !operator_is_quotient(division->op);

@@ -17,7 +17,7 @@ typedef struct {
 } ArrayData;
 
 typedef struct {
-  bool kept;        /* It is computed once, here. */
+  bool kept;        /* It is computed once, here. A division in it counts as set-up. */
   bool division;    /* It stands for a division, shift or mask of the source. */
   Reason stays_for; /* Why the planner has left that division. */
   const Step *plan; /* The steps that are to remove it. */

@@ -114,7 +114,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
                        .leaves_early = !nest->settings.profiled && leaves_early(loop),
                        .share = likely_share(loop),
-                       .has_table = loop_is_beside_table(nest, loop),
+                       .is_bypassed = loop_is_beside_table(nest, loop),
                        .entries = likely_entries(nest, loop),
                        .lanes = loop_lanes(nest, loop),
                        .trips = known_trips(nest, loop),

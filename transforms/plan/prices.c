@@ -116,7 +116,7 @@ static double cost_over_trips(const Subject *subject, Call call) {
   double sum = 0;
   bool is_part = loop_is_group(subject->loop);
   for (int i = 0; i < COUNT_OF(likely_periods) && is_part; i++)
-    if (!subject->has_table || likely_periods[i].period >= subject->lanes)
+    if (!subject->is_bypassed || likely_periods[i].period >= subject->lanes)
       sum += (double)likely_periods[i].weight / 100 * cost_at(subject, call, likely_periods[i].period);
   for (int i = 0; i < COUNT_OF(likely_trips) && !is_part; i++)
     sum += cost_at(subject, call, likely_trips[i]) / COUNT_OF(likely_trips);

@@ -23,22 +23,22 @@ struct Candidate {
   const char *name;
   Rank rank;
   Candidate *parent;
-  const Step *plan; /* What the loop's plan gets if it is chosen. */
-  Map methods;      /* For each division that it removes. */
-  Cycles cycles;
-  double entry, shared; /* Set-up: for each run of the loop, and what leaves the loop around. */
-  long size, bytes;     /* The statements that it adds, and the code that GCC is likely to make of them. */
-  long period;          /* The length of group that it is meant for. Zero stands for long ones. */
-  double rows;          /* If above 1, so many runs of the loop are likely to share what it prepares. */
-  Demand demand;        /* When it is built whatever it gains. */
-  Candidate *backup;    /* It is built too, in a plain form, for the calls that fail this one's guards. */
-  bool is_partial;      /* A later strategy may extend it to the divisions that it leaves. */
-  bool is_general;      /* It serves every divisor, so the base may go. */
-  bool is_rare;         /* Few calls run it, so it gets only spare budget. */
-  bool is_unsure;       /* Its guards fail half the time. */
-  bool is_kept;         /* It stays even if later choices leave it little to gain. */
-  bool may_be_simd;     /* Although the model may see no vectors in it. */
-  bool chosen, is_backup;
+  const Step *plan;       /* What the loop's plan gets if it is chosen. */
+  Map methods;            /* For each division that it removes. */
+  Cycles cycles;          /* `offer` works them out. */
+  double entry, shared;   /* Set-up: for each run of the loop, and what leaves the loop around. */
+  long size, bytes;       /* The statements that it adds, and the code that GCC is likely to make of them. */
+  long period;            /* The length of group that it is meant for. Zero stands for long ones. */
+  double rows;            /* If above 1, so many runs of the loop are likely to share what it prepares. */
+  Demand demand;          /* When it is built whatever it gains. */
+  Candidate *backup;      /* It is built too, in a plain form, for the calls that fail this one's guards. */
+  bool is_partial;        /* A later strategy may extend it to the divisions that it leaves. */
+  bool is_general;        /* It serves every divisor, so the base may go. */
+  bool is_rare;           /* Few calls run it, so it gets only spare budget. */
+  bool is_unsure;         /* Its guards fail half the time. */
+  bool is_kept;           /* It stays even if later choices leave it little to gain. */
+  bool may_be_simd;       /* Although the model may see no vectors in it. */
+  bool chosen, is_backup; /* The planner sets these. */
   const Candidate *draft; /* What it was before `offer` priced it. */
   void *own;              /* The strategy's. */
 };
@@ -57,17 +57,18 @@ typedef struct {
   bool falls_back;    /* Short trip counts can run the source's code. */
   bool is_vectorized; /* By GCC, left as it is. */
   bool leaves_early;  /* Its bound is not its trip count. */
-  bool has_table;     /* Another version tabulates the short groups. */
+  bool is_bypassed;   /* By the calls with short groups, which an earlier version takes. */
   bool is_claimed;    /* A strategy has seen that no later one of its round can serve. */
   double baseline;    /* Cycles an iteration, left as it is. */
   double nest_set_up; /* What the nest pays before any version. */
   double nest_guards; /* The part of that which its guards take. */
   double share;       /* How likely it is to be the version that runs. */
   double entries;     /* How many runs are likely to share a set-up. */
-  long lanes;
-  long trips, period; /* Zero unless known or measured. */
-  long most_trips;    /* Zero unless a small bound is proved. */
-  Cycles as_is;
+  long lanes;         /* The iterations in a vector. */
+
+  long trips, period;         /* Zero unless known or measured. */
+  long most_trips;            /* Zero unless a small bound is proved. */
+  Cycles as_is;               /* With no division rewritten. */
   Candidate start;            /* What every new candidate begins as. */
   const Candidate *unchanged; /* Prices the loop as it is, or else null for its baseline. */
   const SetUp *overlap_tests; /* Null until they are priced. */
@@ -84,7 +85,9 @@ typedef struct {
 /* When a strategy is asked. Each round of partition also asks those that replace, which give the base. */
 typedef enum { ROUND_REPLACE, ROUND_PARTITION, ROUND_VECTORS } Round;
 
-/* When a step is built. The first four follow each other in a round of partition. */
+/* When a step is built. The first four follow each other in the phase `partition`: as a test of the gate, as
+ * a version that is tried before all others, as a test that parts versions, and as the parts of the loop. The
+ * others are in the phases `periods`, `replace` and `simd`. */
 typedef enum { AT_GATE, AT_FIRST_TRY, AT_BRANCH, AT_PARTITION, AT_UNROLLING, AT_REPLACE, AT_VECTORS } Stage;
 
 typedef struct {
@@ -92,8 +95,8 @@ typedef struct {
   Stage stage;
   /* The step is off the plan by now, and `value` was its number. True if it changes the nest. */
   bool (*build)(Nest *nest, Stmt *loop, long value);
-  bool outer_first;
-  bool multiplies; /* It makes several copies, which a copy of the loop around would double. */
+  bool outer_first; /* Else the last loop of the text is first. */
+  bool multiplies;  /* It makes several copies, which a copy of the loop around would double. */
 } Builder;
 
 enum { MOST_BUILDERS = 4 };

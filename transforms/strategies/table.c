@@ -95,7 +95,7 @@ static void describe_table(const Subject *subject, const Table *table, Candidate
 
 static void propose(Subject *subject) {
   /* What a table has declined, a second one for the same iterations would decline too. */
-  if (subject->has_table && !loop_is_group(subject->loop)) return;
+  if (subject->is_bypassed && !loop_is_group(subject->loop)) return;
   Guards guards = {.nest = subject->nest};
   long levels = pick_table_levels(subject->nest, subject->loop);
   const Table *table = find_table(&guards, subject->loop, levels);
