@@ -74,6 +74,8 @@ void list_add(Arena *arena, List *list, const void *item) {
   list->items[list->count++] = (void *)item;
 }
 
+List list_of(Arena *arena, const void *item) { return (List){arena_copy(arena, &item, sizeof item), 1, 1}; }
+
 bool list_has(const List *list, const void *item) {
   for (int i = 0; i < list->count; i++)
     if (list->items[i] == item) return true;

@@ -27,6 +27,7 @@ typedef struct List {
 } List;
 
 void list_add(Arena *arena, List *list, const void *item);
+List list_of(Arena *arena, const void *item);
 bool list_has(const List *list, const void *item);
 void list_add_once(Arena *arena, List *list, const void *item);
 void list_remove(List *list, const void *item);

@@ -182,10 +182,9 @@ static double repeats_of(const Nest *nest, const Stmt *stmt, const Stmt *loop, l
 }
 
 static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
-  long stride;
+  long stride = stmt_is_access(stmt) ? access_step(stmt, loop) : 0;
   long trips;
-  return stmt_is_access(stmt) && access_stride(stmt, loop, &stride) && stride &&
-         stride % CONFLICTING_STRIDE == 0 &&
+  return stride && stride % CONFLICTING_STRIDE == 0 &&
          !(loop_is_counted(loop) && expr_as_long(loop_trips(loop), &trips) && trips <= ROWS_IN_CACHE);
 }
 

@@ -197,6 +197,7 @@ const Expr *expr_rewrite(const Expr *e, AtomRewriter *rewriter, void *context);
 const Expr *atom_rebuild(const Atom *atom, const Expr *const *args);
 /* `values` maps symbols to expressions. */
 const Expr *expr_substitute(const Expr *e, const Map *values);
+Map substitution(const Symbol *symbol, const Expr *value);
 const Expr *expr_replace(const Expr *e, const Atom *atom, const Expr *value);
 /* Turns promises into wraps, for a place where they may not hold. */
 const Expr *expr_speculate(const Expr *e);

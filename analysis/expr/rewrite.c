@@ -73,3 +73,9 @@ List expr_atoms(const Expr *e) {
   expr_collect_atoms(e, &atoms);
   return atoms;
 }
+
+Map substitution(const Symbol *symbol, const Expr *value) {
+  Map values = map_new(&value->pool->arena);
+  map_put(&values, symbol, value);
+  return values;
+}

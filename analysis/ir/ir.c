@@ -245,8 +245,7 @@ bool stmt_precedes(const Stmt *a, const Stmt *b) {
 }
 
 List stmt_subtree(Nest *nest, Stmt *stmt) {
-  List all = {0};
-  list_add(nest_arena(nest), &all, stmt);
+  List all = list_of(nest_arena(nest), stmt);
   for (int i = 0; i < stmt->region_count; i++)
     EACH_NESTED (inner, &stmt->regions[i]) list_add(nest_arena(nest), &all, inner);
   return all;

@@ -62,6 +62,11 @@ bool access_stride(const Stmt *access, const Stmt *loop, long *stride) {
   return slope && expr_as_long(slope, stride);
 }
 
+long access_step(const Stmt *access, const Stmt *loop) {
+  long stride;
+  return access_stride(access, loop, &stride) ? stride : 0;
+}
+
 typedef enum { MEET_ANYWHERE, MEET_IN_PLACE, MEET_NEVER } Meeting;
 
 /* `gap` is the other access's address less the store's. */

@@ -76,6 +76,8 @@ const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b);
 bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types);
 /* The change of the address in one iteration, if it is constant. */
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride);
+/* The same, or zero. */
+long access_step(const Stmt *access, const Stmt *loop);
 
 typedef struct {
   bool independent;       /* No iteration touches what another stores. */

@@ -167,10 +167,8 @@ List loop_shape(Nest *nest, Stmt *loop) {
 bool loop_only_moves(Nest *nest, Stmt *loop) {
   int stores = 0;
   EACH_OF (Stmt, access, accesses_in(nest, loop)) {
-    long stride;
     const Stmt *inner = enclosing_loop(access);
-    bool is_dense =
-        loop_is_plain(inner) && access_stride(access, inner, &stride) && labs(stride) == access_bytes(access);
+    bool is_dense = loop_is_plain(inner) && labs(access_step(access, inner)) == access_bytes(access);
     if (!is_dense && (access->kind == STMT_STORE || loop_is_innermost(inner))) return false;
     stores += access->kind == STMT_STORE;
   }

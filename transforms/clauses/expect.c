@@ -48,8 +48,7 @@ static bool expect_divisors(Nest *nest, Stmt *loop) {
   /* Each copy keeps a version of its own, for the guards that only it needs. */
   Stmt *anchor = make_version(nest, loop, loop);
   /* Behind the guard and the other tests, the last divisor needs no test of its own. */
-  List tests = {0};
-  list_add(nest_arena(nest), &tests, stmt_parent(guards.added.count ? guards.added.items[0] : anchor));
+  List tests = list_of(nest_arena(nest), stmt_parent(guards.added.count ? guards.added.items[0] : anchor));
   long size = stmt_size(loop);
   for (int i = 0; i < clauses.expected_count; i++) {
     long value = clauses.expected[i];

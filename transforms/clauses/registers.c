@@ -54,9 +54,8 @@ static bool split_on(const Target *target, Stmt *let) {
 
 /* A loop of unknown length still fits the array if each iteration takes another element. */
 static bool bound_by_array(const Target *target, Stmt *loop, const Stmt *access) {
-  long stride;
-  if (!loop_is_counted(loop) || !access_stride(access, loop, &stride) || !stride ||
-      !runs_every_iteration(access, loop) || region_has_exit(loop_body(loop)) ||
+  long stride = loop_is_counted(loop) ? access_step(access, loop) : 0;
+  if (!stride || !runs_every_iteration(access, loop) || region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & OPAQUE_LEAVES || !expr_is(loop_low(loop), 0))
     return false;
   long most = (stmt_array(target->array).bytes - access_bytes(access)) / (stride < 0 ? -stride : stride) + 1;

@@ -146,8 +146,7 @@ static void merge_stores(Nest *nest, Region *region) {
 }
 
 static bool can_mask(const Stmt *access, const Stmt *loop) {
-  long stride;
-  return access_stride(access, loop, &stride) && stride == access_bytes(access) &&
+  return access_step(access, loop) == access_bytes(access) &&
          access_type(access).bits >= NARROWEST_MASKED_BITS;
 }
 

@@ -35,8 +35,7 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
   Stmt *search = append_loop_like(nest, loop, found->regions, loop_low(loop), loop_high(loop), ROLE_SHORT);
   as_loop(search)->is.scalar = as_loop(search)->is.off = true;
   as_loop(search)->safelen = 0;
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, loop->result, search->result->expr);
+  Map values = substitution(loop->result, search->result->expr);
   region_clone(nest, loop_body(loop), loop_body(search), NULL, &values);
   const Expr *all_seen = expr_long(&nest->pool, 1);
   EACH_ITEM (Stmt, load, *loads) {

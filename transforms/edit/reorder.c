@@ -27,8 +27,7 @@ bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust
   List accesses = accesses_in(nest, scope);
   List stores = only_stores(nest, &accesses);
   List alike = accesses_of_class(nest, &accesses, as_access(load)->alias_class);
-  List alone = {0};
-  list_add(nest_arena(nest), &alone, load);
+  List alone = list_of(nest_arena(nest), load);
   EACH_ITEM (Stmt, store, stores) {
     List threats = accesses_of_class(nest, &stores, as_access(store)->alias_class);
     if (known_apart(scope, load, store, trust_types)) continue;
@@ -69,11 +68,10 @@ static bool is_repeatable(const Stmt *stmt, const Stmt *scope, const Stmt *inner
 
 static bool all_one_place(const List *accesses, const Stmt *inner) {
   const Stmt *first = accesses->items[0];
-  long stride;
   EACH_ITEM (Stmt, access, *accesses)
     if (access->operands[0] != first->operands[0] || access_bytes(access) != access_bytes(first))
       return false;
-  return access_stride(first, inner, &stride) && labs(stride) >= access_bytes(first);
+  return labs(access_step(first, inner)) >= access_bytes(first);
 }
 
 /* How far all the accesses move in a round of the loop, or null. */

@@ -30,8 +30,7 @@ const Expr *keep_before(Nest *nest, Stmt *anchor, const char *stem, Type type, c
 }
 
 void append_iteration(Nest *nest, const Stmt *loop, Region *into, const Expr *index) {
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, loop->result, index);
+  Map values = substitution(loop->result, index);
   /* A block of its own ends the scope of what the body declares, and of any `break` in it. */
   Stmt *scope = region_append(into, make_block(nest));
   region_clone(nest, loop_body(loop), scope->regions, NULL, &values);

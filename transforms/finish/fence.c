@@ -9,11 +9,10 @@
 static bool has_fresh_operand(const Stmt *stmt, const Stmt *loop) {
   EACH_USE (symbol, stmt) {
     const Stmt *source = symbol->definition;
-    long stride;
     /* A division that may throw `leaves`, but GCC merges it like any other. */
     if (!stmt_contains(loop, source) || stmt_effects(source) & OPAQUE_DIVIDES) continue;
     if (source->kind == STMT_OPAQUE && stmt_effects(source) & (OPAQUE_FENV | OPAQUE_LEAVES)) return true;
-    if (source->kind == STMT_LOAD && access_stride(source, loop, &stride) && stride) return true;
+    if (source->kind == STMT_LOAD && access_step(source, loop)) return true;
   }
   return false;
 }

@@ -92,8 +92,7 @@ static void append_tile(const Lanes *lanes, Region *into, const Expr *start, lon
   Stmt *tile = append_loop_like(nest, lanes->loop, into, number(lanes, 0), number(lanes, width), ROLE_TILE);
   Region *body = loop_body(tile);
   const Expr *lane = expr_plus(tile->result->expr, width);
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, lanes->loop->result, expr_add(start, tile->result->expr));
+  Map values = substitution(lanes->loop->result, expr_add(start, tile->result->expr));
   for (int i = 0; i < lanes->totals.count; i++) {
     Symbol *variable = total_at(lanes, i)->variable;
     Symbol *own = append_var(nest, body, variable->name, variable->type, NULL);

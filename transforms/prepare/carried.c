@@ -61,8 +61,7 @@ static const Expr *recompute(Nest *nest, const Stmt *loop, const Expr *e, Map *v
 }
 
 static const Expr *value_at(Nest *nest, const Stmt *set, const Expr *index, Stmt *anchor) {
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, stmt_parent(set)->result, index);
+  Map values = substitution(stmt_parent(set)->result, index);
   return recompute(nest, stmt_parent(set), set->operands[0], &values, anchor);
 }
 

@@ -31,8 +31,7 @@ static Stmt *add_case(const Trial *trial, const Region *body, const Expr *condit
   const Expr *x = recombined(trial, r);
   const Expr *moved = expr_add(index, expr_mul(trial->slope, expr_sub(x, trial->dividend)));
   Stmt *branch = insert_after(trial->r->definition, make_if(nest, condition));
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, trial->loop->result, moved);
+  Map values = substitution(trial->loop->result, moved);
   map_put(&values, trial->r, r);
   region_clone(nest, body, branch->regions, NULL, &values);
   Facts facts = facts_with(facts_at(branch), at_least(trial->divisor, 1));
@@ -100,8 +99,7 @@ static bool try_floor(Trial *trial, const Division *seed) {
   Stmt *let = region_append(
       body, stmt_define(make_unary(nest, STMT_LET, expr_binary(OP_FLOORDIV, x, trial->divisor)), trial->q));
   let_stands_for(let, seed->let);
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, trial->r, expr_sub(trial->dividend, expr_mul(trial->q->expr, trial->divisor)));
+  Map values = substitution(trial->r, expr_sub(trial->dividend, expr_mul(trial->q->expr, trial->divisor)));
   region_clone(nest, plain->regions, body, NULL, &values);
   return true;
 }

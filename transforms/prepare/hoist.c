@@ -27,12 +27,9 @@ static bool errno_is_unseen(const Hoister *hoister, const Stmt *moved, const Stm
   const Stmt *loop = hoister->loop;
   if (hoister->effects & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES)) return false;
   EACH_NESTED (stmt, loop_body(loop)) {
-    long stride;
     if (!stmt_touches_errno(stmt) || stmt_contains(moved, stmt)) continue;
     if (stmt_effects(stmt) & stmt_effects(call) & OPAQUE_EDOM) continue;
-    if (!stmt_is_access(stmt) || !access_stride(stmt, loop, &stride) || !stride ||
-        !runs_every_iteration(stmt, loop))
-      return false;
+    if (!stmt_is_access(stmt) || !access_step(stmt, loop) || !runs_every_iteration(stmt, loop)) return false;
     bool several = loop_is_counted(loop) && !region_has_exit(loop_body(loop)) &&
                    prove_positive(facts_at(loop), expr_plus(loop_trips(loop), -1));
     if (!several && stmt_precedes(stmt, moved)) return false;

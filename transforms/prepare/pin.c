@@ -23,8 +23,7 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
           !location_is_spared(facts_at(fixed), fixed, other, is_load))
         list_add(arena, &threats, other);
   }
-  List alone = {0};
-  list_add(arena, &alone, fixed);
+  List alone = list_of(arena, fixed);
   EACH_ITEM (Stmt, threat, threats) {
     List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
     if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL))

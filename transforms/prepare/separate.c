@@ -12,9 +12,8 @@ static const Expr *in_place_condition(Stmt *loop, const List *accesses, const Li
                                       const List *loads) {
   Stmt *store = stores->items[0];
   Stmt *load = loads->items[0];
-  long stride;
   bool stored = false;
-  if (!access_stride(store, loop, &stride) || !stride) return NULL;
+  if (!access_step(store, loop)) return NULL;
   EACH_ITEM (Stmt, access, *accesses) {
     const Stmt *model = list_has(stores, access) ? store : list_has(loads, access) ? load : NULL;
     if (!model) continue;

@@ -15,8 +15,7 @@ static bool is_bookkeeping(const Stmt *stmt) {
 
 /* With the variables that it reads, for the iteration of that index. */
 static Stmt *copy_of_test(Nest *nest, Stmt *loop, const Stmt *test, const Expr *index) {
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, loop->result, index);
+  Map values = substitution(loop->result, index);
   Stmt *scope = make_block(nest);
   for (const Stmt *stmt = loop_body(loop)->first; stmt != test->next; stmt = stmt->next)
     if (stmt->kind != STMT_NOTE) region_append(scope->regions, stmt_clone(nest, stmt, &values));

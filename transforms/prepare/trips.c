@@ -89,9 +89,8 @@ static const Expr *implied_trips(Guards *guards, Stmt *loop, const Expr *stay, b
 static bool is_bounded_by_memory(Nest *nest, Stmt *loop, const Stmt *test) {
   EACH_STMT (stmt, loop_body(loop))
     if (stmt != test && stmt_may_leave(stmt)) return false;
-  long stride;
   EACH_OF (Stmt, access, accesses_in(nest, loop))
-    if (access_stride(access, loop, &stride) && stride && runs_every_iteration(access, loop)) return true;
+    if (access_step(access, loop) && runs_every_iteration(access, loop)) return true;
   return false;
 }
 
@@ -126,8 +125,7 @@ static const Expr *last_value(Nest *nest, Stmt *loop, Stmt *test, Stmt *anchor, 
 }
 
 static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, loop->result, expr_plus(loop_high(loop), -1));
+  Map values = substitution(loop->result, expr_plus(loop_high(loop), -1));
   Stmt *scope = insert_after(loop, make_block(nest));
   EACH_NESTED (stmt, test->regions)
     EACH_USE (symbol, stmt)

@@ -57,8 +57,7 @@ static Stmt *append_run(const Split *split, Region *into, const Expr *q, const E
   const Expr *position = expr_add(expr_mul(q, split->period), run->result->expr);
   append_assume(nest, loop_body(run), expr_binary(OP_LE, split->first, position));
   append_assume(nest, loop_body(run), expr_binary(OP_LT, position, split->end));
-  Map values = map_new(nest_arena(nest));
-  map_put(&values, split->q, q);
+  Map values = substitution(split->q, q);
   map_put(&values, split->r, run->result->expr);
   map_put(&values, split->loop->result, expr_sub(position, split->shift));
   region_clone(nest, loop_body(split->loop), loop_body(run), NULL, &values);

@@ -82,8 +82,7 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
     List threats = {0};
     EACH_ITEM (Stmt, other, all)
       if (must_be_apart(slice, access, other)) list_add(nest_arena(nest), &threats, other);
-    List alone = {0};
-    list_add(nest_arena(nest), &alone, access);
+    List alone = list_of(nest_arena(nest), access);
     EACH_ITEM (Stmt, threat, threats) {
       List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
       if (alike.items[0] == threat && !need_apart(guards, slice->loop, &alone, &alike, NULL)) return false;
