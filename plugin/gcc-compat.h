@@ -93,7 +93,7 @@ constexpr bool BUILT_FOR_X86 = true;
 constexpr bool BUILT_FOR_X86 = false;
 #endif
 
-constexpr bool CONSTANT_MASKS_READ_ALL_LANES = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
+constexpr bool KNOWN_MASKS_GO_WRONG = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
 
 /* With AVX-512, if '--param vect-partial-vector-usage' is on. */
 constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;

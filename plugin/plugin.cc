@@ -168,6 +168,9 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         PASS_POS_INSERT_BEFORE, "vect");
   place(name, new SimplePass("loopsplit_vector", vectorizer_is_watched, look_after_vectorizer),
         PASS_POS_INSERT_AFTER, "vect");
+  if (KNOWN_MASKS_GO_WRONG)
+    place(name, new SimplePass("loopsplit_masks", function_has_copies, hide_tested_masks),
+          PASS_POS_INSERT_AFTER, "vect");
   place(name, new SimplePass("loopsplit_simd", vectorizer_options_changed, restore_vectorizer_options),
         PASS_POS_INSERT_BEFORE, "ivopts");
   place(name, new SimplePass("loopsplit_copies", function_has_copies, mend_copies), PASS_POS_INSERT_BEFORE,

@@ -84,6 +84,7 @@ void widen_scalar_products();
 void protect_signs_of_factors();
 
 /* masks.cc */
+unsigned hide_tested_masks();
 void hide_constant_masks(gimple *stmt);
 
 #endif

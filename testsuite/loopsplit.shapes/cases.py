@@ -72,6 +72,14 @@ def cases_of_groups() -> Iterator[Case]:
                    with_arrays([f"T v = {value};", stream, RESULTS[result]]), result == "stored" and number % 5 == 0)
 
 
+def cases_of_fixed_masks() -> Iterator[Case]:
+    """With three tests of the quotient, one version keeps them all, as masks that are the same in every lane."""
+    for element, direction, load in itertools.product(TYPES, HEADERS, ["@[i]", "@[a0[i]]", "@[O + i % 5 * p + i / 5]"]):
+        parts = ["if (a1[i / d] > 7) @[i] +=", f"{load};", "if (a1[i / d + 1] > 5) @[i] = i;",
+                 "if (a1[i / d + 2] > 9) @[i] += 3;"]
+        yield Case(f"{element}, fixed masks, {load}, {direction}", element, HEADERS[direction], with_arrays(parts), False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -120,8 +128,8 @@ def cases_of_listing(listing: str, features: list[str], rng: random.Random) -> I
 def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], list[Case]]:
     """The seed picks the element types and the lengths of groups for the cases of listings."""
     rng = random.Random(seed)
-    return list(cases_of_groups()), [case for name, features in listings.items()
-                                     for case in cases_of_listing(name, features, rng)]
+    return [*cases_of_groups(), *cases_of_fixed_masks()], [case for name, features in listings.items()
+                                                           for case in cases_of_listing(name, features, rng)]
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:
