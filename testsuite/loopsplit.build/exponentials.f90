@@ -71,6 +71,27 @@ subroutine folded(y, x, n, d)
   end do
 end subroutine
 
+! GCC makes a version of each loop in which the dividend stands still, and the division leaves.
+subroutine picked(y, x, factors, n, d, grouped)
+  integer :: n, d, i
+  logical :: grouped
+  real :: y(n), x(n), factors(n + 1)
+  do i = 1, n
+    y(i) = exp(x(i) * factors(merge(i, 0, grouped) / d + 1))
+  end do
+end subroutine
+
+subroutine paused(y, x, factors, n, d, moves)
+  integer :: n, d, i, k
+  logical :: moves
+  real :: y(n), x(n), factors(n + 1)
+  k = 1
+  do i = 1, n
+    y(i) = exp(x(i) * factors(k / d + 1))
+    if (moves) k = k + 1
+  end do
+end subroutine
+
 subroutine show(y)
   real :: y(999)
   print *, sum(int(transfer(y, [0]), 8))
@@ -91,6 +112,10 @@ program main
     call last_quotient(y, x, at(1), 999, d)
     call show(y)
     call folded(y, x, 999, d)
+    call show(y)
+    call picked(y, x, factors, 998, d, d > 99)
+    call show(y)
+    call paused(y, x, factors, 998, d, d > 99)
     call show(y)
     call around(y, x, factors, 960, d)
     call show(y)

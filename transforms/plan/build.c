@@ -20,7 +20,10 @@ bool build_step(Nest *nest, const Builder *builder) {
   for (Stmt *loop; (loop = next_with_step(nest, builder));) {
     long value = planned(loop, builder->step);
     set_planned(loop, builder->step, 0);
-    changed |= builder->build(nest, loop, value);
+    bool built = builder->build(nest, loop, value);
+    /* Guards that came after the plan may have folded its division. The next round then plans anew. */
+    if (!built && builder->stage == AT_PARTITION) as_loop(loop)->is.planned = false;
+    changed |= built;
   }
   return changed;
 }

@@ -22,25 +22,6 @@ static bool has_vectorizable_shape(const Stmt *loop) {
   return lasting < 2;
 }
 
-static const Expr *divisor_of(const Stmt *stmt) {
-  if (stmt_effects(stmt) & OPAQUE_DIVIDES) return stmt->operands[stmt->operand_count - 1];
-  return let_uses_divider(stmt) ? expr_bare(source_division(stmt)->args[1]) : NULL;
-}
-
-/* GCC may make a version in which a value that the loop tests, or steps by, is a constant. */
-static bool is_lasting_division(Nest *nest, const Stmt *stmt) {
-  Stmt *loop = enclosing_loop(stmt);
-  const Expr *divisor = divisor_of(stmt);
-  if (!divisor) return false;
-  EACH_NESTED (user, loop_body(loop))
-    for (int i = 0; i < user->operand_count && !stmt_is_annotation(user) && !divisor_of(user); i++)
-      EACH_ITEM (Symbol, symbol, divisor->symbols)
-        if (expr_mentions(user->operands[i], symbol)) return false;
-  Evolution evolution = plain_evolution(nest, loop);
-  return course_of(&evolution, source_division(stmt) ? source_division(stmt)->args[0] : stmt->operands[0])
-      .slope;
-}
-
 /* True if it needs one of the values, on every path if `always`. */
 static bool expr_needs(const Expr *e, const Map *values, bool always) {
   for (const Term *term = e->terms; term < e->terms + e->count; term++)
@@ -48,9 +29,8 @@ static bool expr_needs(const Expr *e, const Map *values, bool always) {
       const Atom *atom = term->factors[i];
       bool args[3] = {false};
       for (int k = 0; k < operator_arity(atom->op); k++) args[k] = expr_needs(atom->args[k], values, always);
-      if (atom->symbol                      ? map_get(values, atom->symbol) != NULL
-          : always && atom->op == OP_SELECT ? args[1] && args[2]
-                                            : args[0] || args[1] || args[2])
+      if (map_get(values, atom->symbol ? (const void *)atom->symbol : atom) ||
+          (always && atom->op == OP_SELECT ? args[1] && args[2] : args[0] || args[1] || args[2]))
         return true;
     }
   return false;
@@ -79,6 +59,42 @@ static void spread(const Stmt *loop, Map *values, bool always) {
     EACH_NESTED (stmt, loop_body(loop))
       if (stmt->result && stmt_needs(stmt, loop, values, always)) map_put(values, stmt->result, stmt);
   }
+}
+
+static const Expr *divisor_of(const Stmt *stmt) {
+  if (stmt_effects(stmt) & OPAQUE_DIVIDES) return stmt->operands[stmt->operand_count - 1];
+  return let_uses_divider(stmt) ? expr_bare(source_division(stmt)->args[1]) : NULL;
+}
+
+/* The values that a test picks, and the invariants that one settles. In one of GCC's versions of the loop,
+ * they may be constants. */
+static Map picked_values(Nest *nest, const Stmt *loop) {
+  Map picked = map_new(nest_arena(nest));
+  EACH_NESTED (stmt, loop_body(loop)) {
+    if (stmt->kind == STMT_GET && stmt_contains(loop, stmt->target->definition))
+      map_put(&picked, stmt->result, stmt);
+    if (stmt->region_count && operands_are_invariant(stmt, loop))
+      EACH_USE (symbol, stmt) map_put(&picked, symbol, stmt);
+    EACH_OF (const Atom, atom, stmt_atoms(stmt))
+      if (atom->op == OP_SELECT || operator_compares(atom->op)) map_put(&picked, atom, stmt);
+  }
+  spread(loop, &picked, false);
+  return picked;
+}
+
+/* GCC may make a version in which a value that the loop tests, or steps by, is a constant. */
+static bool is_lasting_division(Nest *nest, const Stmt *stmt) {
+  Stmt *loop = enclosing_loop(stmt);
+  const Expr *divisor = divisor_of(stmt);
+  if (!divisor) return false;
+  EACH_NESTED (user, loop_body(loop))
+    for (int i = 0; i < user->operand_count && !stmt_is_annotation(user) && !divisor_of(user); i++)
+      EACH_ITEM (Symbol, symbol, divisor->symbols)
+        if (expr_mentions(user->operands[i], symbol)) return false;
+  const Expr *dividend = source_division(stmt) ? source_division(stmt)->args[0] : stmt->operands[0];
+  Evolution evolution = plain_evolution(nest, loop);
+  Map picked = picked_values(nest, loop);
+  return course_of(&evolution, dividend).slope && !expr_needs(dividend, &picked, false);
 }
 
 /* A store, a test or a total. */
