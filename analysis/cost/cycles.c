@@ -64,7 +64,7 @@ static double count_operations(const Nest *nest, const Iteration *iteration, con
       return count + ISSUE_WIDTH * divider_latency(nest, operation_type(atom).bits);
     return count + (atom->op != OP_SYMBOL && atom->op < OP_ADDRESS);
   }
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     if (!term->degree ||
         (iteration && course_is_steady(course_in(iteration, expr_from_terms(e->pool, term, 1)))))
       continue;

@@ -47,7 +47,7 @@ static Course atom_course(const Evolution *evolution, const Atom *atom) {
 Course course_of(const Evolution *evolution, const Expr *e) {
   Course sum = {0};
   if (expr_is_invariant(e, evolution->scope)) return sum;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+  EACH_TERM (term, e)
     for (int i = 0, moving = 0; i < term->degree; i++) {
       Course factor = atom_course(evolution, term->factors[i]);
       sum = courses_joined(sum, factor.slope && moving++ ? bent(factor) : factor);

@@ -71,7 +71,7 @@ static const Expr *reduce_modulo(const Expr *e, int bits) {
   Pool *pool = e->pool;
   const Expr *sum = expr_long(pool, 0);
   e = expr_bare(e);
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     const Expr *product = expr_number(pool, term->coefficient);
     int low_zeros = (int)mpz_scan1(term->coefficient, 0);
     for (int i = 0; i < term->degree; i++) {
@@ -244,8 +244,7 @@ static bool is_later(const Atom *a, const Atom *b) {
 
 const Atom *latest_atom(const Expr *e) {
   const Atom *latest = NULL;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++)
-      if (!latest || is_later(term->factors[i], latest)) latest = term->factors[i];
+  EACH_FACTOR (atom, e)
+    if (!latest || is_later(atom, latest)) latest = atom;
   return latest;
 }

@@ -77,6 +77,13 @@ typedef struct {
   const Atom *factors[MAX_DEGREE];
 } Term;
 
+/* Of an expression. A `break` does not leave the second. */
+#define EACH_TERM(term, e) for (const Term *term = (e)->terms; term < (e)->terms + (e)->count; term++)
+#define EACH_FACTOR(atom, e)                                                                                 \
+  EACH_TERM (atom##_in, e)                                                                                   \
+    for (const Atom *const *atom##_at = atom##_in->factors, *atom;                                           \
+         atom##_at < atom##_in->factors + atom##_in->degree && (atom = *atom##_at); atom##_at++)
+
 typedef enum { SUM, DIFFERENCE, PRODUCT, QUOTIENT, ARITHMETICS } Arithmetic;
 
 typedef struct {

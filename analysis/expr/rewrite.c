@@ -11,7 +11,7 @@ const Expr *expr_rewrite(const Expr *e, AtomRewriter *rewriter, void *context) {
   const Atom *alone = expr_as_atom(e);
   if (alone) return rewrite_atom(alone, rewriter, context);
   const Expr *sum = e;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     const Expr *factors[MAX_DEGREE];
     bool changed = false;
     for (int i = 0; i < term->degree; i++) {
@@ -60,12 +60,10 @@ static const Expr *speculate_atom(void *context, const Atom *atom, const Expr *c
 const Expr *expr_speculate(const Expr *e) { return expr_rewrite(e, speculate_atom, NULL); }
 
 void expr_collect_atoms(const Expr *e, List *atoms) {
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++) {
-      const Atom *atom = term->factors[i];
-      for (int k = 0; k < operator_arity(atom->op); k++) expr_collect_atoms(atom->args[k], atoms);
-      list_add_once(&e->pool->arena, atoms, atom);
-    }
+  EACH_FACTOR (atom, e) {
+    for (int k = 0; k < operator_arity(atom->op); k++) expr_collect_atoms(atom->args[k], atoms);
+    list_add_once(&e->pool->arena, atoms, atom);
+  }
 }
 
 List expr_atoms(const Expr *e) {

@@ -64,7 +64,7 @@ static void multiply_by_atom(Machine *machine, const Atom *atom, mpz_ptr product
 static void evaluate(Machine *machine, const Expr *e, mpz_ptr result) {
   mpz_ptr product = take(machine);
   mpz_set_ui(result, 0);
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     mpz_set(product, term->coefficient);
     for (int i = 0; i < term->degree; i++) multiply_by_atom(machine, term->factors[i], product);
     mpz_add(result, result, product);

@@ -8,7 +8,7 @@ const Expr *address_reduce(const Nest *nest, const Expr *address) {
 }
 
 const Symbol *pointer_in(const Expr *address) {
-  for (const Term *term = address->terms; term < address->terms + address->count; term++)
+  EACH_TERM (term, address)
     if (term->degree == 1 && term->factors[0]->type.kind == TYPE_POINTER &&
         mpz_cmp_ui(term->coefficient, 1) == 0)
       return term->factors[0]->symbol;

@@ -129,6 +129,15 @@ List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
   return found;
 }
 
+List accesses_by_class(Nest *nest, const List *accesses) {
+  List classes = {0};
+  EACH_ITEM (Stmt, access, *accesses) {
+    List alike = accesses_of_class(nest, accesses, as_access(access)->alias_class);
+    if (alike.items[0] == access) LIST_ADD_COPY(nest_arena(nest), &classes, alike);
+  }
+  return classes;
+}
+
 bool accesses_overlap(const Stmt *store, const Stmt *other, long gap) {
   return -access_bytes(other) < gap && gap < access_bytes(store);
 }

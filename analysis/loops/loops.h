@@ -67,6 +67,8 @@ bool version_has_guards(const Stmt *version);
 /* The accesses in the statement, leaving out fallbacks that nothing leads to. */
 List accesses_in(Nest *nest, Stmt *stmt);
 List accesses_of_class(Nest *nest, const List *accesses, long class_id);
+/* A list for each class. */
+List accesses_by_class(Nest *nest, const List *accesses);
 /* True if both move the same bytes in the same way, and all that is known of one holds for the other.
    Their alignments may differ. */
 bool accesses_agree(const Stmt *a, const Stmt *b);

@@ -98,12 +98,9 @@ static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side)
 
 static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   const Atom *latest = NULL;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++) {
-      const Atom *atom = term->factors[i];
-      if ((!latest || atom_rank(atom) > atom_rank(latest)) && !expr_is_visible(atom->alone, outside))
-        latest = atom;
-    }
+  EACH_FACTOR (atom, e)
+    if ((!latest || atom_rank(atom) > atom_rank(latest)) && !expr_is_visible(atom->alone, outside))
+      latest = atom;
   return latest;
 }
 

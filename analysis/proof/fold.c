@@ -158,9 +158,8 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
 }
 
 static bool has_operator(const Expr *e) {
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++)
-      if (!term->factors[i]->symbol) return true;
+  EACH_FACTOR (atom, e)
+    if (!atom->symbol) return true;
   return false;
 }
 

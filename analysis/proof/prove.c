@@ -30,9 +30,8 @@ static bool can_multiply(const Expr *a, const Expr *b) {
 }
 
 static bool has_factor(const Expr *e, const Atom *atom) {
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++)
-      if (term->factors[i] == atom) return true;
+  EACH_FACTOR (factor, e)
+    if (factor == atom) return true;
   return false;
 }
 

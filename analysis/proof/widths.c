@@ -42,7 +42,7 @@ static const Expr *balance_atom(void *context, const Atom *original, const Expr 
     return rebuilt;
   const Expr *gap = expr_sub(test->args[1], test->args[0]);
   const Expr *right = expr_long(gap->pool, 0);
-  for (const Term *term = gap->terms; term < gap->terms + gap->count; term++)
+  EACH_TERM (term, gap)
     if (mpz_sgn(term->coefficient) > 0) right = expr_add(right, expr_from_terms(gap->pool, term, 1));
   const Expr *balanced = expr_binary(test->op, expr_sub(right, gap), right);
   const Atom *other = expr_as_atom(balanced);

@@ -53,7 +53,7 @@ static void print_atom(FILE *out, const Atom *atom, bool bracketed) {
 
 static void print_expr(FILE *out, const Expr *e) {
   if (!e->count) fputc('0', out);
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     bool negative = mpz_sgn(term->coefficient) < 0;
     fputs(term == e->terms ? (negative ? "-" : "") : negative ? " - " : " + ", out);
     bool shown = !term->degree || mpz_cmpabs_ui(term->coefficient, 1) != 0;

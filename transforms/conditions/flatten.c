@@ -69,8 +69,7 @@ static void flatten_simple(Flattener *flattener, Stmt *stmt, const Expr *reach) 
   } else if (!may_idle) {
     keep_conditional(flattener, stmt, reach);
   } else if (!stmt_is_annotation(stmt)) {
-    for (int i = 0; i < stmt->operand_count; i++)
-      stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
+    speculate_operands(stmt);
     if (stmt->kind == STMT_LET)
       stmt_set_operand(stmt, 0, expr_unary(OP_WRAP, stmt->result->type, stmt->operands[0]));
     if (stmt_effects(stmt) & OPAQUE_FENV) {

@@ -12,6 +12,7 @@ typedef enum { OUTER_FIRST, INNER_FIRST, WITH_COPIES } LoopOrder;
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *));
 /* Applies the rewriter to every operand in the region. */
 void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context);
+void speculate_operands(Stmt *stmt);
 /* Visits all that lowering will emit, with the facts that held before any visit. */
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts));
 /* Puts a let of the value in the statement's place, to define its result. Returns the let. */

@@ -154,12 +154,9 @@ const Expr *reordering_condition(Nest *nest, Stmt *scope, Stmt *inner, const Lis
     List stored = accesses_of_class(nest, &accesses, as_access(store)->alias_class);
     if (only_stores(nest, &stored).items[0] != store) continue;
     condition = both(condition, rows_are_apart(&stored, scope, inner));
-    EACH_ITEM (Stmt, other, accesses) {
-      List others = accesses_of_class(nest, &accesses, as_access(other)->alias_class);
-      if (condition && others.items[0] == other &&
-          as_access(other)->alias_class != as_access(store)->alias_class)
-        condition = both(condition, classes_are_apart(nest, scope, inner, &stored, &others));
-    }
+    EACH_OF (List, others, accesses_by_class(nest, &accesses))
+      if (condition && !list_has(others, store))
+        condition = both(condition, classes_are_apart(nest, scope, inner, &stored, others));
   }
   Facts facts = facts_at(scope);
   condition = condition ? expr_speculate(condition) : NULL;

@@ -50,9 +50,8 @@ static void fold_operands(Simplifier *simplifier, Stmt *stmt, Facts facts) {
 }
 
 static const Atom *first_division(const Expr *e) {
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++)
-      if (operator_divides(term->factors[i]->op)) return term->factors[i];
+  EACH_FACTOR (atom, e)
+    if (operator_divides(atom->op)) return atom;
   return NULL;
 }
 

@@ -27,6 +27,10 @@ void rewrite_operands(Region *region, AtomRewriter *rewriter, void *context) {
       stmt_set_operand(stmt, i, expr_rewrite(stmt->operands[i], rewriter, context));
 }
 
+void speculate_operands(Stmt *stmt) {
+  for (int i = 0; i < stmt->operand_count; i++) stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
+}
+
 void visit_with_facts(Nest *nest, Region *region, Facts facts, void (*visit)(Nest *, Stmt *, Facts)) {
   EACH_STMT (stmt, region) {
     Facts after = facts_after(facts, stmt);

@@ -24,15 +24,13 @@ static bool has_vectorizable_shape(const Stmt *loop) {
 
 /* True if it needs one of the values, on every path if `always`. */
 static bool expr_needs(const Expr *e, const Map *values, bool always) {
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
-    for (int i = 0; i < term->degree; i++) {
-      const Atom *atom = term->factors[i];
-      bool args[3] = {false};
-      for (int k = 0; k < operator_arity(atom->op); k++) args[k] = expr_needs(atom->args[k], values, always);
-      if (map_get(values, atom->symbol ? (const void *)atom->symbol : atom) ||
-          (always && atom->op == OP_SELECT ? args[1] && args[2] : args[0] || args[1] || args[2]))
-        return true;
-    }
+  EACH_FACTOR (atom, e) {
+    bool args[3] = {false};
+    for (int k = 0; k < operator_arity(atom->op); k++) args[k] = expr_needs(atom->args[k], values, always);
+    if (map_get(values, atom->symbol ? (const void *)atom->symbol : atom) ||
+        (always && atom->op == OP_SELECT ? args[1] && args[2] : args[0] || args[1] || args[2]))
+      return true;
+  }
   return false;
 }
 

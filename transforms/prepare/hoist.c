@@ -115,8 +115,7 @@ static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
                          ? value
                          : expr_unary(OP_WRAP, stmt->result->type, value));
   }
-  for (int i = 0; i < stmt->operand_count && harmless; i++)
-    stmt_set_operand(stmt, i, expr_speculate(stmt->operands[i]));
+  if (harmless) speculate_operands(stmt);
   move_out(hoister, stmt);
   return true;
 }

@@ -23,7 +23,7 @@ static bool has_index(const Expr *e) {
 /* A huge multiplier marks a hash, whose guard would always fail. */
 static bool looks_like_hash(const Atom *wrap) {
   const Expr *e = wrap->args[0];
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+  EACH_TERM (term, e)
     if (term->degree && (int)mpz_sizeinbase(term->coefficient, 2) > wrap->type.bits * 5 / 8) return true;
   return false;
 }
@@ -53,7 +53,7 @@ static bool has_loose_bounds(const Atom *wrap, const Stmt *at) {
   int moving = 0;
   bool subtracts = false;
   bool subtracts_digit = false;
-  for (const Term *term = e->terms; term < e->terms + e->count; term++) {
+  EACH_TERM (term, e) {
     const Expr *part = expr_from_terms(e->pool, term, 1);
     moving += has_index(part);
     if (mpz_sgn(term->coefficient) > 0) continue;

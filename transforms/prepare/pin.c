@@ -24,11 +24,8 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
         list_add(arena, &threats, other);
   }
   List alone = list_of(arena, fixed);
-  EACH_ITEM (Stmt, threat, threats) {
-    List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
-    if (alike.items[0] == threat && !need_apart(guards, fixed->region->last, &alone, &alike, NULL))
-      return false;
-  }
+  EACH_OF (List, alike, accesses_by_class(nest, &threats))
+    if (!need_apart(guards, fixed->region->last, &alone, alike, NULL)) return false;
   return guards->added.count <= MAX_OVERLAP_TESTS;
 }
 

@@ -89,14 +89,9 @@ static bool separate_classes(Guards *guards, Stmt *loop, bool only_fixed) {
   Nest *nest = guards->nest;
   /* `apart` holds to the end of the region. */
   List accesses = {0};
-  for (Stmt *stmt = loop; stmt; stmt = stmt->next) {
+  for (Stmt *stmt = loop; stmt; stmt = stmt->next)
     EACH_OF (Stmt, access, accesses_in(nest, stmt)) list_add(nest_arena(nest), &accesses, access);
-  }
-  List classes = {0};
-  EACH_ITEM (Stmt, access, accesses) {
-    List alike = accesses_of_class(nest, &accesses, as_access(access)->alias_class);
-    if (alike.items[0] == access) LIST_ADD_COPY(nest_arena(nest), &classes, alike);
-  }
+  List classes = accesses_by_class(nest, &accesses);
   int pairs = 0;
   EACH_ITEM (List, stores, classes)
     EACH_ITEM (List, others, classes)

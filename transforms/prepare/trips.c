@@ -133,9 +133,7 @@ static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
           !stmt_contains(test, symbol->definition))
         map_put(&values, symbol, last_value(nest, loop, test, scope, symbol));
   region_clone(nest, test->regions, scope->regions, NULL, &values);
-  for (Stmt *later = test->next; later; later = later->next)
-    for (int i = 0; i < later->operand_count; i++)
-      stmt_set_operand(later, i, expr_speculate(later->operands[i]));
+  for (Stmt *later = test->next; later; later = later->next) speculate_operands(later);
   stmt_remove(test);
 }
 

@@ -16,8 +16,7 @@ static void hoist_switch(Nest *nest, Stmt *loop, Stmt *choice) {
     append_set(nest, &choice->regions[i], taken, number);
     rest = &branch->regions[1];
   }
-  for (int i = 0; i < choice->operand_count; i++)
-    stmt_set_operand(choice, i, expr_speculate(choice->operands[i]));
+  speculate_operands(choice);
   insert_before(arm, choice);
 }
 

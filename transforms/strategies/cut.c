@@ -107,8 +107,7 @@ static bool looks_negative(const Expr *start, const Expr *divisor) {
   if (!expr_as_number(divisor) && multiple->count && mpz_sgn(multiple->terms->coefficient) > 0) return false;
   bool subtracts = false;
   bool adds = false;
-  for (const Term *term = start->terms; term < start->terms + start->count; term++)
-    *(mpz_sgn(term->coefficient) < 0 ? &subtracts : &adds) = true;
+  EACH_TERM (term, start) *(mpz_sgn(term->coefficient) < 0 ? &subtracts : &adds) = true;
   return subtracts && !adds;
 }
 

@@ -56,7 +56,7 @@ const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr
   Pool *pool = address->pool;
   const Expr *sum = expr_long(pool, 0);
   Number common = number_long(pool, 0);
-  for (const Term *term = address->terms; term < address->terms + address->count; term++) {
+  EACH_TERM (term, address) {
     const Expr *part = expr_from_terms(pool, term, 1);
     if (!is_tabulated(course_for(table, part)) || expr_mentions(part, table->loop->result) ||
         !is_plain_offset(table, part))

@@ -83,10 +83,8 @@ static bool need_own_memory(Guards *guards, const Slice *slice) {
     EACH_ITEM (Stmt, other, all)
       if (must_be_apart(slice, access, other)) list_add(nest_arena(nest), &threats, other);
     List alone = list_of(nest_arena(nest), access);
-    EACH_ITEM (Stmt, threat, threats) {
-      List alike = accesses_of_class(nest, &threats, as_access(threat)->alias_class);
-      if (alike.items[0] == threat && !need_apart(guards, slice->loop, &alone, &alike, NULL)) return false;
-    }
+    EACH_OF (List, alike, accesses_by_class(nest, &threats))
+      if (!need_apart(guards, slice->loop, &alone, alike, NULL)) return false;
   }
   return true;
 }

@@ -166,7 +166,7 @@ static Rates slope_of_atom(const Slopes *slopes, Region *into, const Atom *atom,
    factor that moves, at most. */
 static Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits) {
   Rates sum = standing(e->pool);
-  for (const Term *term = e->terms; term < e->terms + e->count; term++)
+  EACH_TERM (term, e)
     for (int i = 0; i < term->degree; i++) {
       Rates rate = slope_of_atom(slopes, into, term->factors[i], bits);
       const Expr *others = expr_number(e->pool, term->coefficient);
