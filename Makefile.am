@@ -81,10 +81,9 @@ libglue_a_SOURCES = \
   plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/slots.cc plugin/lower/stack.cc \
   plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/extents.cc \
-  plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/lines.h plugin/pragma/markers.cc \
+  plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
-  plugin/pragma/return_slot.h plugin/pragma/statements.cc plugin/pragma/statements.h plugin/pragma/words.cc \
-  plugin/pragma/words.h \
+  plugin/pragma/statements.cc plugin/pragma/words.cc \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc

@@ -1,5 +1,4 @@
-/* Inert branch hints, which templates and constant evaluation accept, with a payload on their operand's type.
- */
+/* Inert branch hints, which templates and constant evaluation accept, with a payload on their type. */
 #ifndef LOOPSPLIT_HINTS_H
 #define LOOPSPLIT_HINTS_H
 

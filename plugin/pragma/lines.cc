@@ -1,10 +1,8 @@
 /* An unbound hint holds the text of its line, which is parsed again once its function is complete. Operands
    that depend on a template's parameters travel in a carrier, the statement after the hint. */
-#include "plugin/pragma/lines.h"
-
+#include "plugin/pragma/front_end.h"
 #include "plugin/pragma/hints.h"
 #include "plugin/pragma/names.h"
-#include "plugin/pragma/words.h"
 
 namespace {
 

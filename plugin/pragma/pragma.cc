@@ -3,12 +3,9 @@
    The handler leaves an inert branch hint. Once the function is parsed, the hint moves into the next loop.
    Once it is lowered to GENERIC, the hint becomes a marker. */
 #include "plugin/lift/arrays.h"
+#include "plugin/pragma/front_end.h"
 #include "plugin/pragma/hints.h"
-#include "plugin/pragma/lines.h"
 #include "plugin/pragma/markers.h"
-#include "plugin/pragma/return_slot.h"
-#include "plugin/pragma/statements.h"
-#include "plugin/pragma/words.h"
 #include "plugin/report/report.h"
 
 namespace {

@@ -1,6 +1,6 @@
 #include "plugin/pragma/cxx-compat.h"
 
-#include "plugin/pragma/return_slot.h"
+#include "plugin/pragma/front_end.h"
 
 namespace {
 

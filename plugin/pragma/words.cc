@@ -1,4 +1,4 @@
-#include "plugin/pragma/words.h"
+#include "plugin/pragma/front_end.h"
 
 namespace {
 
