@@ -37,9 +37,9 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
   transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
-  transforms/plan/baseline.c transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c \
-  transforms/plan/describe.c transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h \
-  transforms/plan/prices.c transforms/plan/strategy.h transforms/plan/thresholds.c transforms/plan/warm_up.c \
+  transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
+  transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h transforms/plan/prices.c \
+  transforms/plan/strategy.h transforms/plan/thresholds.c transforms/plan/warm_up.c \
   transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \
   transforms/policy/policy.h transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
   transforms/policy/vector_math.c transforms/policy/verdicts.c \

@@ -41,8 +41,6 @@ double divider_latency(const Nest *nest, int bits);
 bool divider_is_fast(const Nest *nest);
 /* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */
 double expr_cycles(const Nest *nest, const Expr *e, Map *seen);
-/* How often an iteration of the loop runs the statement. A null loop stands for the nest. */
-double share_of_iterations(const Stmt *stmt, const Stmt *loop);
 
 /* iteration.c: an iteration as the cost model sees it, once its divisions are rewritten. */
 typedef struct {

@@ -39,7 +39,7 @@ double divider_latency(const Nest *nest, int bits) {
 
 bool divider_is_fast(const Nest *nest) { return divider_latency(nest, 64) <= 2 * FAST_DIVIDE_64; }
 
-double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
+static double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
   double share = 1;
   for (const Stmt *parent; (parent = stmt_parent(stmt)) != loop; stmt = parent) {
     double chance =

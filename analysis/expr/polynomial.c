@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-/* Of each operation. A map of all results spent 30% of the passes' time on the kernels in misses of the
-   cache. */
+/* Of each operation. A map of all results spent 30% of the passes' time on the kernels in cache misses. */
 enum { RECENT_RESULTS = 512 };
 
 static int compare_exprs(const Expr *a, const Expr *b);

@@ -23,7 +23,7 @@ const Step *plan_with(Arena *arena, const Step *plan, const char *name, long val
               : step_before(arena, name, value, NULL);
 }
 
-const Step *plan_without(Arena *arena, const Step *plan, const char *name) {
+static const Step *plan_without(Arena *arena, const Step *plan, const char *name) {
   if (!plan_get(plan, name)) return plan;
   const Step *rest = plan_without(arena, plan->next, name);
   return strcmp(plan->name, name) != 0 ? step_before(arena, plan->name, plan->value, rest) : rest;

@@ -20,7 +20,6 @@ long plan_get(const Step *plan, const char *name);
 bool plan_has(const Step *plan, const char *name, long value);
 /* Adds it at the end. A name may have several values. */
 const Step *plan_with(Arena *arena, const Step *plan, const char *name, long value);
-const Step *plan_without(Arena *arena, const Step *plan, const char *name);
 bool plans_match(const Step *a, const Step *b);
 
 #endif

@@ -132,8 +132,7 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   bool loads = gimple_assign_load_p(stmt);
   bool clears = TREE_CODE(from) == CONSTRUCTOR && !is_gimple_reg_type(TREE_TYPE(from));
   Pieces pieces = pieces_of(lifter, TREE_TYPE(to));
-  /* An array of coordinates is cleared for each element. As a call, that would keep its loop from being
-     split. */
+  /* An array of coordinates is cleared for each element. As a call, that would prevent a split. */
   if (!pieces.count && clears && lifter.takes_digits && DECL_P(get_base_address(to)))
     pieces = cleared_pieces(TREE_TYPE(to));
   bool is_value = is_gimple_val(from) && is_gimple_reg_type(TREE_TYPE(from));

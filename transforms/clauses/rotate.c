@@ -1,8 +1,7 @@
 /* The `rotate` clause. Effects keep their order.
 
-     for %i = 0 to %n { a(%i); cut; b(%i) }    =>    a(0)
-                                                     for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } }
- */
+     for %i = 0 to %n { a(%i); cut; b(%i) }
+       =>    a(0); for %i = 0 to %n { b(%i); if %i + 1 < %n { a(%i + 1) } } */
 #include "transforms/clauses/clauses.h"
 #include "transforms/passes.h"
 

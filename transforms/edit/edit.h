@@ -159,8 +159,7 @@ bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust
 /* None of the others touches a byte of the store's class while the scope runs. */
 bool need_apart_from(Guards *guards, Stmt *scope, const Stmt *store, const List *others);
 /* The condition under which the scope may run once for each stretch of the inner loop's iterations, or null.
-   The versions between the two have no guard then, and must get none. The `exempt` accesses are free to move.
- */
+   The versions between the two have no guard then, and must get none. The `exempt` accesses may move. */
 const Expr *reordering_condition(Nest *nest, Stmt *scope, Stmt *inner, const List *exempt);
 
 #endif

@@ -9,8 +9,7 @@
    Where the load cannot move, or the later statement is a store, the loop stays scalar.
 
    It also takes accesses of different types for independent, though a store may give a new type to what an
-   earlier iteration read or wrote. Such a load moves ahead too, or else the later access gives up its type.
- */
+   earlier iteration read or wrote. Such a load moves ahead too, or the later access gives up its type. */
 #include "transforms/passes.h"
 
 #include <stdlib.h>

@@ -1,6 +1,8 @@
 /* What the planner needs to know of a loop. */
 #include "transforms/plan/planner.h"
 
+#include <limits.h>
+
 /* Cycles to get into a fast path. Among 60 nests called in turn, it is in no cache or predictor, and a split
    broke even at 28 iterations on Zen 3. A nest that its own function repeats pays only for its guards. */
 enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
@@ -132,3 +134,15 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
       subject->as_is.simd > 0 && subject->baseline < (subject->as_is.simd + subject->as_is.scalar) / 2;
   return subject;
 }
+
+/* Notes what each innermost loop costs as GCC would compile it, before any pass has changed it. */
+static bool note_baseline(Nest *nest, Stmt *loop) {
+  if (!loop_is_innermost(loop) || !loop_has_work(loop)) return false;
+  Cycles cycles = iteration_cycles(nest, loop, NULL);
+  double hundredths = 100 * (nest->settings.vectorizes && cycles.simd > 0 ? cycles.simd : cycles.scalar);
+  as_loop(loop)->baseline = hundredths < INT_MAX ? (long)hundredths + 1 : INT_MAX;
+  return false;
+}
+
+const Pass baseline_pass = {"baseline", "estimate what the loops cost as they are",
+                            .each_loop = note_baseline, .needs = PROPERTY_COUNTED | PROPERTY_UNSPLIT};

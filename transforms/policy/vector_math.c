@@ -1,7 +1,6 @@
 /* Functions whose vector forms round otherwise. gfortran offers GCC those of glibc under any flags.
    A rewrite keeps such a call scalar. That is right only if GCC would have, so only if a division has to stay
-   in the call's loop, however GCC distributes, unswitches or versions it. This reads the nest as it was
-   lifted. */
+   in the call's loop, however GCC distributes, unswitches or versions it. This reads the lifted nest. */
 #include "analysis/evolution/evolution.h"
 #include "transforms/policy/policy.h"
 

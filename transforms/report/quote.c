@@ -1,8 +1,7 @@
 /* Finds a division in the user's own text.
 
    GCC's location is mostly that of the operator. For `int q = i / d` it is that of `q`, and in Fortran only
-   the line is of use. A source range would serve the first case alone, and link-time optimization drops it.
- */
+   the line is of use. A source range would serve the first case alone, and LTO drops it. */
 #include "transforms/report/report.h"
 
 #include <string.h>

@@ -1,6 +1,5 @@
 /* Walks from one carry of any digit to the next, where no one divisor gives the groups: a loop over
-   dimensions, a long chain of remainders, or several cursors in a ring. walk/runs.c shows the loop that it
-   becomes. */
+   dimensions, a long chain of remainders, or several cursors in a ring. walk/runs.c shows the result. */
 #include "transforms/strategies/walk/walk.h"
 #include "transforms/plan/strategy.h"
 
