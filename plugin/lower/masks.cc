@@ -9,7 +9,7 @@ static tree hidden_before(gimple *stmt, tree mask, const char *constraint) {
 }
 
 /* The vectorizer skips masked stores if the mask is all zero. Past that test, an invariant mask is taken to
- * be 1 in each lane, where a gather looks at the sign. */
+   be 1 in each lane, where a gather looks at the sign. */
 unsigned hide_tested_masks() {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun) {
@@ -24,7 +24,7 @@ unsigned hide_tested_masks() {
 }
 
 /* For AVX-512, a load under a constant mask may become a blend with memory, which reads every lane. Such
- * masks arise when a short run that tests its index is vectorized and unrolled. */
+   masks arise when a short run that tests its index is vectorized and unrolled. */
 void hide_constant_masks(gimple *stmt) {
   if (!KNOWN_MASKS_GO_WRONG || !gimple_call_internal_p(stmt, IFN_MASK_LOAD)) return;
   int index = internal_fn_mask_index(IFN_MASK_LOAD);

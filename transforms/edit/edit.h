@@ -6,7 +6,7 @@
 
 /* visit.c: visits a nest's loops, statements and operands. */
 /* WITH_COPIES is for a rewrite that copies other loops. Those are visited in every copy, and so is a loop
- * that the rewrite marks as `pending`. */
+   that the rewrite marks as `pending`. */
 typedef enum { OUTER_FIRST, INNER_FIRST, WITH_COPIES } LoopOrder;
 /* Visits the loops that are active now. True if any visit changed the nest. */
 bool rewrite_loops(Nest *nest, LoopOrder order, bool (*rewrite)(Nest *, Stmt *));

@@ -86,8 +86,8 @@ typedef struct {
 typedef enum { ROUND_REPLACE, ROUND_PARTITION, ROUND_VECTORS } Round;
 
 /* When a step is built. The first four follow each other in the phase `partition`: as a test of the gate, as
- * a version that is tried before all others, as a test that parts versions, and as the parts of the loop. The
- * others are in the phases `periods`, `replace` and `simd`. */
+   a version that is tried before all others, as a test that parts versions, and as the parts of the loop. The
+   others are in the phases `periods`, `replace` and `simd`. */
 typedef enum { AT_GATE, AT_FIRST_TRY, AT_BRANCH, AT_PARTITION, AT_UNROLLING, AT_REPLACE, AT_VECTORS } Stage;
 
 typedef struct {

@@ -64,7 +64,7 @@ static const Expr *divisor_of(const Stmt *stmt) {
 }
 
 /* The values that a test picks, and the invariants that one settles. In one of GCC's versions of the loop,
- * they may be constants. */
+   they may be constants. */
 static Map picked_values(Nest *nest, const Stmt *loop) {
   Map picked = map_new(nest_arena(nest));
   EACH_NESTED (stmt, loop_body(loop)) {
