@@ -100,7 +100,7 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
     survey.calls_inexact_math |= is_own && has_inexact_vector_form(stmt);
     if (is_own && stmt_divides(stmt)) {
       DivisionSurvey division = survey_division(stmt, loop);
-      list_add(function->arena, &survey.divisions, arena_copy(function->arena, &division, sizeof division));
+      LIST_ADD_COPY(function->arena, &survey.divisions, division);
     }
     for (unsigned i = 0; i < 2 && gimple_assign_single_p(stmt); i++)
       if (tree array = subscripted_array(gimple_op(stmt, i)))

@@ -128,8 +128,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   bool is_source = loop_is(loop, TRAIT_WHOLE);
   if (is_source) add_guards(subject);
   subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100
-                      : subject->as_is.simd > 0            ? subject->as_is.simd
-                                                           : subject->as_is.scalar;
+                                                           : body_pace(&subject->as_is);
   subject->is_vectorized =
       subject->as_is.simd > 0 && subject->baseline < (subject->as_is.simd + subject->as_is.scalar) / 2;
   return subject;

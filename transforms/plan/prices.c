@@ -2,8 +2,6 @@
 #include "transforms/plan/planner.h"
 #include <math.h>
 
-/* Cycles for each run of GCC's vector loop with its tails, from the sweep of divisors on Zen 3. */
-enum { VECTOR_RUN = 4 };
 /* Of x86 code, beside the bodies: a scalar loop, and a vector loop with the tests of its tails. */
 enum { SCALAR_LOOP_BYTES = 20, VECTOR_LOOP_BYTES = 140 };
 

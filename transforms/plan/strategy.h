@@ -157,6 +157,8 @@ bool loop_is_group(const Stmt *loop);
 
 /* prices.c */
 enum { USUAL_GROUP = 32, LONG_GROUP = 256 };
+/* Cycles for each run of GCC's vector loop with its tails, from the sweep of divisors on Zen 3. */
+enum { VECTOR_RUN = 4 };
 /* Of a loop as GCC compiles it, with its tails. */
 long loop_bytes(const Cycles *cycles);
 static inline double body_pace(const Cycles *cycles) {

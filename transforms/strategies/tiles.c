@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Cycles on Zen 3: for each run beside its tiles, and from the gate to a loop that is not in a group. */
-enum { TILED_RUN = 2, WAY_IN = 100, VECTOR_RUN = 4 };
+enum { TILED_RUN = 2, WAY_IN = 100 };
 enum { COPIED_LOOP_BYTES = 120 };
 
 extern const Strategy tiles_strategy;
