@@ -4,9 +4,9 @@
 
 #include "plugin/outline.h"
 
-/* By the IR's Fold. */
-constexpr tree_code FOLD_CODES[] = {ERROR_MARK, PLUS_EXPR,    MINUS_EXPR,   MIN_EXPR,
-                                    MAX_EXPR,   BIT_AND_EXPR, BIT_IOR_EXPR, BIT_XOR_EXPR};
+/* By the IR's Merge. */
+constexpr tree_code MERGE_CODES[] = {ERROR_MARK, PLUS_EXPR,    MINUS_EXPR,   MIN_EXPR,
+                                     MAX_EXPR,   BIT_AND_EXPR, BIT_IOR_EXPR, BIT_XOR_EXPR};
 
 struct Site {
   gimple *stmt;

@@ -1,19 +1,7 @@
 /* The plugin's pipeline. docs/architecture.md says why it ends. */
 #include "transforms/passes.h"
 
-enum {
-  ENTER,
-  CANONICAL,
-  REQUESTS,
-  PARTITION,
-  PERIODS,
-  SPECIALIZE,
-  REPLACE,
-  SCHEDULE,
-  VECTORIZE,
-  PROTECT,
-  FINISH
-};
+enum { ENTER, CANONICAL, REQUESTS, PARTITION, PERIODS, SPECIALIZE, REPLACE, SCHEDULE, SIMD, PROTECT, FINISH };
 
 #define PASSES(...)                                                                                          \
   .passes = (const Pass *const[]) { __VA_ARGS__, NULL }
@@ -23,20 +11,20 @@ const Phase phases[] = {
     [CANONICAL] = {"canonical",
                    PASSES(&observe_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass, &modes_pass,
                           &probe_divisors_pass, &cyclic_pass, &carried_pass, &no_wrap_pass, &digits_pass,
-                          &floor_pass, &cut_pass),
+                          &floor_pass, &turns_pass),
                    .repeats = true},
     [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
-    [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &first_tries_pass,
-                                       &branches_pass, &separate_pass, &partitions_pass)},
-    [PERIODS] = {"periods", PASSES(&unrolling_pass)},
+    [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &build_first_pass,
+                                       &build_branches_pass, &separate_pass, &build_parts_pass)},
+    [PERIODS] = {"periods", PASSES(&build_periods_pass)},
     [SPECIALIZE] = {"specialize",
                     PASSES(&separate_runs_pass, &hoist_pass, &tests_pass, &hoist_pass, &no_wrap_runs_pass,
                            &strides_pass, &separate_runs_pass, &hoist_pass, &probe_pass)},
     [REPLACE] = {"replace",
-                 PASSES(&plan_replacements_pass, &gate_pass, &warm_up_pass, &replacements_pass, &hoist_pass)},
+                 PASSES(&plan_rest_pass, &gate_pass, &warm_up_pass, &build_rest_pass, &hoist_pass)},
     [SCHEDULE] = {"schedule", PASSES(&tile_pass, &rotate_pass, &unroll_pass)},
-    [VECTORIZE] = {"simd", PASSES(&lanes_pass, &plan_vectors_pass, &vectors_pass, &build_vectors_pass,
-                                  &flatten_pass)},
+    [SIMD] = {"simd",
+              PASSES(&lanes_pass, &plan_vectors_pass, &vectors_pass, &build_vectors_pass, &flatten_pass)},
     [PROTECT] = {"protect", PASSES(&level_pass, &order_pass, &shapes_pass, &fence_pass)},
     [FINISH] = {"finish", PASSES(&audit_pass, &unversion_pass, &decompose_pass, &legalize_pass)},
     {0}};
@@ -62,7 +50,7 @@ void run_all_phases(Manager *manager) {
   if (run(manager, SPECIALIZE)) run(manager, CANONICAL);
   run(manager, REPLACE);
   run(manager, SCHEDULE);
-  run(manager, VECTORIZE);
+  run(manager, SIMD);
   run(manager, PROTECT);
   run(manager, FINISH);
 }

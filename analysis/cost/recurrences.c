@@ -8,8 +8,8 @@ typedef struct {
   const Iteration *iteration;
   Map depths;     /* For what the chain reaches: one more than its latency from the start. */
   Map divided;    /* What it reaches through a division. */
-  int operations; /* Other than folds. */
-  bool folds;
+  int operations; /* Other than merges. */
+  bool merges;
   bool escapes; /* Into an address, or another store. */
 } Chain;
 
@@ -71,17 +71,17 @@ static void follow(const Iteration *iteration, const Stmt *start, Stmt *store, b
       continue;
     }
     chain.escapes |= stmt_is_access(stmt);
-    chain.operations += stmt->kind == STMT_OPAQUE && !stmt_fold(stmt);
-    chain.folds |= stmt_fold(stmt) != FOLD_NONE;
+    chain.operations += stmt->kind == STMT_OPAQUE && !stmt_merge(stmt);
+    chain.merges |= stmt_merge(stmt) != MERGE_NONE;
     const Symbol *reached = stmt->kind == STMT_SET ? stmt->target : stmt->result;
     if (reached) map_put(&chain.depths, reached, as_key(depth));
     if (reached && divided) map_put(&chain.divided, reached, stmt);
   }
   bool reorders = start->result->type.kind != TYPE_DATA || iteration->nest->settings.reorders ||
-                  (chain.folds && !chain.operations);
+                  (chain.merges && !chain.operations);
   if (closes)
     found->blocks_simd |=
-        !may_reduce || !reorders || chain.escapes || chain.operations + chain.folds > 1 || any_divided;
+        !may_reduce || !reorders || chain.escapes || chain.operations + chain.merges > 1 || any_divided;
 }
 
 /* True if it moves only with quotients of the index, however those are computed. */
@@ -106,7 +106,7 @@ static long carried_distance(const Iteration *iteration, const Stmt *store, cons
   /* Without a split, a sum in order waits for its own store: 7 times as long on Zen 5. Others get tables or
      lanes. */
   if (!gap && lingers(store->operands[0], iteration->loop) &&
-      !update_stored_by((Stmt *)store, iteration->loop).fold)
+      !update_stored_by((Stmt *)store, iteration->loop).merge)
     return 1;
   return access_stride(store, iteration->loop, &stride) && stride && gap / stride > 0 ? gap / stride : 0;
 }

@@ -127,20 +127,23 @@ static void run_access(Machine *machine, const Stmt *access) {
   give(machine, value);
 }
 
-/* Data is folded as an integer of its size. */
-static void run_fold(Machine *machine, const Stmt *fold) {
-  static const Operator operators[] = {
-      [FOLD_MIN] = OP_MIN, [FOLD_MAX] = OP_MAX, [FOLD_AND] = OP_AND, [FOLD_OR] = OP_OR, [FOLD_XOR] = OP_XOR};
+/* Data is merged as an integer of its size. */
+static void run_merge(Machine *machine, const Stmt *merge) {
+  static const Operator operators[] = {[MERGE_MIN] = OP_MIN,
+                                       [MERGE_MAX] = OP_MAX,
+                                       [MERGE_AND] = OP_AND,
+                                       [MERGE_OR] = OP_OR,
+                                       [MERGE_XOR] = OP_XOR};
   mpz_ptr args[] = {take(machine), take(machine)};
-  mpz_ptr result = slot(machine, fold->result);
+  mpz_ptr result = slot(machine, merge->result);
   for (int i = 0; i < 2; i++)
-    evaluate(machine, fold->operand_count ? fold->operands[i] : expr_long(fold->result->expr->pool, 0),
+    evaluate(machine, merge->operand_count ? merge->operands[i] : expr_long(merge->result->expr->pool, 0),
              args[i]);
-  if (stmt_fold(fold) > FOLD_SUBTRACT)
-    operator_evaluate(result, operators[stmt_fold(fold)], fold->result->type, (const mpz_srcptr *)args);
+  if (stmt_merge(merge) > MERGE_SUBTRACT)
+    operator_evaluate(result, operators[stmt_merge(merge)], merge->result->type, (const mpz_srcptr *)args);
   else
-    (stmt_fold(fold) == FOLD_ADD ? mpz_add : mpz_sub)(result, args[0], args[1]);
-  type_wrap(result, result, fold->result->type);
+    (stmt_merge(merge) == MERGE_ADD ? mpz_add : mpz_sub)(result, args[0], args[1]);
+  type_wrap(result, result, merge->result->type);
   for (int i = 0; i < 2; i++) give(machine, args[i]);
 }
 
@@ -248,8 +251,8 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   case STMT_LOAD:
   case STMT_STORE: run_access(machine, stmt); break;
   case STMT_OPAQUE:
-    if (!stmt_fold(stmt)) return run_opaque(machine, stmt);
-    run_fold(machine, stmt);
+    if (!stmt_merge(stmt)) return run_opaque(machine, stmt);
+    run_merge(machine, stmt);
     break;
   case STMT_TABLE: return run_table(machine, stmt);
   case STMT_FOR: return run_loop(machine, stmt);

@@ -26,7 +26,7 @@ typedef enum {
   STMT_ASSUME,  /* A condition that holds here. */
   STMT_APART,   /* For the rest of the region two classes share no byte, if the operand holds. */
   STMT_NOTE,    /* A source variable's value, for the debugger. */
-  STMT_CUT,     /* Where `rotate` cuts the body. */
+  STMT_CUT,     /* The marker of `rotate`. */
   STMT_EXIT,    /* Leaves the nest with its operands. */
   STMT_TABLE    /* Has `bytes` of stack while its region runs, which nothing leaves early. */
 } StmtKind;
@@ -70,8 +70,8 @@ PAYLOAD(TableData, as_table, table, STMT_TABLE, STMT_TABLE)
 static inline unsigned stmt_effects(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->flags : 0;
 }
-static inline Fold stmt_fold(const Stmt *stmt) {
-  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->fold : FOLD_NONE;
+static inline Merge stmt_merge(const Stmt *stmt) {
+  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->merge : MERGE_NONE;
 }
 static inline long stmt_weight(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->weight : 0;

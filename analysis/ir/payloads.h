@@ -51,12 +51,21 @@ typedef enum {
 } OpaqueFlag;
 
 /* What an opaque statement does with its two operands, if a chain of them may run in any order. With no
-   operands, it gives the value that the fold leaves every other unchanged by. */
-typedef enum { FOLD_NONE, FOLD_ADD, FOLD_SUBTRACT, FOLD_MIN, FOLD_MAX, FOLD_AND, FOLD_OR, FOLD_XOR } Fold;
+   operands, it gives the value that the merge leaves every other unchanged by. */
+typedef enum {
+  MERGE_NONE,
+  MERGE_ADD,
+  MERGE_SUBTRACT,
+  MERGE_MIN,
+  MERGE_MAX,
+  MERGE_AND,
+  MERGE_OR,
+  MERGE_XOR
+} Merge;
 
 typedef struct {
   unsigned flags;
-  Fold fold;
+  Merge merge;
   long weight;    /* What it costs, in simple operations. */
   long alignment; /* Of a load that may throw. */
   ArrayData array;

@@ -22,7 +22,7 @@ typedef enum {
   TRAIT_BRIEF = 1 << 2,    /* It is not worth vectors or cuts, and may keep a division. */
   TRAIT_OUTER = 1 << 3,    /* Each iteration holds a loop over several of the source's. */
   TRAIT_STEPWISE = 1 << 4, /* It is a long stretch of the source's iterations, one by one. */
-  TRAIT_PART = 1 << 5,     /* A split made it, and it may be split again or cut into tiles. */
+  TRAIT_PART = 1 << 5,     /* A split made it, and it may be split again or get tiles. */
   TRAIT_CLAUSES = 1 << 6,  /* The source's clauses pass to it. */
   TRAIT_SCHEDULED = 1 << 7 /* A clause or `tiles` made it. */
 } Trait;

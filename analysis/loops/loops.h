@@ -126,27 +126,27 @@ bool source_loop_divided(const Nest *nest, const Stmt *loop);
 /* True if the loop is not brief, and has lost a division to a strategy or all of them on the way. */
 bool loop_merits_versions(const Nest *nest, const Stmt *loop);
 
-/* folds.c: totals: values that a loop only folds others into, in an order that is free. */
-/* The fold that joins two partial totals. */
-static inline Fold fold_combiner(Fold fold) { return fold == FOLD_SUBTRACT ? FOLD_ADD : fold; }
-/* A partial total starts at zero, or else at the total itself, which is harmless to fold in twice. */
-static inline bool fold_starts_at_zero(Fold fold) {
-  return fold_combiner(fold) == FOLD_ADD || fold == FOLD_XOR;
+/* totals.c: a total is a value that a loop only merges others into, in an order that is free. */
+/* The merge that joins two partial totals. */
+static inline Merge joining_merge(Merge merge) { return merge == MERGE_SUBTRACT ? MERGE_ADD : merge; }
+/* A partial total starts at zero, or else at the total itself, which is harmless to merge in twice. */
+static inline bool merge_starts_at_zero(Merge merge) {
+  return joining_merge(merge) == MERGE_ADD || merge == MERGE_XOR;
 }
 
 /* `p[k] = p[k] + x`, or for integers `if (x > p[k]) p[k] = x`, at the top of a loop's body. */
 typedef struct {
-  Fold fold;
+  Merge merge;
   Stmt *load, *store;
-  Stmt *step; /* The fold, or the test around the store. */
+  Stmt *step; /* The merge, or the test around the store. */
   const Expr *term;
 } Update;
 
-/* Its fold is FOLD_NONE if the store makes none. */
+/* Its merge is MERGE_NONE if the store makes none. */
 Update update_stored_by(Stmt *store, const Stmt *loop);
-/* How all that the scope does with the variable folds values into it, or FOLD_NONE. `loop`, in the scope or
-   the scope itself, may then keep its part aside. The folds go to `updates`, if given. */
-Fold fold_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);
+/* How all that the scope does with the variable merges values into it, or MERGE_NONE. `loop`, in the scope or
+   the scope itself, may then keep its part aside. The merges go to `updates`, if given. */
+Merge merge_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);
 
 /* tests.c: the conditions in a loop that stand still, and its checks. */
 /* Adds the largest parts of the condition that are invariant in the loop, and safe to evaluate before it. */

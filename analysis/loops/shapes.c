@@ -39,7 +39,7 @@ static int find_neighbours(const Survey *survey, const Stmt *access, long *gaps)
   return count;
 }
 
-/* GCC cuts neighbours into groups from the lowest up, each within one step. */
+/* GCC sorts neighbours into groups from the lowest up, each within one step. */
 static long start_of_group(const long *gaps, int count, long step) {
   long start = 0;
   for (int i = 0; i < count; i++)
@@ -140,7 +140,7 @@ static void add_variables(Survey *survey) {
       add_feature(survey, "last value");
     } else if (is_data && steps && !survey->nest->settings.reorders) {
       add_feature(survey, steps > 1 ? "chain of ordered steps" : "ordered total");
-    } else if (fold_into(survey->nest, variable, loop, loop, NULL) || (is_data && steps)) {
+    } else if (merge_into(survey->nest, variable, loop, loop, NULL) || (is_data && steps)) {
       add_feature(survey, "free total");
       free_steps += steps;
     } else {

@@ -4,7 +4,7 @@
 
 static const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                          "periods", "tiles", "tile",   NULL};
-static const char *const fold_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
+static const char *const merge_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
 static const char *const purpose_names[] = {"work", "check", "usual", "mode", "special", NULL};
 
 #define AT(member) .offset = offsetof(Payload, member)
@@ -44,7 +44,7 @@ const Attribute attributes[] = {
     EFFECT("fresh", OPAQUE_FRESH),
     EFFECT("rounds", OPAQUE_ROUNDS),
     EFFECT("edom", OPAQUE_EDOM),
-    {"fold", STMT_OPAQUE, HOLDS_CHOICE, AT(opaque.fold), .choices = fold_names},
+    {"merge", STMT_OPAQUE, HOLDS_CHOICE, AT(opaque.merge), .choices = merge_names},
     {"align", STMT_OPAQUE, HOLDS_COUNT, AT(opaque.alignment)},
     {"weight", STMT_OPAQUE, HOLDS_COUNT, AT(opaque.weight), .is_hint = true},
     {"runs_for", STMT_FOR, HOLDS_REASON, AT(loop.runs_for), .is_hint = true},

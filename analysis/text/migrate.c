@@ -12,7 +12,8 @@ static const struct {
                  {2, STMT_LOAD, "errno", "maybe_errno"}, {2, STMT_STORE, "errno", "maybe_errno"},
                  {2, STMT_FOR, "reason", "runs_for"},    {2, STMT_FOR, "optional", "warm_up"},
                  {2, STMT_VERSION, "quiet", "graceful"}, {2, STMT_FOR, "compare", "cut"},
-                 {2, STMT_FOR, "runs", "walk"},          {2, STMT_FOR, "blocks", "tiles"}};
+                 {2, STMT_FOR, "runs", "walk"},          {2, STMT_FOR, "blocks", "tiles"},
+                 {2, STMT_OPAQUE, "fold", "merge"}};
 
 const char *migrated_word(long version, StmtKind kind, const char *word) {
   for (size_t i = 0; i < sizeof renamings / sizeof *renamings; i++)
@@ -61,7 +62,7 @@ static void migrate_store(Nest *nest, Stmt *store) {
   if (store->site != NO_SITE || access_type(store).kind != TYPE_DATA || !expr_is(store->operands[1], 0))
     return;
   Stmt *start = stmt_new(nest, STMT_OPAQUE, 0, 0);
-  as_opaque(start)->fold = FOLD_ADD;
+  as_opaque(start)->merge = MERGE_ADD;
   stmt_define(insert_before(store, start), nest_symbol(nest, "start", access_type(store)));
   stmt_set_operand(store, 1, start->result->expr);
 }

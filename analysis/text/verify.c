@@ -17,9 +17,9 @@ static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
   int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
   bool defines = kind <= STMT_GET || kind == STMT_LOAD || names_its_region(stmt);
-  bool has_terms = stmt->operand_count >= 2 || (!stmt->operand_count && stmt_fold(stmt) == FOLD_ADD);
-  if (stmt_fold(stmt) && (kind != STMT_OPAQUE || !has_terms || !stmt->result || stmt->region_count))
-    return "can fold only as an opaque statement with a result and two operands, or add none";
+  bool has_terms = stmt->operand_count >= 2 || (!stmt->operand_count && stmt_merge(stmt) == MERGE_ADD);
+  if (stmt_merge(stmt) && (kind != STMT_OPAQUE || !has_terms || !stmt->result || stmt->region_count))
+    return "can merge only as an opaque statement with a result and two operands, or add none";
   if (stmt_effects(stmt) & (OPAQUE_PREDICATED | OPAQUE_DIVIDES) && !stmt->operand_count)
     return "needs an operand";
   if (kind == STMT_LET && as_let(stmt)->division && !stmt->source_text)

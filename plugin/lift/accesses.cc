@@ -19,16 +19,16 @@ struct Pieces {
 };
 
 /* Sets a bit for each byte at which a field starts after a gap. `*end` is where the last one ended. */
-void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *cuts) {
+void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *starts) {
   for (tree field = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE; field;
        field = DECL_CHAIN(field)) {
     if (TREE_CODE(field) != FIELD_DECL || !tree_fits_shwi_p(DECL_SIZE(field))) continue;
     HOST_WIDE_INT at = start + int_bit_position(field);
     if (TREE_CODE(TREE_TYPE(field)) == RECORD_TYPE) {
-      find_gaps(TREE_TYPE(field), at, end, cuts);
+      find_gaps(TREE_TYPE(field), at, end, starts);
       continue;
     }
-    if (at != *end) *cuts |= 1U << CEIL(at, BITS_PER_UNIT);
+    if (at != *end) *starts |= 1U << CEIL(at, BITS_PER_UNIT);
     *end = at + tree_to_shwi(DECL_SIZE(field));
   }
 }
@@ -36,12 +36,12 @@ void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *cut
 /* Every pointer holds the start of a word, wherever it lies. */
 Pieces aggregate_pieces(tree type, long bytes) {
   HOST_WIDE_INT end = 0;
-  unsigned cuts = 1U << bytes;
-  find_gaps(type, 0, &end, &cuts);
+  unsigned starts = 1U << bytes;
+  find_gaps(type, 0, &end, &starts);
   Pieces pieces = {};
   for (long at = 0, size; at < bytes; at += size) {
     size = POINTER_SIZE_UNITS;
-    while (at % size || cuts >> (at + 1) & ((1U << (size - 1)) - 1)) size /= 2;
+    while (at % size || starts >> (at + 1) & ((1U << (size - 1)) - 1)) size /= 2;
     pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT))};
   }
   return pieces;

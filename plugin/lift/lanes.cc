@@ -1,7 +1,7 @@
 /* Lifts `omp simd` loops, in which GCC gives each lane its own element of an array for a private variable.
 
    The copy runs in lane 0 alone, as GCC's own loop does if it stays scalar. What the user allowed, to regroup
-   a reduction, travels as folds. */
+   a reduction, travels as merges. */
 #include "plugin/lift/lifter.h"
 
 namespace {
@@ -98,11 +98,11 @@ const Expr *extreme_of(Lifter &lifter, tree result, tree_code code, const tree (
   for (int first = 0; first < 2; first++) {
     if (!is_same_value(picks[0], sides[first], array) || !is_same_value(picks[1], sides[!first], array))
       continue;
-    Stmt *fold = stmt_define(stmt_new(lifter.nest, STMT_OPAQUE, 2, 0), new_symbol(lifter, result));
-    as_opaque(fold)->fold = (code == GT_EXPR) == (first == 0) ? FOLD_MAX : FOLD_MIN;
-    fold->operands[0] = value_of(lifter, sides[first]);
-    fold->operands[1] = value_of(lifter, sides[!first]);
-    return lifter.emit(fold)->result->expr;
+    Stmt *merge = stmt_define(stmt_new(lifter.nest, STMT_OPAQUE, 2, 0), new_symbol(lifter, result));
+    as_opaque(merge)->merge = (code == GT_EXPR) == (first == 0) ? MERGE_MAX : MERGE_MIN;
+    merge->operands[0] = value_of(lifter, sides[first]);
+    merge->operands[1] = value_of(lifter, sides[!first]);
+    return lifter.emit(merge)->result->expr;
   }
   return nullptr;
 }

@@ -76,19 +76,19 @@ bool may_be_regrouped(gimple *stmt) {
   return TREE_CODE(type) == INTEGER_TYPE && type_has_mode_precision_p(type) && !TYPE_OVERFLOW_TRAPS(type);
 }
 
-Fold fold_of(const Stmt *opaque, gimple *stmt) {
+Merge merge_of(const Stmt *opaque, gimple *stmt) {
   if (!is_gimple_assign(stmt) || opaque->operand_count != 2 || opaque->region_count ||
       stmt_effects(opaque) & (OPAQUE_LEAVES | OPAQUE_EXCESS))
-    return FOLD_NONE;
+    return MERGE_NONE;
   const tree_code *code =
-      std::find(std::begin(FOLD_CODES), std::end(FOLD_CODES), gimple_assign_rhs_code(stmt));
-  return code != std::end(FOLD_CODES) && may_be_regrouped(stmt) ? static_cast<Fold>(code - FOLD_CODES)
-                                                                : FOLD_NONE;
+      std::find(std::begin(MERGE_CODES), std::end(MERGE_CODES), gimple_assign_rhs_code(stmt));
+  return code != std::end(MERGE_CODES) && may_be_regrouped(stmt) ? static_cast<Merge>(code - MERGE_CODES)
+                                                                 : MERGE_NONE;
 }
 
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
-  as_opaque(opaque)->fold = fold_of(opaque, stmt);
+  as_opaque(opaque)->merge = merge_of(opaque, stmt);
   if (stmt_uses_divider(stmt)) {
     as_opaque(opaque)->flags |= OPAQUE_DIVIDES;
     opaque->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);

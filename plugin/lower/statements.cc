@@ -101,19 +101,20 @@ tree empty_sum(tree type) {
 }
 
 /* A sum of integers wraps. Of two floats that are not in order, a maximum or minimum is the second. */
-void lower_fold(Lowerer &lowerer, const Stmt *fold) {
-  tree type = gimple_type(lowerer, fold->result->type);
-  if (!fold->operand_count) return lowerer.define(fold->result, empty_sum(type));
-  tree working = INTEGRAL_TYPE_P(type) && stmt_fold(fold) <= FOLD_SUBTRACT ? unsigned_type_for(type) : type;
-  tree left = lower_expr(lowerer, fold->operands[0], working);
-  tree right = lower_expr(lowerer, fold->operands[1], working);
-  bool picks = stmt_fold(fold) > FOLD_SUBTRACT && (HONOR_NANS(type) || HONOR_SIGNED_ZEROS(type));
-  tree test = picks ? operate(lowerer, stmt_fold(fold) == FOLD_MAX ? GT_EXPR : LT_EXPR, boolean_type_node,
+void lower_merge(Lowerer &lowerer, const Stmt *merge) {
+  tree type = gimple_type(lowerer, merge->result->type);
+  if (!merge->operand_count) return lowerer.define(merge->result, empty_sum(type));
+  tree working =
+      INTEGRAL_TYPE_P(type) && stmt_merge(merge) <= MERGE_SUBTRACT ? unsigned_type_for(type) : type;
+  tree left = lower_expr(lowerer, merge->operands[0], working);
+  tree right = lower_expr(lowerer, merge->operands[1], working);
+  bool picks = stmt_merge(merge) > MERGE_SUBTRACT && (HONOR_NANS(type) || HONOR_SIGNED_ZEROS(type));
+  tree test = picks ? operate(lowerer, stmt_merge(merge) == MERGE_MAX ? GT_EXPR : LT_EXPR, boolean_type_node,
                               left, right)
                     : NULL_TREE;
   tree total = picks ? operate(lowerer, COND_EXPR, type, test, left, right)
-                     : operate(lowerer, FOLD_CODES[stmt_fold(fold)], working, left, right);
-  lowerer.define(fold->result, working == type ? total : operate(lowerer, NOP_EXPR, type, total));
+                     : operate(lowerer, MERGE_CODES[stmt_merge(merge)], working, left, right);
+  lowerer.define(merge->result, working == type ? total : operate(lowerer, NOP_EXPR, type, total));
 }
 
 } // namespace
@@ -150,7 +151,7 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
 
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   if (opaque->site == NO_SITE) {
-    lower_fold(lowerer, opaque);
+    lower_merge(lowerer, opaque);
     return nullptr;
   }
   const Site &site = lowerer.site(opaque);

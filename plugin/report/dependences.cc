@@ -16,8 +16,8 @@ bool is_counter(tree name, class loop *loop) {
   return simple_iv(loop, loop, name, &steps, true);
 }
 
-/* The operation that a statement folds into a total. NOP_EXPR passes it on, and ERROR_MARK is no fold. */
-tree_code fold_in(gimple *stmt, tree total) {
+/* The operation that a statement merges into a total. NOP_EXPR passes it on, and ERROR_MARK is no merge. */
+tree_code merge_in(gimple *stmt, tree total) {
   if (gimple_code(stmt) == GIMPLE_PHI) return NOP_EXPR;
   if (gimple_code(stmt) == GIMPLE_COND) return COND_EXPR;
   if (gimple_call_internal_p(stmt, IFN_COND_ADD) || gimple_call_internal_p(stmt, IFN_COND_SUB))
@@ -36,7 +36,7 @@ tree_code fold_in(gimple *stmt, tree total) {
 void check_carried_value(gphi *phi, class loop *loop, const char **found) {
   tree value = gimple_phi_result(phi);
   if (is_counter(value, loop)) return;
-  std::set<tree_code> folds;
+  std::set<tree_code> merges;
   std::set<gimple *> seen;
   for (std::vector<tree> pending = {value}; !pending.empty();) {
     tree name = pending.back();
@@ -46,19 +46,19 @@ void check_carried_value(gphi *phi, class loop *loop, const char **found) {
     FOR_EACH_IMM_USE_FAST (use, uses, name) {
       gimple *user = USE_STMT(use);
       if (is_gimple_debug(user) || !is_inside(user, loop) || !seen.insert(user).second) continue;
-      folds.insert(fold_in(user, name));
+      merges.insert(merge_in(user, name));
       tree result = gimple_code(user) == GIMPLE_PHI ? gimple_phi_result(user) : gimple_get_lhs(user);
       if (user != phi && result && TREE_CODE(result) == SSA_NAME) pending.push_back(result);
     }
   }
-  folds.erase(NOP_EXPR);
-  if (folds.empty()) return;
-  tree_code fold = folds.size() == 1 && seen.count(phi) ? *folds.begin() : ERROR_MARK;
+  merges.erase(NOP_EXPR);
+  if (merges.empty()) return;
+  tree_code merge = merges.size() == 1 && seen.count(phi) ? *merges.begin() : ERROR_MARK;
   bool is_float = FLOAT_TYPE_P(TREE_TYPE(value));
-  if (fold == ERROR_MARK || (fold == COND_EXPR && !is_float))
+  if (merge == ERROR_MARK || (merge == COND_EXPR && !is_float))
     found[OBSTACLE_RECURRENCE] = "";
-  else if (is_float && (fold == COND_EXPR || !flag_associative_math))
-    found[OBSTACLE_FLOAT_ORDER] = fold == PLUS_EXPR ? "sum" : fold == MULT_EXPR ? "product" : "extreme";
+  else if (is_float && (merge == COND_EXPR || !flag_associative_math))
+    found[OBSTACLE_FLOAT_ORDER] = merge == PLUS_EXPR ? "sum" : merge == MULT_EXPR ? "product" : "extreme";
 }
 
 /* True if it would move by constant steps, were no type too narrow. */

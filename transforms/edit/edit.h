@@ -128,7 +128,7 @@ void absorb_run(Stmt *groups, const Stmt *run);
    one between, if any, stands alone. */
 Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn);
 
-/* storage.c: tables on the stack, and the folds of partial totals in them. */
+/* storage.c: tables on the stack, and the merges of partial totals in them. */
 /* An alias class that nothing is said to be apart from. */
 long unused_class(const Nest *nest);
 /* Puts an empty table before the scope, with `columns` new alias classes that are apart from each other and
@@ -148,17 +148,17 @@ void append_entry_store(Nest *nest, Region *into, Entries entries, const Expr *p
 /* An empty loop over entries, on behalf of `model`. */
 Stmt *append_entry_loop(Nest *nest, Region *into, const Stmt *model, const Expr *low, const Expr *high,
                         bool is_scalar);
-/* What a partial total of this type starts at, if its fold starts at zero. Of floats, that is -0.0. */
+/* What a partial total of this type starts at, if its merge starts at zero. Of floats, that is -0.0. */
 const Expr *append_zero(Nest *nest, Region *into, Type type);
-Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b);
-const Expr *append_fold(Nest *nest, Region *into, Fold fold, Type type, const Expr *a, const Expr *b);
+Stmt *make_merge(Nest *nest, Merge merge, Type type, const Expr *a, const Expr *b);
+const Expr *append_merge(Nest *nest, Region *into, Merge merge, Type type, const Expr *a, const Expr *b);
 
 /* reorder.c: when accesses may change places over all the rounds of a loop. */
 /* No store in the scope ever changes what the load reads. Types show that only if the load moves ahead. */
 bool need_unchanged_in(Guards *guards, Stmt *scope, const Stmt *load, bool trust_types);
 /* None of the others touches a byte of the store's class while the scope runs. */
 bool need_apart_from(Guards *guards, Stmt *scope, const Stmt *store, const List *others);
-/* The condition under which the scope may run once for each stretch of the inner loop's iterations, or null.
+/* The condition under which the scope may run once for each strip of the inner loop's iterations, or null.
    The versions between the two have no guard then, and must get none. The `exempt` accesses may move. */
 const Expr *reordering_condition(Nest *nest, Stmt *scope, Stmt *inner, const List *exempt);
 

@@ -65,13 +65,13 @@ Stmt *append_entry_loop(Nest *nest, Region *into, const Stmt *model, const Expr 
   return loop;
 }
 
-const Expr *append_fold(Nest *nest, Region *into, Fold fold, Type type, const Expr *a, const Expr *b) {
-  return region_append(into, make_fold(nest, fold, type, a, b))->result->expr;
+const Expr *append_merge(Nest *nest, Region *into, Merge merge, Type type, const Expr *a, const Expr *b) {
+  return region_append(into, make_merge(nest, merge, type, a, b))->result->expr;
 }
 
-Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b) {
+Stmt *make_merge(Nest *nest, Merge merge, Type type, const Expr *a, const Expr *b) {
   Stmt *stmt = stmt_define(stmt_new(nest, STMT_OPAQUE, 2, 0), nest_symbol(nest, "total", type));
-  as_opaque(stmt)->fold = fold;
+  as_opaque(stmt)->merge = merge;
   stmt->operands[0] = a;
   stmt->operands[1] = b;
   return stmt;
@@ -79,7 +79,7 @@ Stmt *make_fold(Nest *nest, Fold fold, Type type, const Expr *a, const Expr *b) 
 
 const Expr *append_zero(Nest *nest, Region *into, Type type) {
   if (type.kind != TYPE_DATA) return expr_long(&nest->pool, 0);
-  Stmt *empty_sum = region_append(into, make_fold(nest, FOLD_ADD, type, NULL, NULL));
+  Stmt *empty_sum = region_append(into, make_merge(nest, MERGE_ADD, type, NULL, NULL));
   empty_sum->operand_count = 0;
   return empty_sum->result->expr;
 }

@@ -17,7 +17,7 @@ enum { LARGEST_CLEARING = 64 };
 
 typedef struct {
   Symbol *variable;
-  Fold fold;
+  Merge merge;
 } Total;
 
 typedef struct {
@@ -51,8 +51,8 @@ static Stmt *append_lane_loop(const Lanes *lanes, Region *into, long low, long h
 
 static void append_start(const Lanes *lanes, Region *into, int total) {
   const Total *own = total_at(lanes, total);
-  const Expr *first = fold_starts_at_zero(own->fold) ? append_zero(lanes->nest, into, own->variable->type)
-                                                     : append_get(lanes->nest, into, own->variable);
+  const Expr *first = merge_starts_at_zero(own->merge) ? append_zero(lanes->nest, into, own->variable->type)
+                                                       : append_get(lanes->nest, into, own->variable);
   long end = 2 * lanes->widths[0];
   long most = 8 * LARGEST_CLEARING / own->variable->type.bits;
   for (long lane = lanes->widths[lanes->width_count - 1]; lane < end; lane += most) {
@@ -61,11 +61,11 @@ static void append_start(const Lanes *lanes, Region *into, int total) {
   }
 }
 
-/* Each step folds the two halves of one width into the next. */
+/* Each step merges the two halves of one width into the next. */
 static void append_join(const Lanes *lanes, Region *into, int total) {
   Nest *nest = lanes->nest;
   Entries own = lanes_of(lanes, total);
-  Fold fold = total_at(lanes, total)->fold;
+  Merge merge = total_at(lanes, total)->merge;
   long width = lanes->widths[0];
   long narrowest = lanes->widths[lanes->width_count - 1];
   for (; width > LAST_LANES || width > narrowest; width /= 2) {
@@ -73,17 +73,17 @@ static void append_join(const Lanes *lanes, Region *into, int total) {
     Region *body = loop_body(loop);
     const Expr *lane = loop->result->expr;
     const Expr *lower = append_entry_load(nest, body, own, expr_plus(lane, width / 2));
-    const Expr *both = append_fold(nest, body, fold, own.type, lower,
-                                   append_entry_load(nest, body, own, expr_plus(lane, width)));
+    const Expr *both = append_merge(nest, body, merge, own.type, lower,
+                                    append_entry_load(nest, body, own, expr_plus(lane, width)));
     if (width > narrowest)
-      both = append_fold(nest, body, fold, own.type, both, append_entry_load(nest, body, own, lane));
+      both = append_merge(nest, body, merge, own.type, both, append_entry_load(nest, body, own, lane));
     append_entry_store(nest, body, own, lane, both);
   }
   Symbol *variable = total_at(lanes, total)->variable;
   const Expr *sum = append_get(nest, into, variable);
   for (long lane = width; lane < 2 * width; lane++)
-    sum =
-        append_fold(nest, into, fold, own.type, append_entry_load(nest, into, own, number(lanes, lane)), sum);
+    sum = append_merge(nest, into, merge, own.type, append_entry_load(nest, into, own, number(lanes, lane)),
+                       sum);
   append_set(nest, into, variable, sum);
 }
 
@@ -125,12 +125,12 @@ static void cut_into_tiles(const Lanes *lanes) {
   stmt_remove(loop);
 }
 
-static bool all_fold_in(const Lanes *lanes, const Stmt *scope) {
+static bool all_merge_in(const Lanes *lanes, const Stmt *scope) {
   if (!loop_is_counted(scope) || region_has_exit(loop_body(scope)) ||
       region_effects(loop_body(scope)) & OPAQUE_LEAVES)
     return false;
   EACH_ITEM (Total, total, lanes->totals)
-    if (fold_into(lanes->nest, total->variable, scope, lanes->loop, NULL) != total->fold) return false;
+    if (merge_into(lanes->nest, total->variable, scope, lanes->loop, NULL) != total->merge) return false;
   return true;
 }
 
@@ -144,8 +144,8 @@ static bool find_totals(Lanes *lanes) {
         !stmt_uses(lanes->loop, STMT_GET, variable))
       continue;
     list_add(arena, &seen, variable);
-    Total total = {variable, fold_into(lanes->nest, variable, lanes->loop, lanes->loop, NULL)};
-    if (!total.fold || variable->type.bits > 64) return false;
+    Total total = {variable, merge_into(lanes->nest, variable, lanes->loop, lanes->loop, NULL)};
+    if (!total.merge || variable->type.bits > 64) return false;
     LIST_ADD_COPY(arena, &lanes->totals, total);
   }
   return lanes->totals.count > 0 && lanes->totals.count <= MOST_VECTORS;
@@ -183,8 +183,8 @@ static bool lanes_pay(const Lanes *lanes) {
          !enclosing_table(lanes->loop);
 }
 
-/* A partial total may overflow where the whole does not, so its fold must not be the source's statement. */
-static void detach_fold(Stmt *update) {
+/* A partial total may overflow where the whole does not, so its merge must not be the source's statement. */
+static void detach_merge(Stmt *update) {
   update->site = NO_SITE;
   as_opaque(update)->flags = 0;
 }
@@ -212,15 +212,15 @@ static bool give_lanes(Nest *nest, Stmt *loop) {
   Lanes lanes = {.nest = nest, .loop = loop, .scope = loop};
   if (!may_have_lanes(&lanes)) return false;
   for (Stmt *outer; (outer = enclosing_loop(lanes.scope)) && !as_loop(outer)->is.host &&
-                    all_fold_in(&lanes, outer) && !has_rival(&lanes, outer);)
+                    all_merge_in(&lanes, outer) && !has_rival(&lanes, outer);)
     lanes.scope = outer;
   if (!lanes_pay(&lanes) || iteration_cycles(nest, loop, NULL).simd <= 0 || !choose_widths(&lanes) ||
       !budget_allows(nest, lanes.width_count * stmt_size(loop)))
     return false;
   List updates = {0};
-  EACH_ITEM (Total, total, lanes.totals) fold_into(nest, total->variable, lanes.scope, loop, &updates);
+  EACH_ITEM (Total, total, lanes.totals) merge_into(nest, total->variable, lanes.scope, loop, &updates);
   EACH_ITEM (Stmt, update, updates)
-    if (!stmt_is_original(update)) detach_fold(update);
+    if (!stmt_is_original(update)) detach_merge(update);
   Stmt *table = insert_table(nest, lanes.scope, bytes_before(&lanes, lanes.totals.count), lanes.totals.count,
                              &lanes.first_class);
   lanes.memory = table->result;

@@ -66,12 +66,12 @@ static bool build_vectors(Nest *nest) {
   const Pass pass = {name, summary, .run = run_##pass, .needs = NEEDS_OF_STRATEGIES,                         \
                      .invalidates = PROPERTY_UNSPLIT}
 
-STAGE_PASS(first_tries_pass, AT_FIRST_TRY, "build-first",
+STAGE_PASS(build_first_pass, AT_FIRST_TRY, "build-first",
            "build the versions that are tried before all others");
-STAGE_PASS(branches_pass, AT_BRANCH, "build-branches", "part the other planned versions of each loop");
-STAGE_PASS(partitions_pass, AT_PARTITION, "build-parts", "build the planned cuts, walks and splits");
-STAGE_PASS(unrolling_pass, AT_UNROLLING, "build-periods", "unroll the groups that are planned to be");
-STAGE_PASS(replacements_pass, AT_REPLACE, "build-rest", "build what replaces a division where it stands");
+STAGE_PASS(build_branches_pass, AT_BRANCH, "build-branches", "part the other planned versions of each loop");
+STAGE_PASS(build_parts_pass, AT_PARTITION, "build-parts", "build the planned cuts, walks and splits");
+STAGE_PASS(build_periods_pass, AT_UNROLLING, "build-periods", "unroll the groups that are planned to be");
+STAGE_PASS(build_rest_pass, AT_REPLACE, "build-rest", "build what replaces a division where it stands");
 const Pass build_vectors_pass = {"build-vectors", "build what is planned for the vector loops",
                                  .run = build_vectors, .needs = PROPERTY_COUNTED,
                                  .invalidates = SPOILED_BY_SCHEDULES};

@@ -240,6 +240,6 @@ static bool cut_loop(Nest *nest, Stmt *loop) {
   return (!awaits_unrolling && cut_at_turns(nest, loop, true, &(int){MOST_CUTS})) || changed;
 }
 
-const Pass cut_pass = {"turns", "cut loops where a test of the index, or the sign of a dividend, turns",
-                       .each_loop = cut_loop, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
-                       .cost = COST_VERSIONS};
+const Pass turns_pass = {"turns", "cut loops where a test of the index, or the sign of a dividend, turns",
+                         .each_loop = cut_loop, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
+                         .cost = COST_VERSIONS};

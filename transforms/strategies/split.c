@@ -65,7 +65,7 @@ static double total_cycles(const Subject *subject, const Candidate *split) {
   double joins = 0;
   bool waits = false;
   EACH_ITEM (Stmt, store, iteration.stores) {
-    if (!update_stored_by(store, subject->loop).fold) continue;
+    if (!update_stored_by(store, subject->loop).merge) continue;
     Course address = course_in(&iteration, store->operands[0]);
     joins += course_is_grouped(address);
     waits |= course_steps(address) && !expr_mentions(store->operands[0], subject->loop->result);

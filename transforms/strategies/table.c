@@ -12,7 +12,7 @@ enum {
   SHORT_GROUP_CYCLES = 1,
   GROUP_CYCLES = 4,
   COUNTED_ENTRY = 3,
-  FOLD_CYCLES = 3
+  MERGE_CYCLES = 3
 };
 enum { TABLE_BYTES = 300, FILL_BYTES = 200 };
 
@@ -74,8 +74,8 @@ static void describe_table(const Subject *subject, const Table *table, Candidate
   EACH_ITEM (Column, column, table->columns) {
     if (column->period) {
       fill->longest_period = layout.capacity - layout.strip * layout.rolls;
-      fill->each_residue = COUNTED_ENTRY + work + (column->total.store ? FOLD_CYCLES : 0);
-      fill->each_copy += (column->total.store ? FOLD_CYCLES : 0) + 3.0 / (double)layout.margin;
+      fill->each_residue = COUNTED_ENTRY + work + (column->total.store ? MERGE_CYCLES : 0);
+      fill->each_copy += (column->total.store ? MERGE_CYCLES : 0) + 3.0 / (double)layout.margin;
     } else if (column->by_group) {
       fill->each_group = (fill_has_short_forms(table) ? SHORT_GROUP_CYCLES : GROUP_CYCLES) + work;
       fill->each_entry +=

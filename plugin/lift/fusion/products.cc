@@ -27,7 +27,7 @@ bool is_join(gimple *stmt) { return stmt && gimple_code(stmt) == GIMPLE_PHI && !
 
 bool target_fuses(tree type) { return direct_internal_fn_supported_p(IFN_FMA, type, OPTIMIZE_FOR_SPEED); }
 
-/* GCC cuts a vector that the target lacks into parts, and may fuse those. */
+/* GCC breaks a vector that the target lacks into parts, and may fuse those. */
 bool is_fusable(gimple *stmt) {
   tree result = gimple_get_lhs(stmt);
   if (!result || TREE_CODE(result) != SSA_NAME || (code_of(stmt) != MULT_EXPR && !is_square(stmt)))

@@ -20,7 +20,7 @@ bool split_resolves(const Division *by, const Division *other);
 long split_step(const Division *by);
 /* True if all that the split must compute can leave the loop around. */
 bool split_is_shared(const Stmt *loop, const Division *by);
-/* True if partial groups get loops of their own, so that the others can be unrolled or cut into tiles. */
+/* True if partial groups get loops of their own, so that the others can be unrolled or get tiles. */
 bool split_has_edges(const Stmt *loop, const Division *by);
 const Expr *step_divides(const Division *by);
 /* True if a divisor that the step does not divide gets uneven runs. */

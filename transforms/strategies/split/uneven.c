@@ -62,8 +62,8 @@ void split_unevenly(Nest *nest, Stmt *loop, const Division *by) {
   const Expr *low = expr_binary(OP_MAX, loop_low(loop), index_reaching(&split, ends[!rises]));
   const Expr *high =
       expr_binary(OP_MIN, loop_high(loop), index_reaching(&split, expr_plus(ends[rises], rises ? 1 : -1)));
-  stmt_set_operand(run, 0, keep_before(nest, run, "cut", nest_index_type(), low));
-  stmt_set_operand(run, 1, keep_before(nest, run, "cut", nest_index_type(), high));
+  stmt_set_operand(run, 0, keep_before(nest, run, "low", nest_index_type(), low));
+  stmt_set_operand(run, 1, keep_before(nest, run, "high", nest_index_type(), high));
   const Expr *index = run->result->expr;
   const Expr *x = expr_speculate(expr_at(expr_bare(by->dividend), loop, index));
   const Expr *claims[] = {expr_sub(index, loop_low(loop)), expr_plus(expr_sub(loop_high(loop), index), -1),

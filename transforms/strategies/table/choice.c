@@ -102,7 +102,7 @@ static bool never_straddle(const Table *table, const Stmt *a, const Stmt *b) {
   return offsets[0] == offsets[1] && expr_is_invariant(offsets[0], table->scope);
 }
 
-/* Totals that are folded in the same way may be each other. */
+/* Totals that are merged in the same way may be each other. */
 static bool total_is_alone(Guards *guards, const Table *table, const Column *column) {
   if (!never_straddle(table, column->total.store, column->total.store)) return false;
   List others = {0};
@@ -110,14 +110,14 @@ static bool total_is_alone(Guards *guards, const Table *table, const Column *col
     const Column *twin = total_with(table, access);
     if (!twin || as_access(access)->alias_class != as_access(column->total.store)->alias_class ||
         !type_equal(twin->type, column->type) ||
-        fold_combiner(twin->total.fold) != fold_combiner(column->total.fold) ||
+        joining_merge(twin->total.merge) != joining_merge(column->total.merge) ||
         !never_straddle(table, access, column->total.store))
       if (twin != column) list_add(nest_arena(table->nest), &others, access);
   }
   return need_apart_from(guards, table->scope, column->total.store, &others);
 }
 
-/* The last fold computes a total's address again, after stores that may have retyped its sources. */
+/* The last merge computes a total's address again, after stores that may have retyped its sources. */
 static bool address_lasts(Guards *guards, const Table *table, const Expr *address) {
   List sources = {0};
   EACH_ITEM (Symbol, symbol, address->symbols) list_add(nest_arena(table->nest), &sources, symbol);
@@ -137,7 +137,7 @@ static void find_totals(Guards *guards, Table *table) {
   int kept = guards->added.count;
   EACH_NESTED (store, loop_body(table->loop)) {
     Update update = store->kind == STMT_STORE ? update_stored_by(store, table->loop) : (Update){0};
-    Course course = update.fold ? course_for(table, store->operands[0]) : (Course){0};
+    Course course = update.merge ? course_for(table, store->operands[0]) : (Course){0};
     if (!is_tabulated(course) || (!table_is_shared(table) && course.aperiodic)) continue;
     Column total = {store->operands[0], as_access(store)->type, course.aperiodic ? NULL : course.period,
                     .total = update};

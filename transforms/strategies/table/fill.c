@@ -1,5 +1,5 @@
-/* Fills a table's columns, and folds its totals back. Each value is computed for an iteration that the source
-   runs, so no read or exception is new.
+/* Fills a table's columns, and merges its totals back. Each value is computed for an iteration that the
+   source runs, so no read or exception is new.
 
    by group:  for %q { %v = f(%q); store whole vectors of %v, which the next group overwrites in part }
    periodic:  for %r = 0 to %period { %v = f(%r); store %v in the first few periods }; copy those in vectors
@@ -8,7 +8,7 @@
 #include "transforms/strategies/table/table.h"
 
 /* A group of so many bytes takes one store, which seldom crosses a cache line. */
-enum { NARROW_STORE = 16, SMALL_FILL = 8, LARGEST_REPEATED_FILL = 40, MOST_FOLD_SPLITS = 2 };
+enum { NARROW_STORE = 16, SMALL_FILL = 8, LARGEST_REPEATED_FILL = 40, MOST_MERGE_SPLITS = 2 };
 
 typedef bool Wanted(const Column *column, const Expr *period);
 
@@ -69,7 +69,7 @@ static Map append_trees(const Storage *storage, Region *into, const Expr *index,
 
 static const Expr *first_value(const Storage *storage, Region *into, const Column *column, Map *values) {
   if (!column->total.store) return expr_substitute(column->value, values);
-  if (fold_starts_at_zero(column->total.fold)) return append_zero(nest_of(storage), into, column->type);
+  if (merge_starts_at_zero(column->total.merge)) return append_zero(nest_of(storage), into, column->type);
   return region_append(into, stmt_clone(nest_of(storage), column->total.load, values))->result->expr;
 }
 
@@ -254,7 +254,7 @@ void append_other_fills(const Storage *storage, Region *into, const Expr *start,
   append_stores(storage, body, loop->result->expr, append_values(storage, body, values, is_plain, NULL));
 }
 
-/* Folds each later stretch into the first. Its size is a multiple of the period. */
+/* Merges each later copy into the first. The size of one is a multiple of the period. */
 static void append_wrap_around(const Storage *storage, Region *into, const Expr *period, const Expr *size,
                                const Expr *count, bool is_scalar) {
   Nest *nest = nest_of(storage);
@@ -273,7 +273,7 @@ static void append_wrap_around(const Storage *storage, Region *into, const Expr 
     const Expr *later = append_entry_load(nest, body, own, expr_add(at, r));
     append_entry_store(
         nest, body, own, r,
-        append_fold(nest, body, fold_combiner(column_at(storage, i)->total.fold), own.type, first, later));
+        append_merge(nest, body, joining_merge(column_at(storage, i)->total.merge), own.type, first, later));
   }
 }
 
@@ -284,7 +284,7 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
     const Expr *size = append_size(storage, into, period);
     long lanes = storage->layout.margin;
     const Expr *wide = expr_select(at_least(size, lanes), size, expr_times(size, (lanes + 1) / 2));
-    wide = append_kept(storage, into, "stretch", expr_binary(OP_MAX, as_word(wide), number(storage, 1)));
+    wide = append_kept(storage, into, "wide", expr_binary(OP_MAX, as_word(wide), number(storage, 1)));
     append_wrap_around(storage, into, period, wide, count, false);
     append_wrap_around(storage, into, period, size, expr_binary(OP_MIN, wide, count), true);
     count = expr_binary(OP_MIN, expr_unary(OP_WRAP, nest_index_type(), period), count);
@@ -298,20 +298,20 @@ static void append_totals(const Storage *storage, Region *into, const Expr *peri
     const Expr *before = region_append(body, stmt_clone(nest, column->total.load, &values))->result->expr;
     const Expr *part = append_entry_load(nest_of(storage), body, entries_of(storage, i), loop->result->expr);
     const Expr *after =
-        append_fold(nest, body, fold_combiner(column->total.fold), column->type, before, part);
+        append_merge(nest, body, joining_merge(column->total.merge), column->type, before, part);
     Stmt *store = region_append(body, stmt_clone(nest, column->total.store, &values));
     stmt_set_operand(store, 1, after);
     /* The source stored an extreme only if it changed. */
     if (column->total.step->kind == STMT_IF) wrap_in_if(nest, store, expr_binary(OP_NE, after, before));
   }
   /* A split keeps each total in a register. */
-  for (int i = 0; i < MOST_FOLD_SPLITS && loop; i++) {
+  for (int i = 0; i < MOST_MERGE_SPLITS && loop; i++) {
     simplify_region(nest, loop_body(loop), facts_in_loop(loop));
     loop = split_plainly(nest, loop);
   }
 }
 
-void append_folds(const Storage *storage, Region *into, const Expr *start, const Expr *count) {
+void append_merges(const Storage *storage, Region *into, const Expr *start, const Expr *count) {
   EACH_OF (const Expr, period, periods_of(storage))
     if (any_column(storage, is_total, period)) append_totals(storage, into, period, start, count);
   if (any_column(storage, is_total, NULL)) append_totals(storage, into, NULL, start, count);

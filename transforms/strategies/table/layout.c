@@ -69,7 +69,7 @@ static const Expr *is_shared_by(const Table *table, const Expr *count, long time
 
 static const Expr *as_short(const Expr *e) { return expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 16), e); }
 
-/* A split would cut a period again by each quotient of its remainder. */
+/* A split would part a period again by each quotient of its remainder. */
 static const Expr *shortest_run(const Table *table, const Expr *period) {
   EACH_OF (Division, division, loop_divisions(table->nest, table->loop))
     if (!division->slope && operator_is_quotient(division->op) && list_has(&table->replaced, division->let) &&

@@ -80,10 +80,10 @@ static void redirect_total(const Storage *storage, int number, const Expr *place
   const Expr *entry =
       insert_before(total.step, make_entry_load(storage->table->nest, entries_of(storage, number), place))
           ->result->expr;
-  Stmt *fold =
-      insert_before(total.step, make_fold(storage->table->nest, total.fold, column->type, entry, total.term));
+  Stmt *merge = insert_before(total.step,
+                              make_merge(storage->table->nest, total.merge, column->type, entry, total.term));
   insert_before(total.step, make_entry_store(storage->table->nest, entries_of(storage, number), place,
-                                             fold->result->expr));
+                                             merge->result->expr));
   EACH_OF (Stmt, note, stmt_subtree(storage->table->nest, storage->table->loop))
     if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
                                     expr_mentions(note->operands[0], total.step->result)))
@@ -192,7 +192,7 @@ static void build_outside(const Storage *storage, Region *into) {
   Symbol *filled = append_var(nest, body, "filled", flag, expr_long(&nest->pool, 0));
   dissolve_versions(table->loop, table->scope);
   region_append(body, table->scope);
-  append_folds(storage, append_if_set(nest, body, filled), strips.start, strips.count);
+  append_merges(storage, append_if_set(nest, body, filled), strips.start, strips.count);
   Region *row = insert_before(table->loop, make_block(nest))->regions;
   Region *fill = append_if_unset(nest, row, filled, expr_long(&nest->pool, 1));
   append_periodic_fills(storage, fill, strips.start, strips.count);
@@ -221,7 +221,7 @@ static void build_inside(const Storage *storage, Region *into) {
   Region *begin = append_if_unset(nest, row, begun, one);
   if (layout.rolls) append_periodic_fills(storage, begin, low, append_word(nest, begin, "entries", entries));
   Region *end = append_if_set(nest, into, begun);
-  append_folds(storage, end, low, append_word(nest, end, "entries", entries));
+  append_merges(storage, end, low, append_word(nest, end, "entries", entries));
 
   Strips strips = append_strips(storage, row);
   Region steps = {0};

@@ -10,7 +10,7 @@ typedef struct {
   Type type;
   const Expr *period; /* It repeats after so many iterations. Or null. */
   bool by_group;      /* It follows from the table's quotient alone. */
-  Update total;       /* Where the iterations fold a value into the column. */
+  Update total;       /* Where the iterations merge a value into the column. */
 } Column;
 
 typedef struct {
@@ -85,6 +85,6 @@ Entries entries_of(const Storage *storage, int column);
 bool fill_has_short_forms(const Table *table);
 void append_periodic_fills(const Storage *storage, Region *into, const Expr *start, const Expr *count);
 void append_other_fills(const Storage *storage, Region *into, const Expr *start, const Expr *count);
-void append_folds(const Storage *storage, Region *into, const Expr *start, const Expr *count);
+void append_merges(const Storage *storage, Region *into, const Expr *start, const Expr *count);
 
 #endif

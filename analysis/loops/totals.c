@@ -39,19 +39,19 @@ static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
     return (Update){0};
   for (int i = 0; i < 2; i++)
     if (order->args[1 - i] == term && loads_total(definition_of(order->args[i]), store, loop))
-      return (Update){i ? FOLD_MIN : FOLD_MAX, definition_of(order->args[i]), store, test, term};
+      return (Update){i ? MERGE_MIN : MERGE_MAX, definition_of(order->args[i]), store, test, term};
   return (Update){0};
 }
 
 Update update_stored_by(Stmt *store, const Stmt *loop) {
   if (stmt_parent(store) != loop) return extreme_stored_by(store, loop);
   Stmt *step = definition_of(store->operands[1]);
-  if (!step || !stmt_fold(step) || !step->operand_count || stmt_parent(step) != loop ||
+  if (!step || !stmt_merge(step) || !step->operand_count || stmt_parent(step) != loop ||
       count_uses(loop, step->result) != 1)
     return (Update){0};
-  for (int i = 0; i < (stmt_fold(step) == FOLD_SUBTRACT ? 1 : 2); i++)
+  for (int i = 0; i < (stmt_merge(step) == MERGE_SUBTRACT ? 1 : 2); i++)
     if (loads_total(definition_of(step->operands[i]), store, loop))
-      return (Update){stmt_fold(step), definition_of(step->operands[i]), store, step, step->operands[1 - i]};
+      return (Update){stmt_merge(step), definition_of(step->operands[i]), store, step, step->operands[1 - i]};
   return (Update){0};
 }
 
@@ -59,7 +59,7 @@ Update update_stored_by(Stmt *store, const Stmt *loop) {
 typedef struct {
   const Stmt *loop;
   Map holders;
-  Fold fold;
+  Merge merge;
 } Flow;
 
 static bool holds_total(const Flow *flow, const Expr *e) {
@@ -92,25 +92,25 @@ static bool passes_total_on(Flow *flow, const Stmt *stmt) {
     return stmt_parent(variable) && enclosing_loop(variable) == enclosing_loop(stmt) &&
            !region_contains(variable->region, flow->loop);
   }
-  if (!stmt_fold(stmt) || stmt_effects(stmt) & OPAQUE_PREDICATED ||
-      (flow->fold && fold_combiner(stmt_fold(stmt)) != flow->fold) ||
-      (stmt_fold(stmt) == FOLD_SUBTRACT && !holds_total(flow, stmt->operands[0])))
+  if (!stmt_merge(stmt) || stmt_effects(stmt) & OPAQUE_PREDICATED ||
+      (flow->merge && joining_merge(stmt_merge(stmt)) != flow->merge) ||
+      (stmt_merge(stmt) == MERGE_SUBTRACT && !holds_total(flow, stmt->operands[0])))
     return false;
-  flow->fold = fold_combiner(stmt_fold(stmt));
+  flow->merge = joining_merge(stmt_merge(stmt));
   map_put(&flow->holders, stmt->result, stmt);
   return true;
 }
 
 /* The second round sees the sets of a variable that come before the one that makes it a holder. */
-Fold fold_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates) {
-  Flow flow = {loop, map_new(nest_arena(nest)), FOLD_NONE};
-  if (stmt_contains(scope, variable->definition)) return FOLD_NONE;
+Merge merge_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates) {
+  Flow flow = {loop, map_new(nest_arena(nest)), MERGE_NONE};
+  if (stmt_contains(scope, variable->definition)) return MERGE_NONE;
   map_put(&flow.holders, variable, variable);
   for (int round = 0; round < 2; round++)
     EACH_NESTED (stmt, loop_body(scope)) {
-      if (!passes_total_on(&flow, stmt)) return FOLD_NONE;
-      if (round && updates && stmt_fold(stmt) && map_get(&flow.holders, stmt->result))
+      if (!passes_total_on(&flow, stmt)) return MERGE_NONE;
+      if (round && updates && stmt_merge(stmt) && map_get(&flow.holders, stmt->result))
         list_add(nest_arena(nest), updates, stmt);
     }
-  return flow.fold;
+  return flow.merge;
 }
