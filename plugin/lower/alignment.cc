@@ -1,5 +1,5 @@
-/* Places the small loops of a function with a gate where they run at full speed. The gate shifts the original
-   loop, which would otherwise gain or lose by luck. */
+/* Places the small loops of a function with a gate where they run at full speed. The original loop, which the
+   gate shifts, and the vector loops would otherwise gain or lose by luck. */
 #include "plugin/lower/lower.h"
 
 namespace {
@@ -15,17 +15,20 @@ const int BLOCK_LOG = 5;
 
 function *gated_function;
 
-/* The bytes of the innermost loop that starts at the label. Zero if there is none that fits a line, or if it
-   makes a call. */
+/* The bytes of the innermost loop that starts at the label. Zero if there is none that fits a line, if it
+   makes a call, or if it is minor. GCC aligns what it takes for hot, but not the vector loops among many
+   versions. */
 int small_loop_bytes(rtx_insn *label) {
   std::set<rtx> inner_labels;
   int bytes = 0;
+  bool matters = label_to_alignment(label).levels[0].log;
   for (rtx_insn *insn = NEXT_INSN(label); insn && !BARRIER_P(insn); insn = NEXT_INSN(insn)) {
     if (LABEL_P(insn)) inner_labels.insert(insn);
     if (!NONDEBUG_INSN_P(insn)) continue;
     bytes += get_attr_min_length(insn);
     if (bytes > 1 << LINE_LOG || CALL_P(insn)) break;
-    if (JUMP_P(insn) && JUMP_LABEL(insn) == label) return bytes;
+    if (rtx set = single_set(insn)) matters |= VECTOR_MODE_P(GET_MODE(SET_DEST(set)));
+    if (JUMP_P(insn) && JUMP_LABEL(insn) == label) return matters ? bytes : 0;
     if (JUMP_P(insn) && inner_labels.count(JUMP_LABEL(insn))) break;
   }
   return 0;
@@ -82,10 +85,10 @@ rtx_insn *place_loops(rtx_insn *insn) {
   for (; insn && !(NOTE_P(insn) && NOTE_KIND(insn) == NOTE_INSN_SWITCH_TEXT_SECTIONS);
        insn = NEXT_INSN(insn)) {
     last = insn;
-    int bytes = LABEL_P(insn) && label_to_alignment(insn).levels[0].log ? small_loop_bytes(insn) : 0;
+    int bytes = LABEL_P(insn) ? small_loop_bytes(insn) : 0;
     if (!bytes) continue;
     keep_within_line(insn, bytes);
-    if (rtx_insn *jump = end_of_rigid_loop(insn)) {
+    if (rtx_insn *jump = label_to_alignment(insn).levels[0].log ? end_of_rigid_loop(insn) : nullptr) {
       if (block.empty()) block = new_mark();
       keep_jump_within_block(insn, jump, block);
     }

@@ -35,3 +35,9 @@ void cycling(float *y, const float *x, const float *t, int n, int d) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) y[i] = x[i] + t[(i + 3) % d];
 }
+
+// GCC takes none of the vector loops of so many versions for hot.
+void broadcast(float *y, const float *a, const float *b, long n, long w, long h, long sa, long sb) {
+#pragma loopsplit
+  for (long i = 0; i < n; i++) y[i] = a[i % w * sa + i / w % h * w] + b[i % w * sb + i / w / h * w];
+}
