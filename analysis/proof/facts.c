@@ -13,11 +13,32 @@ static Facts push(Map *lists, Facts facts, Fact fact, const void *key) {
   return facts;
 }
 
-Facts facts_with_nonnegative(Facts facts, const Expr *e) {
-  e = expr_bare(e);
+static Facts push_nonnegative(Facts facts, const Expr *e, bool tested) {
   if (mpz_sgn(expr_range(e).low) >= 0) return facts;
-  return push(facts.testing ? &e->pool->tested_facts : &e->pool->nonnegative_facts, facts,
-              (Fact){.nonnegative = e, .tested = facts.testing}, e);
+  return push(tested ? &e->pool->tested_facts : &e->pool->nonnegative_facts, facts,
+              (Fact){.nonnegative = e, .tested = tested}, e);
+}
+
+/* The `(int)width` of an unsigned width, if `e` says that it is not negative. Or null. */
+static const Atom *natural_cast(const Expr *e) {
+  const Atom *cast = e->count <= 2 && expr_degree(e) == 1 ? e->terms->factors[0] : NULL;
+  if (!cast || cast->op != OP_WRAP || cast->type.kind != TYPE_SIGNED || mpz_sgn(e->terms->coefficient) < 0 ||
+      !expr_fits(cast->args[0], type_of(TYPE_UNSIGNED, cast->type.bits)))
+    return NULL;
+  Number at_minus_one = expr_as_number(expr_replace(e, cast, expr_long(e->pool, -1)));
+  return at_minus_one && mpz_sgn(at_minus_one) < 0 ? cast : NULL;
+}
+
+/* Such a cast changes nothing, so all that is known of it holds of its operand. */
+Facts facts_with_nonnegative(Facts facts, const Expr *e) {
+  facts = push_nonnegative(facts, e = expr_bare(e), facts.testing);
+  const Atom *cast = natural_cast(e);
+  if (!cast) return facts;
+  for (const Fact *fact = facts.list; fact; fact = fact->older) {
+    const Expr *plain = fact->nonnegative ? expr_replace(fact->nonnegative, cast, cast->args[0]) : NULL;
+    if (plain != fact->nonnegative) facts = push_nonnegative(facts, expr_bare(plain), fact->tested);
+  }
+  return push_nonnegative(facts, expr_sub(expr_number(e->pool, cast->range.high), cast->args[0]), false);
 }
 
 static Facts with_nonzero(Facts facts, const Expr *e) {

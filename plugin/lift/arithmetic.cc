@@ -105,12 +105,14 @@ bool is_index_operation(gimple *stmt) {
   if (!is_gimple_assign(stmt) || !integer_result(stmt) || gimple_vuse(stmt) || stmt_could_throw_p(cfun, stmt))
     return false;
   tree type = TREE_TYPE(gimple_assign_lhs(stmt));
-  tree input = TREE_TYPE(gimple_assign_rhs1(stmt));
+  tree first = gimple_assign_rhs1(stmt);
+  tree input = TREE_TYPE(COMPARISON_CLASS_P(first) ? TREE_OPERAND(first, 0) : first);
   tree_code code = gimple_assign_rhs_code(stmt);
   if (!is_index_type(input) || (INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type))) return false;
   switch (code) {
   CASE_CONVERT: /* A cast between pointers and integers changes what a pointer may point to. */
     return POINTER_TYPE_P(type) == POINTER_TYPE_P(input);
+  case COND_EXPR:
   case MIN_EXPR:
   case MAX_EXPR:
   case BIT_IOR_EXPR:
@@ -124,6 +126,7 @@ bool is_index_operation(gimple *stmt) {
   case NEGATE_EXPR:
   case BIT_NOT_EXPR:
   case ABS_EXPR:
+  case ABSU_EXPR:
   case POINTER_PLUS_EXPR:
   case POINTER_DIFF_EXPR:
   case LSHIFT_EXPR:

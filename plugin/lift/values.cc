@@ -60,7 +60,8 @@ const Expr *integer_value(tree_code code, const Expr *a, const Expr *b, Type typ
   case POINTER_DIFF_EXPR: return expr_sub(as_number(a), as_number(b));
   case MULT_EXPR: return product(a, b);
   case NEGATE_EXPR: return expr_times(a, -1);
-  case ABS_EXPR: return expr_binary(OP_MAX, a, expr_times(a, -1));
+  case ABS_EXPR:
+  case ABSU_EXPR: return expr_binary(OP_MAX, a, expr_times(a, -1));
   case BIT_NOT_EXPR:
     return type.bits == 1 && type.kind != TYPE_SIGNED ? expr_not(a) : expr_plus(expr_times(a, -1), -1);
   case LSHIFT_EXPR: return product(a, shift_factor(b, type));
@@ -87,6 +88,19 @@ const Expr *compare(tree_code code, const Expr *a, const Expr *b) {
                      : code == LT_EXPR || code == GT_EXPR ? OP_LT
                                                           : OP_LE,
                      as_number(a), as_number(b));
+}
+
+/* GCC makes one of a branch that it moves out of a loop. Before GCC 13, it may hold its own comparison. */
+const Expr *selection_value(Lifter &lifter, gassign *assign, int depth) {
+  tree test = gimple_assign_rhs1(assign);
+  bool compares = COMPARISON_CLASS_P(test);
+  const Expr *left = operand_value(lifter, compares ? TREE_OPERAND(test, 0) : test, depth);
+  const Expr *right =
+      compares ? operand_value(lifter, TREE_OPERAND(test, 1), depth) : expr_long(lifter.pool(), 0);
+  const Expr *chosen = operand_value(lifter, gimple_assign_rhs2(assign), depth);
+  const Expr *e = expr_select(compare(compares ? TREE_CODE(test) : NE_EXPR, left, right), chosen,
+                              operand_value(lifter, gimple_assign_rhs3(assign), depth));
+  return e->weight > LARGEST_VALUE ? nullptr : e;
 }
 
 } // namespace
@@ -139,6 +153,7 @@ const Expr *operation_value(Lifter &lifter, gassign *assign, int depth) {
   tree_code code = gimple_assign_rhs_code(assign);
   tree type = TREE_TYPE(gimple_assign_lhs(assign));
   tree first = gimple_assign_rhs1(assign);
+  if (code == COND_EXPR) return selection_value(lifter, assign, depth);
   if (code == ADDR_EXPR && !address_of(lifter, TREE_OPERAND(first, 0))) return nullptr;
   const Expr *a = operand_value(lifter, first, depth);
   const Expr *b = gimple_num_ops(assign) > 2 ? operand_value(lifter, gimple_assign_rhs2(assign), depth) : a;

@@ -21,6 +21,15 @@ static bool need_all_fit(Guards *guards, const Stmt *loop, const Expr *most, con
   return true;
 }
 
+/* A counter that is only read once it has wrapped may start anywhere, as at -1. */
+static bool is_read_unwrapped(const Stmt *loop, const Stmt *get, const Stmt *let) {
+  EACH_NESTED (user, loop_body(loop))
+    if (user != let && !stmt_is_annotation(user))
+      EACH_USE (symbol, user)
+        if (symbol == get->result) return true;
+  return false;
+}
+
 static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *division) {
   Stmt *set = only_set_after(get);
   List wraps = {0};
@@ -39,19 +48,26 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
   const Expr *start = first->result->expr;
   const Expr *trips = expr_binary(OP_MAX, loop_trips(loop), expr_long(&nest->pool, 0));
   Guards guards = {.nest = nest};
-  if (!need_nonnegative(&guards, loop, start, REASON_COUNTER_IN_RANGE) ||
-      !need_nonnegative(&guards, loop, expr_sub(last, start), REASON_COUNTER_IN_RANGE) ||
+  bool is_free = !is_read_unwrapped(loop, get, division->let) && prove_positive(facts_at(loop), trips);
+  const Expr *next = expr_add(start, step);
+  if (!(is_free ? need_divisor(&guards, loop, division->divisor) &&
+                      need_nonnegative(&guards, loop, next, REASON_COUNTER_IN_RANGE) &&
+                      need_all_fit(&guards, loop, next, &wraps, kept_wraps)
+                : need_nonnegative(&guards, loop, start, REASON_COUNTER_IN_RANGE) &&
+                      need_nonnegative(&guards, loop, expr_sub(last, start), REASON_COUNTER_IN_RANGE)) ||
       !need_nonnegative(&guards, loop, step, REASON_COUNTER_IN_RANGE) ||
       !need_fits(&guards, loop, last, variable->type, REASON_COUNTER_IN_RANGE) ||
       !need_all_fit(&guards, loop, last, &wraps, 0) ||
       !need_all_fit(&guards, loop, expr_add(last, step), &wraps, kept_wraps) ||
-      !need_moderate(&guards, loop, expr_add(last, expr_mul(step, trips)))) {
+      !need_moderate(&guards, loop, expr_add(is_free ? start : last, expr_mul(step, trips)))) {
     guards_undo(&guards, 0);
     stmt_remove(first);
     return false;
   }
   const Expr *done = expr_sub(loop->result->expr, loop_low(loop));
   let_stands_for(replace_with_let(nest, get, remainder_after(division, start, step, done)), division->let);
+  EACH_OF (Stmt, note, (is_free ? stmt_subtree(nest, loop) : (List){0}))
+    if (note->kind == STMT_ASSUME && expr_mentions(note->operands[0], get->result)) stmt_remove(note);
   stmt_set_operand(division->let, 0, remainder_after(division, start, step, expr_plus(done, 1)));
   if (read_after) insert_after(loop, make_set(nest, variable, remainder_after(division, start, step, trips)));
   stmt_remove(set);

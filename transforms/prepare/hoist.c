@@ -138,16 +138,20 @@ static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
   EACH_NESTED (stmt, &branch->regions[1])
     if (stmt->kind != STMT_SET && !stmt_is_annotation(stmt)) return false;
   bool bounds_a_loop = false;
+  bool leaves_work = false;
   bool has_sibling = false;
   bool has_endless_loop = false;
   EACH_NESTED (stmt, loop_body(loop)) {
     if (stmt->kind != STMT_FOR) continue;
     has_sibling |= !stmt_contains(branch, stmt);
     has_endless_loop |= !loop_is_counted(stmt);
-    if (stmt_contains(branch, stmt) && loop_is_counted(stmt))
-      EACH_ITEM (Symbol, symbol, test->alone->symbols) bounds_a_loop |= bounds_loop(symbol, stmt);
+    bool is_bounded = false;
+    EACH_ITEM (Symbol, symbol, (loop_is_counted(stmt) ? test->alone->symbols : (List){0}))
+      is_bounded |= bounds_loop(symbol, stmt);
+    bounds_a_loop |= is_bounded && stmt_contains(branch, stmt);
+    leaves_work |= !is_bounded && !stmt_contains(branch, stmt) && loop_has_work(stmt);
   }
-  return bounds_a_loop || (!has_sibling && (test->op != OP_NE || has_endless_loop));
+  return (bounds_a_loop && !leaves_work) || (!has_sibling && (test->op != OP_NE || has_endless_loop));
 }
 
 /* Turns a test into a guard before the loop. */

@@ -21,6 +21,23 @@ static bool need_true(Guards *guards, const Stmt *at, const Expr *condition) {
          need_nonnegative(guards, at, comparison_gap(test), REASON_CHECKS_PASS);
 }
 
+/* The modes in which the loop cannot reach the statement. A check in one mode is no reason to fail another.
+ */
+static const Expr *modes_without(const Stmt *stmt, const Stmt *loop) {
+  const Expr *modes = expr_long(loop->result->expr->pool, 0);
+  for (const Stmt *at = stmt; at != loop; at = stmt_parent(at)) {
+    const Stmt *parent = stmt_parent(at);
+    if (parent->kind == STMT_IF && operands_are_invariant(parent, loop))
+      modes = expr_binary(
+          OP_OR, modes, at->region == parent->regions ? expr_not(parent->operands[0]) : parent->operands[0]);
+    for (const Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
+      if (earlier->kind == STMT_IF && operands_are_invariant(earlier, loop) && !is_check(earlier, loop) &&
+          !region_falls_through(earlier->regions))
+        modes = expr_binary(OP_OR, modes, earlier->operands[0]);
+  }
+  return modes;
+}
+
 static bool ends_loop_at_once(const Stmt *branch, const Stmt *loop) {
   return branch->kind == STMT_IF && stmt_parent(branch) == loop && operands_are_invariant(branch, loop) &&
          !region_falls_through(branch->regions) && runs_every_iteration(branch, loop);
@@ -32,7 +49,8 @@ static bool guard_checks(Nest *nest, Stmt *loop) {
     if (enclosing_loop(branch) != loop || !(is_check(branch, loop) || ends_loop_at_once(branch, loop)))
       continue;
     Guards guards = {.nest = nest, .for_digits = true};
-    if (!need_true(&guards, branch, expr_not(branch->operands[0]))) {
+    if (!need_true(&guards, branch,
+                   expr_binary(OP_OR, modes_without(branch, loop), expr_not(branch->operands[0])))) {
       guards_undo(&guards, 0);
       continue;
     }

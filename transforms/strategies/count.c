@@ -24,10 +24,21 @@ static Pair keep_divided(Nest *nest, Stmt *loop, const Expr *x, const Expr *d, b
                 keep_before(nest, loop, "r", type, expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d))};
 }
 
+static bool may_round_up(const Division *division) {
+  return division_truncates(division) && !prove_nonnegative(facts_at(division->let), division->dividend);
+}
+
+/* Counters round down. */
 static Pair keep_start(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *first = expr_speculate(expr_at(division->dividend, loop, loop_low(loop)));
   return keep_divided(nest, loop, expr_unary(OP_WRAP, nest_index_type(), first), division->divisor,
-                      !division_truncates(division));
+                      !division_truncates(division) || may_round_up(division));
+}
+
+static Pair truncated(const Division *division, Pair floor) {
+  const Expr *rounds = expr_and(expr_not(at_least(division->dividend, 0)), at_least(floor.remainder, 1));
+  return (Pair){expr_add(floor.quotient, rounds),
+                expr_select(rounds, expr_sub(floor.remainder, division->divisor), floor.remainder)};
 }
 
 /* The remainder of a step may equal the divisor, which spares a step of one its division. */
@@ -53,7 +64,7 @@ static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
   insert_before(division->let,
                 make_unary(nest, STMT_ASSUME,
                            expr_and(at_least(now.remainder, 0), expr_binary(OP_LT, now.remainder, d))));
-  if (division_truncates(division))
+  if (division_truncates(division) && !may_round_up(division))
     insert_before(division->let, make_unary(nest, STMT_ASSUME, at_least(now.quotient, 0)));
   /* The sign of the excess gives the carry, which keeps the chain of remainders to three operations. */
   const Expr *sum = expr_add(now.remainder, step.remainder);
@@ -95,20 +106,13 @@ static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
   return need_fits(guards, at, e, nest_index_type(), REASON_WORD_SIZES);
 }
 
-/* An edge is too little of the work to risk a guard that the main loop would not need. */
-static bool may_guard_sign(const Stmt *loop, const Division *division) {
-  return as_loop(loop)->role != ROLE_EDGE || !division_truncates(division) ||
-         prove_nonnegative(facts_at(division->let), division->dividend);
-}
-
 /* A division that few iterations reach is cheaper left to a reciprocal. */
 static bool can_count(Guards *guards, Stmt *loop, const Division *division) {
   int kept = guards->added.count;
   return (division->slope && division->slope->count && division_is_slow(division) &&
           division_matters(guards->nest, division, loop) && runs_every_iteration(division->let, loop) &&
           expr_is_total(facts_at(loop), expr_add(division->dividend, division->divisor)) &&
-          may_guard_sign(loop, division) && need_floor(guards, division) &&
-          need_moderate(guards, loop, division->divisor) &&
+          need_divisor(guards, loop, division->divisor) && need_moderate(guards, loop, division->divisor) &&
           need_word(guards, division->let, division->dividend) && need_word(guards, loop, division->slope)) ||
          guards_undo(guards, kept);
 }
@@ -134,7 +138,9 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
                         Pair (*strategy)(Nest *, Stmt *, const Division *)) {
   List all = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, *chosen) {
+    bool rounds_up = may_round_up(division);
     Pair pair = strategy(nest, loop, division);
+    if (rounds_up) pair = truncated(division, pair);
     EACH_ITEM (Division, other, all)
       if (divisions_agree(division, other))
         stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
@@ -157,31 +163,63 @@ static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
   return exact;
 }
 
+/* The test before the loop that the dividend is never negative. Null if none is needed, or there is none. */
+static const Expr *rounds_down(Nest *nest, const Stmt *loop, const Division *division) {
+  const Expr *least = may_round_up(division)
+                          ? expr_tight_bound(facts_at(division->let), division->dividend, LOWER, loop)
+                          : NULL;
+  return least && expr_is_computable(nest, facts_at(loop), at_least(least, 0)) ? at_least(least, 0) : NULL;
+}
+
+/* Counts in a copy that runs where `suits` holds and no dividend is negative. Null if there is none. */
+static Stmt *count_in_copy(Nest *nest, Stmt *loop, const List *chosen, const Expr *suits,
+                           Pair (*strategy)(Nest *, Stmt *, const Division *)) {
+  List natural = {0};
+  EACH_ITEM (Division, division, *chosen) {
+    const Expr *test = rounds_down(nest, loop, division);
+    if (!test) continue;
+    suits = expr_and(suits, test);
+    list_add(nest_arena(nest), &natural, division);
+  }
+  Stmt *copy = expr_is_computable(nest, facts_at(loop), suits)
+                   ? branch_off(nest, loop, suits, PURPOSE_USUAL).copy
+                   : NULL;
+  if (!copy) return NULL;
+  List copies = {0};
+  EACH_ITEM (Division, division, *chosen) {
+    const Division *own = division_in_copy(nest, copy, loop, division);
+    if (list_has(&natural, division))
+      insert_before(own->let, make_unary(nest, STMT_ASSUME, at_least(own->dividend, 0)));
+    list_add(nest_arena(nest), &copies, own);
+  }
+  replace_all(nest, copy, &copies, strategy);
+  set_planned(copy, "count", 0);
+  return copy;
+}
+
 static bool build_fraction(Nest *nest, Stmt *loop, long from) {
   List chosen =
       loop_is_counted(loop) && budget_allows(nest, stmt_size(loop)) ? guard_counters(nest, loop) : (List){0};
   if (!chosen.count) return false;
   const Expr *suits = expr_and(at_least(loop_trips(loop), from), fraction_is_exact(loop, &chosen));
-  Stmt *copy = expr_is_computable(nest, facts_at(loop), suits)
-                   ? branch_off(nest, loop, suits, PURPOSE_USUAL).copy
-                   : NULL;
-  if (!copy) return true;
-  if (copy != loop) name_version(nest, loop, "short loops or large values");
-  List copies = {0};
-  EACH_ITEM (Division, division, chosen)
-    list_add(nest_arena(nest), &copies, division_in_copy(nest, copy, loop, division));
-  replace_all(nest, copy, &copies, accumulate);
-  set_planned(copy, "count", 0);
+  Stmt *copy = count_in_copy(nest, loop, &chosen, suits, accumulate);
+  if (copy && copy != loop) name_version(nest, loop, "short loops or large values");
   return true;
 }
 
+/* Only the main loop would feel the test of a sign in each iteration. */
 static bool build_counters(Nest *nest, Stmt *loop, long from) {
   (void)from;
   List chosen = guard_counters(nest, loop);
   if (!chosen.count) return false;
-  replace_all(nest, loop, &chosen, carry);
   as_loop(loop)->scalar_cause =
       "its counter steps from one iteration to the next, as no split applies or pays";
+  bool is_main = loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) && !as_loop(loop)->version_name &&
+                 budget_allows(nest, stmt_size(loop));
+  Stmt *copy = is_main ? count_in_copy(nest, loop, &chosen, expr_long(&nest->pool, 1), carry) : NULL;
+  if (copy == loop) return true;
+  if (copy) name_version(nest, loop, "negative dividends");
+  replace_all(nest, loop, &chosen, carry);
   return true;
 }
 
