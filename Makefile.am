@@ -30,7 +30,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/clauses/arrays.c transforms/clauses/clauses.h transforms/clauses/expect.c transforms/clauses/inline.c \
   transforms/clauses/limits.c transforms/clauses/producers.c transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
-  transforms/conditions/flatten.c transforms/conditions/probe.c \
+  transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/turns.c \
   transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
   transforms/edit/visit.c \
@@ -60,7 +60,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/strategies/table/choice.c transforms/strategies/table/fill.c transforms/strategies/table/layout.c \
   transforms/strategies/table/strips.c transforms/strategies/table/table.h transforms/strategies/table/trees.c \
   transforms/strategies/walk/runs.c transforms/strategies/walk/slice.c transforms/strategies/walk/slopes.c \
-  transforms/strategies/walk/walk.h
+  transforms/strategies/walk/limits.c transforms/strategies/walk/memory.c transforms/strategies/walk/rest.c \
+  transforms/strategies/walk/scratch.c transforms/strategies/walk/walk.h
 
 bin_PROGRAMS = loopsplit-opt
 loopsplit_opt_SOURCES = transforms/main.c

@@ -56,6 +56,12 @@ Iteration iteration_of(Nest *nest, Stmt *loop, const Map *methods);
 static inline Course course_in(const Iteration *iteration, const Expr *e) {
   return course_of(&iteration->evolution, e);
 }
+/* A test is settled if the rewrite takes it out of the loop, by a cut or as one that stands still in a group.
+ */
+bool test_is_settled(const Iteration *iteration, const Stmt *branch);
+/* True if only settled tests decide whether the statement runs, or whether the loop is left. */
+bool runs_once_settled(const Iteration *iteration, const Stmt *stmt);
+bool exits_are_settled(const Iteration *iteration);
 /* True if a split runs the statement once for each group. */
 bool runs_by_group(const Iteration *iteration, Stmt *stmt);
 /* The one that it is given, or else how GCC divides. */
@@ -72,6 +78,9 @@ Recurrences find_recurrences(const Iteration *iteration);
 
 /* simd.c: how a loop suits vectors. */
 bool loop_looks_vectorizable(const Stmt *loop);
+static inline bool target_masks(const Nest *nest, const Stmt *access) {
+  return nest->settings.maskable && access_type(access).bits >= nest->settings.maskable;
+}
 /* How many iterations fill a vector of the loop's narrowest element. */
 long loop_lanes(Nest *nest, Stmt *loop);
 

@@ -118,11 +118,9 @@ static bool tests_division(const Stmt *stmt) {
   return false;
 }
 
-/* A cut, or the unrolling of a period, settles a test of the remainder. */
+/* The unrolling of a period settles a test of the remainder, if no cut does. */
 static bool is_cut_out(const Iteration *iteration, const Stmt *stmt) {
-  const Atom *test = tests_division(stmt) ? expr_as_atom(stmt->operands[0]) : NULL;
-  return test && operator_compares(test->op) &&
-         course_is_steady(course_in(iteration, expr_sub(test->args[0], test->args[1])));
+  return iteration->methods->count && test_is_settled(iteration, stmt);
 }
 
 static double plain_operations(Tally *tally, const Stmt *stmt) {
@@ -146,7 +144,18 @@ static bool only_selects(const Stmt *test) {
   return true;
 }
 
-static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
+/* One that is made whatever the test says, or in both arms, needs no mask. */
+static bool needs_mask(const Iteration *iteration, Stmt *access) {
+  if (runs_once_settled(iteration, access)) return false;
+  EACH_OF (Stmt, twin, accesses_in(iteration->nest, iteration->loop))
+    if (twin != access && twin->operands[0] == access->operands[0] &&
+        (twin->kind == access->kind || access->kind == STMT_LOAD) &&
+        (runs_once_settled(iteration, twin) || (twin->kind == STMT_STORE && twin->region != access->region)))
+      return false;
+  return true;
+}
+
+static bool has_vector_form(const Tally *tally, Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
   if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_ERRNO) return false;
   /* GCC seldom gains by vectors where a remainder picks the work. */
@@ -154,18 +163,23 @@ static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
   Course address = course_in(&tally->iteration, stmt->operands[0]);
   bool is_probed = !address.breaks || !runs_every_iteration(stmt, tally->iteration.loop);
-  return course_steps(address) || (course_stands(address) && is_probed && stmt->kind == STMT_LOAD);
+  if (course_steps(address))
+    return target_masks(tally->iteration.nest, stmt) || !needs_mask(&tally->iteration, stmt);
+  return course_stands(address) && is_probed && stmt->kind == STMT_LOAD;
 }
 
-/* True in an arm that the loop will lose: under an invariant test, or one that holds in one iteration. */
+/* True in an arm that the loop will lose: a way out, or one under an invariant test or a test of one index.
+ */
 static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
   for (; stmt != iteration->loop; stmt = stmt_parent(stmt)) {
     const Stmt *parent = stmt_parent(stmt);
     bool is_first = stmt->region == parent->regions;
     if (parent->kind != STMT_IF) continue;
+    if (arm_leaves(stmt->region, iteration->loop)) return true;
     if (as_if(parent)->chance == (is_first ? 1 : 100) && operands_are_invariant(parent, iteration->loop))
       return true;
-    if (is_cut_out(iteration, parent) && expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE))
+    const Atom *point = expr_as_op(parent->operands[0], is_first ? OP_EQ : OP_NE);
+    if (point && is_cut_out(iteration, parent) && course_steps(course_in(iteration, comparison_gap(point))))
       return true;
   }
   return false;
@@ -235,8 +249,9 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
                    .groups_divide = tally.groups_divide,
                    .waits = recurrences.divides && recurrences.latency >= throughput,
                    .scalar_bytes = (long)(tally.written * SCALAR_BYTES)};
-  if (tally.is_scalar || recurrences.blocks_simd || !loop_looks_vectorizable(loop) ||
-      !nest->settings.vector_bits)
+  bool stays = methods ? exits_are_settled(&tally.iteration) : !region_has_exit(loop_body(loop));
+  if (tally.is_scalar || recurrences.blocks_simd || !stays || !loop_is_simple(loop) ||
+      region_effects(loop_body(loop)) & OPAQUE_SCALAR || !nest->settings.vector_bits)
     return cycles;
   double vectors =
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;

@@ -24,20 +24,44 @@ Method division_method(const Iteration *iteration, const Stmt *let) {
                   .has_vector_form = type.bits <= 32};
 }
 
-/* GCC unswitches the loop on invariant tests. */
-static bool runs_if_unswitched(const Stmt *stmt, const Stmt *loop) {
-  while (stmt_parent(stmt)->kind == STMT_IF && operands_are_invariant(stmt_parent(stmt), loop))
-    stmt = stmt_parent(stmt);
-  return runs_every_iteration(stmt, loop);
+bool test_is_settled(const Iteration *iteration, const Stmt *branch) {
+  return branch->kind == STMT_IF && course_stands(course_in(iteration, branch->operands[0]));
 }
 
-/* A location can leave the iterations if each one reaches it, and the other stores go to other arrays. */
-static bool leaves_with_group(const Iteration *iteration, const Stmt *access) {
-  if (region_effects(loop_body(iteration->loop)) & OPAQUE_WRITES) return false;
+/* True if only settled tests lie between the statement and the one around it. */
+static bool lies_in_settled(const Iteration *iteration, const Stmt *stmt, const Stmt *outer) {
+  while (stmt != outer && (stmt = stmt_parent(stmt)) != iteration->loop)
+    if (stmt->kind != STMT_BLOCK && !test_is_settled(iteration, stmt)) return false;
+  return true;
+}
 
+static bool jumps_are_settled(const Iteration *iteration, Stmt *tree) {
+  EACH_OF (Stmt, jump, (stmt_may_leave(tree) ? stmt_subtree(iteration->nest, tree) : (List){0}))
+    if (stmt_effects(jump) & OPAQUE_LEAVES ||
+        (jump_leaves(jump, tree) && !lies_in_settled(iteration, jump, tree)))
+      return false;
+  return true;
+}
+
+bool runs_once_settled(const Iteration *iteration, const Stmt *stmt) {
+  for (const Stmt *at = stmt; at != iteration->loop; at = stmt_parent(at))
+    for (Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
+      if (!jumps_are_settled(iteration, earlier)) return false;
+  return lies_in_settled(iteration, stmt, iteration->loop);
+}
+
+bool exits_are_settled(const Iteration *iteration) {
+  EACH_NESTED (jump, loop_body(iteration->loop))
+    if (jump_leaves(jump, iteration->loop) && !lies_in_settled(iteration, jump, iteration->loop))
+      return false;
+  return true;
+}
+
+/* True if the other stores go to other arrays, so that a test of overlap can spare the location. */
+static bool can_be_spared(const Iteration *iteration, const Stmt *access) {
   EACH_ITEM (Stmt, store, iteration->stores)
     if (!accesses_agree(store, access) && access_base(store) == access_base(access)) return false;
-  return access->kind == STMT_STORE || runs_if_unswitched(access, iteration->loop);
+  return !(region_effects(loop_body(iteration->loop)) & OPAQUE_WRITES);
 }
 
 static bool is_updated(const Iteration *iteration, const Stmt *load) {
@@ -47,7 +71,15 @@ static bool is_updated(const Iteration *iteration, const Stmt *load) {
 }
 
 static bool access_is_grouped(const Iteration *iteration, const Stmt *access) {
-  return course_is_grouped(course_in(iteration, access->operands[0])) && leaves_with_group(iteration, access);
+  return course_is_grouped(course_in(iteration, access->operands[0])) && can_be_spared(iteration, access) &&
+         (access->kind == STMT_STORE || runs_once_settled(iteration, access));
+}
+
+/* Under a test of data, a rewritten loop reuses what the first such iteration has loaded. */
+static bool load_is_fixed(const Iteration *iteration, const Stmt *load) {
+  Course address = course_in(iteration, load->operands[0]);
+  return iteration->methods->count && course_stands(address) && !address.breaks &&
+         can_be_spared(iteration, load);
 }
 
 static Course course_once_rewritten(Evolution *evolution, Stmt *stmt, Course plain) {
@@ -58,8 +90,12 @@ static Course course_once_rewritten(Evolution *evolution, Stmt *stmt, Course pla
                     .breaks = BREAKS_AT_CARRY};
   if (stmt->kind == STMT_LOAD && access_is_grouped(iteration, stmt) && !is_updated(iteration, stmt))
     return (Course){.breaks = BREAKS_AT_CARRY};
-  if (stmt->kind == STMT_GET && iteration->has_only_counters) return (Course){.slope = SLOPE_LINEAR};
-  return stmt->kind == STMT_FOR || stmt->kind == STMT_GET ? unknown_course(stmt) : plain;
+  if (stmt->kind == STMT_LOAD && load_is_fixed(iteration, stmt) && !is_updated(iteration, stmt))
+    return (Course){0};
+  bool is_carried = stmt->target && !stmt_contains(iteration->loop, stmt->target->definition);
+  if (stmt->kind == STMT_GET && is_carried && iteration->has_only_counters)
+    return (Course){.slope = SLOPE_LINEAR};
+  return stmt->kind == STMT_FOR ? unknown_course(stmt) : plain;
 }
 
 bool runs_by_group(const Iteration *iteration, Stmt *stmt) {
@@ -68,31 +104,37 @@ bool runs_by_group(const Iteration *iteration, Stmt *stmt) {
          course_is_grouped(stmt_course(&iteration->evolution, stmt));
 }
 
-/* True if the variables are counters under tests of the index, which a cut makes plain. */
+/* A variable, or one that is a constant further. */
+static bool steps_variable(const Expr *e) {
+  const Atom *outer = expr_as_atom(e);
+  if (outer && !outer->symbol) e = expr_bare(outer->args[0]);
+  const Atom *counter = expr_as_op(expr_sub(e, expr_constant_term(e)), OP_SYMBOL);
+  return counter && counter->symbol->definition->kind == STMT_GET;
+}
+
+/* True if the variables are counters under settled tests, which makes them plain ones. */
 static bool has_only_counters(const Iteration *iteration) {
   if (!iteration->methods->count) return false;
-  EACH_NESTED (stmt, loop_body(iteration->loop)) {
-    if (stmt->kind != STMT_SET && stmt->kind != STMT_IF) continue;
-    const Atom *outer = expr_as_atom(stmt->operands[0]);
-    const Expr *e = outer && !outer->symbol ? expr_bare(outer->args[0]) : stmt->operands[0];
-    if (stmt->kind == STMT_IF && (!outer || !operator_compares(outer->op) ||
-                                  !course_is_steady(course_in(iteration, expr_sub(e, outer->args[1])))))
+  EACH_NESTED (set, loop_body(iteration->loop))
+    if (set->kind == STMT_SET &&
+        (!steps_variable(set->operands[0]) || !lies_in_settled(iteration, set, iteration->loop)))
       return false;
-    const Atom *counter = expr_as_op(expr_sub(e, expr_constant_term(e)), OP_SYMBOL);
-    if (stmt->kind == STMT_SET && (!counter || counter->symbol->definition->kind != STMT_GET)) return false;
-  }
   return loop_carries_values(iteration->loop);
+}
+
+static void evolve_anew(Iteration *iteration) {
+  iteration->evolution =
+      start_evolution(iteration->nest, iteration->loop, iteration->loop, course_once_rewritten);
+  iteration->evolution.cuts_turns = iteration->methods->count;
+  evolve(&iteration->evolution);
 }
 
 Iteration iteration_of(Nest *nest, Stmt *loop, const Map *methods) {
   static const Map none;
-  Iteration iteration = {start_evolution(nest, loop, loop, course_once_rewritten), nest, loop,
-                         .methods = methods ? methods : &none};
+  Iteration iteration = {.nest = nest, .loop = loop, .methods = methods ? methods : &none};
   EACH_OF (Stmt, access, accesses_in(nest, loop))
     if (access->kind == STMT_STORE) list_add(nest_arena(nest), &iteration.stores, access);
-  evolve(&iteration.evolution);
-  if (!(iteration.has_only_counters = has_only_counters(&iteration))) return iteration;
-  iteration.evolution = start_evolution(nest, loop, loop, course_once_rewritten);
-  evolve(&iteration.evolution);
+  evolve_anew(&iteration);
+  if ((iteration.has_only_counters = has_only_counters(&iteration))) evolve_anew(&iteration);
   return iteration;
 }

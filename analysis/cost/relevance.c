@@ -44,6 +44,6 @@ bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
   if (why_automatic_mode_leaves(nest, division->let, loop)) return false;
   if (division_is_slow(division)) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */
-  return loop_is_plain(loop) && (division_steers(nest, division, loop) ||
-                                 (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));
+  return loop_is_simple(loop) && (division_steers(nest, division, loop) ||
+                                  (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));
 }

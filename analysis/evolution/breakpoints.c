@@ -3,18 +3,24 @@
 
 typedef bool Wanted(Nest *nest, const Stmt *loop, const Turn *turn);
 
+/* The size of a step whose sign is known, or null. */
+static const Expr *size_of_step(Facts facts, const Expr *step) {
+  if (!expr_is_total(facts, step) || step != expr_speculate(step)) return NULL;
+  if (prove_briefly(facts, expr_plus(step, -1))) return step;
+  return prove_briefly(facts, expr_plus(expr_times(step, -1), -1)) ? expr_times(step, -1) : NULL;
+}
+
 static void add_turn(Nest *nest, const Stmt *loop, Wanted *wanted, Turn turn, List *turns) {
   const Expr *gap = comparison_gap(turn.test);
   bool is_point = turn.test->op == OP_EQ || turn.test->op == OP_NE;
   Affine form = affine_in(gap, loop);
-  long step;
-  if (!form.slope || !expr_as_long(form.slope, &step) || !step || (is_point && step != 1 && step != -1) ||
-      !wanted(nest, loop, &turn))
+  if (!form.slope || !form.slope->count ||
+      (is_point && !expr_is(form.slope, 1) && !expr_is(form.slope, -1)) || !wanted(nest, loop, &turn))
     return;
   Facts facts = facts_at(loop);
-  if (!expr_is_total(facts, form.offset)) return;
-  turn.rising = expr_speculate(step > 0 ? gap : expr_plus(expr_times(gap, -1), is_point - 1));
-  const Expr *size = expr_long(gap->pool, step > 0 ? step : -step);
+  const Expr *size = size_of_step(facts, form.slope);
+  if (!size || !expr_is_total(facts, form.offset)) return;
+  turn.rising = expr_speculate(size == form.slope ? gap : expr_plus(expr_times(gap, -1), is_point - 1));
   const Expr *offset = expr_sub(turn.rising, expr_mul(size, loop->result->expr));
   turn.first = expr_times(expr_binary(OP_FLOORDIV, offset, size), -1);
   turn.past = expr_plus(turn.first, is_point);

@@ -38,9 +38,9 @@ static Course atom_course(const Evolution *evolution, const Atom *atom) {
     return all;
   }
   bool picks = atom->op == OP_MIN || atom->op == OP_MAX;
-  if ((!picks && !operator_compares(atom->op)) || (args[0].slope && args[1].slope)) return bent(all);
+  if (!picks && !operator_compares(atom->op)) return bent(all);
   all.slope = picks ? SLOPE_LINEAR : SLOPE_NONE;
-  all.breaks |= BREAKS_AT_TURN;
+  if (!evolution->cuts_turns) all.breaks |= BREAKS_AT_TURN;
   return all;
 }
 

@@ -51,6 +51,7 @@ struct Evolution {
   Rule *rule;        /* Or null. */
   Map courses;       /* Of values and variables. */
   Course tree;       /* Of all that `evolve_tree` has seen so far. */
+  bool cuts_turns;   /* The rewrite cuts the loop wherever a test turns, so that is no breakpoint. */
   bool unsettled;    /* A course has changed since this was cleared. */
 };
 

@@ -153,6 +153,8 @@ const Expr *expr_times(const Expr *e, long factor);
 const Expr *expr_divide(const Expr *e, const Expr *divisor, const Expr **rest);
 /* Null unless nothing is left. */
 const Expr *expr_exact_quotient(const Expr *e, const Expr *divisor);
+/* The greatest common divisor of its coefficients. */
+const Expr *common_factor(const Expr *e);
 /* Returns the constant, the only atom, or null. */
 Number expr_as_number(const Expr *e);
 const Atom *expr_as_atom(const Expr *e);

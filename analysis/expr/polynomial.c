@@ -206,6 +206,12 @@ const Expr *expr_divide(const Expr *e, const Expr *divisor, const Expr **rest) {
   return known->result = quotient;
 }
 
+const Expr *common_factor(const Expr *e) {
+  Number factor = number_long(e->pool, 0);
+  EACH_TERM (term, e) factor = number_apply(e->pool, mpz_gcd, factor, term->coefficient);
+  return expr_number(e->pool, factor);
+}
+
 Number expr_as_number(const Expr *e) {
   if (!e->count) return expr_range(e).low;
   return e->terms->degree ? NULL : e->terms->coefficient;

@@ -7,6 +7,7 @@
 const Settings default_settings = {.vector_bits = 256,
                                    .pointer_bits = 64,
                                    .widest_bits = 128,
+                                   .maskable = 32,
                                    .growth = DEFAULT_GROWTH,
                                    .divide32 = 12,
                                    .divide64 = 14,

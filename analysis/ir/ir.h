@@ -125,7 +125,8 @@ typedef struct {
 
 typedef struct {
   long vector_bits, pointer_bits, widest_bits;
-  long masked; /* The target masks its own tails. */
+  long masked;   /* The target masks its own tails. */
+  long maskable; /* The narrowest element, in bits, that vectors load and store under a mask. Or zero. */
   long growth;
   long cautious;                     /* No pragma asked for this nest. */
   long eager;                        /* Rewrite whatever can be, at every trip count. */

@@ -1,9 +1,11 @@
 #include "analysis/loops/loops.h"
 
-bool loop_is_plain(const Stmt *loop) {
-  return loop_is_counted(loop) && loop_is_innermost(loop) && !region_has_exit(loop_body(loop)) &&
+bool loop_is_simple(const Stmt *loop) {
+  return loop_is_counted(loop) && loop_is_innermost(loop) &&
          !(region_effects(loop_body(loop)) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES));
 }
+
+bool loop_is_plain(const Stmt *loop) { return loop_is_simple(loop) && !region_has_exit(loop_body(loop)); }
 
 bool region_is_fallback(const Region *region) {
   return region && region->owner && region->owner->kind == STMT_VERSION && region != region->owner->regions;

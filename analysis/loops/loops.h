@@ -31,7 +31,9 @@ bool variable_is_read_after(const Symbol *variable, const Stmt *loop);
 
 /* loops.c: how loops are arranged, and what varies in them. */
 static inline bool loop_is_innermost(const Stmt *loop) { return !region_has_kind(loop_body(loop), STMT_FOR); }
-/* Counted and innermost, with no exit and no effect but its loads, stores and errno. */
+/* Counted and innermost, with no effect but its loads, stores and errno. */
+bool loop_is_simple(const Stmt *loop);
+/* That, with no exit. */
 bool loop_is_plain(const Stmt *loop);
 /* True if GCC will not see the loop as the source had it. */
 static inline bool loop_is_touched(const Stmt *loop) {
@@ -153,7 +155,13 @@ Merge merge_into(Nest *nest, const Symbol *variable, const Stmt *scope, const St
 void collect_fixed_tests(Nest *nest, const Stmt *loop, const Expr *condition, List *tests);
 /* The condition for a place before its own. It compares true values, so that it says as much. */
 const Expr *condition_moved(const Nest *nest, const Expr *condition);
-
+/* The condition with an outcome put in for the test. */
+const Expr *with_outcome(const Expr *condition, const Expr *test, bool holds);
+/* True for an `exit`, or a `break` out of the loop, and for an arm that ends in one. */
+bool jump_leaves(const Stmt *jump, const Stmt *loop);
+bool arm_leaves(const Region *arm, const Stmt *loop);
+/* True if an iteration that takes the arm of an `if` does not reach the statement. */
+bool arm_skips(const Region *arm, const Stmt *stmt);
 /* True if the arm leaves the loop, and the source expects that never to happen, as for `abort()`. */
 bool is_check(const Stmt *branch, const Stmt *loop);
 

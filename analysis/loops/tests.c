@@ -22,11 +22,34 @@ const Expr *condition_moved(const Nest *nest, const Expr *condition) {
   return expr_speculate(expr_rewrite(condition, compare_true_values, (void *)nest));
 }
 
+const Expr *with_outcome(const Expr *condition, const Expr *test, bool holds) {
+  const Atom *atom = expr_as_atom(condition);
+  if (condition == test || condition == expr_not(test))
+    return expr_long(test->pool, holds == (condition == test));
+  if (!atom || atom->op < OP_AND || atom->op > OP_XOR || !expr_is_boolean(atom->args[0]) ||
+      !expr_is_boolean(atom->args[1]))
+    return condition;
+  return expr_binary(atom->op, with_outcome(atom->args[0], test, holds),
+                     with_outcome(atom->args[1], test, holds));
+}
+
+bool jump_leaves(const Stmt *jump, const Stmt *loop) {
+  return jump->kind == STMT_EXIT ||
+         (jump->kind == STMT_BREAK && !stmt_contains(loop, jump->target->definition));
+}
+
+bool arm_leaves(const Region *arm, const Stmt *loop) { return arm->last && jump_leaves(arm->last, loop); }
+
+bool arm_skips(const Region *arm, const Stmt *stmt) {
+  const Stmt *branch = arm->owner;
+  if (stmt_contains(branch, stmt)) return !region_contains(arm, stmt);
+  if (region_falls_through(arm) || !stmt_precedes(branch, stmt)) return false;
+  return arm->last->kind == STMT_BREAK
+             ? stmt_contains(arm->last->target->definition, stmt)
+             : arm->last->kind == STMT_EXIT || region_contains(branch->region, stmt);
+}
+
 bool is_check(const Stmt *branch, const Stmt *loop) {
-  if (branch->kind != STMT_IF || as_if(branch)->purpose != PURPOSE_CHECK || as_if(branch)->chance > 50 ||
-      region_falls_through(branch->regions))
-    return false;
-  const Stmt *last = branch->regions->last;
-  return last->kind == STMT_EXIT ||
-         (last->kind == STMT_BREAK && !stmt_contains(loop, last->target->definition));
+  return branch->kind == STMT_IF && as_if(branch)->purpose == PURPOSE_CHECK && as_if(branch)->chance <= 50 &&
+         arm_leaves(branch->regions, loop);
 }

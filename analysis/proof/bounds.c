@@ -1,7 +1,7 @@
 /* Symbolic bounds: removes from an expression all that is defined past some point. */
 #include "analysis/proof/facts.h"
 
-enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, MAX_BOUND_WEIGHT = 150 };
+enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, WIDEST_ROW_INDEX = 8, MAX_BOUND_WEIGHT = 150 };
 
 typedef struct {
   Facts facts;
@@ -49,12 +49,8 @@ static const Expr *symbol_limit(const Symbol *symbol, Side side) {
 
 /* A dividend that moves in steps which divide d never comes within a step of d. */
 static const Expr *largest_remainder(const Expr *x, const Expr *d) {
-  Pool *pool = x->pool;
-  Number common = number_long(pool, 0);
-  for (int i = 0; i < x->count && x->terms[i].degree; i++)
-    common = number_apply(pool, mpz_gcd, common, x->terms[i].coefficient);
-  if (mpz_cmp_ui(common, 1) <= 0) return expr_plus(d, -1);
-  const Expr *step = expr_number(pool, common);
+  const Expr *step = common_factor(expr_sub(x, expr_constant_term(x)));
+  if (!step->count || expr_is(step, 1)) return expr_plus(d, -1);
   const Expr *stepped = expr_add(expr_sub(d, step), expr_binary(OP_FLOORMOD, expr_constant_term(x), step));
   return expr_select(expr_not(expr_binary(OP_FLOORMOD, d, step)), stepped, expr_plus(d, -1));
 }
@@ -115,14 +111,17 @@ static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side s
   return NULL;
 }
 
-/* Past a narrow type, the type's own range is too loose for a guard ever to pass. */
-static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side) {
+/* A narrow value may index a whole table. Past that, or for a coordinate that a pitch scales, the type's own
+   range is too loose for a guard ever to pass. */
+static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side, bool is_scaled) {
   const Expr *tested = tested_limit(bounder, atom, side);
   const Expr *found = bound_operator(bounder, atom, side);
   if (tested && expr_is_visible(tested, bounder->outside))
     return found ? expr_binary(side == UPPER ? OP_MIN : OP_MAX, found, tested) : tested;
   Number limit = side == UPPER ? atom->range.high : atom->range.low;
-  if (found || bounder->is_tight || mpz_sizeinbase(limit, 2) > WIDEST_TABLE_INDEX) return found;
+  if (found || bounder->is_tight ||
+      (int)mpz_sizeinbase(limit, 2) > (is_scaled ? WIDEST_ROW_INDEX : WIDEST_TABLE_INDEX))
+    return found;
   return expr_number(atom->alone->pool, limit);
 }
 
@@ -171,7 +170,7 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
     return blocked;
   const Expr *ends[2];
   for (int i = 0; i < (sign ? 1 : 2); i++) {
-    ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1));
+    ends[i] = bound_atom(bounder, atom, (Side)(sign ? sign * side : 2 * i - 1), !expr_as_number(slope));
     if (!ends[i] || slope->terms->degree + expr_degree(ends[i]) >= MAX_DEGREE) return NULL;
     ends[i] = expr_mul(slope, ends[i]);
   }

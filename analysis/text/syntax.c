@@ -13,15 +13,15 @@ const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
 const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", "stack",    "lanes",       NULL};
+                                     "reorders", "stack",    "lanes",       "maskable", NULL};
 
 long *setting_at(Settings *settings, int index) {
-  long *fields[] = {&settings->vector_bits, &settings->pointer_bits, &settings->widest_bits,
-                    &settings->masked,      &settings->growth,       &settings->cautious,
-                    &settings->eager,       &settings->nested,       &settings->profiled,
-                    &settings->divide32,    &settings->divide64,     &settings->multiply,
-                    &settings->vector_cost, &settings->tuned,        &settings->vectorizes,
-                    &settings->reorders,    &settings->stack,        &settings->lanes};
+  long *fields[] = {
+      &settings->vector_bits, &settings->pointer_bits, &settings->widest_bits, &settings->masked,
+      &settings->growth,      &settings->cautious,     &settings->eager,       &settings->nested,
+      &settings->profiled,    &settings->divide32,     &settings->divide64,    &settings->multiply,
+      &settings->vector_cost, &settings->tuned,        &settings->vectorizes,  &settings->reorders,
+      &settings->stack,       &settings->lanes,        &settings->maskable};
   return fields[index];
 }
 

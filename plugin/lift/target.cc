@@ -13,6 +13,17 @@ long vector_cost(machine_mode mode) {
   return std::min(std::max(100L * vector / std::max(scalar, 1), 100L), 1000L);
 }
 
+long narrowest_maskable() {
+  for (tree element : {intQI_type_node, intHI_type_node, intSI_type_node}) {
+    machine_mode mode = targetm.vectorize.preferred_simd_mode(SCALAR_TYPE_MODE(element));
+    tree vector = VECTOR_MODE_P(mode) ? build_vector_type_for_mode(element, mode) : NULL_TREE;
+    if (vector &&
+        direct_internal_fn_supported_p(IFN_MASK_LOAD, vector, truth_type_for(vector), OPTIMIZE_FOR_SPEED))
+      return TYPE_PRECISION(element);
+  }
+  return 0;
+}
+
 } // namespace
 
 void describe_target(Settings *settings, const class loop *root) {
@@ -22,6 +33,7 @@ void describe_target(Settings *settings, const class loop *root) {
   settings->masked =
       !bits.is_constant() || (CAN_MASK_WIDE_TAILS && global_options_set.x_param_vect_partial_vector_usage &&
                               param_vect_partial_vector_usage && known_eq(bits, 512U));
+  settings->maskable = narrowest_maskable();
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
   settings->divide32 = cycles(udiv_cost(true, SImode));

@@ -7,7 +7,7 @@
    Loads and stores keep their conditions, which become masks. */
 #include "transforms/passes.h"
 
-enum { MOST_IDLE_OPERATIONS = 16, NARROWEST_MASKED_BITS = 32 };
+enum { MOST_IDLE_OPERATIONS = 16 };
 
 typedef struct {
   Nest *nest;
@@ -144,11 +144,6 @@ static void merge_stores(Nest *nest, Region *region) {
   }
 }
 
-static bool can_mask(const Stmt *access, const Stmt *loop) {
-  return access_step(access, loop) == access_bytes(access) &&
-         access_type(access).bits >= NARROWEST_MASKED_BITS;
-}
-
 static bool can_flatten(const Stmt *stmt, const Stmt *loop) {
   if (stmt->kind == STMT_VERSION || stmt->kind == STMT_CUT ||
       stmt_effects(stmt) & (OPAQUE_PREDICATED | OPAQUE_FENCED | OPAQUE_ROUNDS | OPAQUE_ERRNO) ||
@@ -181,7 +176,9 @@ static bool flatten_loop(Nest *nest, Stmt *loop) {
   if (iteration_cycles(nest, loop, NULL).simd <= 0) return false;
   merge_stores(nest, loop_body(loop));
   EACH_OF (Stmt, access, accesses_in(nest, loop))
-    if (!runs_every_iteration(access, loop) && !can_mask(access, loop)) return true;
+    if (!runs_every_iteration(access, loop) &&
+        (access_step(access, loop) != access_bytes(access) || !target_masks(nest, access)))
+      return true;
   Flattener flattener = {
       .nest = nest, .loop = loop, .flat = {.owner = loop}, .arrivals = map_new(nest_arena(nest))};
   flatten_region(&flattener, loop_body(loop), expr_long(&nest->pool, 1));

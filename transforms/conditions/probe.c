@@ -93,9 +93,15 @@ static const Stmt *division_by_load(const Stmt *loop, const List *loads) {
   return NULL;
 }
 
-static bool is_under_data_test(const Stmt *stmt, const Stmt *loop) {
-  while ((stmt = stmt_parent(stmt)) != loop)
-    if (stmt->kind == STMT_IF && !operands_are_invariant(stmt, loop)) return true;
+/* A cut or a mode serves a test of the index and of fixed places. */
+static bool is_under_data_test(const Stmt *stmt, const Stmt *loop, const List *fixed) {
+  EACH_NESTED (branch, loop_body(loop)) {
+    if (branch->kind != STMT_IF ||
+        (!arm_skips(&branch->regions[0], stmt) && !arm_skips(&branch->regions[1], stmt)))
+      continue;
+    EACH_USE (symbol, branch)
+      if (symbol != loop->result && !is_fixed_with(symbol->expr, loop, fixed)) return true;
+  }
   return false;
 }
 
@@ -124,7 +130,7 @@ static void reuse_loads(Nest *nest, Stmt *loop, const List *fixed, const List *k
 static bool probe_divisor(Nest *nest, Stmt *loop) {
   List all = can_probe(nest, loop) ? fixed_loads(nest, loop) : (List){0};
   const Stmt *division = division_by_load(loop, &all);
-  if (!division || !is_under_data_test(division, loop)) return false;
+  if (!division || !is_under_data_test(division, loop, &all)) return false;
   List loads = {0};
   EACH_ITEM (Stmt, load, all)
     if (region_contains(load->region, division) && is_fixed_with(load->operands[0], loop, &loads))

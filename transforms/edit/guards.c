@@ -140,12 +140,15 @@ static const Expr *ends_before(const Nest *nest, Extent a, Extent b) {
   return expr_binary(OP_LE, a.length, expr_unary(OP_WRAP, address, expr_sub(b.start, a.start)));
 }
 
+const Expr *extents_are_apart(const Nest *nest, Extent a, Extent b) {
+  return expr_and(ends_before(nest, a, b), ends_before(nest, b, a));
+}
+
 const Expr *apart_condition(const Nest *nest, const Stmt *place, const List *first, const List *second) {
   Extent a;
   Extent b;
-  return find_extent(first, place, &a) && find_extent(second, place, &b)
-             ? expr_and(ends_before(nest, a, b), ends_before(nest, b, a))
-             : NULL;
+  return find_extent(first, place, &a) && find_extent(second, place, &b) ? extents_are_apart(nest, a, b)
+                                                                         : NULL;
 }
 
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {

@@ -93,7 +93,8 @@ static Stmt *dissolve(Stmt *stmt, Region *kept) {
 /* A loop of at most one iteration is an `if`. */
 static Stmt *simplify_loop(Simplifier *simplifier, Stmt *loop, Facts facts) {
   if (!loop_is_counted(loop) ||
-      !prove_nonnegative(facts, expr_sub(expr_long(&simplifier->nest->pool, 1), loop_trips(loop))))
+      (region_falls_through(loop_body(loop)) &&
+       !prove_nonnegative(facts, expr_sub(expr_long(&simplifier->nest->pool, 1), loop_trips(loop)))))
     return loop;
   Stmt *branch =
       insert_before(loop, make_if(simplifier->nest, expr_binary(OP_LT, loop_low(loop), loop_high(loop))));
@@ -150,24 +151,34 @@ static void substitute_only(Simplifier *simplifier, Region *region) {
       stmt_set_operand(stmt, i, expr_substitute(stmt->operands[i], &simplifier->values));
 }
 
-/* Each region starts from what the variables held before, and ends what is known of those it sets. */
+/* Each region starts from what the variables held before, and ends what is known of those it sets, unless
+   both arms of an `if` leave the same. */
 static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   Arena *arena = nest_arena(simplifier->nest);
   List variables = {0};
   Map before = map_new(arena);
+  Map touched = map_new(arena);
   Map changed = map_new(arena);
   for (int i = 0; i < stmt->region_count; i++)
     EACH_NESTED (inner, &stmt->regions[i]) {
       if (inner->kind != STMT_GET && inner->kind != STMT_SET) continue;
-      list_add(arena, &variables, inner->target);
+      if (!map_get(&touched, inner->target)) list_add(arena, &variables, inner->target);
+      map_put(&touched, inner->target, inner);
       map_put(&before, inner->target, map_get(&simplifier->contents, inner->target));
       if (inner->kind == STMT_SET) map_put(&changed, inner->target, inner);
     }
+  Map first_arm = map_new(arena);
   for (int i = 0; i <= stmt->region_count; i++) {
     bool stale = i == stmt->region_count || stmt->kind == STMT_FOR;
-    EACH_ITEM (Symbol, variable, variables)
+    EACH_ITEM (Symbol, variable, variables) {
+      const Expr *left = stmt->kind == STMT_IF ? map_get(&simplifier->contents, variable) : NULL;
+      if (i == 1) map_put(&first_arm, variable, left);
+      bool agree = i == 2 && left && left == map_get(&first_arm, variable) && expr_is_visible(left, stmt);
       map_put(&simplifier->contents, variable,
-              stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
+              agree                                  ? left
+              : stale && map_get(&changed, variable) ? NULL
+                                                     : map_get(&before, variable));
+    }
     if (i == 1 && stmt_has_original(stmt))
       substitute_only(simplifier, &stmt->regions[i]);
     else if (i < stmt->region_count)

@@ -143,10 +143,13 @@ bool version_pays(const Subject *subject, const char *name, double gain, long by
   return pays;
 }
 
-/* It need not earn its bytes. The first version that may be SIMD counts as one. */
+/* It need not earn its bytes. The first version that may be SIMD counts as one, and so does that which a main
+   run needs for its constant divisor, as the first round has priced it. */
 static bool is_first_rewrite(const Subject *subject, const Candidate *candidate) {
-  return loop_is(subject->loop, TRAIT_WHOLE) &&
-         (candidate->may_be_simd ? !chosen_of_rank(subject, RANK_VERSION, NULL) : !has_rewrite(subject));
+  bool is_first = !chosen_of_rank(subject, RANK_VERSION, NULL);
+  if (loop_is(subject->loop, TRAIT_WHOLE)) return candidate->may_be_simd ? is_first : !has_rewrite(subject);
+  return is_first && subject->period && candidate->cycles.simd > 0 && loop_is(subject->loop, TRAIT_MAIN) &&
+         !as_loop(subject->loop)->version_name;
 }
 
 /* False if none is worth its bytes. `reserve` is not for rare versions or minor loops. */

@@ -58,24 +58,22 @@ static void add_guards(Subject *subject) {
   subject->nest_set_up = (subject->nest->settings.nested ? WARM_START : COLD_START) + set_up.shared;
 }
 
-static bool tests_only_index(const Stmt *branch, const Stmt *loop) {
-  EACH_ITEM (Symbol, symbol, branch->operands[0]->symbols)
-    if (symbol != loop->result && stmt_contains(loop, symbol->definition)) return false;
-  return true;
-}
-
-/* The bound of a counted loop allows for the tests of its index. Exceptions are rare. */
-static bool leaves_early(const Stmt *loop) {
+/* Exceptions are rare. A test of the index, or of a group, is no search that may end at any moment. */
+static bool leaves_early(Nest *nest, Stmt *loop) {
+  if (!loop_is_counted(loop)) return true;
+  Method by_groups = METHOD_OF_GROUPS;
+  Map grouped = map_new(nest_arena(nest));
+  EACH_OF (Division, division, (region_has_exit(loop_body(loop)) ? loop_divisions(nest, loop) : (List){0}))
+    if (division->slope) map_put(&grouped, division->let, &by_groups);
   EACH_NESTED (jump, loop_body(loop)) {
-    if (jump->kind != STMT_EXIT &&
-        (jump->kind != STMT_BREAK || stmt_contains(loop, jump->target->definition)))
-      continue;
+    if (!jump_leaves(jump, loop)) continue;
     const Stmt *choice = stmt_parent(jump);
     while (choice->kind == STMT_BLOCK) choice = stmt_parent(choice);
-    bool is_handler = choice->kind == STMT_OPAQUE && choice->region_count == 1;
-    if (!is_handler && (choice->kind != STMT_IF || !tests_only_index(choice, loop))) return true;
+    if (choice->kind == STMT_OPAQUE && choice->region_count == 1) continue;
+    Iteration iteration = iteration_of(nest, loop, &grouped);
+    if (choice->kind != STMT_IF || course_is_wild(course_in(&iteration, choice->operands[0]))) return true;
   }
-  return !loop_is_counted(loop);
+  return false;
 }
 
 static bool holds_loop_of(const Region *region, int site) {
@@ -114,7 +112,7 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .loop = loop,
                        .forced = as_loop(loop)->clauses.require || scheduled || nest->settings.eager,
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
-                       .leaves_early = !nest->settings.profiled && leaves_early(loop),
+                       .leaves_early = !nest->settings.profiled && leaves_early(nest, loop),
                        .share = likely_share(loop),
                        .is_bypassed = loop_is_beside_table(nest, loop),
                        .entries = likely_entries(nest, loop),
@@ -129,6 +127,9 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   if (is_source) add_guards(subject);
   subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100
                                                            : body_pace(&subject->as_is);
+  /* The source's figure is a mean, which a cut or a mode may have taken the cheap iterations out of. */
+  if (subject->as_is.simd <= 0 && subject->baseline < subject->as_is.scalar)
+    subject->baseline = subject->as_is.scalar;
   subject->is_vectorized =
       subject->as_is.simd > 0 && subject->baseline < (subject->as_is.simd + subject->as_is.scalar) / 2;
   return subject;

@@ -28,10 +28,7 @@ static bool find_induction(Stmt *get, Induction *induction) {
     if (stmt->kind != STMT_SET || induction->set || !past_get || stmt_parent(stmt) != loop) return false;
     induction->set = stmt;
   }
-  /* A value that leaves by a side exit must stay in its variable. */
-  if (!induction->set || ((!loop_is_counted(loop) || region_has_exit(loop_body(loop))) &&
-                          variable_is_read_after(get->target, loop)))
-    return false;
+  if (!induction->set || (!loop_is_counted(loop) && variable_is_read_after(get->target, loop))) return false;
   const Expr *next = induction->set->operands[0];
   const Atom *wrap = expr_as_op(next, OP_WRAP);
   Type type = get->target->type;
@@ -53,6 +50,14 @@ static void rewrite_induction(Nest *nest, Stmt *loop, const Induction *induction
     const Expr *last =
         expr_unary(induction->bounded_by, variable->type, expr_add(start, expr_mul(step, trips)));
     insert_after(loop, make_set(nest, variable, last));
+    EACH_OF (Stmt, jump, stmt_subtree(nest, loop)) {
+      if (jump->kind != STMT_BREAK || !jump_leaves(jump, loop)) continue;
+      const Expr *steps =
+          expr_plus(expr_sub(loop->result->expr, loop_low(loop)), stmt_precedes(induction->set, jump));
+      insert_before(jump, make_set(nest, variable,
+                                   expr_unary(induction->bounded_by, variable->type,
+                                              expr_add(start, expr_mul(step, steps)))));
+    }
   }
   const Expr *moved = expr_mul(step, expr_sub(loop->result->expr, loop_low(loop)));
   Stmt *let =

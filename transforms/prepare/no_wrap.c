@@ -131,7 +131,8 @@ static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
 
 bool unwrap_indices(Guards *guards, Stmt *loop) { return unwrap_in(guards, loop, false); }
 
-bool unwrap_in_run(Nest *nest, Stmt *loop) {
+/* The guards stand just before the loop, and fall back to a scalar copy of it. */
+static bool unwrap_in_run(Nest *nest, Stmt *loop) {
   Stmt *version = make_graceful_version(nest, loop);
   if (unwrap_in(&(Guards){.nest = nest}, loop, true)) return true;
   stmt_dissolve(version, version->regions);

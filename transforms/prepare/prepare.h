@@ -15,8 +15,6 @@ bool rewrite_inductions(Guards *guards);
 bool rewrite_carried_values(Guards *guards, Stmt *loop);
 bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
 bool unwrap_indices(Guards *guards, Stmt *loop);
-/* The same under guards just before the loop, which fall back to a scalar copy of it. */
-bool unwrap_in_run(Nest *nest, Stmt *loop);
 
 /* hoist.c: moves work out of a loop, step by step. */
 typedef struct {

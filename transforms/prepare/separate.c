@@ -60,7 +60,7 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
 }
 
 static bool can_separate(const Stmt *loop) {
-  return loop_is_plain(loop) && stmt_parent(loop) && stmt_parent(loop)->kind == STMT_VERSION;
+  return loop_is_simple(loop) && stmt_parent(loop) && stmt_parent(loop)->kind == STMT_VERSION;
 }
 
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
@@ -160,8 +160,9 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
 
 static bool separate_run(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  if (!loop_merits_versions(nest, loop) || !loop_looks_vectorizable(loop) ||
-      !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
+  if (!loop_merits_versions(nest, loop) || !loop_is_simple(loop) ||
+      region_effects(loop_body(loop)) & OPAQUE_SCALAR || !has_exposed_access(&accesses, loop) ||
+      !budget_allows_copies(nest, loop, 1))
     return false;
   ensure_entered(nest, loop);
   LoopFlags flags = as_loop(loop)->is;

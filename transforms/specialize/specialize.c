@@ -29,17 +29,6 @@ bool case_pays(Nest *nest, Stmt *loop, const Case *that, const char *what, long 
   return version_pays(subject, what, gain, copies * (VERSION_BYTES + loop_bytes(&cycles)));
 }
 
-const Expr *with_outcome(const Expr *condition, const Expr *test, bool holds) {
-  const Atom *atom = expr_as_atom(condition);
-  if (condition == test || condition == expr_not(test))
-    return expr_long(test->pool, holds == (condition == test));
-  if (!atom || atom->op < OP_AND || atom->op > OP_XOR || !expr_is_boolean(atom->args[0]) ||
-      !expr_is_boolean(atom->args[1]))
-    return condition;
-  return expr_binary(atom->op, with_outcome(atom->args[0], test, holds),
-                     with_outcome(atom->args[1], test, holds));
-}
-
 static void use_outcome(Stmt *loop, const Expr *test, bool holds) {
   EACH_NESTED (branch, loop_body(loop))
     if (branch->kind == STMT_IF) stmt_set_operand(branch, 0, with_outcome(branch->operands[0], test, holds));

@@ -34,9 +34,6 @@ Branch specialize(Nest *nest, Stmt *stmt, const Case *that);
 Branch open_case(Nest *nest, Stmt *stmt, const Case *that);
 void use_case(Nest *nest, Stmt *first, const Case *that);
 
-/* The condition with an outcome put in for the test. */
-const Expr *with_outcome(const Expr *condition, const Expr *test, bool holds);
-
 /* tests.c: makes each invariant `switch` before the loop, and leaves tests of its outcome. */
 bool hoist_switches(Nest *nest, Stmt *loop);
 

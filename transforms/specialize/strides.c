@@ -1,5 +1,6 @@
-/* Finds the usual values of a rewritten loop's run-time strides: one element, and zero for an
-   operand that is broadcast. GCC vectorizes neither well while the stride is unknown.
+/* Finds the usual values of a rewritten loop's run-time strides: one element, zero for an operand that is
+   broadcast, and one element back for one that is flipped. GCC vectorizes none of them well while the stride
+   is unknown.
 
      for %r { load [%a + 4 * %s * %r] }
        =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0 ... */
@@ -16,12 +17,6 @@ typedef struct {
   bool overwrites;  /* A store has it, and no load of that address. */
   bool is_column;   /* A loop around already walks the array element by element, as in a transposition. */
 } Stride;
-
-static Number common_factor(const Expr *e) {
-  Number factor = number_long(e->pool, 0);
-  for (int i = 0; i < e->count; i++) factor = number_apply(e->pool, mpz_gcd, factor, e->terms[i].coefficient);
-  return factor;
-}
 
 /* A stride that is also a divisor or a loop's length is that of a column, as in a transposition. */
 static bool is_dimension(const Nest *nest, const Expr *size) {
@@ -52,8 +47,7 @@ static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, cons
   Affine form = affine_in(access->operands[0], loop);
   const Expr *slope = form.slope;
   long factor;
-  if (!slope || expr_as_number(slope) ||
-      !expr_as_long(expr_number(&nest->pool, common_factor(slope)), &factor) ||
+  if (!slope || expr_as_number(slope) || !expr_as_long(common_factor(slope), &factor) ||
       !expr_is_total(facts_at(loop), slope))
     return;
   long bytes = access_bytes(access);
@@ -73,25 +67,31 @@ static void note_stride(Nest *nest, const Stmt *loop, const List *accesses, cons
 
 /* Strides of one element make the main version, unless one of them is a column's. There is no copy
    where a test for another part of the loop has ruled them out. */
-static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *strides, const Stride *zero) {
+static void name_versions(Nest *nest, Stmt *loop, Stmt *copy, const List *strides, const char *odd) {
   bool has_column = false;
   EACH_ITEM (Stride, stride, *strides) has_column |= stride->is_column;
-  if (!has_column && !zero) name_version(nest, loop, "other strides");
-  if (copy && has_column) name_version(nest, copy, zero ? "stride 0" : "stride 1");
-  if (copy && !has_column && zero && *as_loop(copy)->version_name) as_loop(copy)->version_name = "stride 0";
+  if (!has_column && !odd) name_version(nest, loop, "other strides");
+  if (copy && has_column) name_version(nest, copy, odd ? odd : "stride 1");
+  if (copy && !has_column && odd && *as_loop(copy)->version_name) as_loop(copy)->version_name = odd;
 }
 
-/* All strides are one element, but for `zero`, if given. False if the loop is to get no further version. */
-static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Stride *zero) {
-  Case usual = {.purpose = zero ? PURPOSE_MODE : PURPOSE_USUAL};
+/* All strides are one element, but for `odd`, if given, which has so many. False if the loop is to get no
+   further version. */
+static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Stride *odd, long elements) {
+  Case usual = {.purpose = odd ? PURPOSE_MODE : PURPOSE_USUAL};
   EACH_ITEM (Stride, stride, *strides)
-    add_premise(&usual, (Premise){PREMISE_STRIDE, stride->size, stride == zero ? 0 : stride->unit});
-  if (!budget_allows_copies(nest, loop, 1) ||
-      !case_pays(nest, loop, &usual, zero ? "stride 0" : "stride 1", 1))
-    return false;
+    add_premise(&usual,
+                (Premise){PREMISE_STRIDE, stride->size, (stride == odd ? elements : 1) * stride->unit});
+  const char *name = arena_format(nest_arena(nest), "stride %ld", elements);
+  if (!budget_allows_copies(nest, loop, 1) || !case_pays(nest, loop, &usual, name, 1)) return false;
   Stmt *copy = specialize(nest, loop, &usual).copy;
-  if (copy != loop) name_versions(nest, loop, copy, strides, zero);
+  if (copy != loop) name_versions(nest, loop, copy, strides, odd ? name : NULL);
   return copy != loop;
+}
+
+/* A flip or a reflection picks between two slopes as the walk goes. */
+static bool may_fall(const Stmt *loop, const List *strides) {
+  return as_loop(loop)->is.walked && strides->count == 1;
 }
 
 static bool version_loop(Nest *nest, Stmt *loop) {
@@ -100,18 +100,20 @@ static bool version_loop(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
   List strides = {0};
   EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
-  if (!strides.count || !add_version(nest, loop, &strides, NULL)) return strides.count > 0;
+  if (!strides.count || !add_version(nest, loop, &strides, NULL, 1)) return strides.count > 0;
+  if (may_fall(loop, &strides) && !add_version(nest, loop, &strides, strides.items[0], -1)) return true;
   int broadcasts = 0;
   for (int i = strides.count; i-- && broadcasts < MOST_BROADCASTS;) {
     const Stride *stride = strides.items[i];
-    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride)) break;
+    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride, 0)) break;
   }
   return true;
 }
 
-const Pass strides_pass = {"strides",
-                           "specialize a rewritten loop for run-time strides of one element and of zero",
-                           .each_loop = version_loop,
-                           WITH_COPIES,
-                           .needs = PROPERTY_COUNTED,
-                           .cost = COST_VERSIONS};
+const Pass strides_pass = {
+    "strides",
+    "specialize a rewritten loop for run-time strides of one element, either way, and of zero",
+    .each_loop = version_loop,
+    WITH_COPIES,
+    .needs = PROPERTY_COUNTED,
+    .cost = COST_VERSIONS};

@@ -95,7 +95,9 @@ static void propose_edges(Subject *subject, Candidate *split) {
 /* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
 static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bool has_edges) {
   const Clauses *clauses = &as_loop(subject->loop)->clauses;
-  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_looks_vectorizable(subject->loop)) return;
+  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_is_simple(subject->loop) ||
+      region_effects(loop_body(subject->loop)) & OPAQUE_SCALAR)
+    return;
   for (const long *length = subject->period ? (long[]){subject->period, 0} : short_periods; *length;
        length++) {
     if (!has_edges &&
@@ -157,6 +159,7 @@ static void propose(Subject *subject) {
   if (!split) return;
   List again = foresee_second_round(subject, split, &has_residues);
   offer(subject, split);
+  split->may_be_simd |= split->cycles.simd > 0;
   bool has_edges = split_has_edges(subject->loop, subject->by);
   Runs runs = {total_cycles(subject, split), has_edges && looks_repeatable(subject)};
   split->own = arena_copy(nest_arena(subject->nest), &runs, sizeof runs);

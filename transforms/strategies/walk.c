@@ -3,10 +3,83 @@
 #include "transforms/strategies/walk/walk.h"
 #include "transforms/plan/strategy.h"
 
+#include <stdlib.h>
+
 /* Cycles for a run's tests, as for a split's. Guesses: a tensor's rank, and the length of its last axis. */
 enum { RUN_TESTS = 10, USUAL_RANK = 4, USUAL_RUN = 64 };
 
+enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2, LARGEST_WRAPPING_STEP = 16 };
+
 extern const Strategy walk_strategy;
+
+static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
+  const Expr *offsets[] = {affine_in(a->args[0], loop).offset, affine_in(b->args[0], loop).offset};
+  return a->args[1] == b->args[1] && offsets[0] && offsets[1] &&
+         expr_bare(a->args[0]) != expr_bare(b->args[0]) &&
+         !(expr_as_number(offsets[0]) && expr_as_number(offsets[1]));
+}
+
+/* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
+static bool has_loose_step(const Slice *slice, const Atom *division) {
+  Stmt *loop = slice->loop;
+  const Expr *step = affine_in(division->args[0], loop).slope;
+  if (!step || expr_as_number(step)) return false;
+  EACH_OF (Stmt, access, accesses_in(slice->nest, loop)) {
+    const Expr *slope = affine_in(access->operands[0], loop).slope;
+    if (slope && slope->count && expr_exact_quotient(slope, step)) return loop_is_innermost(loop);
+  }
+  return false;
+}
+
+/* No guard has ruled it out, since it is likely or has come to pass. */
+static bool dividend_wraps(const Slice *slice, const Atom *division) {
+  const Atom *wrap = expr_as_op(expr_bare(division->args[0]), OP_WRAP);
+  const Expr *step = wrap ? affine_in(wrap->args[0], slice->loop).slope : NULL;
+  long size;
+  return step && expr_as_long(step, &size) && labs(size) <= LARGEST_WRAPPING_STEP &&
+         loop_is_innermost(slice->loop);
+}
+
+typedef enum { INDEX_PLAIN, INDEX_LINE, INDEX_TENSOR } IndexKind;
+
+/* A plain slice is better served by a split. Only a tensor has rows. */
+static IndexKind index_kind(const Slice *slice) {
+  IndexKind kind = INDEX_PLAIN;
+  List divisors = {0};
+  EACH_ITEM (Stmt, let, slice->divisions) {
+    const Atom *division = source_division(let);
+    if (enclosing_loop(let) != slice->loop || !expr_is_invariant(division->args[1], slice->loop))
+      return INDEX_TENSOR;
+    if (dividend_wraps(slice, division)) kind = INDEX_LINE;
+    if (stmt_parent(let) != slice->loop) continue;
+    if (has_loose_step(slice, division)) kind = INDEX_LINE;
+    list_add_once(nest_arena(slice->nest), &divisors, expr_bare(division->args[1]));
+    EACH_ITEM (Stmt, other, slice->divisions)
+      if (stmt_parent(other) == slice->loop && are_cursors(slice->loop, division, source_division(other)))
+        kind = INDEX_LINE;
+  }
+  return divisors.count > SPLIT_DIVISORS ? INDEX_TENSOR : kind;
+}
+
+/* Fills the slice, and leaves the guards that it needs. The divisions of `excluded` stay out. */
+static bool can_walk(Guards *guards, Stmt *loop, const List *excluded, Slice *slice) {
+  if (!loop_is(loop, TRAIT_WHOLE) || loop_is_scheduled(loop) || stmt_size(loop) > LARGEST_SLICED_LOOP)
+    return false;
+  int kept = guards->added.count;
+  EACH_OF (Division, division, loop_divisions(guards->nest, loop))
+    if (division_is_slow(division) && !runs_every_iteration(division->let, loop))
+      need_divisor(guards, loop, division->divisor);
+  *slice = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, false);
+  IndexKind kind = index_kind(slice);
+  if (kind == INDEX_TENSOR) {
+    Slice with_rows = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, true);
+    if (with_rows.divisions.count >= slice->divisions.count && need_own_memory(guards, &with_rows)) {
+      *slice = with_rows;
+      return true;
+    }
+  }
+  return (kind != INDEX_PLAIN && need_own_memory(guards, slice)) || guards_undo(guards, kept);
+}
 
 /* Each run waits for its divisions in turn, since its length decides where the next one starts. */
 static void propose(Subject *subject) {
@@ -22,7 +95,10 @@ static void propose(Subject *subject) {
   add_step(subject, walk, "walk", 1);
   double each_run = RUN_TESTS;
   long size = stmt_size(subject->loop);
-  EACH_ITEM (Stmt, tree, slice.trees) size -= stmt_size(tree);
+  EACH_ITEM (Stmt, part, slice.body)
+    if (is_member(&slice, part) && enclosing_loop(part) == subject->loop &&
+        (!part->region_count || part->kind == STMT_FOR))
+      size -= stmt_size(part);
   EACH_ITEM (Stmt, let, slice.divisions) {
     bool is_inner = enclosing_loop(let) != subject->loop;
     double wait = divider_latency(subject->nest, let->result->type.bits) * (is_inner ? USUAL_RANK / 2.0 : 1);
@@ -44,6 +120,15 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   nest_rewrote(nest, loop->site, "split into runs at each carry of '%s'%s",
                ((Stmt *)slice.divisions.items[0])->source_text,
                slice.divisions.count > 1 ? " and the divisions with it" : "");
+  split_into_runs(nest, &slice);
+  return true;
+}
+
+bool walk_turns(Nest *nest, Stmt *run) {
+  if (stmt_size(run) > LARGEST_SLICED_LOOP || !budget_allows_copies(nest, run, 3) || as_loop(run)->is.walked)
+    return false;
+  Slice slice = find_slice(nest, run, BREAKS_AT_TURN, &(List){0}, false);
+  if (!need_own_memory(&(Guards){.nest = nest}, &slice)) return false;
   split_into_runs(nest, &slice);
   return true;
 }

@@ -55,19 +55,17 @@ static bool is_plain_offset(const Table *table, const Expr *e) {
 const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr **scale) {
   Pool *pool = address->pool;
   const Expr *sum = expr_long(pool, 0);
-  Number common = number_long(pool, 0);
   EACH_TERM (term, address) {
     const Expr *part = expr_from_terms(pool, term, 1);
     if (!is_tabulated(course_for(table, part)) || expr_mentions(part, table->loop->result) ||
         !is_plain_offset(table, part))
       continue;
     sum = expr_add(sum, part);
-    common = number_apply(pool, mpz_gcd, common, term->coefficient);
   }
   Course course = course_for(table, sum);
   if (!sum->count || (!table_is_shared(table) && !is_by_group(course) && course.aperiodic))
     return expr_long(pool, 0);
-  *scale = expr_number(pool, common);
+  *scale = common_factor(sum);
   return expr_divide(sum, *scale, &address);
 }
 

@@ -23,12 +23,6 @@ static void add_live_parts(Nest *nest, Stmt *stmt, List *parts) {
       EACH_STMT (inner, &stmt->regions[i]) add_live_parts(nest, inner, parts);
 }
 
-static List live_parts(Nest *nest, Stmt *tree) {
-  List parts = {0};
-  add_live_parts(nest, tree, &parts);
-  return parts;
-}
-
 bool passes_ones(const Slice *slice, const Stmt *let) {
   const Atom *division = source_division(let);
   if (stmt_parent(let) != slice->loop) return true;
@@ -41,16 +35,55 @@ bool passes_ones(const Slice *slice, const Stmt *let) {
   return !affine_in(division->args[0], slice->loop).slope;
 }
 
-static Course course_of_division(const Slice *slice, const Stmt *let, Course plain) {
-  const Atom *division = source_division(let);
-  Course course = course_of(&slice->evolution, division->args[0]);
-  if (slope_in(slice, division->args[1]) || course_is_wild(course) || !course.slope) return plain;
-  bool stands = operator_is_quotient(division->op) && !slice->has_rows && !passes_ones(slice, let);
-  return (Course){stands ? SLOPE_NONE : SLOPE_LINEAR, .breaks = course.breaks | BREAKS_AT_CARRY};
+bool can_follow(const Slice *slice, const Stmt *at, const Expr *e) {
+  return !course_is_wild(course_of(&slice->evolution, e)) && fits_word(slice, at, e);
 }
 
-bool touches_scratch(const Slice *slice, const Stmt *stmt) {
-  return slice->scratch && stmt_is_access(stmt) && access_base(stmt) == access_base(slice->scratch);
+static bool is_able(const Slice *slice, const Stmt *stmt) { return !map_get(&slice->unable, stmt); }
+
+bool arm_ends_loop(const Region *arm, const Stmt *inner) {
+  if (arm->owner->kind != STMT_IF || !arm_leaves(arm, inner)) return false;
+  EACH_NESTED (jump, arm)
+    if (jump->kind == STMT_BREAK && !region_contains(arm, jump->target->definition) &&
+        !jump_leaves(jump, inner))
+      return false;
+  return true;
+}
+
+/* True if the inner loop around the statement may run it more than once. */
+static bool repeats_in(const Stmt *stmt, const Stmt *inner) {
+  for (; stmt != inner; stmt = stmt_parent(stmt))
+    if (arm_ends_loop(stmt->region, inner)) return false;
+  return true;
+}
+
+/* An inner loop has members only if all its jumps are, so those that come later in it need no look. */
+static bool may_skip(const Stmt *jump, const Stmt *stmt) {
+  if (jump->kind == STMT_BREAK && !stmt_contains(jump->target->definition, stmt)) return false;
+  return stmt_precedes(jump, stmt);
+}
+
+/* True if all that decides whether the statement runs passes the test. */
+static bool control_passes(const Slice *slice, const Stmt *stmt,
+                           bool (*passes)(const Slice *, const Stmt *)) {
+  for (const Stmt *outer = stmt_parent(stmt); outer != slice->loop; outer = stmt_parent(outer))
+    if (outer->kind != STMT_BLOCK && !passes(slice, outer)) return false;
+  EACH_ITEM (Stmt, jump, slice->jumps)
+    if (!passes(slice, jump) && may_skip(jump, stmt)) return false;
+  return true;
+}
+
+bool slice_decides(const Slice *slice, const Stmt *stmt) { return control_passes(slice, stmt, is_member); }
+
+static Course course_of_division(const Slice *slice, const Stmt *let, const Expr *value, Course plain) {
+  const Atom *division = expr_as_atom(value);
+  if (!division || !operator_divides(division->op)) return unknown_course(let);
+  Course course = course_of(&slice->evolution, division->args[0]);
+  Course divisor = course_of(&slice->evolution, division->args[1]);
+  if (divisor.slope || course_is_wild(course) || !course.slope) return plain;
+  bool stands = operator_is_quotient(division->op) && !slice->has_rows && !passes_ones(slice, let);
+  return (Course){stands ? SLOPE_NONE : SLOPE_LINEAR, .breaks = course.breaks | BREAKS_AT_CARRY,
+                  .is_unknown = divisor.is_unknown, .culprit = divisor.culprit};
 }
 
 /* Guards will see to it that only the slice itself changes what it loads. */
@@ -69,139 +102,132 @@ static Course course_of_access(Slice *slice, const Stmt *access, Course plain) {
   return course;
 }
 
+/* Under a test of data, the slice has only what is harmless to run in vain. */
+static bool may_run_in_vain(const Slice *slice, const Stmt *part) {
+  if (part->kind == STMT_GET) return part->result->type.kind != TYPE_DATA;
+  if (!let_uses_divider(part)) return false;
+  Facts facts = facts_in_loop(slice->loop);
+  const Expr *value = expr_speculate(part->operands[0]);
+  return expr_is_total(facts, value) && prove_fits(facts, value, part->result->type);
+}
+
 static Course course_in_run(Evolution *evolution, Stmt *part, Course course) {
   Slice *slice = (Slice *)evolution;
+  bool is_sure = control_passes(slice, part, is_able);
+  if (!is_able(slice, part) || (!is_sure && !may_run_in_vain(slice, part))) return unknown_course(part);
+  if (part->kind == STMT_BREAK || part->kind == STMT_EXIT) return (Course){0};
+  const Expr *value = is_sure || !part->operand_count ? part->operands[0] : expr_speculate(part->operands[0]);
   for (int i = 0; i < part->operand_count; i++)
-    if (!fits_word(slice, part, part->operands[i])) return unknown_course(part);
-  if (let_uses_divider(part)) course = course_of_division(slice, part, course);
+    if (!fits_word(slice, part, i ? part->operands[i] : value)) return unknown_course(part);
+  if (let_uses_divider(part)) course = course_of_division(slice, part, value, course);
   if (stmt_is_access(part)) course = course_of_access(slice, part, course);
   const Symbol *defined = part->kind == STMT_SET ? part->target : part->result;
   bool may_move = !defined || (defined->type.bits <= 64 && defined->type.kind != TYPE_DATA);
-  bool fails = course_is_wild(course) || (course.slope && !may_move) || stmt_effects(part) & OPAQUE_ERRNO;
-  return fails ? courses_joined(course, unknown_course(part)) : course;
+  bool fails = (course.slope && !may_move) || stmt_effects(part) & OPAQUE_ERRNO ||
+               (part->kind == STMT_SET && course_is_wild(course_of(evolution, part->target->expr)));
+  return fails ? unknown_course(part) : course;
 }
 
-/* A statement joins with all that is in it, or what it touches is unknown. */
-static bool can_join(Slice *slice, Stmt *tree) {
-  List parts = live_parts(slice->nest, tree);
-  Course whole = evolve_tree(&slice->evolution, &parts);
-  EACH_ITEM (Stmt, part, parts) {
-    const Symbol *defined = part->kind == STMT_SET ? part->target : part->result;
-    if (defined) whole = courses_joined(whole, course_of(&slice->evolution, defined->expr));
-    if (part->kind == STMT_CUT || part->kind == STMT_APART)
-      whole = courses_joined(whole, unknown_course(part));
+static void disable(Slice *slice, const Stmt *stmt) {
+  slice->evolution.unsettled |= is_able(slice, stmt);
+  map_put(&slice->unable, stmt, stmt);
+}
+
+/* An inner loop joins with all that it repeats, or not at all. A variable also follows the tests around a
+ * set. */
+static void evolve_part(Slice *slice, Stmt *part) {
+  if (stmt_is_annotation(part) && part->kind != STMT_CUT && part->kind != STMT_APART) return;
+  Course course = stmt_is_annotation(part) ? unknown_course(part) : stmt_course(&slice->evolution, part);
+  if (course_is_wild(course)) {
+    course = courses_joined(course, unknown_course(part));
+    disable(slice, part);
+    for (const Stmt *inner = part; (inner = enclosing_loop(inner)) != slice->loop;)
+      if (repeats_in(part, inner) || list_has(&slice->jumps, part)) disable(slice, inner);
   }
-  if (!course_is_wild(whole)) return true;
-  parts = stmt_subtree(slice->nest, tree);
-  EACH_ITEM (Stmt, part, parts) {
-    if (part->result) widen_course(&slice->evolution, part->result, unknown_course(whole.culprit));
-    if (part->target) widen_course(&slice->evolution, part->target, unknown_course(whole.culprit));
-  }
-  return false;
+  for (const Stmt *outer = part; part->kind == STMT_SET && (outer = stmt_parent(outer)) != slice->loop;)
+    if (outer->kind == STMT_IF) course.breaks |= course_of(&slice->evolution, outer->operands[0]).breaks;
+  const Symbol *defined = part->kind == STMT_SET ? part->target : part->result;
+  if (defined && (part->kind != STMT_SET || stmt_contains(slice->loop, defined->definition)))
+    widen_course(&slice->evolution, defined, course);
 }
 
-/* True if every time that `a` runs in an iteration comes before every time that `b` does. */
-static bool is_done_before(const Stmt *loop, const Stmt *a, const Stmt *b) {
-  while (enclosing_loop(a) != loop) a = enclosing_loop(a);
-  return !stmt_contains(a, b) && stmt_precedes(a, b);
-}
+static bool take(Slice *slice, const Stmt *stmt);
 
-/* An iteration may clear the array in any way, but then touches only whole elements. */
-static bool is_cleared_first(const Stmt *loop, const List *accesses, const Stmt *model) {
-  EACH_ITEM (Stmt, access, *accesses) {
-    bool is_element = type_equal(access_type(access), as_access(model)->type);
-    if (is_element ? as_access(access)->alignment < access_bytes(model) : access->kind == STMT_LOAD)
+bool take_value(Slice *slice, const Expr *e) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (symbol != slice->loop->result && stmt_contains(slice->loop, symbol->definition) &&
+        !take(slice, symbol->definition))
       return false;
-    EACH_ITEM (Stmt, other, (is_element ? (List){0} : *accesses))
-      if (type_equal(access_type(other), as_access(model)->type) && !is_done_before(loop, access, other))
-        return false;
-  }
   return true;
 }
 
-static List stores_after_loads(Nest *nest, const Stmt *loop, const List *accesses) {
-  List stores = {0};
-  EACH_ITEM (Stmt, store, *accesses)
-    EACH_ITEM (Stmt, load, *accesses)
-      if (store->kind == STMT_STORE && load->kind == STMT_LOAD && !is_done_before(loop, store, load))
-        list_add_once(nest_arena(nest), &stores, store);
-  return stores;
+static bool goes_with(const Slice *slice, const Stmt *member, const Stmt *other) {
+  if (member->kind == STMT_VAR) return other->target == member->result;
+  if (member->kind == STMT_FOR && stmt_contains(member, other))
+    return list_has(&slice->jumps, other) || (!stmt_is_annotation(other) && repeats_in(other, member));
+  return touches_scratch(slice, member) && touches_scratch(slice, other);
 }
 
-/* Takes the first store of an inner loop, if its array may just pass digits on within an iteration. */
-static void find_scratch(Slice *slice) {
-  Nest *nest = slice->nest;
-  const Stmt *loop = slice->loop;
-  List parts = {0};
-  EACH_STMT (tree, loop_body(loop)) add_live_parts(nest, tree, &parts);
-  Stmt *store = NULL;
-  EACH_ITEM (Stmt, part, parts)
-    if (!store && part->kind == STMT_STORE && enclosing_loop(part) != loop) store = part;
-  if (region_effects(loop_body(loop)) & OPAQUE_READS) return;
-  if (!store || !access_base(store) || !expr_is_invariant(access_base(store)->expr, loop)) return;
-  List accesses = {0};
-  EACH_ITEM (Stmt, part, parts)
-    if (stmt_is_access(part) && access_base(part) == access_base(store))
-      list_add(nest_arena(nest), &accesses, part);
-  slice->updates = stores_after_loads(nest, loop, &accesses);
-  if (!list_has(&slice->updates, store) && is_cleared_first(loop, &accesses, store)) slice->scratch = store;
-}
-
-static bool shares_state(const Slice *slice, const Stmt *a, const Stmt *b) {
-  if (a->target && a->kind != STMT_BREAK && (a->target == b->target || a->target == b->result)) return true;
-  if (touches_scratch(slice, a) && touches_scratch(slice, b)) return true;
-  for (int i = 0; i < a->operand_count && b->result && !stmt_is_annotation(a); i++)
-    if (expr_mentions(a->operands[i], b->result)) return true;
-  return false;
-}
-
-/* Takes the tree in, with all that it reads or shares variables with. False if any cannot join. */
-static bool take_tree(Slice *slice, Stmt *tree, const List *able, List *taken) {
-  if (list_has(taken, tree)) return true;
-  if (!list_has(able, tree)) return false;
-  list_add(nest_arena(slice->nest), taken, tree);
-  List parts = live_parts(slice->nest, tree);
-  EACH_STMT (other, loop_body(slice->loop)) {
-    List others = list_has(taken, other) ? (List){0} : live_parts(slice->nest, other);
-    EACH_ITEM (Stmt, part, parts)
-      EACH_ITEM (Stmt, its_part, others)
-        if (shares_state(slice, part, its_part) && !take_tree(slice, other, able, taken)) return false;
-  }
-  return true;
+/* Takes the statement in, with all that it reads or shares state with, and all that decides whether it runs.
+ */
+static bool take(Slice *slice, const Stmt *stmt) {
+  if (stmt == slice->loop || is_member(slice, stmt)) return true;
+  if (!is_able(slice, stmt)) return false;
+  map_put(&slice->members, stmt, stmt);
+  bool is_jump = list_has(&slice->jumps, stmt);
+  for (int i = 0; i < stmt->operand_count && !is_jump; i++)
+    if (!take_value(slice, stmt->operands[i])) return false;
+  if (stmt->target && !is_jump && !take(slice, stmt->target->definition)) return false;
+  EACH_ITEM (Stmt, other, slice->body)
+    if (goes_with(slice, stmt, other) && !take(slice, other)) return false;
+  if (!control_passes(slice, stmt, is_able)) return true;
+  EACH_ITEM (Stmt, jump, slice->jumps)
+    if (may_skip(jump, stmt) && !take(slice, jump)) return false;
+  return take(slice, stmt_parent(stmt));
 }
 
 static bool ends_runs(const Slice *slice, const Stmt *let) {
-  return let_uses_divider(let) && slope_in(slice, source_division(let)->args[0]);
+  return let_uses_divider(let) && is_able(slice, let) && slope_in(slice, source_division(let)->args[0]);
 }
 
-Slice find_slice(Nest *nest, Stmt *loop, const List *excluded, bool has_rows) {
+/* What only stands still in a run is left to the passes that follow. */
+static bool is_wanted(const Slice *slice, const Expr *e) {
+  Course course = course_of(&slice->evolution, e);
+  return !course_is_wild(course) && course.breaks & slice->breaks &&
+         (course.slope || course.breaks & BREAKS_AT_TURN);
+}
+
+static bool take_wanted(Slice *slice, const Stmt *part) {
+  if (ends_runs(slice, part)) return take(slice, part);
+  EACH_OF (const Atom, atom, stmt_is_annotation(part) ? (List){0} : stmt_atoms(part))
+    if (is_wanted(slice, atom->alone) && !take_value(slice, atom->alone)) return false;
+  return true;
+}
+
+Slice find_slice(Nest *nest, Stmt *loop, unsigned breaks, const List *excluded, bool has_rows) {
   Arena *arena = nest_arena(nest);
-  Slice slice = {start_evolution(nest, loop, loop, course_in_run), nest, loop, .has_rows = has_rows};
-  if (!loop_is_counted(loop) || region_has_exit(loop_body(loop)) ||
-      region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
-    return slice;
-  find_scratch(&slice);
-  EACH_ITEM (Division, division, *excluded)
-    widen_course(&slice.evolution, division->let->result, unknown_course(division->let));
-  List able = {0};
+  Slice none = {start_evolution(nest, loop, loop, course_in_run),
+                nest,
+                loop,
+                breaks,
+                has_rows,
+                .unable = map_new(arena),
+                .members = map_new(arena)};
+  if (region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES)) return none;
+  Slice slice = none;
+  EACH_STMT (tree, loop_body(loop)) add_live_parts(nest, tree, &slice.body);
+  EACH_ITEM (Stmt, part, slice.body)
+    if (part->kind == STMT_BREAK || part->kind == STMT_EXIT) list_add(arena, &slice.jumps, part);
+  if (!region_has_exit(loop_body(loop))) find_scratch(&slice);
+  EACH_ITEM (Division, division, *excluded) disable(&slice, division->let);
   while (slice.evolution.unsettled) {
     slice.evolution.unsettled = false;
-    able.count = 0;
-    EACH_STMT (tree, loop_body(loop))
-      if (can_join(&slice, tree)) list_add(arena, &able, tree);
+    EACH_ITEM (Stmt, part, slice.body) evolve_part(&slice, part);
   }
-  List taken = {0};
-  EACH_ITEM (Stmt, tree, able) {
-    EACH_OF (Stmt, part, live_parts(nest, tree))
-      if (ends_runs(&slice, part) && !take_tree(&slice, tree, &able, &taken)) return slice;
-  }
-  EACH_ITEM (Stmt, tree, able)
-    if (list_has(&taken, tree)) {
-      list_add(arena, &slice.trees, tree);
-      add_live_parts(nest, tree, &slice.parts);
-    }
-  EACH_ITEM (Stmt, part, slice.parts)
+  EACH_ITEM (Stmt, part, slice.body) {
+    if (!take_wanted(&slice, part)) return none;
     if (ends_runs(&slice, part)) list_add(arena, &slice.divisions, part);
-  if (!list_has(&slice.parts, slice.scratch)) slice.scratch = NULL;
+  }
+  if (!is_member(&slice, slice.scratch)) slice.scratch = NULL;
   return slice;
 }

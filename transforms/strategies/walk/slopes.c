@@ -1,146 +1,67 @@
 #include "transforms/strategies/walk/walk.h"
 
-#include <stdlib.h>
-
-enum { ALL_BITS = 65 }; /* Of a slope that is to be the true one. */
-
-#define EACH_WAY(way) for (Direction way = ALONG; way < DIRECTIONS; way++)
-
-static const Expr *as_word(const Expr *e) { return expr_unary(OP_WRAP, nest_index_type(), e); }
-static const Expr *equals(const Expr *e, long value) {
-  return expr_binary(OP_EQ, e, expr_long(e->pool, value));
-}
-static const Expr *is_nonzero(const Expr *e) { return expr_not(equals(e, 0)); }
-static Rates standing(Pool *pool) { return (Rates){{expr_long(pool, 0), expr_long(pool, 0)}}; }
-static bool moves(Rates slope) { return slope.in[ALONG]->count || slope.in[ACROSS]->count; }
-
-static Region *append_if(const Slopes *slopes, Region *into, const Expr *condition, long chance) {
-  Stmt *branch = region_append(into, make_if(slopes->nest, condition));
-  as_if(branch)->chance = chance;
-  return branch->regions;
-}
-
-static void lower_limit(const Slopes *slopes, Region *into, Symbol *limit, const Expr *steps) {
-  append_set(slopes->nest, into, limit, expr_binary(OP_MIN, append_get(slopes->nest, into, limit), steps));
-}
-
-/* Lowers the variable where the condition holds. Returns the other arm. */
-static Region *limit_if(const Slopes *slopes, Region *into, const Expr *condition, Symbol *limit,
-                        const Expr *steps) {
-  Region *arms = append_if(slopes, into, condition, 99);
-  lower_limit(slopes, arms, limit, steps);
-  return &arms[1];
-}
-
-/* Both are moderate, and neither is negative. */
-static const Expr *are_natural(const Expr *a, const Expr *b) {
-  Type word = type_of(TYPE_UNSIGNED, 64);
-  const Expr *bits = expr_binary(OP_OR, expr_unary(OP_WRAP, word, a), expr_unary(OP_WRAP, word, b));
-  return expr_binary(OP_LT, bits, expr_pow2(a->pool, SAFE_BITS));
-}
-
-static const Expr *append_quotient(const Slopes *slopes, Region *into, const Expr *x, const Expr *d) {
-  Type word = type_of(TYPE_UNSIGNED, 64);
-  Stmt *let = make_kept(slopes->nest, "steps", word, expr_binary(OP_DIV, x, expr_unary(OP_WRAP, word, d)));
-  return region_append(into, let)->result->expr;
-}
-
-/* A value may rise `up` - 1 or fall `down` - 1, if `is_regular`. Else it may not move. */
-typedef struct {
-  const Expr *up, *down, *is_regular;
-} Room;
-
-static void limit_length(const Slopes *slopes, Region *into, const Expr *slope, Room room) {
-  long step = 1;
-  expr_as_long(slope, &step);
-  into = append_if(slopes, into, is_nonzero(slope), 30);
-  for (int side = 0; side < 2; side++, step = -step) {
-    const Expr *steps =
-        expr_binary(OP_FLOORDIV, as_word(expr_plus(step > 0 ? room.up : room.down, labs(step) - 1)),
-                    expr_long(slope->pool, labs(step)));
-    into =
-        limit_if(slopes, into, expr_and(equals(slope, step), room.is_regular), slopes->steps[ALONG], steps);
-  }
-  Region *arms = append_if(slopes, into, expr_and(are_natural(slope, slope), room.is_regular), 90);
-  const Expr *way = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, 64), expr_add(room.up, expr_plus(slope, -1)));
-  lower_limit(slopes, arms, slopes->steps[ALONG], as_word(append_quotient(slopes, arms, way, slope)));
-  append_set(slopes->nest, &arms[1], slopes->steps[ALONG], expr_long(slope->pool, 1));
-}
-
-/* The value counts either the rows or the iterations. */
-static void limit_rows(const Slopes *slopes, Region *into, Rates slope, Room room) {
-  const Expr *counts_rows = expr_and(equals(slope.in[ALONG], 0), equals(slope.in[ACROSS], 1));
-  const Expr *counts_all =
-      expr_and(equals(slope.in[ALONG], 1), expr_binary(OP_EQ, slope.in[ACROSS], slopes->row));
-  into = append_if(slopes, into, is_nonzero(slope.in[ACROSS]), 30);
-  into =
-      limit_if(slopes, into, expr_and(counts_rows, room.is_regular), slopes->steps[ACROSS], as_word(room.up));
-  into = limit_if(slopes, into, expr_and(counts_all, room.is_regular), slopes->span, as_word(room.up));
-  append_set(slopes->nest, into, slopes->steps[ACROSS], expr_long(room.up->pool, 1));
-}
-
-static void stay_within(const Slopes *slopes, Region *into, Rates slope, Room room) {
-  if (slope.in[ALONG]->count) limit_length(slopes, into, slope.in[ALONG], room);
-  if (slope.in[ACROSS]->count) limit_rows(slopes, into, slope, room);
-}
-
-/* Near an end of 64 bits, a slope of 1 might stand for a leap to the other end. */
-static const Expr *is_moderate(const Expr *e) {
-  Type moderate = type_of(mpz_sgn(expr_range(e).low) < 0 ? TYPE_SIGNED : TYPE_UNSIGNED, SAFE_BITS);
-  return expr_binary(OP_EQ, expr_unary(OP_WRAP, moderate, e), e);
-}
-
-/* Keeps `low + margin <= high` as it is. */
-static void hold_order(const Slopes *slopes, Region *into, const Expr *const *sides, long margin,
-                       Rates slope) {
-  const Expr *gap = as_word(expr_plus(expr_sub(sides[1], sides[0]), -margin));
-  const Expr *holds = at_least(gap, 0);
-  const Expr *far = expr_pow2(gap->pool, SAFE_BITS - 1);
-  stay_within(slopes, into, slope,
-              (Room){expr_select(holds, far, expr_times(gap, -1)), expr_select(holds, expr_plus(gap, 1), far),
-                     expr_and(is_moderate(sides[0]), is_moderate(sides[1]))});
-}
-
 static Rates either(const Expr *condition, Rates yes, Rates no) {
   EACH_WAY (way) yes.in[way] = expr_select(condition, as_word(yes.in[way]), as_word(no.in[way]));
   return yes;
 }
 
-/* Keeps a value from wrapping, which makes its slope a true one. Each direction gets half the room. */
-static Rates unwrapped(const Slopes *slopes, Region *into, const Expr *value, Type type, Rates slope) {
-  Pool *pool = value->pool;
-  Range range = type_range(pool, type_of(type.kind, type.bits < SAFE_BITS ? type.bits : SAFE_BITS));
-  const Expr *up = as_word(expr_sub(expr_number(pool, range.high), value));
-  const Expr *down = as_word(expr_sub(value, expr_number(pool, range.low)));
-  EACH_WAY (way) {
-    const Expr *rate = slope.in[way] = expr_unary(OP_WRAP, type_of(TYPE_SIGNED, type.bits), slope.in[way]);
-    if (!rate->count) continue;
-    Type word = type_of(TYPE_UNSIGNED, 64);
-    const Expr *room = expr_binary(
-        OP_FLOORDIV, expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), up, down)), expr_long(pool, 2));
-    const Expr *size = expr_unary(OP_WRAP, word, expr_select(at_least(rate, 0), rate, expr_times(rate, -1)));
-    Region *arms = append_if(slopes, append_if(slopes, into, is_nonzero(rate), 30), is_moderate(value), 99);
-    lower_limit(slopes, arms, slopes->steps[way],
-                as_word(expr_plus(append_quotient(slopes, arms, room, size), 1)));
-    append_set(slopes->nest, &arms[1], slopes->steps[way], expr_long(pool, 1));
-  }
+typedef struct {
+  const Region *region;
+  Rates slope;
+} Limited;
+
+/* Null unless the limits for `e` are set on every way to the end of `into`. */
+static const Limited *limits_set(const Slopes *slopes, const Region *into, const Expr *e) {
+  const Limited *known = map_get(slopes->limited, e);
+  return known && (known->region == into || region_contains(known->region, into->owner)) ? known : NULL;
+}
+
+static Rates note_limits(const Slopes *slopes, const Region *into, const Expr *e, Rates slope) {
+  map_put(slopes->limited, e, arena_copy(nest_arena(slopes->nest), &(Limited){into, slope}, sizeof(Limited)));
   return slope;
 }
 
-static Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits);
-
 static Rates slope_of_wrapping(const Slopes *slopes, Region *into, const Atom *atom, int bits) {
+  const Limited *limited = limits_set(slopes, into, atom->alone);
+  if (limited) return limited->slope;
   const Rates *known = atom->symbol ? map_get(&slopes->slopes, atom->symbol) : NULL;
   int own = atom->type.bits;
   Rates slope = !atom->symbol ? slope_of(slopes, into, atom->args[0], own < bits ? own : bits)
                 : known       ? *known
                               : standing(atom->alone->pool);
   if (own >= bits || slope_in(slopes->slice, atom->alone) != SLOPE_WRAPS) return slope;
-  return unwrapped(slopes, into, expr_substitute(atom->alone, &slopes->values), atom->type, slope);
+  return note_limits(
+      slopes, into, atom->alone,
+      unwrapped(slopes, into, expr_substitute(atom->alone, &slopes->values), atom->type, slope));
+}
+
+/* Keeps `gap >= 0` as it is. Without the common factor of its terms, that of `abs` moves in single steps. */
+static void hold_gap(const Slopes *slopes, Region *into, const Expr *gap, const Expr *is_regular) {
+  const Expr *fixed = expr_constant_term(gap);
+  const Expr *factor = common_factor(expr_sub(gap, fixed));
+  if (!factor->count) return;
+  gap = expr_add(expr_exact_quotient(expr_sub(gap, fixed), factor), expr_binary(OP_FLOORDIV, fixed, factor));
+  Rates slope = slope_of(slopes, into, gap, ALL_BITS);
+  hold_sign(slopes, into, as_word(expr_substitute(gap, &slopes->values)), slope, is_regular);
+}
+
+/* Two leaps of nearly 2^64 might seem to cancel. */
+static void hold_order(const Slopes *slopes, Region *into, const Atom *test, const Expr *const *sides,
+                       const Rates *rates) {
+  const Expr *is_regular = expr_and(is_moderate(sides[0]), is_moderate(sides[1]));
+  EACH_WAY (way)
+    if (!expr_is(is_regular, 1) && rates[0].in[way]->count && rates[1].in[way]->count)
+      allow_one_step(slopes, append_if(slopes, into, expr_not(is_moderate(as_word(rates[0].in[way]))), 1),
+                     slopes->steps[way]);
+  hold_gap(slopes, into, comparison_gap(test), is_regular);
+  if (test->op == OP_EQ || test->op == OP_NE)
+    hold_gap(slopes, into, expr_plus(comparison_gap(test), -1), is_regular);
 }
 
 static Rates slope_of_atom(const Slopes *slopes, Region *into, const Atom *atom, int bits) {
   if (atom->symbol || atom->op == OP_WRAP) return slope_of_wrapping(slopes, into, atom, bits);
+  const Limited *limited = limits_set(slopes, into, atom->alone);
+  if (limited) return limited->slope;
   Rates none = standing(atom->alone->pool);
   Rates rates[3] = {none, none, none};
   const Expr *args[3] = {0};
@@ -150,21 +71,15 @@ static Rates slope_of_atom(const Slopes *slopes, Region *into, const Atom *atom,
   }
   if (atom->op == OP_SELECT) return either(args[0], rates[1], rates[2]);
   if (operator_arity(atom->op) == 1 || (!moves(rates[0]) && !moves(rates[1]))) return rates[0];
-  /* Rows are found for a gap that widens, so the side that moves is taken as the upper one. */
-  int upper = moves(rates[1]);
-  const Expr *sides[] = {args[!upper], args[upper]};
-  bool is_point = atom->op == OP_EQ || atom->op == OP_NE;
-  long margin = upper ? atom->op == OP_LT : atom->op != OP_LT;
-  EACH_WAY (way) rates[upper].in[way] = as_word(rates[upper].in[way]);
-  hold_order(slopes, into, sides, margin, rates[upper]);
-  if (is_point) hold_order(slopes, into, sides, !margin, rates[upper]);
-  if (operator_compares(atom->op)) return none;
-  return either(expr_binary(OP_LE, args[0], args[1]), rates[atom->op == OP_MAX], rates[atom->op == OP_MIN]);
+  hold_order(slopes, into, atom, args, rates);
+  if (operator_compares(atom->op)) return note_limits(slopes, into, atom->alone, none);
+  Rates picked =
+      either(expr_binary(OP_LE, args[0], args[1]), rates[atom->op == OP_MAX], rates[atom->op == OP_MIN]);
+  return note_limits(slopes, into, atom->alone, kept_rates(slopes, into, picked));
 }
 
-/* The slope modulo 2^bits. Also sets the limits within which no comparison in `e` changes. A product has one
-   factor that moves, at most. */
-static Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits) {
+/* A product has one factor that moves, at most. */
+Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bits) {
   Rates sum = standing(e->pool);
   EACH_TERM (term, e)
     for (int i = 0; i < term->degree; i++) {
@@ -177,96 +92,51 @@ static Rates slope_of(const Slopes *slopes, Region *into, const Expr *e, int bit
   return sum;
 }
 
-static Rates kept(const Slopes *slopes, Region *into, Rates slope) {
-  EACH_WAY (way) {
-    const Expr *rate = slope.in[way] = as_word(slope.in[way]);
-    if (expr_as_number(rate) || expr_as_op(rate, OP_SYMBOL)) continue;
-    Stmt *let = region_append(into, make_kept(slopes->nest, "slope", nest_index_type(), rate));
-    slope.in[way] = let->result->expr;
-  }
-  return slope;
-}
-
 static void remember(Slopes *slopes, const Symbol *symbol, Rates slope) {
   map_put(&slopes->slopes, symbol, arena_copy(nest_arena(slopes->nest), &slope, sizeof slope));
 }
 
+/* Only a dividend that is no digit yet is likely to be negative. */
+static Room room_in_group(const Slopes *slopes, const Stmt *let, const Atom *division, const Expr *r) {
+  const Expr *x = expr_substitute(division->args[0], &slopes->values);
+  const Expr *d = expr_substitute(division->args[1], &slopes->values);
+  Room room = {expr_sub(d, r), expr_plus(r, 1), expr_and(are_natural(d, d), is_moderate(x))};
+  if (operator_floors(division->op)) return room;
+  if (enclosing_loop(let) != slopes->slice->loop || prove_nonnegative(facts_at(let), division->args[0]))
+    return (Room){room.up, room.down, are_natural(x, d)};
+  const Expr *is_natural = at_least(x, 0);
+  return (Room){expr_select(is_natural, as_word(room.up), as_word(expr_plus(expr_times(r, -1), 1))),
+                expr_select(is_natural, as_word(room.down), as_word(expr_add(d, r))), room.is_regular};
+}
+
 /* A divisor of 1 passes all motion on to the quotient, and one of a row's length passes on that across the
    rows. The copy is set-up from now on, and no division of the source. */
-static Rates slope_of_division(Slopes *slopes, Region *into, const Stmt *let, Stmt *copy) {
-  const Atom *division = source_division(let);
-  Rates slope = kept(slopes, into, slope_of(slopes, into, division->args[0], ALL_BITS));
+static Rates slope_of_division(Slopes *slopes, Region *into, const Stmt *let, const Atom *division,
+                               Stmt *copy) {
+  Rates slope = kept_rates(slopes, into, slope_of(slopes, into, division->args[0], ALL_BITS));
   Rates none = slope_of(slopes, into, division->args[1], ALL_BITS);
   *as_let(copy) = (LetData){.kept = true};
   if (!moves(slope)) return slope;
   const Expr *x = expr_substitute(division->args[0], &slopes->values);
   const Expr *d = expr_substitute(division->args[1], &slopes->values);
-  const Expr *passes = passes_ones(slopes->slice, let) ? equals(d, 1) : none.in[ALONG];
-  const Expr *is_row = slope.in[ACROSS]->count
-                           ? expr_and(equals(slope.in[ALONG], 1), expr_binary(OP_EQ, slope.in[ACROSS], d))
-                           : none.in[ALONG];
-  Rates rest = either(passes, none, either(is_row, (Rates){{slope.in[ALONG], none.in[ACROSS]}}, slope));
   bool floors = operator_floors(division->op);
+  const Expr *passes = passes_ones(slopes->slice, let) ? equals(d, 1) : none.in[ALONG];
+  const Expr *is_row = none.in[ALONG];
+  if (slope.in[ACROSS]->count)
+    is_row = expr_and(expr_and(equals(slope.in[ALONG], 1), expr_binary(OP_EQ, slope.in[ACROSS], d)),
+                      floors ? expr_long(x->pool, 1) : at_least(x, 0));
+  Rates rest = either(passes, none, either(is_row, (Rates){{slope.in[ALONG], none.in[ACROSS]}}, slope));
+  rest = kept_rates(slopes, into, rest);
   const Expr *key = expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d);
   bool is_quotient = operator_is_quotient(division->op);
-  if (map_get(&slopes->divided, key) != into) {
+  if (!limits_set(slopes, into, key)) {
     const Expr *r = is_quotient ? expr_sub(x, expr_mul(copy->result->expr, d)) : copy->result->expr;
-    stay_within(slopes, into, rest,
-                (Room){expr_sub(d, r), expr_plus(r, 1),
-                       floors ? expr_and(are_natural(d, d), is_moderate(x)) : are_natural(x, d)});
-    map_put(&slopes->divided, key, into);
+    stay_within(slopes, into, slopes->carry, rest, room_in_group(slopes, let, division, r));
+    if (slopes->carry != slopes->steps[ALONG])
+      lower_limit(slopes, into, slopes->steps[ALONG], append_get(slopes->nest, into, slopes->carry));
+    note_limits(slopes, into, key, rest);
   }
   return is_quotient ? either(passes, slope, (Rates){{none.in[ALONG], is_row}}) : rest;
-}
-
-static const Expr *offset_in_scratch(const Slopes *slopes, const Stmt *copy) {
-  const Expr *base = access_base(slopes->slice->scratch)->expr;
-  return as_word(expr_unary(OP_ADDRESS, (Type){0}, expr_sub(copy->operands[0], base)));
-}
-
-/* Only one cell may move at a time. */
-static void track_store(const Slopes *slopes, Region *into, const Stmt *copy, Rates slope) {
-  const Expr *offset = offset_in_scratch(slopes, copy);
-  EACH_WAY (way) {
-    const Expr *is_taken = is_nonzero(append_get(slopes->nest, into, slopes->change[way]));
-    const Expr *is_same = expr_binary(OP_EQ, append_get(slopes->nest, into, slopes->cell[way]), offset);
-    const Expr *is_moving = is_nonzero(slope.in[way]);
-    const Expr *clashes = expr_and(expr_and(is_taken, is_moving), expr_not(is_same));
-    append_set(slopes->nest, append_if(slopes, into, clashes, 2), slopes->steps[way],
-               expr_long(offset->pool, 1));
-    Region *taken = append_if(slopes, into, expr_binary(OP_OR, is_moving, is_same), 30);
-    append_set(slopes->nest, taken, slopes->cell[way], offset);
-    append_set(slopes->nest, taken, slopes->change[way], slope.in[way]);
-  }
-}
-
-/* An update of a cell that this iteration has not filled may reach the next one, so it ends the run. */
-static void track_filling(const Slopes *slopes, Region *into, const Stmt *store, const Stmt *copy) {
-  const Expr *from = offset_in_scratch(slopes, copy);
-  const Expr *to = as_word(expr_plus(from, access_bytes(store)));
-  const Expr *low = append_get(slopes->nest, into, slopes->filled_from);
-  const Expr *high = append_get(slopes->nest, into, slopes->filled_to);
-  if (list_has(&slopes->slice->updates, store)) {
-    const Expr *is_filled = expr_and(expr_binary(OP_LE, low, from), expr_binary(OP_LE, to, high));
-    Region *stale = append_if(slopes, into, expr_not(is_filled), 2);
-    EACH_WAY (way) append_set(slopes->nest, stale, slopes->steps[way], expr_long(from->pool, 1));
-    return;
-  }
-  const Expr *is_first = expr_binary(OP_EQ, low, high);
-  append_set(slopes->nest, into, slopes->filled_from,
-             expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, to, low)), from, low));
-  append_set(slopes->nest, into, slopes->filled_to,
-             expr_select(expr_binary(OP_OR, is_first, expr_binary(OP_EQ, from, high)), to, high));
-}
-
-static Rates slope_of_load(const Slopes *slopes, Region *into, const Stmt *copy) {
-  Rates slope = standing(copy->result->expr->pool);
-  EACH_WAY (way) {
-    const Expr *is_cell = expr_binary(OP_EQ, append_get(slopes->nest, into, slopes->cell[way]),
-                                      offset_in_scratch(slopes, copy));
-    slope.in[way] = expr_select(is_cell, append_get(slopes->nest, into, slopes->change[way]), slope.in[way]);
-  }
-  return slope;
 }
 
 /* A variable that moves has its slope in two more. */
@@ -275,7 +145,7 @@ static void shadow_variable(Slopes *slopes, Region *into, const Stmt *part, Rate
   if (!shadows && (part->kind != STMT_VAR || !slope_in(slopes->slice, part->result->expr))) return;
   EACH_WAY (way) {
     Symbol *shadow = shadows ? expr_as_atom(shadows->in[way])->symbol
-                             : append_var(slopes->nest, into, "slope", nest_index_type(), NULL);
+                             : append_var(slopes->nest, into, "slope", nest_index_type(), slope.in[way]);
     if (part->kind == STMT_SET) append_set(slopes->nest, into, shadow, as_word(slope.in[way]));
     slope.in[way] = part->kind == STMT_GET ? append_get(slopes->nest, into, shadow) : shadow->expr;
   }
@@ -291,32 +161,40 @@ static int bits_needed(const Slopes *slopes, const Stmt *part) {
   return defined && slope_in(slopes->slice, defined->expr) == SLOPE_WRAPS ? defined->type.bits : ALL_BITS;
 }
 
+/* A variable starts at zero, since it may be read in vain. */
 static void append_simple(Slopes *slopes, Region *into, const Stmt *part) {
-  Stmt *copy = region_append(into, stmt_clone(slopes->nest, part, &slopes->values));
+  Nest *nest = slopes->nest;
+  if (list_has(&slopes->slice->watched, part)) watch_access(slopes, into, part);
+  Stmt *copy = region_append(into, stmt_clone(nest, part, &slopes->values));
+  if (part->kind == STMT_VAR && part->result->type.kind != TYPE_DATA)
+    append_set(nest, into, copy->result, expr_long(&nest->pool, 0));
   if (let_uses_divider(part)) {
-    remember(slopes, part->result, kept(slopes, into, slope_of_division(slopes, into, part, copy)));
+    const Expr *value =
+        slice_decides(slopes->slice, part) ? part->operands[0] : expr_speculate(part->operands[0]);
+    stmt_set_operand(copy, 0, expr_substitute(value, &slopes->values));
+    remember(slopes, part->result,
+             kept_rates(slopes, into, slope_of_division(slopes, into, part, expr_as_atom(value), copy)));
     return;
   }
-  Rates slope = standing(slopes->row->pool);
-  for (int i = 0; i < part->operand_count && part->kind != STMT_ASSUME; i++)
+  Rates slope = standing(&nest->pool);
+  for (int i = 0; i < part->operand_count; i++)
     slope = slope_of(slopes, into, part->operands[i], bits_needed(slopes, part));
-  if (part->kind == STMT_LOAD && touches_scratch(slopes->slice, part))
-    slope = slope_of_load(slopes, into, copy);
-  if (part->kind == STMT_STORE && type_equal(access_type(part), as_access(slopes->slice->scratch)->type))
-    track_store(slopes, into, copy, kept(slopes, into, slope));
-  if (part->kind == STMT_STORE && slopes->slice->updates.count) track_filling(slopes, into, part, copy);
+  if (touches_scratch(slopes->slice, part))
+    slope = track_scratch(slopes, into, part, copy, kept_rates(slopes, into, slope));
   if (part->kind == STMT_LET || part->kind == STMT_LOAD)
-    remember(slopes, part->result, kept(slopes, into, slope));
+    remember(slopes, part->result, kept_rates(slopes, into, slope));
   shadow_variable(slopes, into, part, slope);
 }
 
-/* A copy with empty regions. */
-static Stmt *append_shell(Slopes *slopes, Region *into, const Stmt *part) {
-  Nest *nest = slopes->nest;
+Stmt *append_shell(Nest *nest, Region *into, const Stmt *stmt, Map *values) {
+  Stmt shell = *stmt;
+  shell.regions = arena_take(nest_arena(nest), (size_t)stmt->region_count * sizeof(Region));
+  return region_append(into, stmt_clone(nest, &shell, values));
+}
+
+static Stmt *append_control(Slopes *slopes, Region *into, const Stmt *part) {
   for (int i = 0; i < part->operand_count; i++) slope_of(slopes, into, part->operands[i], ALL_BITS);
-  Stmt shell = *part;
-  shell.regions = arena_take(nest_arena(nest), (size_t)part->region_count * sizeof(Region));
-  Stmt *copy = region_append(into, stmt_clone(nest, &shell, &slopes->values));
+  Stmt *copy = append_shell(slopes->nest, into, part, &slopes->values);
   if (part->kind == STMT_FOR) {
     as_loop(copy)->role = ROLE_SHORT;
     as_loop(copy)->plan = NULL;
@@ -325,45 +203,70 @@ static Stmt *append_shell(Slopes *slopes, Region *into, const Stmt *part) {
   return copy;
 }
 
-static void append_part(Slopes *slopes, Region *into, const Stmt *part) {
-  if (!part->region_count && part->kind != STMT_NOTE) append_simple(slopes, into, part);
-  Stmt *copy = part->region_count && part->kind != STMT_VERSION ? append_shell(slopes, into, part) : NULL;
-  for (int i = 0; i < part->region_count; i++)
-    if (region_is_live(&part->regions[i]))
-      EACH_STMT (inner, &part->regions[i]) append_part(slopes, copy ? &copy->regions[i] : into, inner);
+static bool assumption_carries_over(const Slice *slice, const Stmt *assume) {
+  EACH_USE (symbol, assume)
+    if (symbol != slice->loop->result && stmt_contains(slice->loop, symbol->definition) &&
+        !is_member(slice, symbol->definition))
+      return false;
+  return slice_decides(slice, assume);
 }
 
-Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row) {
-  Map empty = map_new(nest_arena(slice->nest));
-  Type word = nest_index_type();
-  Slopes slopes = {
-      .nest = slice->nest, .slice = slice, .row = row, .values = empty, .slopes = empty, .divided = empty};
-  slopes.span = append_var(slopes.nest, into, "span", word, most);
-  slopes.filled_from = append_var(slopes.nest, into, "filled", word, expr_long(row->pool, 0));
-  slopes.filled_to = append_var(slopes.nest, into, "filled", word, expr_long(row->pool, 0));
-  EACH_WAY (way) {
-    slopes.steps[way] = append_var(slopes.nest, into, way == ALONG ? "length" : "rows", word, most);
-    slopes.cell[way] = append_var(slopes.nest, into, "cell", word, expr_long(row->pool, 0));
-    slopes.change[way] = append_var(slopes.nest, into, "change", word, expr_long(row->pool, 0));
-  }
-  map_put(&slopes.values, slice->loop->result, first);
-  remember(&slopes, slice->loop->result, (Rates){{expr_long(row->pool, 1), row}});
-  EACH_ITEM (Stmt, tree, slice->trees) append_part(&slopes, into, tree);
-  return slopes;
-}
-
-void append_last_digit(const Slopes *slopes, Region *into, Direction way, const Expr *count) {
+/* `inner` is the outermost loop of the slice that repeats the statement, or null. */
+static void append_part(Slopes *slopes, Region *into, const Stmt *part, const Stmt *inner) {
   const Slice *slice = slopes->slice;
-  if (!slice->scratch) return;
-  const Expr *change = append_get(slopes->nest, into, slopes->change[way]);
-  into = append_if(slopes, into, expr_and(is_nonzero(change), at_least(count, 2)), 90);
-  const Expr *address =
-      expr_add(access_base(slice->scratch)->expr, append_get(slopes->nest, into, slopes->cell[way]));
-  Stmt *accesses[] = {stmt_copy(slice->nest, slice->scratch), stmt_copy(slice->nest, slice->scratch)};
-  accesses[0]->kind = STMT_LOAD;
-  accesses[0]->operand_count = 1;
-  stmt_define(accesses[0], nest_symbol(slice->nest, "digit", as_access(slice->scratch)->type));
-  stmt_set_operand(accesses[1], 1,
-                   expr_add(accesses[0]->result->expr, expr_mul(change, expr_plus(count, -1))));
-  for (int i = 0; i < 2; i++) stmt_set_operand(region_append(into, accesses[i]), 0, address);
+  bool is_own = is_member(slice, part);
+  if (part->kind == STMT_ASSUME && assumption_carries_over(slice, part))
+    region_append(into, stmt_clone(slopes->nest, part, &slopes->values));
+  if (list_has(&slice->threats, part)) watch_access(slopes, into, part);
+  if (!inner && (!is_own || part->kind == STMT_EXIT || (part->region_count && part->kind != STMT_FOR)))
+    hand_over_operands(slopes, into, part);
+  if (is_own && jump_leaves(part, slice->loop))
+    region_append(into, make_break(slopes->nest, slopes->block->result));
+  else if (is_own && !part->region_count)
+    append_simple(slopes, into, part);
+  Stmt *copy =
+      is_own && part->region_count && part->kind != STMT_VERSION ? append_control(slopes, into, part) : NULL;
+  if (is_own && part->kind == STMT_FOR && !inner) inner = part;
+  for (int i = 0; i < part->region_count; i++) {
+    const Region *region = &part->regions[i];
+    if (!region_is_live(region)) continue;
+    bool ends = inner && arm_ends_loop(region, inner);
+    if (ends) hand_over_arm(slopes, &copy->regions[i], region);
+    EACH_STMT (stmt, region) append_part(slopes, copy ? &copy->regions[i] : into, stmt, ends ? NULL : inner);
+  }
+}
+
+Symbol *declare_result(const Slopes *slopes, const char *stem, Type type, const Expr *value) {
+  return insert_var(slopes->nest, slopes->block, stem, type, value);
+}
+
+Slopes append_slice(const Slice *slice, Region *into, const Expr *first, const Expr *most, const Expr *row,
+                    bool repeats_rows) {
+  Nest *nest = slice->nest;
+  Map empty = map_new(nest_arena(nest));
+  Type word = nest_index_type();
+  const Expr *zero = expr_long(&nest->pool, 0);
+  Slopes slopes = {nest,
+                   slice,
+                   row,
+                   repeats_rows,
+                   region_append(into, make_block(nest)),
+                   .values = empty,
+                   .slopes = empty,
+                   .limited = arena_copy(nest_arena(nest), &empty, sizeof empty),
+                   .operands = empty,
+                   .places = empty};
+  slopes.span = declare_result(&slopes, "span", word, most);
+  slopes.filled_from = declare_result(&slopes, "filled", word, zero);
+  slopes.filled_to = declare_result(&slopes, "filled", word, zero);
+  EACH_WAY (way) {
+    slopes.steps[way] = declare_result(&slopes, way == ALONG ? "length" : "rows", word, most);
+    slopes.cell[way] = declare_result(&slopes, "cell", word, zero);
+    slopes.change[way] = declare_result(&slopes, "change", word, zero);
+  }
+  slopes.carry = repeats_rows ? declare_result(&slopes, "carry", word, most) : slopes.steps[ALONG];
+  map_put(&slopes.values, slice->loop->result, first);
+  remember(&slopes, slice->loop->result, (Rates){{expr_long(&nest->pool, 1), row}});
+  EACH_STMT (tree, loop_body(slice->loop)) append_part(&slopes, slopes.block->regions, tree, NULL);
+  return slopes;
 }
