@@ -78,6 +78,8 @@ Recurrences find_recurrences(const Iteration *iteration);
 
 /* simd.c: how a loop suits vectors. */
 bool loop_looks_vectorizable(const Stmt *loop);
+/* The same, but for exits, which a cut or a version may yet take out. */
+bool loop_may_get_vectors(const Stmt *loop);
 static inline bool target_masks(const Nest *nest, const Stmt *access) {
   return nest->settings.maskable && access_type(access).bits >= nest->settings.maskable;
 }

@@ -250,8 +250,8 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
                    .waits = recurrences.divides && recurrences.latency >= throughput,
                    .scalar_bytes = (long)(tally.written * SCALAR_BYTES)};
   bool stays = methods ? exits_are_settled(&tally.iteration) : !region_has_exit(loop_body(loop));
-  if (tally.is_scalar || recurrences.blocks_simd || !stays || !loop_is_simple(loop) ||
-      region_effects(loop_body(loop)) & OPAQUE_SCALAR || !nest->settings.vector_bits)
+  if (tally.is_scalar || recurrences.blocks_simd || !stays || !loop_may_get_vectors(loop) ||
+      !nest->settings.vector_bits)
     return cycles;
   double vectors =
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;

@@ -2,14 +2,30 @@
 
 #include <stdlib.h>
 
+bool loop_may_get_vectors(const Stmt *loop) {
+  return loop_is_simple(loop) && !(region_effects(loop_body(loop)) & OPAQUE_SCALAR);
+}
+
 bool loop_looks_vectorizable(const Stmt *loop) {
-  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & OPAQUE_SCALAR);
+  return loop_may_get_vectors(loop) && !region_has_exit(loop_body(loop));
+}
+
+/* True if it moves only with quotients by run-time divisors, so that a split takes it out of the runs. */
+static bool stays_for_groups(const Expr *address, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, address->symbols) {
+    const Atom *division = source_division(symbol->definition);
+    if (stmt_contains(loop, symbol->definition) &&
+        !(division && operator_is_quotient(division->op) && !expr_as_number(division->args[1]) &&
+          expr_of_index(division->args[0], loop)))
+      return false;
+  }
+  return true;
 }
 
 long loop_lanes(Nest *nest, Stmt *loop) {
   long narrowest = 0;
   EACH_OF (Stmt, access, accesses_in(nest, loop))
-    if (!expr_is_invariant(access->operands[0], loop) && (!narrowest || access_type(access).bits < narrowest))
+    if (!stays_for_groups(access->operands[0], loop) && (!narrowest || access_type(access).bits < narrowest))
       narrowest = access_type(access).bits;
   long lanes = nest->settings.vector_bits / (narrowest ? narrowest : 32);
   return lanes ? lanes : 1;

@@ -63,6 +63,12 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
   return false;
 }
 
+bool loop_has_varying_divisor(const Stmt *loop) {
+  EACH_NESTED (let, loop_body(loop))
+    if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop)) return true;
+  return false;
+}
+
 bool loop_has_work(const Stmt *loop) {
   EACH_NESTED (stmt, loop_body(loop))
     if (source_division(stmt) || (stmt->kind == STMT_FOR && clauses_schedule(&as_loop(stmt)->clauses)))

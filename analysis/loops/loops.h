@@ -117,6 +117,8 @@ bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
 /* True if its result reaches an address or a branch. */
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
+/* True if the loop, or one in it, uses the divider for a divisor that is not invariant in it. */
+bool loop_has_varying_divisor(const Stmt *loop);
 /* True if the loop, or one in it, has a division or a scheduling clause. */
 bool loop_has_work(const Stmt *loop);
 /* In the index, with both parts invariant. */

@@ -100,11 +100,14 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   return latest;
 }
 
-/* The limit that a test on the way sets, such as that of padding. It is in terms of earlier atoms. */
+/* The limit that a test on the way sets, such as that of padding, or that is assumed of a variable. It is in
+   terms of earlier atoms. */
 static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side side) {
+  bool is_variable = atom->symbol && atom->symbol->definition->kind == STMT_GET;
   for (const Fact *fact = bounder->facts.list; fact; fact = fact->older) {
     const Expr *rest;
-    if (fact->tested && latest_hidden_atom(fact->nonnegative, bounder->outside) == atom &&
+    if ((fact->tested || (is_variable && fact->nonnegative)) &&
+        latest_hidden_atom(fact->nonnegative, bounder->outside) == atom &&
         expr_is(expr_divide(fact->nonnegative, atom->alone, &rest), -side))
       return expr_times(rest, side);
   }

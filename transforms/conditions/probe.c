@@ -14,16 +14,19 @@ static bool is_fixed_with(const Expr *e, const Stmt *loop, const List *loads) {
   return true;
 }
 
-/* The loads of one place that no store changes. The address of one may come from another. */
-static List fixed_loads(Nest *nest, Stmt *loop) {
+/* The loads of one place that no store changes. The address of one may come from another. With `guards`, a
+   test of overlap may show that. */
+static List fixed_loads(Nest *nest, Stmt *loop, Guards *guards) {
   List accesses = accesses_in(nest, loop);
   List loads = {0};
   Facts facts = facts_at(loop);
   EACH_ITEM (Stmt, load, accesses) {
-    bool is_fixed = load->kind == STMT_LOAD && is_fixed_with(load->operands[0], loop, &loads);
+    if (load->kind != STMT_LOAD || !is_fixed_with(load->operands[0], loop, &loads)) continue;
+    bool is_fixed = true;
     EACH_ITEM (Stmt, store, accesses)
       is_fixed = is_fixed && (store->kind != STMT_STORE || location_is_spared(facts, load, store, true));
-    if (is_fixed) list_add(nest_arena(nest), &loads, load);
+    if (is_fixed || (guards && need_unchanged_in(guards, loop, load, true)))
+      list_add(nest_arena(nest), &loads, load);
   }
   return loads;
 }
@@ -61,7 +64,7 @@ static const Expr *search_for(Nest *nest, Stmt *loop, const List *loads) {
 }
 
 static bool can_probe(const Nest *nest, const Stmt *loop) {
-  return loop_is_plain(loop) && !(region_effects(loop_body(loop)) & OPAQUE_ERRNO) &&
+  return loop_is_simple(loop) && !(region_effects(loop_body(loop)) & OPAQUE_ERRNO) &&
          !loop_is_scheduled(loop) && budget_allows_copies(nest, loop, 1);
 }
 
@@ -69,7 +72,7 @@ static bool probe_run(Nest *nest, Stmt *loop) {
   if (!loop_merits_versions(nest, loop) || as_loop(loop)->is.scalar || !loop_looks_vectorizable(loop) ||
       !can_probe(nest, loop))
     return false;
-  List loads = fixed_loads(nest, loop);
+  List loads = fixed_loads(nest, loop, NULL);
   if (!loads.count || loads.count > MOST_PROBES) return false;
   /* Starting over keeps the vectors aligned as the run is. */
   const Expr *repeatable = loop_dependence(nest, loop).repeatable;
@@ -128,14 +131,16 @@ static void reuse_loads(Nest *nest, Stmt *loop, const List *fixed, const List *k
 
 /* Up to the first division, the source is as fast as any. The search waits only for that arm's loads. */
 static bool probe_divisor(Nest *nest, Stmt *loop) {
-  List all = can_probe(nest, loop) ? fixed_loads(nest, loop) : (List){0};
+  if (!can_probe(nest, loop) || !loop_has_varying_divisor(loop)) return false;
+  Guards guards = {.nest = nest};
+  List all = fixed_loads(nest, loop, &guards);
   const Stmt *division = division_by_load(loop, &all);
-  if (!division || !is_under_data_test(division, loop, &all)) return false;
+  if (!division || !is_under_data_test(division, loop, &all)) return guards_undo(&guards, 0);
   List loads = {0};
   EACH_ITEM (Stmt, load, all)
     if (region_contains(load->region, division) && is_fixed_with(load->operands[0], loop, &loads))
       list_add(nest_arena(nest), &loads, load);
-  if (!is_fixed_with(source_division(division)->args[1], loop, &loads)) return false;
+  if (!is_fixed_with(source_division(division)->args[1], loop, &loads)) return guards_undo(&guards, 0);
   stmt_set_operand(loop, 0, expr_plus(search_for(nest, loop, &loads), 1));
   reuse_loads(nest, loop, &all, &loads);
   ensure_entered(nest, loop);

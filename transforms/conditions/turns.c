@@ -22,12 +22,17 @@ static bool looks_negative(const Expr *start, const Expr *divisor) {
   return subtracts && !adds;
 }
 
+/* Their lets. A divisor that is read under a test may turn out to be invariant once that is cut out. */
 static List divisions_that_matter(Nest *nest, const Stmt *loop) {
-  List divisions = {0};
+  List lets = {0};
   EACH_OF (Division, division, loop_divisions(nest, loop))
     if (division->slope && division_matters(nest, division, (Stmt *)loop))
-      list_add(nest_arena(nest), &divisions, division);
-  return divisions;
+      list_add(nest_arena(nest), &lets, division->let);
+  EACH_NESTED (let, loop_body(loop))
+    if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop) &&
+        !why_automatic_mode_leaves(nest, let, loop))
+      list_add(nest_arena(nest), &lets, let);
+  return lets;
 }
 
 /* The arm that an outcome of the turn's test leads to, whatever else its branch tests. Or null. */
@@ -40,9 +45,11 @@ static const Region *arm_for(const Turn *turn, bool holds) {
 /* Under a test, the dividend is often negative where that fails, or the divisor is zero. */
 static bool arm_changes_divisions(const Region *arm, const Stmt *loop, const List *divisions) {
   int skipped = 0;
-  EACH_ITEM (Division, division, *divisions) {
-    if (!arm_skips(arm, division->let)) continue;
-    if (division_is_slow(division) && !prove_nonnegative(facts_in_loop(loop), division->dividend))
+  EACH_ITEM (Stmt, let, *divisions) {
+    if (!arm_skips(arm, let)) continue;
+    const Expr *dividend = source_division(let)->args[0];
+    if (let_uses_divider(let) && affine_in(dividend, loop).slope &&
+        !prove_nonnegative(facts_in_loop(loop), dividend))
       return true;
     skipped++;
   }
@@ -54,8 +61,9 @@ static bool changes_division(Nest *nest, const Stmt *loop, const Turn *turn) {
   List divisions = divisions_that_matter(nest, loop);
   for (int holds = 0; holds < 2; holds++)
     if (arm_for(turn, holds) && arm_changes_divisions(arm_for(turn, holds), loop, &divisions)) return true;
-  EACH_ITEM (Division, division, divisions) {
-    if (turn->kind != TURN_OF_SIGN || turn->at != division->let || !expr_as_number(division->slope)) continue;
+  EACH_OF (Division, division, (turn->kind == TURN_OF_SIGN ? loop_divisions(nest, loop) : (List){0})) {
+    if (turn->at != division->let || !list_has(&divisions, turn->at) || !expr_as_number(division->slope))
+      continue;
     bool rises = mpz_sgn(expr_as_number(division->slope)) > 0;
     const Expr *least =
         expr_at(expr_bare(division->dividend), loop, rises ? loop_low(loop) : expr_plus(loop_high(loop), -1));

@@ -118,7 +118,9 @@ bool need_quotients_bounded(Guards *guards, Stmt *outer) {
 
 bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
   const Symbol *base = access_base(accesses->items[0]);
-  if (!base || !expr_is_visible(base->expr, place)) return false;
+  /* A pointer that a tally moves starts from another. */
+  const Expr *least = base ? expr_tight_bound(facts_at(accesses->items[0]), base->expr, LOWER, place) : NULL;
+  if (!least || !(base = pointer_in(least))) return false;
   const Expr *low = NULL;
   const Expr *high = NULL;
   EACH_ITEM (Stmt, access, *accesses) {

@@ -78,12 +78,13 @@ static bool leaves_early(Nest *nest, Stmt *loop) {
 
 static bool holds_loop_of(const Region *region, int site) {
   EACH_NESTED (loop, region)
-    if (loop->kind == STMT_FOR && loop->site == site && !stmt_is_frozen(loop) && loop_is(loop, TRAIT_MAIN))
+    if (loop->kind == STMT_FOR && loop->site == site && !stmt_is_frozen(loop) && loop_is(loop, TRAIT_MAIN) &&
+        (loop_has_work(loop) || !loop_is(loop, TRAIT_WHOLE)))
       return true;
   return false;
 }
 
-/* The modes of a loop share its calls. */
+/* The modes of a loop share its calls. One that never divided takes little of the time. */
 static double likely_share(const Stmt *loop) {
   double share = loop_is(loop, TRAIT_MAIN) ? 1 : MINOR_SHARE;
   for (const Stmt *at = loop, *test; (test = stmt_parent(at)); at = test) {

@@ -4,10 +4,7 @@
 #include "transforms/plan/planner.h"
 
 static bool has_varying_divisor(const Stmt *loop) {
-  EACH_NESTED (let, loop_body(loop))
-    if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop))
-      return loop_is(loop, TRAIT_WHOLE);
-  return false;
+  return loop_is(loop, TRAIT_WHOLE) && loop_has_varying_divisor(loop);
 }
 
 static bool is_asked(const Strategy *strategy, Round round) {

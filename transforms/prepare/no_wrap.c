@@ -93,6 +93,10 @@ static const Expr *unwrap_range_test(void *context, const Atom *original, const 
       continue;
     Guards *guards = unwrapper->guards;
     int kept = guards->added.count;
+    /* A count that only rises is tested against a limit that may be any number. */
+    if (prove_nonnegative(facts_at(unwrapper->at), wrap->args[0]) &&
+        need_fits(guards, unwrapper->at, wrap->args[0], wrap->type, REASON_NO_WRAP))
+      return expr_replace(rebuilt, wrap, expr_unary(OP_EXACT, wrap->type, wrap->args[0]));
     Type half = type_of(TYPE_SIGNED, wrap->type.bits);
     bool is_signed = wrap->type.kind == TYPE_SIGNED;
     if (!need_fits(guards, unwrapper->at, wrap->args[0], half, REASON_NO_WRAP) ||
@@ -114,11 +118,28 @@ static bool is_inner_test(const Stmt *stmt) {
   return loop && loop_is_counted(loop) && loop_has_work(loop);
 }
 
+/* The bits that a mask keeps are the same in any wider type. */
+static bool unwrap_masked(Guards *guards, Stmt *let) {
+  const Atom *masked = source_division(let);
+  for (int side = 0; side < 2 && masked && masked->op == OP_AND && enclosing_loop(let); side++) {
+    const Atom *wrap = expr_as_op(expr_bare(masked->args[side]), OP_WRAP);
+    const Expr *mask = masked->args[!side];
+    if (!wrap || !affine_in(wrap->args[0], enclosing_loop(let)).slope || looks_like_hash(wrap) ||
+        !expr_is_invariant(mask, enclosing_loop(let)) || common_type(mask, mask).bits > wrap->type.bits ||
+        !need_nonnegative(guards, let, mask, REASON_DIVISOR_POSITIVE))
+      continue;
+    stmt_set_operand(let, 0, expr_binary(OP_AND, wrap->args[0], mask));
+    return true;
+  }
+  return false;
+}
+
 static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
   bool changed = false;
   EACH_OF (Stmt, stmt, stmt_subtree(guards->nest, loop)) {
     bool tests = is_inner_test(stmt);
     if ((!stmt_is_access(stmt) && !source_division(stmt) && !tests) || stmt_is_frozen(stmt)) continue;
+    changed |= unwrap_masked(guards, stmt);
     guards->for_digits = !source_division(stmt) || let_uses_divider(stmt);
     const Expr *e = expr_rewrite(stmt->operands[0], tests ? unwrap_range_test : unwrap_atom,
                                  &(Unwrapper){guards, stmt, in_run});
@@ -140,7 +161,7 @@ static bool unwrap_in_run(Nest *nest, Stmt *loop) {
 }
 
 static bool unwrap_run(Nest *nest, Stmt *loop) {
-  return loop_merits_versions(nest, loop) && loop_looks_vectorizable(loop) &&
+  return loop_merits_versions(nest, loop) && loop_may_get_vectors(loop) &&
          budget_allows_copies(nest, loop, 1) && unwrap_in_run(nest, loop);
 }
 

@@ -114,7 +114,8 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   }
   if (region_contains(&nest->body, loop) && rewrite_cyclic_counters(nest, loop)) simplify_nest(nest);
   if (!region_contains(&nest->body, loop)) return false;
-  if (unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop)) simplify_nest(nest);
+  if (bound_tallies(nest, loop) | unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop))
+    simplify_nest(nest);
   return guard_locations(&guards, &pinned, NULL) && pinned.count > 0;
 }
 

@@ -11,9 +11,10 @@ bool move_test_to_end(Nest *nest, Stmt *loop);
 bool count_trips(Guards *guards, Stmt *loop);
 bool rewrite_inductions(Guards *guards);
 
-/* carried.c, cyclic.c and no_wrap.c */
+/* carried.c, cyclic.c, tallies.c and no_wrap.c */
 bool rewrite_carried_values(Guards *guards, Stmt *loop);
 bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
+bool bound_tallies(Nest *nest, Stmt *loop);
 bool unwrap_indices(Guards *guards, Stmt *loop);
 
 /* hoist.c: moves work out of a loop, step by step. */

@@ -160,9 +160,8 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
 
 static bool separate_run(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  if (!loop_merits_versions(nest, loop) || !loop_is_simple(loop) ||
-      region_effects(loop_body(loop)) & OPAQUE_SCALAR || !has_exposed_access(&accesses, loop) ||
-      !budget_allows_copies(nest, loop, 1))
+  if (!loop_merits_versions(nest, loop) || !loop_may_get_vectors(loop) ||
+      !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
     return false;
   ensure_entered(nest, loop);
   LoopFlags flags = as_loop(loop)->is;

@@ -52,8 +52,21 @@ static List fixed_tests(Nest *nest, const Stmt *loop) {
   return tests;
 }
 
+/* True if one outcome of an invariant test leaves the loop with none in it. */
+static bool has_idle_inner_loops(const Stmt *loop) {
+  EACH_NESTED (branch, loop_body(loop))
+    for (int arm = 0; arm < 2 && branch->kind == STMT_IF && operands_are_invariant(branch, loop); arm++) {
+      bool skips_all = true;
+      EACH_NESTED (inner, loop_body(loop))
+        skips_all &= inner->kind != STMT_FOR || arm_skips(&branch->regions[arm], inner);
+      if (skips_all) return true;
+    }
+  return false;
+}
+
 static bool specialize_loop(Nest *nest, Stmt *loop) {
-  if (!loop_merits_versions(nest, loop) || !loop_is_innermost(loop) || !loop_is_counted(loop) ||
+  bool is_run = loop_is_innermost(loop) || (loop_is(loop, TRAIT_PART) && has_idle_inner_loops(loop));
+  if (!loop_merits_versions(nest, loop) || !is_run || !loop_is_counted(loop) ||
       !budget_allows_copies(nest, loop, 1))
     return false;
   bool changed = hoist_switches(nest, loop);

@@ -18,7 +18,8 @@ enum { JOIN_CYCLES = 4, FORWARDING_CYCLES = 12 };
 enum { EAGER_SPLIT = 6 };
 /* A run that finds its own bounds takes so many more. */
 static const double CLAMP_CYCLES = 1.5;
-static const double LOOP_CYCLES = 0.5; /* The step and the test, which an unrolled period runs once. */
+static const double LEAST_GROUP_GAIN = 1.2; /* An estimate of the model's error on short scalar runs. */
+static const double LOOP_CYCLES = 0.5;      /* The step and the test, which an unrolled period runs once. */
 /* The run-time periods that may be unrolled, the likeliest first. */
 static const long short_periods[] = {2, 1, 4, 3, 8, 0};
 
@@ -95,9 +96,7 @@ static void propose_edges(Subject *subject, Candidate *split) {
 /* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
 static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bool has_edges) {
   const Clauses *clauses = &as_loop(subject->loop)->clauses;
-  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_is_simple(subject->loop) ||
-      region_effects(loop_body(subject->loop)) & OPAQUE_SCALAR)
-    return;
+  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_may_get_vectors(subject->loop)) return;
   for (const long *length = subject->period ? (long[]){subject->period, 0} : short_periods; *length;
        length++) {
     if (!has_edges &&
@@ -211,11 +210,14 @@ static double pace(const Subject *subject, const Candidate *candidate, Workload 
 }
 
 /* Sets the shortest group that the split serves, and returns its pace at the worst of those. To be served, a
-   group must beat the version below, and gain half as much over the source as a long one. */
-static double bound_groups(const Subject *subject, const Candidate *split, double lower_pace) {
+   group must beat the version below, and gain half as much over the source as a long one. With none below, a
+   smaller gain will do. */
+static double bound_groups(const Subject *subject, const Candidate *split, const Candidate *base) {
   if (subject->period) return version_pace(subject, split, subject->period);
   double worst = version_pace(subject, split, LONG_GROUP);
-  double limit = fmax(worst, fmin(lower_pace, (subject->baseline + worst) / 2));
+  double limit =
+      fmax(worst, base ? fmin(candidate_pace(subject, base, 1), (subject->baseline + worst) / 2)
+                       : fmax((subject->baseline + worst) / 2, subject->baseline / LEAST_GROUP_GAIN));
   long least = 0;
   for (long period = LONG_GROUP / 2; period > 0; period--) {
     if (!period_is_possible(subject, period)) continue;
@@ -240,7 +242,7 @@ static void write_thresholds(const Subject *subject, const Candidate *split) {
   if (is_bare || clauses_schedule(&as_loop(loop)->clauses)) return;
   /* Under `eager`, tests must reach the split. */
   if (subject->nest->settings.eager) return set_planned(loop, "split_from", EAGER_SPLIT);
-  double worst = bound_groups(subject, split, base ? candidate_pace(subject, base, 1) : subject->baseline);
+  double worst = bound_groups(subject, split, base);
   set_planned(loop, "gate_group",
               planned(loop, "group") && !planned(loop, "has_base") &&
                   !chosen_of_rank(subject, RANK_VERSION, split));

@@ -126,9 +126,8 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
       (divisor <= labs(slope) || (divisor % slope && !split_may_be_uneven(loop, division))))
     return false;
   bool splits_again =
-      as_loop(loop)->role == ROLE_GROUPS ||
-      (loop_is(loop, TRAIT_STEPWISE) && loop_is_simple(loop) &&
-       !(region_effects(loop_body(loop)) & OPAQUE_SCALAR) && !clauses_schedule(&as_loop(loop)->clauses));
+      as_loop(loop)->role == ROLE_GROUPS || (loop_is(loop, TRAIT_STEPWISE) && loop_may_get_vectors(loop) &&
+                                             !clauses_schedule(&as_loop(loop)->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
   return loop_is_innermost(loop) || has_chain(loop, division, all);
 }
