@@ -30,6 +30,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/clauses/arrays.c transforms/clauses/clauses.h transforms/clauses/expect.c transforms/clauses/inline.c \
   transforms/clauses/limits.c transforms/clauses/producers.c transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
+  transforms/conditions/bits.c \
   transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/turns.c \
   transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
@@ -44,7 +45,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/policy/policy.h transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
   transforms/policy/vector_math.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/cyclic.c transforms/prepare/digits.c transforms/prepare/floor.c \
-  transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/no_wrap.c \
+  transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/moves.c \
+  transforms/prepare/no_wrap.c \
   transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/prepare.h transforms/prepare/promote.c transforms/prepare/separate.c \
   transforms/prepare/tallies.c transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
@@ -71,6 +73,7 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
+  plugin/lift/bits.cc \
   plugin/lift/arrays.h plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc \
   plugin/lift/lift.h plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/stack.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \

@@ -37,6 +37,8 @@ typedef struct {
 
 /* `methods` maps the lets of divisions, and what a table replaces, to a Method. It may be null. */
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
+/* Of a loop that has lost its divisions, once its fixed tests and loads have left it too. */
+Cycles rewritten_cycles(Nest *nest, Stmt *loop);
 double divider_latency(const Nest *nest, int bits);
 bool divider_is_fast(const Nest *nest);
 /* What it takes to evaluate the expression once. `seen` has the parts that are already computed. */
@@ -83,6 +85,11 @@ bool loop_may_get_vectors(const Stmt *loop);
 static inline bool target_masks(const Nest *nest, const Stmt *access) {
   return nest->settings.maskable && access_type(access).bits >= nest->settings.maskable;
 }
+/* True if the address moves only with quotients by run-time divisors, so that a split takes it out of runs.
+ */
+bool stays_for_groups(const Expr *address, const Stmt *loop);
+/* True if it tests the bits of that word, or of any if that is null, one after the other. */
+bool loop_tests_bits(const Stmt *loop, const Symbol *word);
 /* How many iterations fill a vector of the loop's narrowest element. */
 long loop_lanes(Nest *nest, Stmt *loop);
 

@@ -6,6 +6,8 @@
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
 enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3 };
+/* A branch on a bit of a mask is mispredicted for one bit in ten, as an estimate. A run skips clear bits. */
+enum { BIT_BRANCH_OPERATIONS = 6 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
 /* A walk down a column of 256 floats stays in four sets of the cache, at 6 cycles an access on Zen 3. */
@@ -25,6 +27,7 @@ typedef struct {
   double least;  /* What a counter takes. */
   double stalls; /* An inner loop waits for the divisions before it. */
   double misses;
+  double mispredicted; /* In operations. */
   int widest;
   bool is_scalar, groups_divide;
 } Tally;
@@ -123,8 +126,19 @@ static bool is_cut_out(const Iteration *iteration, const Stmt *stmt) {
   return iteration->methods->count && test_is_settled(iteration, stmt);
 }
 
+static bool only_selects(const Stmt *test) {
+  for (int arm = 0; arm < test->region_count; arm++)
+    EACH_NESTED (stmt, &test->regions[arm])
+      if (stmt->kind != STMT_SET && !stmt_is_annotation(stmt)) return false;
+  return true;
+}
+
 static double plain_operations(Tally *tally, const Stmt *stmt) {
   if (is_cut_out(&tally->iteration, stmt)) return 0;
+  Bit bit = bit_in(stmt, tally->iteration.loop);
+  if (bit.test && stmt->kind == STMT_IF && !only_selects(stmt) &&
+      !course_stands(course_in(&tally->iteration, bit.word)))
+    tally->mispredicted += BIT_BRANCH_OPERATIONS;
   double operations = stmt_weight(stmt) ? (double)stmt_weight(stmt)
                       : tests_division(stmt)
                           ? BRANCH_OPERATIONS
@@ -135,13 +149,6 @@ static double plain_operations(Tally *tally, const Stmt *stmt) {
     operations += is_address && own > 0 ? own - 1 : own;
   }
   return operations;
-}
-
-static bool only_selects(const Stmt *test) {
-  for (int arm = 0; arm < test->region_count; arm++)
-    EACH_NESTED (stmt, &test->regions[arm])
-      if (stmt->kind != STMT_SET && !stmt_is_annotation(stmt)) return false;
-  return true;
 }
 
 /* One that is made whatever the test says, or in both arms, needs no mask. */
@@ -158,6 +165,11 @@ static bool needs_mask(const Iteration *iteration, Stmt *access) {
 static bool has_vector_form(const Tally *tally, Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
   if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_ERRNO) return false;
+  /* The targets that mask are those that shift each lane by its own count. A table has the bits ready. */
+  Bit bit = bit_in(stmt, tally->iteration.loop);
+  if (bit.test && !tally->iteration.nest->settings.maskable &&
+      !course_is_wild(course_in(&tally->iteration, bit.power->args[0])))
+    return false;
   /* GCC seldom gains by vectors where a remainder picks the work. */
   if (!stmt_is_access(stmt))
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
@@ -241,8 +253,9 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   EACH_NESTED (stmt, loop_body(loop))
     if (!stmt_is_annotation(stmt) && !stmt_is_frozen(stmt)) add_stmt(&tally, stmt);
   Recurrences recurrences = find_recurrences(&tally.iteration);
-  double throughput = fmax(fmax(tally.operations / ISSUE_WIDTH + tally.stalls, tally.divider),
-                           fmax(tally.least, tally.misses));
+  double throughput =
+      fmax(fmax((tally.operations + tally.mispredicted) / ISSUE_WIDTH + tally.stalls, tally.divider),
+           fmax(tally.least, tally.misses));
   Cycles cycles = {.scalar = fmax(throughput, recurrences.latency),
                    .each_group = fmax(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
                    .long_inner = tally.long_operations / ISSUE_WIDTH,
@@ -260,4 +273,10 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   cycles.simd = fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes);
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;
+}
+
+Cycles rewritten_cycles(Nest *nest, Stmt *loop) {
+  Map methods = map_new(nest_arena(nest));
+  map_put(&methods, loop, &METHOD_OF_GROUPS);
+  return iteration_cycles(nest, loop, &methods);
 }

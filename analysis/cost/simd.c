@@ -10,8 +10,7 @@ bool loop_looks_vectorizable(const Stmt *loop) {
   return loop_may_get_vectors(loop) && !region_has_exit(loop_body(loop));
 }
 
-/* True if it moves only with quotients by run-time divisors, so that a split takes it out of the runs. */
-static bool stays_for_groups(const Expr *address, const Stmt *loop) {
+bool stays_for_groups(const Expr *address, const Stmt *loop) {
   EACH_ITEM (Symbol, symbol, address->symbols) {
     const Atom *division = source_division(symbol->definition);
     if (stmt_contains(loop, symbol->definition) &&
@@ -22,10 +21,20 @@ static bool stays_for_groups(const Expr *address, const Stmt *loop) {
   return true;
 }
 
+bool loop_tests_bits(const Stmt *loop, const Symbol *word) {
+  EACH_NESTED (stmt, loop_body(loop)) {
+    Bit bit = bit_in(stmt, loop);
+    if (bit.test && (!word || expr_mentions(bit.word, word))) return true;
+  }
+  return false;
+}
+
 long loop_lanes(Nest *nest, Stmt *loop) {
   long narrowest = 0;
   EACH_OF (Stmt, access, accesses_in(nest, loop))
-    if (!stays_for_groups(access->operands[0], loop) && (!narrowest || access_type(access).bits < narrowest))
+    if ((!narrowest || access_type(access).bits < narrowest) &&
+        !stays_for_groups(access->operands[0], loop) &&
+        !(access->result && loop_tests_bits(loop, access->result)))
       narrowest = access_type(access).bits;
   long lanes = nest->settings.vector_bits / (narrowest ? narrowest : 32);
   return lanes ? lanes : 1;

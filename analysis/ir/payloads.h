@@ -81,6 +81,7 @@ typedef struct {
   bool narrow;    /* Its bounds fit 32 bits. */
   bool entered;   /* It runs at least once. */
   bool planned;   /* The planner has seen it. */
+  bool second;    /* It serves the calls in which a dividend wraps, and gets one rewrite. */
   bool walked;    /* A walk has made it, and has taken what turns it could. */
   bool warm_up;   /* Short calls end in it. */
 } LoopFlags;

@@ -167,6 +167,16 @@ bool arm_skips(const Region *arm, const Stmt *stmt);
 /* True if the arm leaves the loop, and the source expects that never to happen, as for `abort()`. */
 bool is_check(const Stmt *branch, const Stmt *loop);
 
+/* `and(word, pow2(place))`, with a place that the loop changes. */
+typedef struct {
+  const Atom *test; /* Null if there is none. */
+  const Expr *word;
+  const Atom *power;
+} Bit;
+
+/* The first in the statement's operands. */
+Bit bit_in(const Stmt *stmt, const Stmt *loop);
+
 /* shapes.c: how an innermost loop moves through memory, and what it carries. */
 /* The names of the loop's features, such as "falling dense load" or "ordered total", each once. */
 List loop_shape(Nest *nest, Stmt *loop);

@@ -49,6 +49,16 @@ bool arm_skips(const Region *arm, const Stmt *stmt) {
              : arm->last->kind == STMT_EXIT || region_contains(branch->region, stmt);
 }
 
+Bit bit_in(const Stmt *stmt, const Stmt *loop) {
+  EACH_OF (const Atom, atom, stmt_is_annotation(stmt) ? (List){0} : stmt_atoms(stmt))
+    for (int side = 0; side < 2 && atom->op == OP_AND; side++) {
+      const Atom *power = expr_as_op(expr_bare(atom->args[side]), OP_POW2);
+      if (power && power->type.bits <= 64 && !expr_is_invariant(power->alone, loop))
+        return (Bit){atom, atom->args[!side], power};
+    }
+  return (Bit){0};
+}
+
 bool is_check(const Stmt *branch, const Stmt *loop) {
   return branch->kind == STMT_IF && as_if(branch)->purpose == PURPOSE_CHECK && as_if(branch)->chance <= 50 &&
          arm_leaves(branch->regions, loop);

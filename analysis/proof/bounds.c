@@ -7,7 +7,7 @@ typedef struct {
   Facts facts;
   const Stmt *outside;
   int steps;
-  bool is_tight;
+  int widest, widest_scaled; /* The bits of a value that may be taken to span its type. */
 } Bounder;
 
 static const Expr *bound(Bounder *bounder, const Expr *e, Side side);
@@ -114,16 +114,14 @@ static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side s
   return NULL;
 }
 
-/* A narrow value may index a whole table. Past that, or for a coordinate that a pitch scales, the type's own
-   range is too loose for a guard ever to pass. */
+/* Past a narrow type, the type's own range is too loose for a guard ever to pass. */
 static const Expr *bound_atom(Bounder *bounder, const Atom *atom, Side side, bool is_scaled) {
   const Expr *tested = tested_limit(bounder, atom, side);
   const Expr *found = bound_operator(bounder, atom, side);
   if (tested && expr_is_visible(tested, bounder->outside))
     return found ? expr_binary(side == UPPER ? OP_MIN : OP_MAX, found, tested) : tested;
   Number limit = side == UPPER ? atom->range.high : atom->range.low;
-  if (found || bounder->is_tight ||
-      (int)mpz_sizeinbase(limit, 2) > (is_scaled ? WIDEST_ROW_INDEX : WIDEST_TABLE_INDEX))
+  if (found || (int)mpz_sizeinbase(limit, 2) > (is_scaled ? bounder->widest_scaled : bounder->widest))
     return found;
   return expr_number(atom->alone->pool, limit);
 }
@@ -190,9 +188,14 @@ static const Expr *bound_outside(Bounder bounder, const Expr *e, Side side) {
 }
 
 const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  return bound_outside((Bounder){facts, outside, BOUND_STEPS, false}, e, side);
+  return bound_outside((Bounder){facts, outside, BOUND_STEPS, WIDEST_TABLE_INDEX, WIDEST_TABLE_INDEX}, e,
+                       side);
+}
+
+const Expr *expr_offset_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
+  return bound_outside((Bounder){facts, outside, BOUND_STEPS, WIDEST_TABLE_INDEX, WIDEST_ROW_INDEX}, e, side);
 }
 
 const Expr *expr_tight_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  return bound_outside((Bounder){facts, outside, BOUND_STEPS, true}, e, side);
+  return bound_outside((Bounder){facts, outside, BOUND_STEPS, 0, 0}, e, side);
 }

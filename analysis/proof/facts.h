@@ -50,6 +50,9 @@ typedef enum { LOWER = -1, UPPER = 1 } Side;
 /* Bounds `e` by an expression that is safe to evaluate just before `outside`, or returns null. The
    bound holds wherever `facts` do. */
 const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
+/* The same for an offset in memory, where a short that a pitch scales is a coordinate, and far from its ends.
+ */
+const Expr *expr_offset_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
 /* The same, but it takes no value to span its whole type. */
 const Expr *expr_tight_bound(Facts facts, const Expr *e, Side side, const Stmt *outside);
 bool expr_is_visible(const Expr *e, const Stmt *at);

@@ -77,11 +77,24 @@ static const Expr *fold_floor(Facts facts, bool quotient, const Expr *x, const E
   return expr_add(whole, expr_binary(truncates ? OP_DIV : OP_FLOORDIV, x, d));
 }
 
+/* 2^k floordiv pow2(s) = pow2(k - s) where 0 <= s <= k. */
+static const Expr *fold_moving_bit(Facts facts, const Expr *x, const Expr *d) {
+  const Atom *power = expr_as_op(expr_bare(d), OP_POW2);
+  int top = expr_as_number(x) ? number_log2(expr_as_number(x)) : -1;
+  if (!power || top < 0 || top >= power->type.bits) return NULL;
+  const Expr *place = expr_sub(expr_long(x->pool, top), power->args[0]);
+  return prove_briefly(facts, place) && prove_briefly(facts, power->args[0])
+             ? expr_unary(OP_POW2, power->type, place)
+             : NULL;
+}
+
 static const Expr *fold_division(Facts facts, const Atom *atom) {
   const Expr *x = atom->args[0];
   const Expr *d = atom->args[1];
   bool quotient = operator_is_quotient(atom->op);
   if (!prove_positive(facts, d)) return atom->alone;
+  const Expr *bit = quotient ? fold_moving_bit(facts, x, d) : NULL;
+  if (bit) return bit;
   if (operator_floors(atom->op) || prove_nonnegative(facts, x)) return fold_floor(facts, quotient, x, d);
   /* Truncation is odd in the dividend. */
   Parts parts;

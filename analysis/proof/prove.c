@@ -91,6 +91,10 @@ static int own_facts(Facts facts, const Goal *goal, const Expr **found, Effort e
     }
   }
   Pool *pool = atom->alone->pool;
+  for (int bits = 8; atom->op == OP_POW2 && goal->sign < 0 && !count && bits < atom->type.bits; bits *= 2)
+    if (search(facts, expr_sub(expr_long(pool, bits - 1), atom->args[0]), effort) &&
+        search(facts, expr_bare(atom->args[0]), effort))
+      found[count++] = expr_sub(expr_pow2(pool, bits - 1), atom->alone);
   found[count++] = goal->sign > 0 ? expr_sub(atom->alone, expr_number(pool, atom->range.low))
                                   : expr_sub(expr_number(pool, atom->range.high), atom->alone);
   return count;

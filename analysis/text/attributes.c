@@ -57,6 +57,7 @@ const Attribute attributes[] = {
     LOOP_FLAG(entered),
     LOOP_FLAG(quiet),
     LOOP_FLAG(planned),
+    LOOP_FLAG(second),
     LOOP_FLAG(walked),
     LOOP_FLAG(warm_up),
     {"role", STMT_FOR, HOLDS_CHOICE, AT(loop.role), .choices = role_names},

@@ -6,7 +6,7 @@
 
 namespace {
 
-enum { LARGEST_AGGREGATE = 16, MOST_PIECES = 32 };
+enum { LARGEST_AGGREGATE = 64, MOST_PIECES = 32 };
 
 struct Piece {
   long offset;
@@ -18,8 +18,8 @@ struct Pieces {
   Piece items[MOST_PIECES];
 };
 
-/* Sets a bit for each byte at which a field starts after a gap. `*end` is where the last one ended. */
-void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *starts) {
+/* Marks each byte at which a field starts after a gap. `*end` is where the last one ended. */
+void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, bool *starts) {
   for (tree field = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE; field;
        field = DECL_CHAIN(field)) {
     if (TREE_CODE(field) != FIELD_DECL || !tree_fits_shwi_p(DECL_SIZE(field))) continue;
@@ -28,20 +28,21 @@ void find_gaps(tree type, HOST_WIDE_INT start, HOST_WIDE_INT *end, unsigned *sta
       find_gaps(TREE_TYPE(field), at, end, starts);
       continue;
     }
-    if (at != *end) *starts |= 1U << CEIL(at, BITS_PER_UNIT);
+    if (at != *end) starts[std::min<long>(CEIL(at, BITS_PER_UNIT), LARGEST_AGGREGATE)] = true;
     *end = at + tree_to_shwi(DECL_SIZE(field));
   }
 }
 
-/* Every pointer holds the start of a word, wherever it lies. */
+/* Every pointer holds the start of a word, wherever it lies. Vectors need pieces of one size. */
 Pieces aggregate_pieces(tree type, long bytes) {
   HOST_WIDE_INT end = 0;
-  unsigned starts = 1U << bytes;
-  find_gaps(type, 0, &end, &starts);
+  bool starts[LARGEST_AGGREGATE + 1] = {};
+  find_gaps(type, 0, &end, starts);
   Pieces pieces = {};
   for (long at = 0, size; at < bytes; at += size) {
-    size = POINTER_SIZE_UNITS;
-    while (at % size || starts >> (at + 1) & ((1U << (size - 1)) - 1)) size /= 2;
+    size = least_bit_hwi(bytes | at | POINTER_SIZE_UNITS);
+    while (std::count(starts + at + 1, starts + at + size, true)) size /= 2;
+    if (pieces.count == MOST_PIECES) return {};
     pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT))};
   }
   return pieces;
@@ -52,9 +53,7 @@ Pieces pieces_of(Lifter &lifter, tree type) {
   long bytes = int_size_in_bytes(type);
   if (bytes <= 0 || bytes * BITS_PER_UNIT > MAX_TYPE_BITS) return {};
   if (!is_gimple_reg_type(type))
-    return pow2p_hwi(bytes) && bytes <= LARGEST_AGGREGATE && !TREE_ADDRESSABLE(type)
-               ? aggregate_pieces(type, bytes)
-               : Pieces{};
+    return bytes <= LARGEST_AGGREGATE && !TREE_ADDRESSABLE(type) ? aggregate_pieces(type, bytes) : Pieces{};
   Type moved = ir_type(lifter, type);
   moved.bits = static_cast<int>(bytes * BITS_PER_UNIT);
   return {1, {{0, moved}}};

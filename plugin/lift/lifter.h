@@ -71,6 +71,9 @@ const Expr *product(const Expr *a, const Expr *b);
 const Expr *operation_value(Lifter &lifter, gassign *assign, int depth);
 const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree right);
 
+/* bits.cc: returns null unless the operation takes one bit, which the index picks, out of a word of data. */
+const Expr *bit_value(Lifter &lifter, gassign *assign);
+
 /* addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);
 

@@ -106,10 +106,12 @@ void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
 
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
   tree result = is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
-  const Expr *value =
-      lifter.arithmetic.count(result) ? operation_value(lifter, as_a<gassign *>(stmt), 0) : nullptr;
+  bool is_index = lifter.arithmetic.count(result);
+  const Expr *value = is_index ? operation_value(lifter, as_a<gassign *>(stmt), 0)
+                      : result ? bit_value(lifter, as_a<gassign *>(stmt))
+                               : nullptr;
   if (!value) return false;
-  if (stmt_divides(stmt) && TYPE_PRECISION(TREE_TYPE(result)) > 1) {
+  if (is_index && stmt_divides(stmt) && TYPE_PRECISION(TREE_TYPE(result)) > 1) {
     Stmt *let = lifter.emit(
         stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);

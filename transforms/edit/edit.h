@@ -72,9 +72,13 @@ long purpose_chance(Purpose purpose);
 /* Gives the statement a copy that runs where the condition holds. The test goes outside the outermost loop
    that leaves it alone, so far as the loops around are small enough to copy too. */
 Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose);
-/* Gives the loop a copy, which it returns, to run if a guard fails that the loop gets from now on. The loops
-   around are copied as for `branch_off`, so far as they lie inside `within`. */
-Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within);
+typedef struct {
+  Stmt *loop, *whole; /* The copy of the loop, and of all that was copied. */
+} SecondTry;
+
+/* Gives the loop a copy, to run if a guard fails that the loop gets from now on. The loops around are copied
+   as for `branch_off`, so far as they lie inside `within`. */
+SecondTry give_second_try(Nest *nest, Stmt *loop, const Stmt *within);
 typedef struct {
   Stmt *copy, *version;
 } Attempted;
@@ -82,6 +86,8 @@ typedef struct {
 /* The reverse: the copy runs if `pays` holds and its guards pass. It includes the loops around up to `scope`,
    or more. Both are null if it never pays. */
 Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
+/* What stands for `part` in an unchanged copy of `whole`. */
+Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part);
 /* Tells the report that its loops are not the main version. A version of such a version has no name. */
 void name_version(Nest *nest, Stmt *stmt, const char *name);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
@@ -116,7 +122,9 @@ void append_overlapped_tiles(Nest *nest, const Stmt *loop, Region *into, long si
 void unroll_fully(Nest *nest, Stmt *loop, long low, long high);
 
 /* A second try is seldom run, so it gets few versions. */
-static inline Role role_of_runs(const Stmt *loop) { return planned(loop, "plain") ? ROLE_EDGE : ROLE_RUN; }
+static inline Role role_of_runs(const Stmt *loop) {
+  return planned(loop, "plain") || as_loop(loop)->is.second ? ROLE_EDGE : ROLE_RUN;
+}
 /* Makes a source's loop that has lost its division a part, with no plan. */
 void become_run(Nest *nest, Stmt *loop);
 /* Leaves the loop a minor part, and no clause but `require`. */

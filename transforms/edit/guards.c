@@ -125,9 +125,10 @@ bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
   const Expr *high = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
     const Expr *offset = expr_sub(access->operands[0], base->expr);
-    const Expr *first = expr_bound(facts_at(access), offset, LOWER, place);
+    const Expr *first = expr_offset_bound(facts_at(access), offset, LOWER, place);
     const Expr *end =
-        first ? expr_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place) : NULL;
+        first ? expr_offset_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place)
+              : NULL;
     if (!end || (low && low->weight + high->weight > MAX_WEIGHT / 16)) return false;
     low = low ? expr_fold(facts_at(place), expr_binary(OP_MIN, low, first)) : first;
     high = high ? expr_fold(facts_at(place), expr_binary(OP_MAX, high, end)) : end;

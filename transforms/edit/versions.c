@@ -73,7 +73,7 @@ static const Expr *settled(const Stmt *at, const Expr *condition) {
   return decide(facts, expr_not(condition)) == ANSWER_YES ? expr_long(condition->pool, 0) : condition;
 }
 
-static Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part) {
+Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part) {
   List originals = stmt_subtree(nest, whole);
   int index = 0;
   while (originals.items[index] != part) index++;
@@ -105,14 +105,14 @@ Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays) 
   return (Attempted){copy, version};
 }
 
-Stmt *give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {
+SecondTry give_second_try(Nest *nest, Stmt *loop, const Stmt *within) {
   Stmt *place = loop;
   const Stmt *outermost = outermost_place(nest, loop, expr_long(&nest->pool, 1));
   while (place != outermost && stmt_contains(within, enclosing_loop(place))) place = enclosing_loop(place);
   Stmt *whole = insert_after(place, stmt_copy(nest, place));
   Stmt *copy = copy_of_part(nest, place, whole, loop);
   try_first(nest, place, whole);
-  return copy;
+  return (SecondTry){copy, whole};
 }
 
 long purpose_chance(Purpose purpose) {

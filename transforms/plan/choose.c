@@ -77,7 +77,7 @@ static void choose_base(const Subject *subject) {
 
 /* What the strategies make of it beside their own candidates. Zero if it cannot be taken now. */
 static double weight_of(const Subject *subject, Candidate *candidate) {
-  if (candidate->chosen || candidate->rank == RANK_BASE) return 0;
+  if (candidate->chosen || candidate->rank == RANK_BASE || as_loop(subject->loop)->is.second) return 0;
   if (candidate->rank == RANK_REFINEMENT ? candidate->parent && !candidate->parent->chosen
                                          : !subject->forced && !promises_enough(subject, candidate))
     return 0;
@@ -122,6 +122,7 @@ static bool has_rewrite(const Subject *subject) {
 }
 
 static bool is_demanded(const Subject *subject, const Candidate *candidate) {
+  if (as_loop(subject->loop)->is.second) return false;
   return candidate->demand == DEMAND_IF_ALONE ? !has_rewrite(subject)
                                               : candidate->demand && !brought_along(candidate);
 }

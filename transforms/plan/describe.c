@@ -112,7 +112,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   *subject = (Subject){.nest = nest,
                        .loop = loop,
                        .forced = as_loop(loop)->clauses.require || scheduled || nest->settings.eager,
-                       .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager,
+                       .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager &&
+                                     !as_loop(loop)->is.second,
                        .leaves_early = !nest->settings.profiled && leaves_early(nest, loop),
                        .share = likely_share(loop),
                        .is_bypassed = loop_is_beside_table(nest, loop),

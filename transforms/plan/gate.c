@@ -66,7 +66,7 @@ bool add_to_gate(Nest *nest, const Stmt *loop, const Expr *condition, Reason why
 }
 
 static bool has_plan(const Stmt *loop) {
-  return as_loop(loop)->plan || clauses_schedule(&as_loop(loop)->clauses);
+  return (as_loop(loop)->plan && !as_loop(loop)->is.second) || clauses_schedule(&as_loop(loop)->clauses);
 }
 
 static bool gate_nest(Nest *nest) {

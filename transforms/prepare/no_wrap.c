@@ -119,7 +119,7 @@ static bool is_inner_test(const Stmt *stmt) {
 }
 
 /* The bits that a mask keeps are the same in any wider type. */
-static bool unwrap_masked(Guards *guards, Stmt *let) {
+static void unwrap_masked(Guards *guards, Stmt *let) {
   const Atom *masked = source_division(let);
   for (int side = 0; side < 2 && masked && masked->op == OP_AND && enclosing_loop(let); side++) {
     const Atom *wrap = expr_as_op(expr_bare(masked->args[side]), OP_WRAP);
@@ -129,33 +129,71 @@ static bool unwrap_masked(Guards *guards, Stmt *let) {
         !need_nonnegative(guards, let, mask, REASON_DIVISOR_POSITIVE))
       continue;
     stmt_set_operand(let, 0, expr_binary(OP_AND, wrap->args[0], mask));
-    return true;
+    return;
   }
+}
+
+/* The wrap of a dividend that ordinary input may reach, or null. That is one with an offset that may be
+   negative, or a position of 32 bits that runs free. The writer of `i + n - 1` has seen to the sign. */
+static const Atom *dividend_may_wrap(const Stmt *let) {
+  const Atom *division = source_division(let);
+  const Atom *wrap =
+      division && division->op != OP_AND ? expr_as_op(expr_bare(division->args[0]), OP_WRAP) : NULL;
+  if (!wrap || wrap->type.kind != TYPE_UNSIGNED || wrap->type.bits < NARROWEST_GUARDED) return NULL;
+  Affine form = affine_in(wrap->args[0], enclosing_loop(let));
+  if (!form.slope || !expr_as_number(form.slope) || !form.slope->count) return NULL;
+  const Expr *rest;
+  const Expr *divisor = division->args[1];
+  if (!expr_as_number(divisor) && expr_divide(form.offset, divisor, &rest)->count) return NULL;
+  bool runs_free = wrap->type.bits < 64 && expr_degree(form.offset) == 1;
+  return runs_free || !prove_nonnegative(facts_at(let), wrap->args[0]) ? wrap : NULL;
+}
+
+static bool has_inner_work(const Stmt *loop) {
+  EACH_NESTED (inner, loop_body(loop))
+    if (inner->kind == STMT_FOR && loop_has_work(inner)) return true;
   return false;
 }
 
-static bool unwrap_in(Guards *guards, Stmt *loop, bool in_run) {
-  bool changed = false;
-  EACH_OF (Stmt, stmt, stmt_subtree(guards->nest, loop)) {
-    bool tests = is_inner_test(stmt);
-    if ((!stmt_is_access(stmt) && !source_division(stmt) && !tests) || stmt_is_frozen(stmt)) continue;
-    changed |= unwrap_masked(guards, stmt);
-    guards->for_digits = !source_division(stmt) || let_uses_divider(stmt);
-    const Expr *e = expr_rewrite(stmt->operands[0], tests ? unwrap_range_test : unwrap_atom,
-                                 &(Unwrapper){guards, stmt, in_run});
-    changed |= e != stmt->operands[0];
-    stmt_set_operand(stmt, 0, e);
-  }
+/* Where the guards go: before the nest, before each run, or before the nest for all but the remainders. */
+typedef enum { IN_NEST, IN_RUN, FOR_EXTENTS } Reach;
+
+/* A walk finds its own wraps. */
+static bool keeps_wraps(const Stmt *stmt, Reach reach) {
+  const Stmt *loop = enclosing_loop(stmt);
+  if (stmt_is_frozen(stmt)) return true;
+  if (reach == IN_RUN || !loop) return false;
+  if (as_loop(loop)->is.walked || as_loop(loop)->is.second) return true;
+  bool is_sliver = !loop_is_innermost(loop) && has_inner_work(loop);
+  return dividend_may_wrap(stmt) &&
+         (is_sliver || (reach == FOR_EXTENTS && !operator_is_quotient(source_division(stmt)->op)));
+}
+
+static bool unwrap_stmt(Guards *guards, Stmt *stmt, Reach reach) {
+  bool tests = is_inner_test(stmt);
+  if ((!stmt_is_access(stmt) && !source_division(stmt) && !tests) || keeps_wraps(stmt, reach)) return false;
+  const Expr *before = stmt->operands[0];
+  unwrap_masked(guards, stmt);
+  guards->for_digits = !source_division(stmt) || let_uses_divider(stmt);
+  stmt_set_operand(stmt, 0,
+                   expr_rewrite(stmt->operands[0], tests ? unwrap_range_test : unwrap_atom,
+                                &(Unwrapper){guards, stmt, reach == IN_RUN}));
   guards->for_digits = false;
+  return stmt->operands[0] != before;
+}
+
+static bool unwrap_in(Guards *guards, Stmt *loop, Reach reach) {
+  bool changed = false;
+  EACH_OF (Stmt, stmt, stmt_subtree(guards->nest, loop)) changed |= unwrap_stmt(guards, stmt, reach);
   return changed;
 }
 
-bool unwrap_indices(Guards *guards, Stmt *loop) { return unwrap_in(guards, loop, false); }
+bool unwrap_indices(Guards *guards, Stmt *loop) { return unwrap_in(guards, loop, FOR_EXTENTS); }
 
 /* The guards stand just before the loop, and fall back to a scalar copy of it. */
 static bool unwrap_in_run(Nest *nest, Stmt *loop) {
   Stmt *version = make_graceful_version(nest, loop);
-  if (unwrap_in(&(Guards){.nest = nest}, loop, true)) return true;
+  if (unwrap_in(&(Guards){.nest = nest}, loop, IN_RUN)) return true;
   stmt_dissolve(version, version->regions);
   return false;
 }
@@ -169,10 +207,41 @@ const Pass no_wrap_runs_pass = {"no-wrap-runs", "guard in each run that its indi
                                 .each_loop = unwrap_run, .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED,
                                 .cost = COST_VERSIONS};
 
-static bool unwrap_outermost(Nest *nest, Stmt *loop) {
-  const Stmt *outer = enclosing_loop(loop);
-  return (!outer || as_loop(outer)->is.host) && unwrap_indices(&(Guards){.nest = nest}, loop);
+/* The outermost version with a guard that the loop's dividends do not wrap, if it would need one. */
+static const Stmt *guarded_against_wraps(Nest *nest, Stmt *loop) {
+  Guards guards = {.nest = nest};
+  EACH_OF (Division, division, loop_divisions(nest, loop)) {
+    const Atom *wrap = keeps_wraps(division->let, IN_NEST) ? NULL : dividend_may_wrap(division->let);
+    if (wrap && division_is_slow(division) && division_matters(nest, division, loop))
+      need_fits(&guards, division->let, wrap->args[0], wrap->type, REASON_NO_WRAP);
+  }
+  const Stmt *version = guards.added.count ? stmt_parent(guards.added.items[0]) : NULL;
+  guards_undo(&guards, 0);
+  return version;
 }
 
-const Pass no_wrap_pass = {"no-wrap", "guard that indices do not wrap around", .each_loop = unwrap_outermost,
+/* A call that fails such a guard gets a copy that keeps the wraps, for a walk to cut at. */
+static bool add_second_try(Nest *nest, Stmt *loop) {
+  bool may_copy = nest->properties & PROPERTY_UNSPLIT && !loop_is_scheduled(loop) &&
+                  budget_allows(nest, 6 * stmt_size(loop));
+  const Stmt *version = may_copy ? guarded_against_wraps(nest, loop) : NULL;
+  if (!version || as_version(version)->graceful) return false;
+  Stmt *second = give_second_try(nest, loop, version).whole;
+  name_version(nest, second, "wrapping indices");
+  EACH_OF (Stmt, copy, stmt_subtree(nest, second))
+    if (copy->kind == STMT_FOR) as_loop(copy)->is.second = true;
+  return true;
+}
+
+static bool unwrap_outermost(Nest *nest, Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  return (!outer || as_loop(outer)->is.host) && unwrap_in(&(Guards){.nest = nest}, loop, IN_NEST);
+}
+
+static bool run(Nest *nest) {
+  bool copied = rewrite_loops(nest, INNER_FIRST, add_second_try);
+  return rewrite_loops(nest, OUTER_FIRST, unwrap_outermost) || copied;
+}
+
+const Pass no_wrap_pass = {"no-wrap", "guard that indices do not wrap around", .run = run,
                            .needs = PROPERTY_VERSIONED | PROPERTY_COUNTED, .cost = COST_PROOFS};

@@ -59,8 +59,14 @@ static bool separate_pair(Guards *guards, Stmt *loop, const List *accesses, cons
   return true;
 }
 
+/* A loop with exits gains only what can then leave it. */
 static bool can_separate(const Stmt *loop) {
-  return loop_is_simple(loop) && stmt_parent(loop) && stmt_parent(loop)->kind == STMT_VERSION;
+  if (!stmt_parent(loop) || stmt_parent(loop)->kind != STMT_VERSION || as_loop(loop)->is.second) return false;
+  if (loop_is_plain(loop)) return true;
+  EACH_NESTED (load, loop_body(loop))
+    if (load->kind == STMT_LOAD && stays_for_groups(load->operands[0], loop))
+      return loop_is_simple(loop) && !loop_is_scheduled(loop);
+  return false;
 }
 
 static bool gains_from_separation(Nest *nest, Stmt *loop) {
@@ -117,6 +123,11 @@ static bool bound_quotients(Nest *nest, Stmt *loop) {
   return gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
 }
 
+static bool has_second_try(const Stmt *stmt) {
+  while (stmt && !(stmt->kind == STMT_VERSION && as_version(stmt)->graceful)) stmt = stmt_parent(stmt);
+  return stmt && stmt->regions[1].first->kind == STMT_BREAK;
+}
+
 /* A failed test of overlap or sign then leads to a plain split, and not to the divider. */
 static bool add_plain_split(Nest *nest, Stmt *loop) {
   if (!nest->planned || !gains_from_separation(nest, loop) || loop_is_scheduled(loop) ||
@@ -130,8 +141,8 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
         (!innermost || stmt_contains(innermost, guard)))
       innermost = stmt_parent(guard);
   guards_undo(&guards, 0);
-  if (!innermost) return false;
-  Stmt *second = give_second_try(nest, loop, innermost);
+  if (!innermost || has_second_try(loop)) return false;
+  Stmt *second = give_second_try(nest, loop, innermost).loop;
   name_version(nest, second, "overlapping arrays");
   set_planned(second, "plain", 1);
   return true;

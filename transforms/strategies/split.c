@@ -96,7 +96,9 @@ static void propose_edges(Subject *subject, Candidate *split) {
 /* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
 static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bool has_edges) {
   const Clauses *clauses = &as_loop(subject->loop)->clauses;
-  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_may_get_vectors(subject->loop)) return;
+  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_may_get_vectors(subject->loop) ||
+      loop_tests_bits(subject->loop, NULL))
+    return;
   for (const long *length = subject->period ? (long[]){subject->period, 0} : short_periods; *length;
        length++) {
     if (!has_edges &&

@@ -69,6 +69,14 @@ const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr
   return expr_divide(sum, *scale, &address);
 }
 
+const Atom *tabulated_power(const Table *table, const Stmt *user) {
+  const Atom *power = bit_in(user, table->loop).power;
+  return power && is_tabulated(course_for(table, power->alone)) &&
+                 is_plain_offset(table, expr_bare(power->args[0])) && stmt_parent(user) == table->loop
+             ? power
+             : NULL;
+}
+
 static void add_columns_for(Table *table, const Stmt *user) {
   for (int i = 0; i < user->operand_count; i++) {
     const Expr *e = user->operands[i];
@@ -77,6 +85,11 @@ static void add_columns_for(Table *table, const Stmt *user) {
     if (offset && offset->count) {
       add_column(table, user, offset, type_of(TYPE_SIGNED, (int)table->nest->settings.pointer_bits));
       e = expr_sub(e, expr_mul(scale, offset));
+    }
+    const Atom *power = tabulated_power(table, user);
+    if (power) {
+      add_column(table, user, power->alone, power->type);
+      e = expr_replace(e, power, expr_long(e->pool, -1));
     }
     EACH_ITEM (Symbol, symbol, e->symbols)
       if (is_tabulated(course_for(table, symbol->expr)) && stmt_parent(symbol->definition) == table->loop)

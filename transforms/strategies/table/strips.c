@@ -94,12 +94,14 @@ static void redirect_total(const Storage *storage, int number, const Expr *place
 }
 
 static void read_columns(const Table *table, Stmt *user, const Map *entries, const Map *symbols) {
+  const Atom *power = tabulated_power(table, user);
   for (int i = 0; i < user->operand_count; i++) {
     const Expr *e = user->operands[i];
     const Expr *scale;
     const Expr *offset = stmt_is_access(user) && i == 0 ? tabulated_offset(table, e, &scale) : NULL;
     const Expr *entry = offset ? map_get(entries, offset) : NULL;
     if (entry) e = expr_add(e, expr_mul(scale, expr_sub(entry, offset)));
+    if (power && map_get(entries, power->alone)) e = expr_replace(e, power, map_get(entries, power->alone));
     stmt_set_operand(user, i, expr_substitute(e, symbols));
   }
 }

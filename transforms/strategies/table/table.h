@@ -41,6 +41,9 @@ Table *find_table(Guards *guards, Stmt *loop, long levels);
 /* The part of an address that one column holds, or zero. `*scale` gets the column's factor. */
 const Expr *tabulated_offset(const Table *table, const Expr *address, const Expr **scale);
 
+/* The bit that the statement tests a word for, if one column holds that. Or null. */
+const Atom *tabulated_power(const Table *table, const Stmt *user);
+
 /* layout.c */
 /* A periodic column's entry costs about as much as a split's run, beside a set-up of MANY_PERIODS. */
 enum { MANY_ROWS = 8, MANY_PERIODS = 32 };

@@ -195,6 +195,7 @@ static void append_stretch(Nest *nest, const Stmt *loop, Region *into, Symbol *n
   if (loop_is_counted(loop)) high = expr_binary(OP_MIN, high, loop_high(loop));
   Stmt *stretch = append_loop_like(nest, loop, into, low, high, ROLE_SHORT);
   as_loop(stretch)->trips = STRETCH;
+  as_loop(stretch)->is.walked = true;
   append_iteration(nest, loop, loop_body(stretch), stretch->result->expr);
   EACH_NESTED (inner, loop_body(stretch))
     if (inner->kind == STMT_FOR) demote(inner, ROLE_SHORT);
