@@ -31,6 +31,7 @@ typedef struct {
   double each_group;               /* What a split takes out of the iterations. */
   double long_inner;               /* What its inner loops take beside that, unless they are short. */
   bool groups_divide;              /* That includes a division. */
+  bool is_masked;                  /* Its vectors would load or store under a mask. */
   bool waits;                      /* A recurrence through a division sets the pace. */
   long scalar_bytes, vector_bytes; /* Of the body's code. */
 } Cycles;

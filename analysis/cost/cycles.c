@@ -29,7 +29,7 @@ typedef struct {
   double misses;
   double mispredicted; /* In operations. */
   int widest;
-  bool is_scalar, groups_divide;
+  bool is_scalar, is_masked, groups_divide;
 } Tally;
 
 /* Code for processors in general must not lose on the fastest divider among them. The library call for 128
@@ -162,7 +162,7 @@ static bool needs_mask(const Iteration *iteration, Stmt *access) {
   return true;
 }
 
-static bool has_vector_form(const Tally *tally, Stmt *stmt) {
+static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   if (source_division(stmt)) return division_has_vector_form(&tally->iteration, stmt);
   if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_ERRNO) return false;
   /* The targets that mask are those that shift each lane by its own count. A table has the bits ready. */
@@ -175,9 +175,7 @@ static bool has_vector_form(const Tally *tally, Stmt *stmt) {
     return !tests_division(stmt) || only_selects(stmt) || is_cut_out(&tally->iteration, stmt);
   Course address = course_in(&tally->iteration, stmt->operands[0]);
   bool is_probed = !address.breaks || !runs_every_iteration(stmt, tally->iteration.loop);
-  if (course_steps(address))
-    return target_masks(tally->iteration.nest, stmt) || !needs_mask(&tally->iteration, stmt);
-  return course_stands(address) && is_probed && stmt->kind == STMT_LOAD;
+  return course_steps(address) || (course_stands(address) && is_probed && stmt->kind == STMT_LOAD);
 }
 
 /* True in an arm that the loop will lose: a way out, or one under an invariant test or a test of one index.
@@ -244,6 +242,10 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
   if (operations > 0 && working_bits(iteration, stmt) > tally->widest)
     tally->widest = working_bits(iteration, stmt);
   if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
+  bool is_masked = stmt_is_access(stmt) && course_steps(course_in(iteration, stmt->operands[0])) &&
+                   needs_mask(iteration, stmt);
+  tally->is_masked |= is_masked;
+  tally->is_scalar |= is_masked && !target_masks(iteration->nest, stmt);
   tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
 }
 
@@ -260,6 +262,7 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
                    .each_group = fmax(tally.group_operations / ISSUE_WIDTH, tally.group_divider),
                    .long_inner = tally.long_operations / ISSUE_WIDTH,
                    .groups_divide = tally.groups_divide,
+                   .is_masked = tally.is_masked,
                    .waits = recurrences.divides && recurrences.latency >= throughput,
                    .scalar_bytes = (long)(tally.written * SCALAR_BYTES)};
   bool stays = methods ? exits_are_settled(&tally.iteration) : !region_has_exit(loop_body(loop));

@@ -123,6 +123,8 @@ static const Expr *fold_comparison(Operator op, const Expr *a, const Expr *b) {
   if (mpz_sgn(gap.low) > 0 || mpz_sgn(gap.high) < 0) return expr_long(pool, op == OP_NE);
   if (gap.low == gap.high) return expr_long(pool, op == OP_EQ);
   if (expr_as_number(a)) return expr_binary(op, b, a);
+  if (!b->count && a->count == 1 && a->terms->degree == 1 && !expr_as_atom(a))
+    return expr_binary(op, a->terms->factors[0]->alone, b);
   if (!expr_is_boolean(a) || !expr_as_number(b)) return NULL;
   if (expr_is(b, op == OP_EQ)) return a;
   const Atom *inner = expr_as_atom(a);

@@ -50,6 +50,10 @@ bool runs_every_iteration(const Stmt *stmt, const Stmt *loop) {
   return true;
 }
 
+bool runs_at_most(const Stmt *loop, long trips) {
+  return prove_nonnegative(facts_at(loop), expr_plus(expr_sub(loop_low(loop), loop_high(loop)), trips));
+}
+
 bool loop_carries_values(const Stmt *loop) {
   EACH_NESTED (stmt, loop_body(loop))
     if (stmt->kind == STMT_SET && !stmt_contains(loop, stmt->target->definition)) return true;

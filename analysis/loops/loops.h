@@ -51,6 +51,8 @@ bool expr_is_invariant(const Expr *e, const Stmt *scope);
 bool operands_are_invariant(const Stmt *stmt, const Stmt *scope);
 /* True if every iteration that starts reaches the statement. */
 bool runs_every_iteration(const Stmt *stmt, const Stmt *loop);
+/* True if the counted loop is proved to have no more iterations. */
+bool runs_at_most(const Stmt *loop, long trips);
 /* True if a variable passes a value from one iteration to the next, or out of the loop. */
 bool loop_carries_values(const Stmt *loop);
 /* The value of `e` in the iteration `index`. */

@@ -56,14 +56,20 @@ const Expr *lowest_bit(Lifter &lifter, tree value) {
   return shift ? has_bit(lifter, shift, power_for(lifter, shift)) : nullptr;
 }
 
+/* Whether that bit is set in a word that is shifted left, or null. */
+const Expr *shifted_bit(Lifter &lifter, tree value, int place) {
+  gassign *shift = shift_of_data(lifter, value, LSHIFT_EXPR, place + 1);
+  return shift ? has_bit(lifter, shift,
+                         expr_binary(OP_FLOORDIV, expr_pow2(lifter.pool(), place), power_for(lifter, shift)))
+               : nullptr;
+}
+
 const Expr *fixed_bit(Lifter &lifter, tree value, tree mask) {
   if (integer_onep(mask)) return lowest_bit(lifter, value);
-  gassign *shift = integer_pow2p(mask) && tree_int_cst_sgn(mask) > 0
-                       ? shift_of_data(lifter, value, LSHIFT_EXPR, tree_log2(mask) + 1)
-                       : nullptr;
-  if (!shift) return nullptr;
-  const Expr *bit = number(lifter, mask);
-  return expr_mul(bit, has_bit(lifter, shift, expr_binary(OP_FLOORDIV, bit, power_for(lifter, shift))));
+  const Expr *is_set = integer_pow2p(mask) && tree_int_cst_sgn(mask) > 0
+                           ? shifted_bit(lifter, value, tree_log2(mask))
+                           : nullptr;
+  return is_set ? expr_mul(number(lifter, mask), is_set) : nullptr;
 }
 
 /* True for `1 << k` and `0x80 >> k`. */
@@ -93,4 +99,12 @@ const Expr *bit_value(Lifter &lifter, gassign *assign) {
       expr_unary(OP_WRAP, type_of(::TYPE_UNSIGNED, TYPE_PRECISION(type)), value_of(lifter, second));
   return expr_unary(OP_WRAP, ir_type(lifter, type),
                     expr_binary(OP_AND, word_value(lifter, first, type), bit));
+}
+
+const Expr *sign_bit_test(Lifter &lifter, tree_code code, tree left, tree right) {
+  tree type = TREE_TYPE(left);
+  bool tests_sign = (code == LT_EXPR || code == GE_EXPR) && integer_zerop(right) &&
+                    TREE_CODE(type) == INTEGER_TYPE && !TYPE_UNSIGNED(type);
+  const Expr *is_set = tests_sign ? shifted_bit(lifter, left, TYPE_PRECISION(type) - 1) : nullptr;
+  return is_set && code == GE_EXPR ? expr_not(is_set) : is_set;
 }

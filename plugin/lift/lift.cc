@@ -89,7 +89,10 @@ void lift_branch(Lifter &lifter, gcond *test) {
     if (lifter.origin.contains(way->dest) && assert_unreachable_fallthru_edge_p(way))
       return lift_edge(lifter, way);
   const Expr *condition =
-      comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+      sign_bit_test(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
+  if (!condition)
+    condition =
+        comparison_value(lifter, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test));
   if (!condition)
     condition =
         stmt_define(lift_opaque(lifter, test, 0), nest_symbol(lifter.nest, "test", type_of(TYPE_UNSIGNED, 1)))

@@ -73,6 +73,8 @@ const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree rig
 
 /* bits.cc: returns null unless the operation takes one bit, which the index picks, out of a word of data. */
 const Expr *bit_value(Lifter &lifter, gassign *assign);
+/* The same for a comparison with zero, which GCC makes of a test of the top bit. */
+const Expr *sign_bit_test(Lifter &lifter, tree_code code, tree left, tree right);
 
 /* addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);

@@ -92,15 +92,26 @@ tree truth(Lowerer &lowerer, const Expr *condition) {
   return test.inverted ? operate(lowerer, EQ_EXPR, boolean_type_node, value, boolean_false_node) : value;
 }
 
-tree bit_length(Lowerer &lowerer, const Expr *e) {
-  tree type = long_long_unsigned_type_node;
-  tree value = modulo(lowerer, e, type);
-  gcall *call = gimple_build_call(builtin_decl_explicit(BUILT_IN_CLZLL), 1,
-                                  operate(lowerer, BIT_IOR_EXPR, type, value, build_one_cst(type)));
+tree count_bits(Lowerer &lowerer, built_in_function function, tree value) {
+  gcall *call = gimple_build_call(builtin_decl_explicit(function), 1, value);
   gimple_call_set_lhs(call, make_ssa_name(integer_type_node));
   lowerer.emit(call);
+  return gimple_call_lhs(call);
+}
+
+/* That of `x & -x` is the place of the lowest bit that is set. */
+tree bit_length(Lowerer &lowerer, const Expr *e) {
+  tree type = long_long_unsigned_type_node;
+  const Atom *lowest = expr_as_op(expr_bare(e), OP_AND);
+  if (lowest &&
+      !expr_unary(OP_WRAP, type_of(::TYPE_UNSIGNED, 64), expr_add(lowest->args[0], lowest->args[1]))->count)
+    return count_bits(lowerer, BUILT_IN_FFSLL,
+                      lower_expr(lowerer, lowest->args[0], long_long_integer_type_node));
+  tree value = modulo(lowerer, e, type);
+  tree zeros =
+      count_bits(lowerer, BUILT_IN_CLZLL, operate(lowerer, BIT_IOR_EXPR, type, value, build_one_cst(type)));
   tree length = operate(lowerer, MINUS_EXPR, integer_type_node,
-                        build_int_cst(integer_type_node, TYPE_PRECISION(type)), gimple_call_lhs(call));
+                        build_int_cst(integer_type_node, TYPE_PRECISION(type)), zeros);
   return operate(lowerer, COND_EXPR, integer_type_node,
                  operate(lowerer, NE_EXPR, boolean_type_node, value, build_zero_cst(type)), length,
                  integer_zero_node);

@@ -148,33 +148,58 @@ static void go_from_bit_to_bit(const Mask *mask, bool is_set) {
   stmt_remove(run);
 }
 
+/* Has the loop, a part of the run that starts at `first`, test a word of 32 bits from `place` on. */
+static void test_half_word(const Mask *mask, Stmt *loop, const Expr *first, const Expr *word,
+                           const Expr *place) {
+  Type half = type_of(TYPE_UNSIGNED, HALF_WORD);
+  const Expr *zero = expr_long(word->pool, 0);
+  const Expr *done = expr_sub(loop->result->expr, loop_low(loop));
+  const Expr *before = expr_at(mask->bit.test->alone, mask->run, expr_add(first, done));
+  const Expr *after =
+      expr_binary(OP_AND, keep_before(mask->nest, loop, "word", half, expr_unary(OP_WRAP, half, word)),
+                  expr_unary(OP_POW2, half, expr_add(place, expr_times(done, mask->rises ? 1 : -1))));
+  EACH_NESTED (stmt, loop_body(loop))
+    for (int i = 0; i < stmt->operand_count; i++)
+      for (Operator op = OP_EQ; op <= OP_NE; op++)
+        stmt_set_operand(stmt, i,
+                         expr_replace(stmt->operands[i], expr_as_atom(expr_binary(op, before, zero)),
+                                      expr_binary(op, after, zero)));
+}
+
 /* Lanes of 64 bits would take twice the work for narrower elements. */
 static void halve_word(const Mask *mask) {
   Nest *nest = mask->nest;
   Stmt *run = mask->run;
-  Type half = type_of(TYPE_UNSIGNED, HALF_WORD);
-  const Expr *size = expr_long(&nest->pool, HALF_WORD);
-  for (long i = 0; i < 2; i++) {
-    Stmt *part = append_span(nest, run, insert_before(run, make_block(nest))->regions,
-                             expr_plus(loop_low(run), i * HALF_WORD), size, as_loop(run)->role);
+  for (long done = 0; done <= HALF_WORD; done += HALF_WORD) {
+    const Expr *first = expr_plus(loop_low(run), done);
+    Stmt *part = append_span(nest, run, insert_before(run, make_block(nest))->regions, first,
+                             expr_long(&nest->pool, HALF_WORD), as_loop(run)->role);
     as_loop(part)->is.planned = true;
-    long skipped = (mask->rises ? i : 1 - i) * HALF_WORD;
-    const Expr *index = expr_add(expr_plus(loop_low(run), i * HALF_WORD), part->result->expr);
-    const Expr *word =
-        expr_unary(OP_WRAP, half, expr_binary(OP_FLOORDIV, mask->word, expr_pow2(&nest->pool, (int)skipped)));
-    const Expr *place = mask->rises ? part->result->expr : expr_sub(expr_plus(size, -1), part->result->expr);
-    const Expr *bit =
-        expr_binary(OP_AND, keep_before(nest, part, "half", half, word), expr_unary(OP_POW2, half, place));
-    const Expr *zero = expr_long(&nest->pool, 0);
-    const Expr *whole = expr_at(mask->bit.test->alone, run, index);
-    EACH_NESTED (stmt, loop_body(part))
-      for (int k = 0; k < stmt->operand_count; k++)
-        for (Operator op = OP_EQ; op <= OP_NE; op++)
-          stmt_set_operand(stmt, k,
-                           expr_replace(stmt->operands[k], expr_as_atom(expr_binary(op, whole, zero)),
-                                        expr_binary(op, bit, zero)));
+    const Expr *unit = expr_pow2(&nest->pool, (int)(mask->rises ? done : HALF_WORD - done));
+    test_half_word(mask, part, first, expr_binary(OP_FLOORDIV, mask->word, unit),
+                   expr_long(&nest->pool, mask->rises ? 0 : HALF_WORD - 1));
   }
   stmt_remove(run);
+}
+
+/* GCC would test a short word in lanes as narrow, of which a run fills no vector. Copies of it fill 32 bits.
+ */
+static void repeat_word(const Mask *mask, int bits) {
+  const Expr *first = loop_low(mask->run);
+  const Expr *place = expr_speculate(place_at(mask, first));
+  if (prove_le(facts_in_loop(mask->run), expr_bare(mask->bit.power->args[0]),
+               expr_long(place->pool, bits - 1)))
+    test_half_word(mask, mask->run, first,
+                   expr_times(mask->word, ((1L << HALF_WORD) - 1) / ((1L << bits) - 1)), place);
+}
+
+static void fit_word_to_lanes(const Mask *mask) {
+  Type type = common_type(mask->word, mask->word);
+  if (type.bits < HALF_WORD)
+    repeat_word(mask, type.bits);
+  else if (expr_is(loop_trips(mask->run), 2L * HALF_WORD) &&
+           loop_lanes(mask->nest, mask->run) * 64 > mask->nest->settings.vector_bits)
+    halve_word(mask);
 }
 
 static bool serve_run(Nest *nest, Stmt *run) {
@@ -187,8 +212,8 @@ static bool serve_run(Nest *nest, Stmt *run) {
   mask.all = keep_before(nest, run, "all", type_of(TYPE_UNSIGNED, 64), mask.all);
   bool idles[] = {is_idle(&mask, false), is_idle(&mask, true)};
   List loads[] = {sure_loads(&mask, false), sure_loads(&mask, true)};
-  bool is_vector = rewritten_cycles(nest, run).simd > 0;
-  bool is_long = !prove_le(facts_at(run), loop_trips(run), expr_long(&nest->pool, HALF_WORD - 1));
+  bool is_vector = rewritten_cycles(nest, run).simd > 0 && !runs_at_most(run, loop_lanes(nest, run) / 2 - 1);
+  bool is_long = !runs_at_most(run, HALF_WORD - 1);
   for (int is_set = 0; is_set < 2; is_set++)
     if (!is_vector || loads[!is_set].count || (is_long && (is_set || idles[is_set])))
       add_version(&mask, is_set);
@@ -196,9 +221,7 @@ static bool serve_run(Nest *nest, Stmt *run) {
     EACH_ITEM (Stmt, load, loads[is_set])
       if (stmt_contains(run, load)) insert_before(run, load);
   if (!is_vector && idles[0] != idles[1]) go_from_bit_to_bit(&mask, idles[0]);
-  if (is_vector && expr_is(loop_trips(run), 2L * HALF_WORD) &&
-      loop_lanes(nest, run) * 64 > nest->settings.vector_bits)
-    halve_word(&mask);
+  if (is_vector) fit_word_to_lanes(&mask);
   return true;
 }
 

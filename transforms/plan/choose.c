@@ -174,6 +174,7 @@ static bool take_best_version(const Nest *nest, const List *subjects, long *budg
 
 static bool is_needed(const Subject *subject, const Candidate *version) {
   bool has_general = false;
+  if (version->backup && version->backup->is_backup) return true;
   EACH_ITEM (Candidate, other, subject->candidates) {
     if (other->chosen && other->parent == version) return true;
     has_general |= other->chosen && other->is_general;

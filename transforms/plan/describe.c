@@ -17,10 +17,6 @@ static long known_trips(const Nest *nest, const Stmt *loop) {
   return trips;
 }
 
-static bool runs_at_most(const Stmt *loop, long trips) {
-  return prove_nonnegative(facts_at(loop), expr_plus(expr_sub(loop_low(loop), loop_high(loop)), trips));
-}
-
 static long small_bound(const Stmt *loop) {
   long bound = SMALL_TRIPS;
   if (!loop_is(loop, TRAIT_WHOLE) || !loop_is_counted(loop) || !runs_at_most(loop, bound)) return 0;

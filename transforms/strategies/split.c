@@ -162,7 +162,8 @@ static void propose(Subject *subject) {
   offer(subject, split);
   split->may_be_simd |= split->cycles.simd > 0;
   bool has_edges = split_has_edges(subject->loop, subject->by);
-  Runs runs = {total_cycles(subject, split), has_edges && looks_repeatable(subject)};
+  Runs runs = {total_cycles(subject, split),
+               has_edges && looks_repeatable(subject) && !loop_tests_bits(subject->loop, NULL)};
   split->own = arena_copy(nest_arena(subject->nest), &runs, sizeof runs);
   if (has_residues) split->cycles.vector_bytes *= 2;
   Cycles alone = split->cycles;
@@ -192,8 +193,8 @@ static double unrolled_pace(const Subject *subject, const Cycles *cycles, long p
   double each_group = cycles->each_group / (double)period;
   if (period == 1)
     return body_pace(cycles) + each_group / (double)(cycles->groups_divide ? 4 : subject->lanes);
-  /* With a division for each group, the loop over groups stays scalar. */
-  if (cycles->simd <= 0 || cycles->groups_divide)
+  /* With a division for each group, or with interleaved masks, the loop over groups stays scalar. */
+  if (cycles->simd <= 0 || cycles->groups_divide || cycles->is_masked)
     return fmax(cycles->scalar - LOOP_CYCLES, 0.5) + LOOP_CYCLES / (double)period + each_group;
   /* Shuffles double a vector's cost, and triple it for an odd period. A mere pattern needs none. */
   double shuffles = period & (period - 1) ? 3 : cycles->each_group > 0 ? 2 : 1;
