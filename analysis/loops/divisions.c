@@ -7,6 +7,12 @@ const Atom *source_division(const Stmt *stmt) {
   return atom && operator_divides(atom->op) ? atom : NULL;
 }
 
+bool has_inner_work(const Stmt *loop) {
+  EACH_NESTED (inner, loop_body(loop))
+    if (inner->kind == STMT_FOR && loop_has_work(inner)) return true;
+  return false;
+}
+
 Affine affine_in(const Expr *e, const Stmt *loop) {
   Affine form = linear_in(e, loop->result);
   return form.slope && expr_is_invariant(form.slope, loop) && expr_is_invariant(form.offset, loop)

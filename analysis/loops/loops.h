@@ -123,6 +123,8 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
 bool loop_has_varying_divisor(const Stmt *loop);
 /* True if the loop, or one in it, has a division or a scheduling clause. */
 bool loop_has_work(const Stmt *loop);
+/* True if one in it has. */
+bool has_inner_work(const Stmt *loop);
 /* In the index, with both parts invariant. */
 Affine affine_in(const Expr *e, const Stmt *loop);
 /* `e` in terms of the loop's index and invariants, with its divisions written out. Null if it needs more. */

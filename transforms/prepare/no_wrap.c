@@ -149,12 +149,6 @@ static const Atom *dividend_may_wrap(const Stmt *let) {
   return runs_free || !prove_nonnegative(facts_at(let), wrap->args[0]) ? wrap : NULL;
 }
 
-static bool has_inner_work(const Stmt *loop) {
-  EACH_NESTED (inner, loop_body(loop))
-    if (inner->kind == STMT_FOR && loop_has_work(inner)) return true;
-  return false;
-}
-
 /* Where the guards go: before the nest, before each run, or before the nest for all but the remainders. */
 typedef enum { IN_NEST, IN_RUN, FOR_EXTENTS } Reach;
 
@@ -164,9 +158,8 @@ static bool keeps_wraps(const Stmt *stmt, Reach reach) {
   if (stmt_is_frozen(stmt)) return true;
   if (reach == IN_RUN || !loop) return false;
   if (as_loop(loop)->is.walked || as_loop(loop)->is.second) return true;
-  bool is_sliver = !loop_is_innermost(loop) && has_inner_work(loop);
   return dividend_may_wrap(stmt) &&
-         (is_sliver || (reach == FOR_EXTENTS && !operator_is_quotient(source_division(stmt)->op)));
+         (has_inner_work(loop) || (reach == FOR_EXTENTS && !operator_is_quotient(source_division(stmt)->op)));
 }
 
 static bool unwrap_stmt(Guards *guards, Stmt *stmt, Reach reach) {

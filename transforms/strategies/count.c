@@ -10,6 +10,10 @@ enum { FRACTION_BITS = 32, MOST_COUNTERS = 4 /* More would spill. */ };
 
 /* Of a step, and of the test that a fraction is exact. From the sweep of trip counts on Zen 3. */
 enum { COUNTER_OPERATIONS = 5, COUNTER_LATENCY = 3, FRACTION_OPERATIONS = 2, FRACTION_ENTRY = 4 };
+/* The dividend's own step, and the branch on its sign. */
+enum { SIGN_OPERATIONS = 2 };
+/* In statements. The taps of a convolution lost a quarter to that branch, and are about 45. */
+enum { LARGEST_COPIED_NEST = 60 };
 
 extern const Strategy count_strategy;
 
@@ -35,10 +39,19 @@ static Pair keep_start(Nest *nest, Stmt *loop, const Division *division) {
                       !division_truncates(division) || may_round_up(division));
 }
 
-static Pair truncated(const Division *division, Pair floor) {
-  const Expr *rounds = expr_and(expr_not(at_least(division->dividend, 0)), at_least(floor.remainder, 1));
-  return (Pair){expr_add(floor.quotient, rounds),
-                expr_select(rounds, expr_sub(floor.remainder, division->divisor), floor.remainder)};
+/* Dividends are seldom negative, so a branch costs less than a choice of values. */
+static Pair truncated(Nest *nest, const Division *division, Pair floor) {
+  Stmt *let = division->let;
+  Symbol *q = insert_var(nest, let, "q", nest_index_type(), floor.quotient);
+  Symbol *r = insert_var(nest, let, "r", nest_index_type(), floor.remainder);
+  Stmt *below = insert_before(let, make_if(nest, expr_not(at_least(division->dividend, 0))));
+  *as_if(below) = (IfData){PURPOSE_SPECIAL, 1};
+  const Expr *rounds = at_least(floor.remainder, 1);
+  append_set(nest, below->regions, q, expr_add(floor.quotient, rounds));
+  append_set(nest, below->regions, r,
+             expr_select(rounds, expr_sub(floor.remainder, division->divisor), floor.remainder));
+  const Expr *quotient = insert_before(let, make_get(nest, q))->result->expr;
+  return (Pair){quotient, insert_before(let, make_get(nest, r))->result->expr};
 }
 
 /* The remainder of a step may equal the divisor, which spares a step of one its division. */
@@ -140,7 +153,7 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
   EACH_ITEM (Division, division, *chosen) {
     bool rounds_up = may_round_up(division);
     Pair pair = strategy(nest, loop, division);
-    if (rounds_up) pair = truncated(division, pair);
+    if (rounds_up) pair = truncated(nest, division, pair);
     EACH_ITEM (Division, other, all)
       if (divisions_agree(division, other))
         stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
@@ -207,25 +220,37 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
   return true;
 }
 
-/* Only the main loop would feel the test of a sign in each iteration. */
+/* The main loop would feel the test of a sign in each iteration, and so would a small nest of short rows. */
+static bool merits_version_without_sign(Nest *nest, const Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  if (!budget_allows(nest, stmt_size(loop)) || (outer && as_loop(outer)->is.second)) return false;
+  if (has_inner_work(loop)) return stmt_size(loop) <= LARGEST_COPIED_NEST;
+  return loop_is(loop, TRAIT_BRIEF) ? outer && outer->site != loop->site
+                                    : loop_is(loop, TRAIT_WHOLE) && !as_loop(loop)->version_name;
+}
+
 static bool build_counters(Nest *nest, Stmt *loop, long from) {
   (void)from;
   List chosen = guard_counters(nest, loop);
   if (!chosen.count) return false;
   as_loop(loop)->scalar_cause =
       "its counter steps from one iteration to the next, as no split applies or pays";
-  bool is_main = loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) && !as_loop(loop)->version_name &&
-                 budget_allows(nest, stmt_size(loop));
-  Stmt *copy = is_main ? count_in_copy(nest, loop, &chosen, expr_long(&nest->pool, 1), carry) : NULL;
+  Stmt *copy = merits_version_without_sign(nest, loop)
+                   ? count_in_copy(nest, loop, &chosen, expr_long(&nest->pool, 1), carry)
+                   : NULL;
   if (copy == loop) return true;
   if (copy) name_version(nest, loop, "negative dividends");
+  as_loop(loop)->is.second |= copy != NULL;
   replace_all(nest, loop, &chosen, carry);
   return true;
 }
 
 static Method counter_method(const Division *division, bool is_fraction) {
   int remainder = operator_is_quotient(division->op) ? 0 : 2;
-  return (Method){"count", is_fraction ? FRACTION_OPERATIONS + remainder : COUNTER_OPERATIONS - remainder, 2,
+  int sign =
+      may_round_up(division) && !loop_is(enclosing_loop(division->let), TRAIT_MAIN) ? SIGN_OPERATIONS : 0;
+  return (Method){"count",
+                  sign + (is_fraction ? FRACTION_OPERATIONS + remainder : COUNTER_OPERATIONS - remainder), 2,
                   .pace = is_fraction ? 0 : COUNTER_LATENCY};
 }
 

@@ -123,10 +123,12 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
 static void add_bounds_set_up(const Subject *subject, Candidate *split) {
   const Division *by = subject->by;
   if (subject->period && expr_as_number(loop_trips(subject->loop)) && expr_as_number(by->offset)) return;
-  double bounds = set_up_division(subject, by) * (expr_is(first_dividend(subject, by), 0) ? 1 : 1.5);
+  double ends =
+      expr_is(first_dividend(subject, by), 0) ? 1 : 1.5; /* A partial first group costs half more. */
+  double bounds = set_up_division(subject, by) * ends;
   *(split_is_shared(subject->loop, by) || !enclosing_loop(subject->loop) ? &split->shared : &split->entry) +=
       bounds + SPLIT_MISSES;
-  split->entry += SPLIT_ENTRY;
+  split->entry += SPLIT_ENTRY * ends;
 }
 
 /* Null if no division allows it. With a test of overlap comes the plain split. */

@@ -13,10 +13,11 @@ enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2, LARGEST_WRAPPING_STEP = 16
 extern const Strategy walk_strategy;
 
 static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
-  const Expr *offsets[] = {affine_in(a->args[0], loop).offset, affine_in(b->args[0], loop).offset};
-  return a->args[1] == b->args[1] && offsets[0] && offsets[1] &&
-         expr_bare(a->args[0]) != expr_bare(b->args[0]) &&
-         !(expr_as_number(offsets[0]) && expr_as_number(offsets[1]));
+  Affine forms[] = {affine_in(a->args[0], loop), affine_in(b->args[0], loop)};
+  for (int i = 0; i < 2; i++)
+    if (!forms[i].slope || !expr_as_number(forms[i].slope)) return false;
+  return a->args[1] == b->args[1] && expr_bare(a->args[0]) != expr_bare(b->args[0]) &&
+         !(expr_as_number(forms[0].offset) && expr_as_number(forms[1].offset));
 }
 
 /* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
@@ -71,7 +72,7 @@ static bool can_walk(Guards *guards, Stmt *loop, const List *excluded, Slice *sl
       need_divisor(guards, loop, division->divisor);
   *slice = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, false);
   IndexKind kind = index_kind(slice);
-  if (kind == INDEX_TENSOR) {
+  if (kind == INDEX_TENSOR && !(loop_is_counted(loop) && runs_at_most(loop, USUAL_RUN / 4))) {
     Slice with_rows = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, true);
     if (with_rows.divisions.count >= slice->divisions.count && need_own_memory(guards, &with_rows)) {
       *slice = with_rows;
