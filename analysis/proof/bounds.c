@@ -65,9 +65,12 @@ static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side)
   const Expr *most =
       bound(bounder, side == UPPER ? largest_remainder(expr_bare(x), d) : expr_plus(d, -1), UPPER);
   if (side == LOWER && (nonnegative || atom->op == OP_FLOORMOD)) return expr_long(x->pool, 0);
-  if (side == LOWER) return most ? expr_times(most, -1) : NULL;
-  const Expr *tighter =
-      nonnegative && !expr_as_number(d) ? combine(OP_MIN, most, bound(bounder, x, UPPER)) : NULL;
+  /* A truncated remainder lies between zero and its dividend. */
+  const Expr *end = side == LOWER ? combine(OP_MIN, bound(bounder, x, LOWER), expr_long(x->pool, 0))
+                    : nonnegative && !expr_as_number(d) ? bound(bounder, x, UPPER)
+                                                        : NULL;
+  if (most && side == LOWER) most = expr_times(most, -1);
+  const Expr *tighter = combine(side == UPPER ? OP_MIN : OP_MAX, most, end);
   return tighter ? tighter : most;
 }
 

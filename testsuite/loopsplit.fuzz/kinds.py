@@ -6,6 +6,7 @@ from typing import NamedTuple
 import alias_types
 import arithmetic
 import arrays
+import borders
 import carried_distances
 import constants
 import containers
@@ -18,6 +19,7 @@ import records
 import rounding_modes
 import rows
 import spellings
+import storage
 import struct_copies
 import tensors
 import words
@@ -33,7 +35,8 @@ class Kind(NamedTuple):
 
 
 BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate),
-         "spellings": Kind(spellings.generate, seldom_scheduled=True), "tensors": Kind(tensors.generate, seldom_scheduled=True)}
+         "spellings": Kind(spellings.generate, seldom_scheduled=True), "tensors": Kind(tensors.generate, seldom_scheduled=True),
+         "borders": Kind(borders.generate, seldom_scheduled=True), "storage": Kind(storage.generate, seldom_scheduled=True)}
 NARROW = {
     "struct_copies": Kind(struct_copies.generate),
     "alias_types": Kind(alias_types.generate, c_only=True),

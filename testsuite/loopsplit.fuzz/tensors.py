@@ -18,7 +18,13 @@ def over_dimensions(rng: random.Random, whole: str) -> list[str]:
                  ["if (stride[j] != 2) at += c * pitch; pitch *= shape[j];"], ["at = at * shape[j] + c;"],
                  ["if (c < (k & 1) || c >= (j + 2)) inside = 0; at += c * stride[j];"],
                  ["inside &= c != (k & 3); at += c * stride[j];"], ["at += (c > 2 ? 2 : c) * stride[j];"],
-                 ["at += (shape[j] - 1 - c) * stride[j]; to += c;"], ["at += c * c;"]])
+                 ["at += (shape[j] - 1 - c) * stride[j]; to += c;"], ["at += c * c;"],
+                 ["at += labs((long)c - (k & 3)) * stride[j];"], ["at += (stride[j] & 1 ? shape[j] - 1 - c : c) * stride[j];"],
+                 ["long p = (long)c - k % 3; if (p < 0) p = -p; if (p >= (long)shape[j] - 1) p = 2 * (long)shape[j] - 4 - p;",
+                  "at += p * stride[j];"],
+                 ["long p = (long)c - k % 3; if (p < 0 || p >= (long)shape[j] - 1) { inside = 0; break; } at += p * stride[j];"],
+                 ["at += (c + k) % shape[j] * stride[j];"], ["at += c % (1 + (j + k) % 3) * stride[j];"],
+                 ["at += floor_mod((long)c - k, (long)shape[j]) * stride[j];"], ["if (c == 2) continue; at += c * stride[j];"]])
     digit = pick([f"{whole} c = rest % shape[j]; rest /= shape[j];",
                   f"{whole} q = rest / shape[j], c = rest - q * shape[j]; rest = q;"])
     down, up = "for (int j = e - 1; j >= 0; j--) {", "for (int j = 0; j < e; j++) {"
@@ -40,7 +46,8 @@ def tensor(rng: random.Random, whole: str) -> list[str]:
     read = f"x[{pick(['at', '(int)at', '(int)at'])}]" if whole in ("int", "long") else "x[(int)at]"
     work = pick([f"y[i] = 1 + ((inside ? {read} : 0) & 3);", "y[i] = 1 + ((at + to + inside) & 3);",
                  f"total = total * 3 + {read} + inside;", "out[(int)at] += x[i] + inside;",
-                 f"y[i] = 1 + (({read} + x[(int)to]) & 3);"])
+                 f"y[i] = 1 + (({read} + x[(int)to]) & 3);", f"if ({read} % 97 == 0) break; y[i] = 1 + inside;",
+                 f"if (!inside && k > 4) return i; y[i] = 1 + ({read} & 3);"])
     return [f"{whole} rest = {pick(['i', 'i', 'i + k', '(int)i - 3 * k' if whole in ('int', 'long') else 'i'])}, at = 0, "
             "to = 0, pitch = 1;",
             "int inside = 1;", "\n".join(over_dimensions(rng, whole)), work]

@@ -1,6 +1,6 @@
 // A dividend fits its type only in the iterations that divide. In the others it may be as large as any.
 // rewrites: 5
-// falls-back: a size is 2^61 or more
+// falls-back: an index may wrap around
 #include "harness.h"
 
 #define KERNEL(name, ...)                                                                                    \

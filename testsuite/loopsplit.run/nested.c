@@ -1,9 +1,7 @@
 // Nested annotated loops: a divisor or offset invariant in the inner loop varies in the outer
 // one, and one counter runs on across inner loops.
 // rewrites: 8
-// falls-back: a dividend may be negative
 // falls-back: an inner loop is empty
-// falls-back: the divisor does not exceed the offsets
 #include "harness.h"
 
 NOIPA void both(unsigned *o, int lo, int n, int m, int d) {
@@ -57,12 +55,10 @@ int main(void) {
   EACH (int, d, 1, 2, 3, 16, 33) {
     EACH (int, n, 0, 1, 5, 34)
       EACH (int, m, 0, 1, 16, 100) {
-        EACH (int, lo, -3, 0) SLOW_IF(lo < 0 || m == 0, both(out, lo, n, m, d)), flush();
-        // Stricter than the manual: `x - y` is bounded over all rows at once.
-        SLOW_IF(d > 1 || n > 1 || m == 0, varying(out, n, m, d)), flush();
-        EACH (int, k, -20, 0) SLOW_IF(k < 0 || m == 0, put(running(out, k, n, m, d))), flush();
-        // Stricter than the manual: `deep` falls back on a divisor of 1 or 2.
-        SLOW_IF(d < 3 || n == 0 || m == 0, deep(out, n, m, d)), flush();
+        EACH (int, lo, -3, 0) SLOW_IF(m == 0, both(out, lo, n, m, d)), flush();
+        SLOW_IF(m == 0, varying(out, n, m, d)), flush();
+        EACH (int, k, -20, 0) SLOW_IF(m == 0, put(running(out, k, n, m, d))), flush();
+        SLOW_IF(n == 0 || m == 0, deep(out, n, m, d)), flush();
       }
     report("d", d);
   }

@@ -1,7 +1,6 @@
 // Dividends next to large multiples of the divisor, where a rounded reciprocal (integer, float
 // or double) is off by one.
 // rewrites: 1
-// falls-back: a dividend may be negative
 // falls-back: a size is 2^61 or more
 // falls-back: a size is 2^63 or more
 // falls-back: the divisor is not positive
@@ -23,7 +22,8 @@
           T lo = top / d * d < 12 ? 0 : top / d * d - 12;                                                    \
           int is_huge = ((uint64_t)top | ud) >> 61 != 0;                                                     \
           SLOW_IF(is_huge, run_##T(o, lo, 16, step, d));                                                     \
-          if (SIGNED) SLOW(run_##T(o + 16, -lo, 16, -step, d), run_##T(o + 32, lo, 16, step, -d));           \
+          if (SIGNED) SLOW_IF(is_huge, run_##T(o + 16, -lo, 16, -step, d));                                  \
+          if (SIGNED) SLOW(run_##T(o + 32, lo, 16, step, -d));                                               \
           if (top / d >= 15)                                                                                 \
             SLOW_IF(is_huge, run_##T(o + 48, d - 1, 15, top / d / 15 * d - d + (d > 1), d));                 \
           for (int k = 0; k < 64; k++) put(o[k]);                                                            \

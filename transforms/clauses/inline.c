@@ -131,7 +131,7 @@ static bool guard_loops(Nest *nest, const Stmt *array) {
   Stmt *version = version_rest_of_scope(nest, array, inliner.store);
   rewrite_inductions(&inliner.guards);
   unwrap_indices(&inliner.guards, version);
-  need_quotients_bounded(&inliner.guards, version);
+  need_quotients_floored(&inliner.guards, version);
   simplify_nest(nest);
   return true;
 }

@@ -164,8 +164,8 @@ static bool need_inputs_intact(Inliner *inliner, Stmt *read) {
         if (apart && expr_is(apart->operands[0], 1) && !as_apart(apart)->typed) continue;
         if (access_base(input) == access_base(part)) return false;
         if (is_confined(nest, access_base(input)) || is_confined(nest, access_base(part))) continue;
-        need_quotients_bounded(&inliner->guards, inliner->producer);
-        need_quotients_bounded(&inliner->guards, stmt);
+        need_quotients_floored(&inliner->guards, inliner->producer);
+        need_quotients_floored(&inliner->guards, stmt);
         if (!need_apart(&inliner->guards, inliner->producer, &(List){(void *[]){input}, 1, 1},
                         &(List){(void *[]){part}, 1, 1}, NULL))
           return false;

@@ -41,7 +41,9 @@ bool need_condition(Guards *guards, const Stmt *at, const Expr *condition, Reaso
 bool need_divisor(Guards *guards, const Stmt *at, const Expr *divisor);
 /* The divisor is positive, and the division floors or its dividend is not negative. */
 bool need_floor(Guards *guards, const Division *division);
-/* The same for all divisions of an index that reach an address, which makes the addresses boundable. */
+/* The same for all divisions of an index that reach an address, which gives the addresses simple bounds. */
+bool need_quotients_floored(Guards *guards, Stmt *outer);
+/* Only their divisors are positive, which is enough for some bounds. */
 bool need_quotients_bounded(Guards *guards, Stmt *outer);
 /* The two lists of accesses share no byte in one run of `at`, or else `excuse` holds, if given. */
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse);

@@ -103,7 +103,7 @@ static bool picks_bucket(const Division *division) {
          mpz_sgn(expr_range(division->divisor).low) >= 0;
 }
 
-bool need_quotients_bounded(Guards *guards, Stmt *outer) {
+static bool guard_steering_divisions(Guards *guards, Stmt *outer, bool with_signs) {
   List all = stmt_subtree(guards->nest, outer);
   int before = guards->added.count;
   EACH_ITEM (Stmt, loop, all) {
@@ -111,9 +111,16 @@ bool need_quotients_bounded(Guards *guards, Stmt *outer) {
     EACH_ITEM (Division, division, divisions)
       if ((expr_of_index(division->dividend, loop) || picks_bucket(division)) && division->op != OP_AND &&
           division_steers(guards->nest, division, loop))
-        need_floor(guards, division);
+        with_signs ? need_floor(guards, division) : need_divisor(guards, loop, division->divisor);
   }
   return guards->added.count > before;
+}
+
+bool need_quotients_bounded(Guards *guards, Stmt *outer) {
+  return guard_steering_divisions(guards, outer, false);
+}
+bool need_quotients_floored(Guards *guards, Stmt *outer) {
+  return guard_steering_divisions(guards, outer, true);
 }
 
 bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {

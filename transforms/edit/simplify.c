@@ -151,9 +151,14 @@ static void substitute_only(Simplifier *simplifier, Region *region) {
       stmt_set_operand(stmt, i, expr_substitute(stmt->operands[i], &simplifier->values));
 }
 
-/* Each region starts from what the variables held before, and ends what is known of those it sets, unless
-   both arms of an `if` leave the same. */
-static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
+typedef struct {
+  const Symbol *variable;
+  const Expr *value;
+} Content;
+
+/* Each region starts from what the variables held before, and ends what is known of those it sets. Returns
+   what both arms of an `if` leave alike. */
+static List simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   Arena *arena = nest_arena(simplifier->nest);
   List variables = {0};
   Map before = map_new(arena);
@@ -168,22 +173,24 @@ static void simplify_regions(Simplifier *simplifier, Stmt *stmt, Facts facts) {
       if (inner->kind == STMT_SET) map_put(&changed, inner->target, inner);
     }
   Map first_arm = map_new(arena);
+  List agreed = {0};
   for (int i = 0; i <= stmt->region_count; i++) {
     bool stale = i == stmt->region_count || stmt->kind == STMT_FOR;
     EACH_ITEM (Symbol, variable, variables) {
-      const Expr *left = stmt->kind == STMT_IF ? map_get(&simplifier->contents, variable) : NULL;
-      if (i == 1) map_put(&first_arm, variable, left);
-      bool agree = i == 2 && left && left == map_get(&first_arm, variable) && expr_is_visible(left, stmt);
+      Content left = {variable, stmt->kind == STMT_IF ? map_get(&simplifier->contents, variable) : NULL};
+      if (i == 1) map_put(&first_arm, variable, left.value);
+      if (i == 2 && left.value && left.value == map_get(&first_arm, variable) &&
+          expr_is_visible(left.value, stmt))
+        LIST_ADD_COPY(arena, &agreed, left);
       map_put(&simplifier->contents, variable,
-              agree                                  ? left
-              : stale && map_get(&changed, variable) ? NULL
-                                                     : map_get(&before, variable));
+              stale && map_get(&changed, variable) ? NULL : map_get(&before, variable));
     }
     if (i == 1 && stmt_has_original(stmt))
       substitute_only(simplifier, &stmt->regions[i]);
     else if (i < stmt->region_count)
       simplify_statements(simplifier, &stmt->regions[i], facts_inside(facts, &stmt->regions[i]));
   }
+  return agreed;
 }
 
 /* What comes before the first break moves out if it has a loop, so that analyses can take that loop alone. */
@@ -241,8 +248,12 @@ static void simplify_statements(Simplifier *simplifier, Region *region, Facts fa
       resume = simplify_head(simplifier, stmt, facts);
     }
     if (resume == stmt && stmt->region_count) {
-      simplify_regions(simplifier, stmt, facts);
+      List agreed = simplify_regions(simplifier, stmt, facts);
+      const Stmt *next = stmt->next;
       resume = tidy(simplifier->nest, stmt);
+      /* An arm that has moved out is visited again. */
+      EACH_ITEM (Content, content, (resume == stmt && stmt->next == next ? agreed : (List){0}))
+        map_put(&simplifier->contents, content->variable, content->value);
     }
     if (resume == stmt) {
       while (stmt->next && ends_region(stmt)) stmt_remove(stmt->next);

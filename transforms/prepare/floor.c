@@ -67,10 +67,11 @@ static int count_truncations(const Region *region) {
 static bool try_floor(Trial *trial, const Division *seed) {
   Nest *nest = trial->nest;
   Region *body = loop_body(trial->loop);
-  Stmt *held = make_block(nest);
-  region_splice(held->regions, NULL, body->first);
   const Atom *promise = expr_as_op(seed->dividend, OP_EXACT);
   Type type = promise ? promise->type : seed->let->result->type;
+  if (type.kind == TYPE_UNSIGNED) return false;
+  Stmt *held = make_block(nest);
+  region_splice(held->regions, NULL, body->first);
   trial->q = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "q", type)))
                  ->result;
   trial->r = region_append(body, stmt_define(stmt_new(nest, STMT_OPAQUE, 0, 0), nest_symbol(nest, "r", type)))

@@ -109,7 +109,7 @@ static bool separate_classes(Guards *guards, Stmt *loop, bool only_fixed) {
 
 void separate_arrays(Guards *guards, Stmt *loop) {
   if (!can_separate(loop)) return;
-  need_quotients_bounded(guards, loop);
+  need_quotients_floored(guards, loop);
   separate_classes(guards, loop, false);
 }
 
@@ -120,12 +120,12 @@ static bool separate_loop(Nest *nest, Stmt *loop) {
 }
 
 static bool bound_quotients(Nest *nest, Stmt *loop) {
-  return gains_from_separation(nest, loop) && need_quotients_bounded(&(Guards){.nest = nest}, loop);
+  return gains_from_separation(nest, loop) && need_quotients_floored(&(Guards){.nest = nest}, loop);
 }
 
 static bool has_second_try(const Stmt *stmt) {
   while (stmt && !(stmt->kind == STMT_VERSION && as_version(stmt)->graceful)) stmt = stmt_parent(stmt);
-  return stmt && stmt->regions[1].first->kind == STMT_BREAK;
+  return stmt && stmt->regions[1].first && stmt->regions[1].first->kind == STMT_BREAK;
 }
 
 /* A failed test of overlap or sign then leads to a plain split, and not to the divider. */

@@ -152,11 +152,12 @@ static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
   List all = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, *chosen) {
     bool rounds_up = may_round_up(division);
-    Pair pair = strategy(nest, loop, division);
-    if (rounds_up) pair = truncated(nest, division, pair);
-    EACH_ITEM (Division, other, all)
-      if (divisions_agree(division, other))
-        stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
+    Pair floor = strategy(nest, loop, division);
+    EACH_ITEM (Division, other, all) {
+      if (!divisions_agree(division, other)) continue;
+      Pair pair = rounds_up && may_round_up(other) ? truncated(nest, other, floor) : floor;
+      stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
+    }
     if (loop_is(loop, TRAIT_MAIN))
       nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
   }

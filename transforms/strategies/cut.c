@@ -8,14 +8,17 @@ enum { CUT_ENTRY = 10 };
 
 extern const Strategy cut_strategy;
 
-/* Provable, or true for all but the smallest divisors. */
+/* Provable, or true for all but the smallest divisors, if those leave the loop next to nothing to do. */
 static bool need_margin(Guards *guards, const Stmt *loop, const Expr *margin, const Expr *divisor) {
   if (prove_nonnegative(facts_in_loop(loop), margin)) return true;
   const Expr *rest;
+  if (expr_as_number(divisor) || !loop_is_innermost(loop) ||
+      !expr_divide(loop_trips(loop), divisor, &rest)->count)
+    return false;
   long multiple;
   long shortfall;
-  return !expr_as_number(divisor) && expr_as_long(expr_divide(margin, divisor, &rest), &multiple) &&
-         multiple > 0 && expr_as_long(rest, &shortfall) && shortfall >= -LARGEST_OFFSET &&
+  return expr_as_long(expr_divide(margin, divisor, &rest), &multiple) && multiple > 0 &&
+         expr_as_long(rest, &shortfall) && shortfall >= -LARGEST_OFFSET &&
          need_nonnegative(guards, loop, margin, REASON_DIVISOR_EXCEEDS_OFFSETS);
 }
 
