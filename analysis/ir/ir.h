@@ -28,7 +28,7 @@ typedef enum {
   STMT_NOTE,    /* A source variable's value, for the debugger. */
   STMT_CUT,     /* The marker of `rotate`. */
   STMT_EXIT,    /* Leaves the nest with its operands. */
-  STMT_TABLE    /* Has `bytes` of stack while its region runs, which nothing leaves early. */
+  STMT_TABLE    /* Has `bytes` of stack while its region runs. */
 } StmtKind;
 
 typedef struct Region {

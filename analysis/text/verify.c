@@ -28,9 +28,8 @@ static const char *check_shape(const Stmt *stmt) {
   if (kind == STMT_OPAQUE) return NULL;
   if (stmt->region_count != regions) return "has the wrong number of regions";
   if (defines != (stmt->result != NULL)) return defines ? "needs a result" : "has no result";
-  if (kind == STMT_TABLE &&
-      (!as_table(stmt)->bytes || stmt->result->type.kind != TYPE_POINTER || region_has_exit(stmt->regions)))
-    return "needs a size, a pointer for its result, and a region that nothing leaves early";
+  if (kind == STMT_TABLE && (!as_table(stmt)->bytes || stmt->result->type.kind != TYPE_POINTER))
+    return "needs a size, and a pointer for its result";
   if (kind == STMT_PARAM && stmt_parent(stmt)) return "must be at the top level";
   if (kind == STMT_GET && !type_equal(stmt->result->type, stmt->target->type))
     return "must have its variable's type";

@@ -243,16 +243,15 @@ void lower_stmt(Lowerer &lowerer, const Stmt *stmt) {
     return lower_arms(lowerer, stmt, {ways.first, ways.second});
   }
   case STMT_BLOCK: return lower_arms(lowerer, stmt, {lowerer.block});
-  case STMT_TABLE: {
-    tree top = open_table(lowerer, stmt);
+  case STMT_TABLE:
+    open_table(lowerer, stmt);
     lower_region(lowerer, stmt->regions);
-    return close_table(lowerer, stmt, top);
-  }
-  case STMT_BREAK: return arrive(lowerer, stmt->target->definition);
+    return close_table(lowerer, stmt);
+  case STMT_BREAK: close_tables_left_by(lowerer, stmt); return arrive(lowerer, stmt->target->definition);
   case STMT_VERSION: return lower_version(lowerer, stmt);
   case STMT_GUARD: return lower_guard(lowerer, stmt);
   case STMT_NOTE: return lower_note(lowerer, stmt);
-  case STMT_EXIT: return lower_exit(lowerer, stmt);
+  case STMT_EXIT: close_tables_left_by(lowerer, stmt); return lower_exit(lowerer, stmt);
   default: return;
   }
 }

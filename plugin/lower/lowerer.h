@@ -26,6 +26,7 @@ struct Lowerer {
   std::map<const Symbol *, tree> values; /* Variables too. */
   std::map<const Symbol *, tree> trapless_tests;
   std::map<const Symbol *, Counter> counters;
+  std::map<const Stmt *, tree> tops; /* Of the stack, before each table that is taken on demand. */
   std::map<const Stmt *, std::vector<basic_block>>
       arrivals; /* The blocks that go on after a statement, or into its fallback. */
 
@@ -62,9 +63,10 @@ tree as_name(Lowerer &lowerer, tree value, tree type);
 /* products.cc: null unless the atom is the upper word of a product that suits the target. */
 tree high_product(Lowerer &lowerer, const Atom *shift);
 
-/* stack.cc: `top` is what opening the table returned. */
-tree open_table(Lowerer &lowerer, const Stmt *table);
-void close_table(Lowerer &lowerer, const Stmt *table, tree top);
+/* stack.cc */
+void open_table(Lowerer &lowerer, const Stmt *table);
+void close_table(Lowerer &lowerer, const Stmt *table);
+void close_tables_left_by(Lowerer &lowerer, const Stmt *jump);
 
 /* floats.cc */
 tree through_memory(Lowerer &lowerer, tree value);

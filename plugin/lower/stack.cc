@@ -67,17 +67,16 @@ tree Stack::cell_for(tree type) {
   return cell;
 }
 
-tree open_table(Lowerer &lowerer, const Stmt *table) {
+void open_table(Lowerer &lowerer, const Stmt *table) {
   const Settings &settings = lowerer.nest->settings;
   bool is_small = table_takes_small_place(lowerer.nest, table);
   unsigned alignment = is_small ? LANES_ALIGNMENT : TABLE_ALIGNMENT;
   if (!plan.is_taken_on_demand) {
     tree &array = lowerer.stack.arrays[is_small];
     if (!array) array = create_array(is_small ? settings.lanes : settings.stack, alignment);
-    lowerer.define(table->result, array);
-    return NULL_TREE;
+    return lowerer.define(table->result, array);
   }
-  tree top = call(lowerer, gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), 0));
+  lowerer.tops[table] = call(lowerer, gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), 0));
   gcall *take = gimple_build_call(builtin_decl_explicit(BUILT_IN_ALLOCA_WITH_ALIGN), 2,
                                   size_int(as_table(table)->bytes), size_int(alignment * BITS_PER_UNIT));
   gimple_call_set_alloca_for_var(take, true);
@@ -85,16 +84,21 @@ tree open_table(Lowerer &lowerer, const Stmt *table) {
   lowerer.define(table->result, call(lowerer, take));
   /* In the function's outermost scope, GCC would make a local array of a small one. */
   gimple_set_block(take, NULL_TREE);
-  return top;
 }
 
-void close_table(Lowerer &lowerer, const Stmt *table, tree top) {
+void close_table(Lowerer &lowerer, const Stmt *table) {
   if (!lowerer.block) return;
   tree array = lowerer.values.at(table->result);
-  if (top)
-    lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), 1, top));
+  if (plan.is_taken_on_demand)
+    lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), 1, lowerer.tops.at(table)));
   else
     lowerer.emit(gimple_build_assign(array, build_clobber(TREE_TYPE(array))));
+}
+
+void close_tables_left_by(Lowerer &lowerer, const Stmt *jump) {
+  for (const Stmt *table = jump; (table = enclosing_table(table));)
+    if (jump->kind == STMT_EXIT || !stmt_contains(table, jump->target->definition))
+      close_table(lowerer, table);
 }
 
 void finish_frame() {

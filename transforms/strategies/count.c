@@ -225,6 +225,10 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
 static bool merits_version_without_sign(Nest *nest, const Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
   if (!budget_allows(nest, stmt_size(loop)) || (outer && as_loop(outer)->is.second)) return false;
+  EACH_NESTED (inner, loop_body(loop))
+    if (inner->kind == STMT_FOR && (!loop_is(inner, TRAIT_WHOLE) || loop_has_work(inner)) &&
+        !loop_is(inner, TRAIT_BRIEF) && !stmt_is_frozen(inner))
+      return false;
   if (has_inner_work(loop)) return stmt_size(loop) <= LARGEST_COPIED_NEST;
   return loop_is(loop, TRAIT_BRIEF) ? outer && outer->site != loop->site
                                     : loop_is(loop, TRAIT_WHOLE) && !as_loop(loop)->version_name;

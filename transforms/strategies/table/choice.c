@@ -35,7 +35,7 @@ static void add_column(Table *table, const Stmt *user, const Expr *value, Type t
     if (known->value == value && !known->total.store) return;
   while (stmt_parent(user) != table->loop) user = stmt_parent(user);
   if (expr_as_op(value, OP_SYMBOL)) type = expr_as_atom(value)->type;
-  Course course = course_for(table, value);
+  Course course = table->learns ? (Course){SLOPE_CURVED, .aperiodic = true} : course_for(table, value);
   Column column = {value, entry_type(table, user, value, type), course.aperiodic ? NULL : course.period,
                    .by_group = table->by && is_by_group(course)};
   LIST_ADD_COPY(nest_arena(table->nest), &table->columns, column);
@@ -144,7 +144,7 @@ static bool address_lasts(Guards *guards, const Table *table, const Expr *addres
 }
 
 static void find_totals(Guards *guards, Table *table) {
-  if (region_effects(loop_body(table->scope)) & (OPAQUE_READS | OPAQUE_ERRNO)) return;
+  if (table->learns || region_effects(loop_body(table->scope)) & (OPAQUE_READS | OPAQUE_ERRNO)) return;
   int kept = guards->added.count;
   EACH_NESTED (store, loop_body(table->loop)) {
     Update update = store->kind == STMT_STORE ? update_stored_by(store, table->loop) : (Update){0};
@@ -175,6 +175,8 @@ static bool columns_suit(const Table *table) {
 static Table *table_within(Guards *guards, Stmt *loop, Stmt *scope) {
   Arena *arena = nest_arena(guards->nest);
   Table *table = arena_copy(arena, &(Table){guards->nest, loop, scope, .by = NULL}, sizeof *table);
+  table->learns = region_has_exit(loop_body(loop));
+  if (table->learns && (scope == loop || region_effects(loop_body(loop)) & OPAQUE_ERRNO)) return NULL;
   find_trees(guards, table);
   find_totals(guards, table);
   EACH_STMT (tree, loop_body(loop)) {
@@ -196,11 +198,11 @@ static bool has_plain_flow(const Stmt *loop) {
   return true;
 }
 
-/* The scope is copied whole, no way leads out of a table's region but its end, and the stack has room for
-   only one table. */
+/* The scope is copied whole, a fill must not be for rows that never run, and the stack has room for only one
+   table. */
 static bool may_be_scope(Nest *nest, const Stmt *outer, const Stmt *loop) {
   if (!outer || as_loop(outer)->is.host || !loop_is_counted(outer) || !operands_are_invariant(loop, outer) ||
-      region_has_exit(loop_body(outer)) ||
+      (region_has_exit(loop_body(outer)) && loop_is_plain(loop)) ||
       region_effects(loop_body(outer)) & (OPAQUE_WRITES | OPAQUE_LEAVES) ||
       region_has_kind(loop_body(outer), STMT_TABLE) || !is_cheap_to_copy(nest, outer, loop))
     return false;
@@ -219,7 +221,7 @@ static int merit(const Table *table) {
 
 /* The scope that lies so many loops out, counting the loop itself, or null if it can be none. */
 static Stmt *scope_at(Nest *nest, Stmt *loop, long levels) {
-  if (!nest->settings.stack || !loop_is(loop, TRAIT_STEPWISE) || !loop_is_plain(loop) ||
+  if (!nest->settings.stack || !loop_is(loop, TRAIT_STEPWISE) || !loop_is_simple(loop) ||
       !has_plain_flow(loop) || loop_is_scheduled(loop) || stmt_size(loop) > LARGEST_TABULATED_LOOP ||
       enclosing_table(loop))
     return NULL;
@@ -247,7 +249,7 @@ Table *find_table(Guards *guards, Stmt *loop, long levels) {
   Nest *nest = guards->nest;
   Stmt *scope = levels ? scope_at(nest, loop, levels) : NULL;
   Table *table = scope ? table_within(guards, loop, scope) : NULL;
-  if (!table || !table_is_shared(table) || table_layout(table).rolls) return table;
+  if (!table || !table_is_shared(table) || table_layout(table).rolls || table->learns) return table;
   List totals = accesses_in(nest, loop);
   for (int i = totals.count; i--;)
     if (!total_with(table, totals.items[i])) list_remove(&totals, totals.items[i]);

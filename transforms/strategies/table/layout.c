@@ -79,6 +79,7 @@ static const Expr *shortest_run(const Table *table, const Expr *period) {
 }
 
 const Expr *table_serves_all_rows(const Table *table) {
+  if (table->learns) return expr_long(&table->nest->pool, 1);
   const Expr *is_single = at_most(loop_trips(table->loop), table_layout(table).strip);
   return table->may_reorder ? expr_binary(OP_OR, is_single, table->may_reorder) : is_single;
 }

@@ -11,7 +11,8 @@
              }
 
    Where the rows must run in order, or the values change with them, the strips are inside. A column that
-   repeats is then filled once, a period longer than a strip, and each strip starts at its own phase. */
+   repeats is then filled once, a period longer than a strip, and each strip starts at its own phase. A
+   loop with an exit has no fill: later rows read what earlier ones have stored on their way. */
 #include "transforms/strategies/table/table.h"
 
 typedef struct {
@@ -238,6 +239,43 @@ static void build_inside(const Storage *storage, Region *into) {
   region_splice(loop_body(strips.loop), NULL, steps.first);
 }
 
+static void append_learning_loop(const Storage *storage, Region *into, const Expr *from, const Expr *to,
+                                 Symbol *known) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  Stmt *loop = append_loop_like(nest, table->loop, into, from, to, ROLE_EDGE);
+  const Expr *place = loop->result->expr;
+  const Expr *index = expr_add(loop_low(table->loop), place);
+  append_assume(nest, loop_body(loop),
+                expr_and(at_least(place, 0), expr_binary(OP_LT, index, loop_high(table->loop))));
+  Map values = substitution(table->loop->result, index);
+  region_clone(nest, loop_body(table->loop), loop_body(loop), NULL, &values);
+  for (int i = 0; i < table->columns.count; i++)
+    append_entry_store(nest, loop_body(loop), entries_of(storage, i), place,
+                       expr_substitute(((const Column *)table->columns.items[i])->value, &values));
+  append_set(nest, loop_body(loop), known, expr_plus(place, 1));
+}
+
+/* A row reads the entries that are known, then adds to them, and does what lies past the table without it. */
+static void build_learning(const Storage *storage, Region *into) {
+  const Table *table = storage->table;
+  Nest *nest = table->nest;
+  const Stmt *loop = table->loop;
+  Symbol *variable = append_var(nest, into, "known", type_of(TYPE_SIGNED, 32), expr_long(&nest->pool, 0));
+  region_append(into, table->scope);
+  Region *row = insert_before(table->loop, make_if(nest, at_least(loop_trips(loop), 1)))->regions;
+  const Expr *room = expr_long(&nest->pool, storage->layout.strip);
+  const Expr *entries = append_word(nest, row, "entries", expr_binary(OP_MIN, index_trips(loop), room));
+  const Expr *known = append_get(nest, row, variable);
+  append_assume(nest, row, expr_and(at_least(known, 0), expr_binary(OP_LE, known, entries)));
+  Strips strips = {.start = loop_low(loop), .count = known, .phases = map_new(nest_arena(nest))};
+  Stmt *flat = append_flat_loop(storage, &strips, row);
+  append_learning_loop(storage, row, known, entries, variable);
+  Stmt *rest = append_loop_like(nest, loop, row, expr_add(loop_low(loop), room), loop_high(loop), ROLE_EDGE);
+  append_iteration(nest, loop, loop_body(rest), rest->result->expr);
+  fill_flat_loop(storage, &strips, flat);
+}
+
 static const char *first_division(const Table *table) {
   EACH_ITEM (Stmt, tree, table->replaced)
     if (source_division(tree)) return tree->source_text;
@@ -253,6 +291,8 @@ void build_table(const Table *table) {
   Stmt *memory =
       insert_table(nest, table->scope, column_offset(table, layout, columns), columns, &storage.first_class);
   storage.memory = memory->result;
-  (table->may_reorder ? build_outside : build_inside)(&storage, memory->regions);
+  (table->learns        ? build_learning
+   : table->may_reorder ? build_outside
+                        : build_inside)(&storage, memory->regions);
   stmt_remove(table->loop);
 }

@@ -23,6 +23,7 @@ typedef struct {
   List replaced; /* Those of them that follow from a division. */
   List columns;
   const Expr *may_reorder; /* Where this holds, the scope may run once for each strip. Or null. */
+  bool learns; /* The loop may end early, so nothing is filled ahead: it stores what it has computed. */
 } Table;
 
 static inline bool is_tabulated(Course course) { return course.divides && !course.is_unknown; }

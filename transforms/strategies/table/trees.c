@@ -59,6 +59,7 @@ static bool can_fill(const Search *search, const Stmt *part, Course course) {
   if (part->kind == STMT_OPAQUE)
     return !(stmt_effects(part) & (OPAQUE_DIVIDES | OPAQUE_EXCESS | OPAQUE_INEXACT | OPAQUE_FENCED)) &&
            !part->region_count && (!stmt_touches_errno(part) || errno_has_one_value(loop_body(scope)));
+  if (jump_leaves(part, search->table->loop)) return false;
   return part->kind == STMT_LET || part->kind == STMT_IF || part->kind == STMT_BLOCK || part->target;
 }
 
