@@ -1,6 +1,7 @@
 #include "analysis/cost/cost.h"
 
-/* Without a pragma, one division is nothing in a loop of more statements, or beside a longer inner loop. */
+/* Without a pragma, one division is nothing in a scalar loop of more statements, or beside a longer inner
+ * loop. */
 enum { STATEMENTS_PER_DIVISION = 100, SHORT_INNER_LOOP = 32 };
 
 static bool inner_loops_dominate(const Stmt *loop) {
@@ -33,7 +34,8 @@ const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const S
   if (!nest->settings.cautious) return NULL;
   if (region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return "a loop that has calls or volatile accesses";
-  if (stmt_size(loop) > STATEMENTS_PER_DIVISION) return "a loop of more than 100 statements";
+  if (stmt_size(loop) > STATEMENTS_PER_DIVISION && !loop_looks_vectorizable(loop))
+    return "a scalar loop of more than 100 statements";
   if (!nest->settings.profiled && awaits_a_match(let, loop))
     return "a division that runs only under a test for equality, which it takes to be rare";
   return inner_loops_dominate(loop) ? "a single division beside an inner loop that may be long" : NULL;

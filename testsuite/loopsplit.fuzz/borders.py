@@ -47,6 +47,12 @@ class Row:
             f"if ({test()}) y[kept++] = x[{place()}];", f"y[at] ^= x[i]; at = (at + 1) % {self.d};",
             f"y[i] = {' '.join(f'{self.position()} < bounds[{j}] ? x[{place(0)}] + {j} :' for j in range(4))} 9;"])
 
+    def modes(self) -> str:
+        """Cases around constant divisors, before a body that may be large."""
+        cases = "e == 1 ? x[i / 8] >> i % 8 & 1 : e == 2 ? x[i / 4] >> i % 4 * 2 & 3 : e == 3 ? x[i * 3 / 2] : "
+        steps = "".join(f"v = (v ^ v >> {1 + j % 7}) * {2 * j + 3}u; " for j in range(self.rng.choice([1, 25])))
+        return f"{{ if (e > 4) abort(); unsigned v = {cases}x[{self.place()}]; {steps}y[i] = v; }}"
+
     def exit(self) -> str:
         pick = self.rng.choice
         why = pick([self.test(), self.test(), f"x[{self.place()}] % 64 == 0", "x[i] % 128 == 0", f"x[i] == x[{self.place()} + 1]"])
@@ -60,7 +66,7 @@ static inline int mirrored(int at, int size) { int m = wrapped(at, 2 * size); re
 
 def kernel(rng: random.Random, name: str, pragma: str) -> list[str]:
     pick, row = rng.choice, Row(rng, pragma)
-    body = [row.statement() for _ in range(pick([1, 1, 2]))]
+    body = [row.modes()] if rng.random() < 0.1 else [row.statement() for _ in range(pick([1, 1, 2]))]
     if rng.random() < 0.35:
         body.insert(rng.randint(0, len(body)), row.exit())
     restrict = pick(["", "restrict "])

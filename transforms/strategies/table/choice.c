@@ -2,7 +2,7 @@
 #include "transforms/strategies/table/table.h"
 
 /* More columns would leave the flat loop no registers for its addresses. */
-enum { MOST_COLUMNS = 6, MOST_PERIODS_IN_TABLE = 2, LARGEST_TABULATED_LOOP = 150 };
+enum { MOST_COLUMNS = 6, MOST_PERIODS_IN_TABLE = 2, LARGEST_TABULATED_LOOP = 400 };
 
 static bool set_fits(const Stmt *loop, const Symbol *variable, Type type) {
   EACH_NESTED (set, loop_body(loop))

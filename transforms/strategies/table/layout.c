@@ -110,9 +110,9 @@ static const Expr *periods_fit(const Table *table) {
 const Expr *table_pays(const Table *table, long work) {
   const Expr *pays = expr_and(at_least(shared_work(table), work), periods_fit(table));
   EACH_ITEM (Column, column, (table->nest->settings.eager ? (List){0} : table->columns)) {
-    const Expr *computed = column->period     ? column->period
-                           : column->by_group ? NULL
-                                              : loop_trips(table->loop);
+    const Expr *computed = column->period                                ? column->period
+                           : column->by_group || !table_is_shared(table) ? NULL
+                                                                         : loop_trips(table->loop);
     if (computed) pays = expr_and(pays, is_shared_by(table, computed, LEAST_SHARING));
   }
   return pays;
@@ -122,7 +122,8 @@ const Expr *table_holds(const Table *table) {
   Layout layout = table_layout(table);
   bool fills_once = false;
   EACH_ITEM (Column, column, table->columns)
-    fills_once |= !layout.rolls && (column_is_plain(column) || column->total.store);
+    fills_once |=
+        !layout.rolls && ((column_is_plain(column) && table_is_shared(table)) || column->total.store);
   return fills_once || table->may_reorder ? expr_and(periods_fit(table), table_serves_all_rows(table))
                                           : periods_fit(table);
 }

@@ -26,6 +26,7 @@ typedef struct {
   bool learns; /* The loop may end early, so nothing is filled ahead: it stores what it has computed. */
 } Table;
 
+static inline bool table_is_shared(const Table *table) { return table->scope != table->loop; }
 static inline bool is_tabulated(Course course) { return course.divides && !course.is_unknown; }
 /* True if it follows from the table's quotient alone. */
 static inline bool is_by_group(Course course) { return !course.slope && !(course.breaks & ~BREAKS_AT_CARRY); }
@@ -59,8 +60,7 @@ typedef struct {
 Layout table_layout(const Table *table);
 /* Where a column's first entry lies. Past the last column, that is the table's size. */
 long column_offset(const Table *table, Layout layout, int column);
-static inline bool table_is_shared(const Table *table) { return table->scope != table->loop; }
-/* True if the column is computed for each entry, so that only many rows repay it. */
+/* True if the column is computed for each entry, so that only many rows or a large body repay it. */
 static inline bool column_is_plain(const Column *column) { return !column->period && !column->by_group; }
 /* True if a column's period depends on more than the divisor of `by`. */
 bool table_has_other_period(const Table *table, const Division *by);

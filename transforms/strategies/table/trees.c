@@ -3,6 +3,10 @@
 #include "transforms/strategies/split/split.h"
 #include "transforms/strategies/table/table.h"
 
+/* In statements. Five modes around 8 products, 66 in all, still get a version each, and 32 products do not.
+ */
+enum { LEAST_PARTED_LOOP = 64 };
+
 typedef struct {
   Evolution evolution;
   Table *table;
@@ -72,12 +76,19 @@ static Course course_in_fill(Evolution *evolution, Stmt *part, Course course) {
   return can_fill(search, part, course) ? course : unknown_course(part);
 }
 
+/* A value that is neither shared nor repeated gains only by leaving a large body to vectors. Plain arithmetic
+   is no obstacle to those. */
+static bool merits_own_entries(const Table *table, const Stmt *tree) {
+  return stmt_size(table->loop) >= LEAST_PARTED_LOOP && tree->kind != STMT_OPAQUE;
+}
+
 /* A statement has one course with all that is in it, and gives it to the variables that it sets. */
 static Course course_of_tree(Search *search, Stmt *tree) {
   List parts = stmt_subtree(search->table->nest, tree);
   int kept = search->guards->added.count;
   Course whole = evolve_tree(&search->evolution, &parts);
-  whole.is_unknown |= !table_is_shared(search->table) && !is_by_group(whole) && whole.aperiodic;
+  whole.is_unknown |= !table_is_shared(search->table) && !is_by_group(whole) && whole.aperiodic &&
+                      !merits_own_entries(search->table, tree);
   /* No fill can drop a call that may set errno, so it must be right in a fill by group. */
   EACH_ITEM (Stmt, part, parts)
     whole.is_unknown |=
