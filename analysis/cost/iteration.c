@@ -57,10 +57,13 @@ bool exits_are_settled(const Iteration *iteration) {
   return true;
 }
 
-/* True if the other stores go to other arrays, so that a test of overlap can spare the location. */
+/* True if the other stores go to other arrays or fields, so that a test of overlap can spare the location. */
 static bool can_be_spared(const Iteration *iteration, const Stmt *access) {
+  long gap;
   EACH_ITEM (Stmt, store, iteration->stores)
-    if (!accesses_agree(store, access) && access_base(store) == access_base(access)) return false;
+    if (!accesses_agree(store, access) && access_base(store) == access_base(access) &&
+        (!constant_gap(store, access, &gap) || accesses_overlap(store, access, gap)))
+      return false;
   return !(region_effects(loop_body(iteration->loop)) & OPAQUE_WRITES);
 }
 
@@ -71,8 +74,11 @@ static bool is_updated(const Iteration *iteration, const Stmt *load) {
 }
 
 static bool access_is_grouped(const Iteration *iteration, const Stmt *access) {
-  return course_is_grouped(course_in(iteration, access->operands[0])) && can_be_spared(iteration, access) &&
-         (access->kind == STMT_STORE || runs_once_settled(iteration, access));
+  if (!course_is_grouped(course_in(iteration, access->operands[0])) || !can_be_spared(iteration, access))
+    return false;
+  if (access->kind == STMT_STORE || runs_once_settled(iteration, access)) return true;
+  List accesses = accesses_in(iteration->nest, iteration->loop);
+  return is_only_counted(access, &accesses, iteration->loop);
 }
 
 /* Under a test of data, a rewritten loop reuses what the first such iteration has loaded. */

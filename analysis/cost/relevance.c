@@ -41,9 +41,20 @@ const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const S
   return inner_loops_dominate(loop) ? "a single division beside an inner loop that may be long" : NULL;
 }
 
+/* As the shift in `(i >> s) % d`. */
+static bool feeds_divider(const Division *division, const Stmt *loop) {
+  EACH_NESTED (let, loop_body(loop))
+    if (let_uses_divider(let) && operator_is_quotient(division->op) &&
+        expr_is_invariant(source_division(let)->args[1], loop) &&
+        expr_is_invariant(expr_sub(expr_bare(source_division(let)->args[0]), division->let->result->expr),
+                          loop))
+      return true;
+  return false;
+}
+
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
   if (why_automatic_mode_leaves(nest, division->let, loop)) return false;
-  if (division_is_slow(division)) return true;
+  if (division_is_slow(division) || (division->slope && feeds_divider(division, loop))) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */
   return loop_is_simple(loop) && (division_steers(nest, division, loop) ||
                                   (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));

@@ -152,6 +152,10 @@ typedef struct {
 
 /* Its merge is MERGE_NONE if the store makes none. */
 Update update_stored_by(Stmt *store, const Stmt *loop);
+/* The same for a sum of integers, under any condition. */
+Update count_stored_by(Stmt *store, const Stmt *loop);
+/* True if each of the accesses that agrees with this one is part of such a sum. */
+bool is_only_counted(const Stmt *access, const List *accesses, const Stmt *loop);
 /* How all that the scope does with the variable merges values into it, or MERGE_NONE. `loop`, in the scope or
    the scope itself, may then keep its part aside. The merges go to `updates`, if given. */
 Merge merge_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);

@@ -14,8 +14,8 @@ static int count_uses(const Stmt *loop, const Symbol *symbol) {
 }
 
 /* True if the update alone reads what the load finds in the store's place. */
-static bool loads_total(const Stmt *load, const Stmt *store, const Stmt *loop) {
-  if (!load || load->kind != STMT_LOAD || stmt_parent(load) != loop ||
+static bool loads_total(const Stmt *load, const Stmt *store, const Stmt *parent, const Stmt *loop) {
+  if (!load || load->kind != STMT_LOAD || stmt_parent(load) != parent ||
       load->operands[0] != store->operands[0] || !type_equal(load->result->type, as_access(store)->type) ||
       as_access(load)->alias_class != as_access(store)->alias_class || count_uses(loop, load->result) != 1)
     return false;
@@ -38,21 +38,39 @@ static Update extreme_stored_by(Stmt *store, const Stmt *loop) {
       !expr_fits(term, as_access(store)->type))
     return (Update){0};
   for (int i = 0; i < 2; i++)
-    if (order->args[1 - i] == term && loads_total(definition_of(order->args[i]), store, loop))
+    if (order->args[1 - i] == term && loads_total(definition_of(order->args[i]), store, loop, loop))
       return (Update){i ? MERGE_MIN : MERGE_MAX, definition_of(order->args[i]), store, test, term};
   return (Update){0};
 }
 
-Update update_stored_by(Stmt *store, const Stmt *loop) {
-  if (stmt_parent(store) != loop) return extreme_stored_by(store, loop);
+static Update merge_stored_by(Stmt *store, const Stmt *loop) {
   Stmt *step = definition_of(store->operands[1]);
-  if (!step || !stmt_merge(step) || !step->operand_count || stmt_parent(step) != loop ||
+  if (!step || !stmt_merge(step) || !step->operand_count || step->region != store->region ||
       count_uses(loop, step->result) != 1)
     return (Update){0};
   for (int i = 0; i < (stmt_merge(step) == MERGE_SUBTRACT ? 1 : 2); i++)
-    if (loads_total(definition_of(step->operands[i]), store, loop))
+    if (loads_total(definition_of(step->operands[i]), store, stmt_parent(store), loop))
       return (Update){stmt_merge(step), definition_of(step->operands[i]), store, step, step->operands[1 - i]};
   return (Update){0};
+}
+
+Update update_stored_by(Stmt *store, const Stmt *loop) {
+  return stmt_parent(store) == loop ? merge_stored_by(store, loop) : extreme_stored_by(store, loop);
+}
+
+Update count_stored_by(Stmt *store, const Stmt *loop) {
+  Update update = as_access(store)->type.kind <= TYPE_UNSIGNED ? merge_stored_by(store, loop) : (Update){0};
+  return joining_merge(update.merge) == MERGE_ADD ? update : (Update){0};
+}
+
+bool is_only_counted(const Stmt *access, const List *accesses, const Stmt *loop) {
+  int loads = 0;
+  EACH_ITEM (Stmt, twin, *accesses) {
+    if (!accesses_agree(twin, access)) continue;
+    if (twin->kind == STMT_STORE && !count_stored_by(twin, loop).merge) return false;
+    loads += twin->kind == STMT_LOAD ? 1 : -1;
+  }
+  return !loads;
 }
 
 /* The symbols and variables that hold the running total. */

@@ -149,6 +149,27 @@ static const Expr *fold_mask(Facts facts, const Atom *mask) {
   return low ? expr_sub(x, low) : mask->alone;
 }
 
+/* The greatest power of two that is plainly a factor of `e`. */
+static const Expr *power_in(const Expr *e) {
+  const Expr *power = expr_pow2(e->pool, (int)mpz_scan1(expr_as_number(common_factor(e)), 0));
+  for (int i = 0; i < e->terms->degree; i++) {
+    const Expr *factor = e->terms->factors[i]->alone;
+    if (expr_as_op(factor, OP_POW2) && expr_exact_quotient(e, factor)) return factor;
+  }
+  return power;
+}
+
+/* k * 2^s | r = k * 2^s + r where 0 <= r < 2^s. */
+static const Expr *fold_fields(Facts facts, const Atom *either) {
+  for (int i = 0; i < 2; i++) {
+    const Expr *high = expr_bare(either->args[i]);
+    const Expr *unit = expr_as_number(high) ? NULL : power_in(high);
+    if (unit && !expr_is(unit, 1) && is_remainder(facts, either->args[1 - i], unit))
+      return expr_add(either->args[0], either->args[1]);
+  }
+  return either->alone;
+}
+
 static const Expr *fold_atom(void *context, const Atom *original, const Expr *const *args) {
   Facts facts = *(const Facts *)context;
   const Expr *rebuilt = atom_rebuild(original, args);
@@ -157,6 +178,7 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   if (operator_divides(atom->op)) return fold_division(facts, atom);
   if (atom->op == OP_WRAP) return fold_wrap(facts, atom);
   if (atom->op == OP_AND) return fold_mask(facts, atom);
+  if (atom->op == OP_OR) return fold_fields(facts, atom);
   if (operator_compares(atom->op)) {
     const Expr *expanded = expand_sign_test(atom);
     if (expanded) return expr_fold(facts, expanded);

@@ -139,6 +139,16 @@ static bool search_bounds(Facts facts, const Goal *goal, Effort effort) {
   return false;
 }
 
+/* Of a product such as `a * b * c`, much may be known although the sign of no factor is. */
+static bool exceeds_listed(Facts facts, const Goal *goal) {
+  for (const Fact *fact = facts.list; fact; fact = fact->older)
+    if (fact->nonnegative && expr_degree(fact->nonnegative) == expr_degree(goal->whole) &&
+        latest_atom(fact->nonnegative) == goal->atom &&
+        mpz_sgn(expr_range(expr_sub(goal->whole, fact->nonnegative)).low) >= 0)
+      return true;
+  return false;
+}
+
 static bool eliminate(Facts facts, const Expr *e, Effort effort) {
   for (const Fact *fact = facts.list; fact; fact = fact->older)
     if (fact->nonnegative == e) return true;
@@ -149,7 +159,7 @@ static bool eliminate(Facts facts, const Expr *e, Effort effort) {
   goal.sign = search(facts, goal.slope, effort)                   ? 1
               : search(facts, expr_times(goal.slope, -1), effort) ? -1
                                                                   : 0;
-  if (goal.sign && search_bounds(facts, &goal, effort)) return true;
+  if (goal.sign ? search_bounds(facts, &goal, effort) : exceeds_listed(facts, &goal)) return true;
   Symbol *symbol = goal.atom->symbol;
   if (symbol && symbol->definition && symbol->definition->kind == STMT_LET) {
     symbol->in_proofs = true;

@@ -86,6 +86,20 @@ Merge merge_of(const Stmt *opaque, gimple *stmt) {
                                                                  : MERGE_NONE;
 }
 
+/* The 1 of `counts[k]++`, or null. As an operand, it makes that a merge. */
+tree counted_step(gimple *stmt) {
+  if (!is_gimple_assign(stmt) || gimple_assign_rhs_code(stmt) != PLUS_EXPR) return NULL_TREE;
+  tree count = gimple_assign_rhs1(stmt);
+  tree step = gimple_assign_rhs2(stmt);
+  use_operand_p use;
+  gimple *store;
+  bool updates = TREE_CODE(count) == SSA_NAME && TREE_CODE(step) == INTEGER_CST &&
+                 is_index_type(TREE_TYPE(step)) && gimple_assign_load_p(SSA_NAME_DEF_STMT(count)) &&
+                 single_imm_use(gimple_assign_lhs(stmt), &use, &store) && gimple_store_p(store) &&
+                 !stmt_could_throw_p(cfun, stmt);
+  return updates ? step : NULL_TREE;
+}
+
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   as_opaque(opaque)->merge = merge_of(opaque, stmt);
@@ -139,6 +153,7 @@ Stmt *lift_opaque(Lifter &lifter, gimple *stmt, int arms) {
   /* Local arrays that it mentions are operands too, so that passes see every use. */
   for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
     walk_tree(gimple_op_ptr(stmt, i), collect_array, &inputs, nullptr);
+  if (tree step = counted_step(stmt)) inputs.push_back(step);
   Stmt *opaque = stmt_new(lifter.nest, STMT_OPAQUE, static_cast<int>(inputs.size()), arms);
   for (size_t i = 0; i < inputs.size(); i++)
     opaque->operands[i] = DECL_P(inputs[i]) ? base_param(lifter, inputs[i]) : value_of(lifter, inputs[i]);

@@ -154,11 +154,25 @@ static bool can_flatten(const Stmt *stmt, const Stmt *loop) {
   return true;
 }
 
+/* GCC would move the merge into the arms, and then finds no reduction if those are nested. */
+static bool merges_nested_choice(const Stmt *merge, const Stmt *loop) {
+  const Atom *term =
+      stmt_merge(merge) && merge->operand_count ? expr_as_op(merge->operands[1], OP_SYMBOL) : NULL;
+  const Stmt *get = term ? term->symbol->definition : NULL;
+  if (!get || get->kind != STMT_GET || !loop_carries_values(loop)) return false;
+  EACH_NESTED (set, loop_body(loop))
+    if (set->kind == STMT_SET && set->target == get->target && stmt_parent(set) != loop &&
+        stmt_parent(stmt_parent(set)) != loop)
+      return true;
+  return false;
+}
+
 static bool has_idle_work(const Stmt *loop) {
   int idle = 0;
   bool holds_back = false;
   EACH_NESTED (stmt, loop_body(loop)) {
     if (!can_flatten(stmt, loop)) return false;
+    holds_back |= merges_nested_choice(stmt, loop);
     if (stmt->kind != STMT_OPAQUE || runs_every_iteration(stmt, loop)) continue;
     if (stmt_effects(stmt) & OPAQUE_SPECULABLE &&
         (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))

@@ -159,6 +159,8 @@ void append_entry_store(Nest *nest, Region *into, Entries entries, const Expr *p
 /* An empty loop over entries, on behalf of `model`. */
 Stmt *append_entry_loop(Nest *nest, Region *into, const Stmt *model, const Expr *low, const Expr *high,
                         bool is_scalar);
+/* With the notes that mention it. */
+void remove_update(Nest *nest, Update update, Stmt *loop);
 /* What a partial total of this type starts at, if its merge starts at zero. Of floats, that is -0.0. */
 const Expr *append_zero(Nest *nest, Region *into, Type type);
 Stmt *make_merge(Nest *nest, Merge merge, Type type, const Expr *a, const Expr *b);

@@ -116,6 +116,12 @@ static bool breaks_in_vain(const Stmt *jump) {
   return false;
 }
 
+static bool adds_nothing(const Stmt *merge) {
+  return joining_merge(stmt_merge(merge)) == MERGE_ADD && merge->operand_count == 2 &&
+         merge->result->type.kind <= TYPE_UNSIGNED && expr_is(merge->operands[1], 0) &&
+         expr_fits(merge->operands[0], merge->result->type);
+}
+
 /* Returns the statement itself if it stays, or else where to go on. */
 static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   Stmt *next = stmt->next;
@@ -136,6 +142,10 @@ static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
     map_put(&simplifier->contents, stmt->target, first);
     remove_overwritten(stmt);
     return stmt;
+  case STMT_OPAQUE:
+    if (!adds_nothing(stmt)) return stmt;
+    replace_result(simplifier, stmt, first);
+    return next;
   case STMT_IF: return expr_as_number(first) ? dissolve(stmt, &stmt->regions[expr_is(first, 0)]) : stmt;
   case STMT_FOR: return simplify_loop(simplifier, stmt, facts);
   case STMT_GUARD:

@@ -77,6 +77,16 @@ Stmt *make_merge(Nest *nest, Merge merge, Type type, const Expr *a, const Expr *
   return stmt;
 }
 
+void remove_update(Nest *nest, Update update, Stmt *loop) {
+  EACH_OF (Stmt, note, stmt_subtree(nest, loop))
+    if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], update.load->result) ||
+                                    expr_mentions(note->operands[0], update.step->result)))
+      stmt_remove(note);
+  stmt_remove(update.load);
+  stmt_remove(update.store);
+  stmt_remove(update.step);
+}
+
 const Expr *append_zero(Nest *nest, Region *into, Type type) {
   if (type.kind != TYPE_DATA) return expr_long(&nest->pool, 0);
   Stmt *empty_sum = region_append(into, make_merge(nest, MERGE_ADD, type, NULL, NULL));

@@ -119,10 +119,15 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   return guard_locations(&guards, &pinned, NULL) && pinned.count > 0;
 }
 
-bool pin_in_run(Nest *nest, Stmt *loop) {
+bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
   Guards guards = {.nest = nest, .provisional = true};
   List pinned = {0};
   hoist_each(&guards, loop, pin_fresh_load, &pinned);
+  if (test && operands_are_invariant(test, loop)) {
+    stmt_set_operand(test, 0, expr_long(&nest->pool, outcome));
+    simplify_region(nest, loop_body(loop), facts_in_loop(loop));
+    hoist_each(&guards, loop, pin_fresh_load, &pinned);
+  }
   return pinned.count && guard_locations(&guards, &pinned, NULL);
 }
 

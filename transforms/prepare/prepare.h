@@ -47,8 +47,8 @@ Hoisted pin_fresh_load(Hoister *hoister, Stmt *stmt, bool certain);
 Hoisted pin_stale_load(Hoister *hoister, Stmt *stmt, bool certain);
 
 /* pin.c: pins the loads that come before the stores, and guards them in the loop's own version. If it fails,
-   only that version's fallback is left whole. */
-bool pin_in_run(Nest *nest, Stmt *loop);
+   only that version's fallback is left whole. A `test` of them, if given, has that outcome at first. */
+bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome);
 
 /* promote.c. With a null `pinned` it moves only what is proved apart. */
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned);

@@ -4,7 +4,8 @@
        =>    set $v = load @0[%p]; for ... { %s = get $v ... set $v = %t }; store @0[%p] = get $v
 
    A location that every iteration loads and some store, such as a running maximum, is stored only if its
-   bits have changed. The source then stored it too. */
+   bits have changed. The source then stored it too. A count that no iteration is sure to touch gets the
+   loop's part added, unless that is zero. */
 #include "transforms/passes.h"
 #include "transforms/prepare/prepare.h"
 
@@ -43,6 +44,31 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool condition
   if (conditional) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
 }
 
+static void count_in_variable(Nest *nest, Stmt *loop, Stmt *store, const List *accesses) {
+  Type type = as_access(store)->type;
+  Symbol *variable = insert_var(nest, loop, "count", type, expr_long(&nest->pool, 0));
+  Stmt *last = insert_after(loop, make_get(nest, variable));
+  const Expr *part = last->result->expr;
+  Region *flush = insert_after(last, make_if(nest, expr_not(expr_not(part))))->regions;
+  Stmt *load = region_append(flush, stmt_copy(nest, count_stored_by(store, loop).load));
+  const Expr *sum = append_merge(nest, flush, MERGE_ADD, type, load->result->expr, part);
+  Stmt *written = region_append(flush, stmt_copy(nest, store));
+  stmt_set_operand(written, 1, sum);
+  as_access(load)->alignment = as_access(written)->alignment = least_alignment(store, accesses);
+  EACH_ITEM (Stmt, access, *accesses) {
+    if (access->kind != STMT_STORE || !accesses_agree(access, written)) continue;
+    Update update = count_stored_by(access, loop);
+    /* GCC finds no reduction under nested conditions. */
+    Region *body = loop_body(loop);
+    Symbol *term = insert_var(nest, body->first, "term", type, expr_long(&nest->pool, 0));
+    insert_before(access, make_set(nest, term, expr_unary(OP_WRAP, type, update.term)));
+    const Expr *count = append_get(nest, body, variable);
+    append_set(nest, body, variable,
+               append_merge(nest, body, update.merge, type, count, append_get(nest, body, term)));
+    remove_update(nest, update, loop);
+  }
+}
+
 /* The store itself if every iteration runs it, or else such a load of its location. */
 static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses) {
   if (runs_every_iteration(store, loop)) return store;
@@ -60,13 +86,16 @@ bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
   EACH_ITEM (Stmt, store, accesses) {
     if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;
     Stmt *model = certain_access(loop, store, &accesses);
-    bool alone = model && (model == store || !pinned);
+    bool alone = model ? model == store || !pinned : !pinned && is_only_counted(store, &accesses, loop);
     EACH_ITEM (Stmt, other, accesses)
       alone =
           alone && (accesses_agree(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
                     (pinned && access_base(other) != access_base(store)));
     if (!alone) continue;
-    keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
+    if (model)
+      keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
+    else
+      count_in_variable(nest, loop, store, &accesses);
     promote_loop(nest, loop, pinned);
     return true;
   }

@@ -169,18 +169,63 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
   return false;
 }
 
+static void separate_in_version(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
+  LoopFlags flags = as_loop(loop)->is;
+  Stmt *version = make_graceful_version(nest, loop);
+  /* A store has no bounds yet if its address comes from the very load. */
+  if ((!test && separate_classes(&(Guards){.nest = nest}, loop, true)) ||
+      pin_in_run(nest, loop, test, outcome))
+    return;
+  as_loop(version->regions[1].first)->is = flags;
+  stmt_dissolve(version, &version->regions[1]);
+}
+
+static bool uses_load_from(const Expr *e, const Stmt *scope) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (symbol->definition->kind == STMT_LOAD && stmt_contains(scope, symbol->definition) &&
+        operands_are_invariant(symbol->definition, scope))
+      return true;
+  return false;
+}
+
+/* The test that a body starts with, after loads of fixed places, if a pointer is read and stored through only
+   past it. Or null. */
+static Stmt *test_before_pointer(Nest *nest, Stmt *loop) {
+  Stmt *test = loop_body(loop)->first;
+  while (test &&
+         (stmt_is_annotation(test) || (test->kind == STMT_LOAD && operands_are_invariant(test, loop))))
+    test = test->next;
+  if (!test || test->kind != STMT_IF || operands_are_invariant(test, loop) ||
+      expr_mentions(test->operands[0], loop->result))
+    return NULL;
+  EACH_OF (Stmt, store, accesses_in(nest, test))
+    if (store->kind == STMT_STORE && uses_load_from(store->operands[0], test)) return test;
+  return NULL;
+}
+
+/* Makes the test for the first iteration, and gives each outcome a loop in which it holds throughout. */
+static void separate_by_outcome(Nest *nest, Stmt *loop, Stmt *test) {
+  Map values = map_new(nest_arena(nest));
+  for (const Stmt *load = loop_body(loop)->first; load != test; load = load->next)
+    if (load->kind == STMT_LOAD) insert_before(loop, stmt_clone(nest, load, &values));
+  Stmt *branch = wrap_in_if(nest, loop, expr_substitute(test->operands[0], &values));
+  as_if(branch)->chance = as_if(test)->chance;
+  Stmt *copy = region_append(&branch->regions[1], stmt_copy(nest, loop));
+  separate_in_version(nest, copy, copy_of_part(nest, loop, copy, test), false);
+  separate_in_version(nest, loop, test, true);
+}
+
 static bool separate_run(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
   if (!loop_merits_versions(nest, loop) || !loop_may_get_vectors(loop) ||
       !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
     return false;
   ensure_entered(nest, loop);
-  LoopFlags flags = as_loop(loop)->is;
-  Stmt *version = make_graceful_version(nest, loop);
-  /* A store has no bounds yet if its address comes from the very load. */
-  if (separate_classes(&(Guards){.nest = nest}, loop, true) || pin_in_run(nest, loop)) return true;
-  as_loop(version->regions[1].first)->is = flags;
-  stmt_dissolve(version, &version->regions[1]);
+  Stmt *test = budget_allows_copies(nest, loop, 3) ? test_before_pointer(nest, loop) : NULL;
+  if (test)
+    separate_by_outcome(nest, loop, test);
+  else
+    separate_in_version(nest, loop, NULL, false);
   return true;
 }
 

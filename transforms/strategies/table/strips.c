@@ -85,13 +85,7 @@ static void redirect_total(const Storage *storage, int number, const Expr *place
                               make_merge(storage->table->nest, total.merge, column->type, entry, total.term));
   insert_before(total.step, make_entry_store(storage->table->nest, entries_of(storage, number), place,
                                              merge->result->expr));
-  EACH_OF (Stmt, note, stmt_subtree(storage->table->nest, storage->table->loop))
-    if (note->kind == STMT_NOTE && (expr_mentions(note->operands[0], total.load->result) ||
-                                    expr_mentions(note->operands[0], total.step->result)))
-      stmt_remove(note);
-  stmt_remove(total.load);
-  stmt_remove(total.store);
-  stmt_remove(total.step);
+  remove_update(storage->table->nest, total, storage->table->loop);
 }
 
 static void read_columns(const Table *table, Stmt *user, const Map *entries, const Map *symbols) {
