@@ -1,19 +1,103 @@
 /* Gives copies the ranges by which the vectorizer narrows bytes and shorts that C has promoted. Those of the
-   source hold only where it ran, so they are taken from the bits that constant propagation has found to be
-   clear. */
+   source hold only where it ran, so they are worked out anew, from types and from the bits that constant
+   propagation has found to be clear. */
 #include "plugin/lower/lower.h"
 
-unsigned restore_ranges() {
-  for (gimple *stmt : copied_statements()) {
-    tree name = is_gimple_assign(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
-    wide_int low;
-    wide_int high;
-    if (!name || TREE_CODE(name) != SSA_NAME || !INTEGRAL_TYPE_P(TREE_TYPE(name)) ||
-        recorded_bounds(name, &low, &high))
-      continue;
-    high = get_nonzero_bits(name);
-    if (wi::clz(high) >= BITS_PER_UNIT) record_bounds(name, wi::zero(high.get_precision()), high);
+namespace {
+
+struct Bounds {
+  widest_int low, high;
+};
+
+/* Of the copies that have been seen. */
+using KnownBounds = std::map<tree, Bounds>;
+
+Bounds bounds_of_type(tree type) {
+  signop sign = TYPE_SIGN(type);
+  return {widest_int::from(wi::min_value(type), sign), widest_int::from(wi::max_value(type), sign)};
+}
+
+bool holds(const Bounds &outer, const Bounds &inner) {
+  return wi::les_p(outer.low, inner.low) && wi::les_p(inner.high, outer.high);
+}
+
+Bounds hull(std::initializer_list<widest_int> values) {
+  Bounds all = {*values.begin(), *values.begin()};
+  for (const widest_int &value : values) all = {wi::smin(all.low, value), wi::smax(all.high, value)};
+  return all;
+}
+
+Bounds bounds_of(const KnownBounds &known, tree value) {
+  if (TREE_CODE(value) == INTEGER_CST) return {wi::to_widest(value), wi::to_widest(value)};
+  return known.count(value) ? known.at(value) : bounds_of_type(TREE_TYPE(value));
+}
+
+/* Of the true result, which may not fit. */
+Bounds operation_bounds(const KnownBounds &known, const gassign *stmt, const Bounds &any) {
+  tree_code code = gimple_assign_rhs_code(stmt);
+  tree first = gimple_assign_rhs1(stmt);
+  tree second = gimple_assign_rhs2(stmt);
+  bool is_arithmetic =
+      get_gimple_rhs_class(code) == GIMPLE_UNARY_RHS || get_gimple_rhs_class(code) == GIMPLE_BINARY_RHS;
+  if (!is_arithmetic || !INTEGRAL_TYPE_P(TREE_TYPE(first)) || TYPE_PRECISION(TREE_TYPE(first)) > 64 ||
+      (second && !INTEGRAL_TYPE_P(TREE_TYPE(second))))
+    return any;
+  Bounds a = bounds_of(known, first);
+  Bounds b = second ? bounds_of(known, second) : a;
+  switch (code) {
+  CASE_CONVERT:
+    return a;
+  case PLUS_EXPR: return {a.low + b.low, a.high + b.high};
+  case MINUS_EXPR: return {a.low - b.high, a.high - b.low};
+  case NEGATE_EXPR: return {-a.high, -a.low};
+  case MULT_EXPR: return hull({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
+  case ABS_EXPR:
+  case ABSU_EXPR: return {0, wi::smax(-a.low, a.high)};
+  case MIN_EXPR: return {wi::smin(a.low, b.low), wi::smin(a.high, b.high)};
+  case MAX_EXPR: return {wi::smax(a.low, b.low), wi::smax(a.high, b.high)};
+  case RSHIFT_EXPR:
+    if (b.low != b.high || !holds({0, TYPE_PRECISION(TREE_TYPE(first)) - 1}, b)) return any;
+    return {wi::arshift(a.low, b.low), wi::arshift(a.high, b.low)};
+  default: return any;
   }
+}
+
+Bounds find_bounds(const KnownBounds &known, const gassign *stmt) {
+  tree name = gimple_assign_lhs(stmt);
+  Bounds any = bounds_of_type(TREE_TYPE(name));
+  Bounds found = operation_bounds(known, stmt, any);
+  if (!holds(any, found)) found = any;
+  wide_int bits = get_nonzero_bits(name);
+  if (wi::neg_p(bits)) return found;
+  Bounds both = {wi::smax(found.low, 0), wi::smin(found.high, widest_int::from(bits, UNSIGNED))};
+  return wi::les_p(both.low, both.high) ? both : found;
+}
+
+} // namespace
+
+unsigned restore_ranges() {
+  KnownBounds known;
+  std::vector<int> order(n_basic_blocks_for_fn(cfun));
+  order.resize(pre_and_rev_post_order_compute(nullptr, order.data(), false));
+  for (int block : order)
+    for (gimple_stmt_iterator at = gsi_start_bb(BASIC_BLOCK_FOR_FN(cfun, block)); !gsi_end_p(at);
+         gsi_next(&at)) {
+      gassign *stmt = dyn_cast<gassign *>(gsi_stmt(at));
+      tree name = stmt && is_copy(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
+      if (!name || TREE_CODE(name) != SSA_NAME || TREE_CODE(TREE_TYPE(name)) != INTEGER_TYPE ||
+          TYPE_PRECISION(TREE_TYPE(name)) > 64)
+        continue;
+      Bounds found = find_bounds(known, stmt);
+      known[name] = found;
+      unsigned precision = TYPE_PRECISION(TREE_TYPE(name));
+      wide_int low;
+      wide_int high;
+      bool spares_byte =
+          wi::min_precision(wi::smax(-found.low, found.high), UNSIGNED) + BITS_PER_UNIT <= precision;
+      if (spares_byte && !recorded_bounds(name, &low, &high))
+        record_bounds(name, wide_int::from(found.low, precision, SIGNED),
+                      wide_int::from(found.high, precision, SIGNED));
+    }
   return 0;
 }
 
