@@ -38,6 +38,8 @@ const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const S
     return "a scalar loop of more than 100 statements";
   if (!nest->settings.profiled && awaits_a_match(let, loop))
     return "a division that runs only under a test for equality, which it takes to be rare";
+  if (!loop_is_counted(loop) && !expr_of_index(source_division(let)->args[0], loop))
+    return "a division of data in a loop whose length is not known when it starts";
   return inner_loops_dominate(loop) ? "a single division beside an inner loop that may be long" : NULL;
 }
 

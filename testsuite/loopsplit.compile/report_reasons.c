@@ -29,6 +29,11 @@ unsigned gcd(unsigned a, unsigned b) {
   return a;
 }
 
+void endless(unsigned *x, unsigned d) {
+  // note: stays: automatic mode leaves a division of data in a loop whose length is not known
+  for (; *x; x++) *x %= d;
+}
+
 void switched_off(int *y, int n, int d) {
 #pragma loopsplit off
   // note: 'i / d' stays: the pragma says 'off'

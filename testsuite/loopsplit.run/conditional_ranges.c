@@ -1,6 +1,5 @@
 // A dividend fits its type only in the iterations that divide. In the others it may be as large as any.
 // rewrites: 5
-// falls-back: an index may wrap around
 #include "harness.h"
 
 #define KERNEL(name, ...)                                                                                    \
@@ -16,11 +15,11 @@ KERNEL(tripled, if (i >= m) o[i] = (3 * i - 3 * m) % d)
 int main(void) {
   EACH (size_t, m, 0, 7, 200, UINT_MAX, (size_t)1 << 62, (size_t)1 << 63, SIZE_MAX - 9, SIZE_MAX) {
     EACH (unsigned, d, 1, 3, 17, 40, 300) {
-      SLOW_IF(m > UINT_MAX, after(out, 256, d, m)), flush();
-      SLOW_IF(m > UINT_MAX, before(out, 256, d, m)), flush();
-      SLOW_IF(m > UINT_MAX, window(out, 256, d, m)), flush();
-      SLOW_IF(m > UINT_MAX, doubled(out, 256, d, m)), flush();
-      SLOW_IF(m > UINT_MAX, tripled(out, 256, d, m)), flush();
+      after(out, 256, d, m), flush();
+      before(out, 256, d, m), flush();
+      window(out, 256, d, m), flush();
+      doubled(out, 256, d, m), flush();
+      tripled(out, 256, d, m), flush();
     }
     report("start", (long long)m);
   }

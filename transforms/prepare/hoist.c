@@ -188,17 +188,19 @@ static const Expr *with_first_values(Hoister *hoister, const Expr *e) {
   return expr_substitute(e, &values);
 }
 
-/* What follows a check is certain too, if a guard shows that the first iteration passes it. */
+/* What follows a way out is certain too, if a guard shows that the first iteration passes it. */
 static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
   const Stmt *loop = hoister->loop;
-  if (!hoister->guards->provisional || !is_check(stmt, loop) || stmt->regions[1].first) return false;
+  if (!hoister->guards->provisional || stmt->kind != STMT_IF || !arm_leaves(stmt->regions, loop) ||
+      stmt->regions[1].first || (!is_check(stmt, loop) && enclosing_loop(loop)))
+    return false;
   const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
   if (!fails) return false;
   EACH_OF (const Atom, atom, expr_atoms(fails))
     if (operator_divides(atom->op) && expr_is_invariant(atom->args[1], loop))
       need_divisor(hoister->guards, loop, expr_speculate(atom->args[1]));
   return need_condition(hoister->guards, loop, expr_speculate(expr_not(expr_at(fails, loop, loop_low(loop)))),
-                        REASON_CHECKS_PASS);
+                        is_check(stmt, loop) ? REASON_CHECKS_PASS : REASON_ENOUGH_TRIPS);
 }
 
 static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool certain) {

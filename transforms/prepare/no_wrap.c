@@ -80,11 +80,31 @@ static const Expr *unwrap_atom(void *context, const Atom *original, const Expr *
   return expr_unary(OP_EXACT, wrap->type, wrap->args[0]);
 }
 
+/* A cursor that runs free meets its limit in one iteration, wherever it wraps. Null for other tests. */
+static const Expr *meeting_point(const Stmt *at, const Atom *test) {
+  const Stmt *loop = enclosing_loop(at);
+  for (int side = 0; side < 2; side++) {
+    const Atom *wrap = expr_as_op(expr_bare(test->args[side]), OP_WRAP);
+    const Expr *limit = test->args[!side];
+    const Expr *slope = wrap ? affine_in(wrap->args[0], loop).slope : NULL;
+    const Expr *steps = expr_sub(loop->result->expr, loop_low(loop));
+    if (!slope || (!expr_is(slope, 1) && !expr_is(slope, -1)) || !expr_is_invariant(limit, loop)) continue;
+    Type distance = type_of(TYPE_UNSIGNED, wrap->type.bits);
+    if (!expr_fits(limit, wrap->type) || !prove_fits(facts_at(at), steps, distance)) continue;
+    const Expr *way = expr_mul(slope, expr_sub(limit, expr_at(wrap->args[0], loop, loop_low(loop))));
+    return expr_binary(test->op, steps, expr_unary(OP_WRAP, distance, expr_speculate(way)));
+  }
+  return NULL;
+}
+
 /* `(unsigned)x < n` is the usual way to write `0 <= x && x < n`. */
 static const Expr *unwrap_range_test(void *context, const Atom *original, const Expr *const *args) {
   const Unwrapper *unwrapper = context;
   const Expr *rebuilt = atom_rebuild(original, args);
   const Atom *test = expr_as_atom(rebuilt);
+  const Expr *point =
+      test && (test->op == OP_EQ || test->op == OP_NE) ? meeting_point(unwrapper->at, test) : NULL;
+  if (point) return point;
   for (int side = 0; test && (test->op == OP_LT || test->op == OP_LE) && side < 2; side++) {
     const Atom *wrap = expr_as_op(expr_bare(test->args[side]), OP_WRAP);
     const Expr *limit = test->args[!side];

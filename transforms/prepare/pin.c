@@ -10,7 +10,7 @@ enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3, LONGEST_CHAIN = 4 };
 
 /* A pinned load must see no store after it; a sunk store must meet nothing in its region. With a `scope`,
    only its accesses count. */
-static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
+static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope, const Map *forwarded) {
   Nest *nest = guards->nest;
   Arena *arena = nest_arena(nest);
   bool is_load = fixed->kind == STMT_LOAD;
@@ -20,6 +20,7 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope) {
     if (!is_load && stmt_is_access(stmt) && stmt->operands[0] == fixed->operands[0]) continue;
     EACH_ITEM (Stmt, other, accesses)
       if ((other->kind == STMT_STORE || !is_load) && (!scope || stmt_contains(scope, other)) &&
+          !(forwarded && map_get(forwarded, other) == fixed) &&
           !location_is_spared(facts_at(fixed), fixed, other, is_load))
         list_add(arena, &threats, other);
   }
@@ -60,9 +61,10 @@ static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int
   return false;
 }
 
-static bool guard_locations(Guards *guards, const List *pinned, Stmt *scope) {
+static bool guard_locations(Guards *guards, const List *pinned, Stmt *scope, const Map *forwarded) {
   EACH_ITEM (Stmt, fixed, *pinned)
-    if (region_contains(&guards->nest->body, fixed) && !guard_location(guards, fixed, scope)) return false;
+    if (region_contains(&guards->nest->body, fixed) && !guard_location(guards, fixed, scope, forwarded))
+      return false;
   return true;
 }
 
@@ -87,7 +89,7 @@ static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned
         enclosing_loop(part) == enclosing_loop(first) && !stmt_contains(first, part->target->definition))
       insert_before(first, part);
   }
-  bool guarded = guard_locations(guards, pinned, first);
+  bool guarded = guard_locations(guards, pinned, first, NULL);
   stmt_remove(first);
   return guarded;
 }
@@ -95,7 +97,12 @@ static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest, .provisional = true};
   List pinned = {0};
+  Map forwarded = map_new(nest_arena(nest));
   while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
+  if (region_contains(&nest->body, loop) && forward_stores(nest, loop, &pinned, &forwarded)) {
+    simplify_nest(nest);
+    while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
+  }
   int fresh = pinned.count;
   hoist_all(&guards, loop, pin_stale_load, &pinned);
   guard_observed_divisors(&guards);
@@ -116,7 +123,7 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   if (!region_contains(&nest->body, loop)) return false;
   if (bound_tallies(nest, loop) | unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop))
     simplify_nest(nest);
-  return guard_locations(&guards, &pinned, NULL) && pinned.count > 0;
+  return guard_locations(&guards, &pinned, NULL, &forwarded) && pinned.count > 0;
 }
 
 bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
@@ -128,7 +135,7 @@ bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
     simplify_region(nest, loop_body(loop), facts_in_loop(loop));
     hoist_each(&guards, loop, pin_fresh_load, &pinned);
   }
-  return pinned.count && guard_locations(&guards, &pinned, NULL);
+  return pinned.count && guard_locations(&guards, &pinned, NULL, NULL);
 }
 
 static bool try_pin(Nest *nest, Stmt *loop) {

@@ -52,6 +52,9 @@ bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome);
 
 /* promote.c. With a null `pinned` it moves only what is proved apart. */
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned);
+/* In a loop with exits, the stores stay, and only the loads of what they stored go. `forwarded` gives
+   each store the pinned load that it may overwrite. */
+bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded);
 
 /* observe.c: the part of `observe` that `pin` needs for a divisor in memory. */
 /* Guards that each divisor which a profile saw with one value has it, and uses that value. */

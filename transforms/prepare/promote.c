@@ -18,6 +18,14 @@ static long least_alignment(const Stmt *store, const List *accesses) {
   return least;
 }
 
+/* Puts before the access what it does to the variable. */
+static void use_variable(Nest *nest, Stmt *access, Symbol *variable) {
+  insert_before(access,
+                access->kind == STMT_LOAD
+                    ? stmt_define(make_get(nest, variable), access->result)
+                    : make_set(nest, variable, expr_unary(OP_WRAP, variable->type, access->operands[1])));
+}
+
 static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
                              List *pinned) {
   ensure_entered(nest, loop);
@@ -35,10 +43,7 @@ static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool condition
       as_access(load)->alignment = as_access(written)->alignment;
       insert_before(loop, make_set(nest, variable, first = load->result->expr));
     }
-    insert_before(access, access->kind == STMT_LOAD
-                              ? stmt_define(make_get(nest, variable), access->result)
-                              : make_set(nest, variable,
-                                         expr_unary(OP_WRAP, as_access(store)->type, access->operands[1])));
+    use_variable(nest, access, variable);
     stmt_remove(access);
   }
   if (conditional) wrap_in_if(nest, written, expr_binary(OP_NE, last->result->expr, first));
@@ -80,18 +85,59 @@ static Stmt *certain_access(const Stmt *loop, Stmt *store, const List *accesses)
   return NULL;
 }
 
+static bool is_alone(const Stmt *loop, const Stmt *store, const List *accesses, bool may_pin) {
+  EACH_ITEM (Stmt, other, *accesses)
+    if (!accesses_agree(store, other) && !location_is_spared(facts_at(loop), store, other, false) &&
+        !(may_pin && access_base(other) != access_base(store)))
+      return false;
+  return true;
+}
+
+/* The load that an iteration reads the location with, before it stores anything. Or null. */
+static Stmt *opening_load(const Stmt *loop, const Stmt *store, const List *accesses) {
+  EACH_ITEM (Stmt, access, *accesses) {
+    if (access->kind == STMT_STORE) break;
+    if (accesses_agree(access, store) && runs_every_iteration(access, loop)) return access;
+  }
+  return NULL;
+}
+
+bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
+  if (!loop_is_innermost(loop) || !region_has_exit(loop_body(loop)) ||
+      region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_ERRNO))
+    return false;
+  List accesses = accesses_in(nest, loop);
+  EACH_ITEM (Stmt, store, accesses) {
+    Stmt *opening = store->kind == STMT_STORE && expr_is_invariant(store->operands[0], loop)
+                        ? opening_load(loop, store, &accesses)
+                        : NULL;
+    if (!opening || !is_alone(loop, store, &accesses, true)) continue;
+    ensure_entered(nest, loop);
+    Stmt *first = insert_before(loop, stmt_copy(nest, opening));
+    Symbol *variable = insert_var(nest, loop, "kept", as_access(store)->type, first->result->expr);
+    list_add(nest_arena(nest), pinned, first);
+    EACH_ITEM (Stmt, access, accesses) {
+      if (!accesses_agree(access, first)) continue;
+      use_variable(nest, access, variable);
+      if (access->kind == STMT_LOAD)
+        stmt_remove(access);
+      else
+        map_put(forwarded, access, first);
+    }
+    forward_stores(nest, loop, pinned, forwarded);
+    return true;
+  }
+  return false;
+}
+
 bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
   if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & OPAQUE_ERRNO) return false;
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, store, accesses) {
     if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;
     Stmt *model = certain_access(loop, store, &accesses);
-    bool alone = model ? model == store || !pinned : !pinned && is_only_counted(store, &accesses, loop);
-    EACH_ITEM (Stmt, other, accesses)
-      alone =
-          alone && (accesses_agree(store, other) || location_is_spared(facts_at(loop), store, other, false) ||
-                    (pinned && access_base(other) != access_base(store)));
-    if (!alone) continue;
+    bool suits = model ? model == store || !pinned : !pinned && is_only_counted(store, &accesses, loop);
+    if (!suits || !is_alone(loop, store, &accesses, pinned)) continue;
     if (model)
       keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
     else
