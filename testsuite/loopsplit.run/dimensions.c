@@ -1,6 +1,6 @@
 // Loops over the dimensions of a tensor, whose digits pass through an array, and a chain of eight divisors.
 // Shapes have ones and runs of every length. The array's last digits are read after the loop.
-// rewrites: 6
+// rewrites: 8
 #include "harness.h"
 
 NOIPA void cleared(unsigned *restrict o, const int *shape, const int *stride, int rank, int n) {
@@ -55,6 +55,34 @@ NOIPA void padded(unsigned *restrict o, const int *shape, const int *stride, int
   }
 }
 
+NOIPA void reflected(unsigned *restrict o, const int *shape, const int *stride, int rank, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) {
+    int rest = i, at = 0;
+    for (int k = rank - 1; k >= 0; k--) {
+      int digit = abs(rest % shape[k] - 2), last = shape[k] - 4;
+      rest /= shape[k];
+      at += (digit > last ? 2 * last - digit : digit) * stride[k];
+    }
+    o[i] = at;
+  }
+}
+
+NOIPA void left_early(unsigned *restrict o, const int *shape, const int *stride, int rank, int n) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) {
+    int rest = i, at = 0, k;
+    for (k = rank - 1; k >= 0; k--) {
+      int digit = rest % shape[k] - 1;
+      rest /= shape[k];
+      if (digit < 0 || digit >= shape[k] - 2) break;
+      at += digit * stride[k];
+    }
+    if (at == 77) return;
+    o[i] = k < 0 ? at : k;
+  }
+}
+
 NOIPA __attribute__((pure)) unsigned encode(const int *digits, int rank) {
   return rank ? 100 * encode(digits, rank - 1) + digits[rank - 1] : 0;
 }
@@ -105,6 +133,8 @@ int main(void) {
             read_by_call(out, shape, rank, n), flush();
             capped(out, shape, strides[s], rank, n), flush();
             padded(out, shape, strides[s], rank, n), flush();
+            reflected(out, shape, strides[s], rank, n), flush();
+            left_early(out, shape, strides[s], rank, n), flush();
           }
           written_out(out, shape, strides[s], n), flush();
         }

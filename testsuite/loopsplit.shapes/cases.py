@@ -80,6 +80,19 @@ def cases_of_fixed_masks() -> Iterator[Case]:
         yield Case(f"{element}, fixed masks, {load}, {direction}", element, HEADERS[direction], with_arrays(parts), False)
 
 
+def cases_of_bits() -> Iterator[Case]:
+    """Work under one bit of a word, which may be full or empty, and counts under nested tests."""
+    works = ["@[i] = B ? @[i] : 3;", "if (B) @[i] += 2;", "if (!B) count += (int)@[i];", "if (B) @[i] += @[O];"]
+    for element, bits, work, place in itertools.product(TYPES, [8, 16, 32, 64], works, ["i % W", "(W - 1 - i % W)"]):
+        word = "(uintW_t)(a0[i / W] % 3 ? a0[i / W] * 0x9e3779b97f4a7c15u : -(a0[i / W] & 1UL))"
+        bit = f"({word} >> {place} & 1)".replace("W", str(bits))
+        parts = re.split(r"(?=@)", work.replace("B", bit))
+        yield Case(f"{element}, {bits} bits, {work}, {place}", element, HEADERS["rising"], with_arrays(parts), False)
+    for element, direction in itertools.product(TYPES, HEADERS):
+        body = "if (a1[i] > 9) a0[i / d * 2]++; else if (a1[i] > 3) a0[i / d * 2 + 1] += 3;"
+        yield Case(f"{element}, counts, {direction}", element, HEADERS[direction], body, False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -128,8 +141,8 @@ def cases_of_listing(listing: str, features: list[str], rng: random.Random) -> I
 def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], list[Case]]:
     """The seed picks the element types and the lengths of groups for the cases of listings."""
     rng = random.Random(seed)
-    return [*cases_of_groups(), *cases_of_fixed_masks()], [case for name, features in listings.items()
-                                                           for case in cases_of_listing(name, features, rng)]
+    listed = [case for name, features in listings.items() for case in cases_of_listing(name, features, rng)]
+    return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_bits()], listed
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:

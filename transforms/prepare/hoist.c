@@ -188,11 +188,18 @@ static const Expr *with_first_values(Hoister *hoister, const Expr *e) {
   return expr_substitute(e, &values);
 }
 
+static bool precedes_fixed_load(const Stmt *stmt, const Stmt *loop) {
+  while ((stmt = stmt->next))
+    if (stmt->kind == STMT_LOAD && operands_are_invariant(stmt, loop)) return true;
+  return false;
+}
+
 /* What follows a way out is certain too, if a guard shows that the first iteration passes it. */
 static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
   const Stmt *loop = hoister->loop;
   if (!hoister->guards->provisional || stmt->kind != STMT_IF || !arm_leaves(stmt->regions, loop) ||
-      stmt->regions[1].first || (!is_check(stmt, loop) && enclosing_loop(loop)))
+      stmt->regions[1].first ||
+      (!is_check(stmt, loop) && (enclosing_loop(loop) || !precedes_fixed_load(stmt, loop))))
     return false;
   const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
   if (!fails) return false;
