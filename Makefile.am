@@ -31,7 +31,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/clauses/limits.c transforms/clauses/producers.c transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
   transforms/conditions/bits.c \
-  transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/turns.c \
+  transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/recheck.c transforms/conditions/turns.c \
   transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
   transforms/edit/visit.c \

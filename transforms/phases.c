@@ -11,7 +11,7 @@ const Phase phases[] = {
     [CANONICAL] = {"canonical",
                    PASSES(&observe_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass, &modes_pass,
                           &probe_divisors_pass, &cyclic_pass, &carried_pass, &tallies_pass, &no_wrap_pass,
-                          &digits_pass, &floor_pass, &turns_pass, &moves_pass),
+                          &digits_pass, &floor_pass, &turns_pass, &moves_pass, &recheck_pass),
                    .repeats = true},
     [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
     [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &build_first_pass,

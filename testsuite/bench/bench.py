@@ -7,9 +7,10 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 
 from chart import chart
-from measure import Build, build, time_all, time_points, without_division
+from measure import Build, build, time_all, time_points, without_division, without_pragmas
 
 HERE = Path(__file__).parent
+LEAST_VS_AUTOMATIC = 0.85  # The same code at two addresses has differed by 0.15.
 DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
 
 
@@ -63,6 +64,26 @@ class Bench:
 
     def field(self) -> None:
         self.compare("Field kernels", sorted(HERE.glob("field/*.c*")))
+
+    def automatic(self) -> None:
+        """Fails if a pragma is slower than automatic mode by more than the noise, in each of three tries."""
+        table("Pragmas against automatic mode", "Kernel", "Automatic", "Pragma", "vs automatic")
+        plugin = [*self.gcc, f"-fplugin={self.args.plugin.resolve()}", "-fplugin-arg-loopsplit-quiet"]
+        ratios = {}
+        for source in sorted([*HERE.glob("kernels/*.c"), *HERE.glob("field/*.c*")]):
+            builds = {"plugin": build(plugin, source, self.folder / "plugin"),
+                      "auto": build([*plugin, "-fplugin-arg-loopsplit-auto", f"-I{source.parent}"],
+                                    without_pragmas(source, self.folder), self.folder / "auto")}
+            for _ in range(3):
+                ns = time_all(builds)
+                ratios[source.stem] = ns["auto"] / ns["plugin"]
+                if ratios[source.stem] >= LEAST_VS_AUTOMATIC:
+                    break
+            row(source.stem, ns["auto"], ns["plugin"], ratios[source.stem])
+        row("**mean**", "", "", geometric_mean(ratios.values()))
+        row("**least**", "", "", min(ratios.values()))
+        if slower := [name for name, ratio in ratios.items() if ratio < LEAST_VS_AUTOMATIC]:
+            raise SystemExit(f"slower with the pragma: {', '.join(slower)}")
 
     def groups(self) -> None:
         table("GroupNorm at 64 x 320", "Group", "GCC", "Plugin", "Limit", "vs GCC", "vs limit")
@@ -121,7 +142,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["kernels", "field", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses"]
+    parts = ["kernels", "field", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses", "automatic"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)
     parser.add_argument("--gcc", default="gcc")

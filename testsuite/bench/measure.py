@@ -41,6 +41,12 @@ def without_division(source: Path, folder: Path) -> Path:
     return copy
 
 
+def without_pragmas(source: Path, folder: Path) -> Path:
+    copy = folder / source.name
+    copy.write_text(re.sub(r'^#pragma loopsplit.*$|_Pragma\("loopsplit"\)', "", source.read_text(), flags=re.MULTILINE))
+    return copy
+
+
 def time_all(builds: dict[str, Build], *arguments: str) -> dict[str, int]:
     """The best of several interleaved runs. All but the one named `limit` must agree on the result."""
     runs = [(name, *run(made.binary, *arguments).split()) for _ in range(ROUNDS) for name, made in builds.items()]

@@ -180,9 +180,9 @@ void fill(char *restrict y, const char *x, int n, int d) {
     y[i] = x[i / d];
 }
 
-void versions(float *y, const float *x, int n, int d) {
+void versions(float *y, const float *x, int n, int d, int k) {
 #pragma loopsplit
   // note: SIMD versions: main, [^;]*divisor 2[^;]*; others: [^;]*short loops or groups; vectorized
   EACH
-    y[i] *= x[i / d];
+    y[i] *= x[(i + k) / d];
 }

@@ -9,6 +9,9 @@ from shapes import KERNEL, NOISE, SIZES, Shape, run_all, runner
 BYTES = 65536
 # An array of `count` elements that ends at the guard page of an area.
 HELPERS = f"""#define ENDING(T, area, count) ((T *)(area_of(area) + {BYTES}) - (count))
+#define AT s->words[0]
+#define SIZE s->words[1]
+#define LIMIT s->words[2]
 static char *area_of(int which) {{ static char *areas[4]; return areas[which] ? areas[which] : (areas[which] = fenced({BYTES})); }}"""
 ELEMENTS = ["uint8_t", "uint16_t", "unsigned", "unsigned", "uint64_t", "uint64_t"]
 
@@ -94,10 +97,30 @@ def records(rng: random.Random, name: str, shape: Shape) -> list[str]:
                 f"{name}(y, x, x[3], n, d, e, k), put_bytes(y, 220 * sizeof *y);"])]
 
 
+def members(rng: random.Random, name: str, shape: Shape) -> list[str]:
+    """Sizes, cursors and pointers in a struct, whose SIZE and LIMIT some calls' stores reach."""
+    pick, element = rng.choice, rng.choice(["uint8_t", "unsigned"])
+    full = pick(["", "if (AT == LIMIT) break;", "if (AT - LIMIT == SIZE) return total;", "if (x[i] == 7) break;"])
+    body = pick([[full, "s->cells[AT++ % SIZE] = x[i] % 8 + 1;"], [full, "total += s->cells[AT % SIZE];", "AT++;"],
+                 [full, "s->cells[x[(i + k) % SIZE] % 64] = i % 5 + 1;"], ["s->cells[x[i]] = x[i / SIZE] % 9 + 1;"],
+                 [f"if (s->flags[i / {shape.d}] & 1) s->cells[i] = x[i] % 8 + 1;"],
+                 [f"if (x[i] & 1) s->cells[i / {shape.d}]++; else if (x[i] & 2) s->cells[i / {shape.d} + {pick([0, 1, 250])}] += 2;"]])
+    return [f"typedef struct {{ {element} *cells; const uint8_t *flags; unsigned words[303]; }} {name}_state;",
+            f"{KERNEL} uint64_t {name}({name}_state *s, const uint8_t *x, {SIZES}) {{", "uint64_t total = 0;",
+            *shape.loop(shape.upward(), body), "return total;", "}",
+            *runner(rng, name, [
+                f"static {name}_state s; static uint8_t x[512]; static {element} own[512];",
+                "for (int j = 0; j < 512; j++) x[j] = noise(j, c) % 200, own[j] = noise(c, j);",
+                "s.words[0] = c % 3 ? noise(c, 1) % 300 : 0u - noise(c, 2) % 90, s.words[1] = d, s.words[2] = s.words[0] + noise(c, 3) % 250 - d;",
+                f"s.cells = c % 4 == 1 && {int(element == 'unsigned')} ? ({element} *)(s.words + 1) : own;",
+                "s.flags = c % 5 == 2 ? (uint8_t *)own + k : x;",
+                f"put({name}(&s, x, n, d, e, k)), put_bytes(s.words, sizeof s.words), put_bytes(own, sizeof own);"])]
+
+
 def generate(rng: random.Random, name: str, pragma: str) -> list[str]:
     """Returns kernels and `void run_NAME(void)`, which calls them."""
     lines = [NOISE, HELPERS]
-    writers = [masked, masked, paged, search, records]
+    writers = [masked, paged, search, records, members]
     for number, write in enumerate(writers):
         lines += write(rng, f"{name}{number}", Shape(rng, pragma))
     return [*lines, run_all(name, [f"{name}{number}" for number in range(len(writers))])]

@@ -1,7 +1,7 @@
 // Pointers, flags and exits that a group shares, cursors in memory, and counts under conditions. Pages end at
 // a guard page, counts that stay zero are out of reach, and some stores hit what the loop reads.
 #define _DEFAULT_SOURCE
-// rewrites: 6
+// rewrites: 7
 // falls-back: the arrays may overlap
 // only-falls-back: one call overwrites its own ring
 #include "harness.h"
@@ -76,6 +76,11 @@ NOIPA void count_kinds(int (*counts)[2], const unsigned short *x, int n, int d) 
   }
 }
 
+NOIPA void replay(unsigned *map, const unsigned *slots, const unsigned *places, unsigned n) {
+#pragma loopsplit require
+  for (unsigned i = 0; i < n; i++) map[places[i % *slots]] = i % 7 + 1;
+}
+
 static unsigned char source[256];
 
 static void try_pages(size_t size, size_t from, size_t n, size_t hole) {
@@ -117,6 +122,9 @@ int main(void) {
       kept_blocks(&(struct blocks){out, keep}, n, d), flush();
       kept_blocks(&(struct blocks){out, (unsigned char *)out + 5}, n, d), flush();
       memset(keep, 0, sizeof keep), kept_blocks(&(struct blocks){NULL, keep}, n, d);
+      unsigned places[256];
+      for (unsigned j = 0; j < 256; j++) places[j] = j * 5 % 251;
+      EACH (int, at, 255, 0, 60) out[at] = d, replay(out, out + at, places, n), flush();
       unsigned short x[256];
       for (int i = 0; i < 256; i++) x[i] = i < d ? i * 7 % 5 : 1;
       int(*counts)[2] = (int(*)[2])ending_at_fence(2, sizeof *counts);
