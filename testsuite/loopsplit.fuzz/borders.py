@@ -28,7 +28,7 @@ class Row:
             f"abs({p}) % {d}", f"abs({p} % (2 * {d}) - {d})", f"mirrored({p}, {d})", f"wrapped({p}, {d})",
             f"clamped({p}, lo, hi) / {d}", f"clamped({p} / {d}, 0, e)", f"clamped({p} % {d}, 1, k)",
             f"(int)((unsigned){p} % {d})", f"(int)(((unsigned)i + ring) % {d})", f"(int)(((size_t)i + (size_t)from) % {d})",
-            f"(int)((ring - (unsigned)i) / {d} % 64)", f"(int)(((unsigned)i + ring) & (mask))", f"(uint8_t)(i + ring) % {d}",
+            f"(int)((ring - (unsigned)i) / {d} % 64)", "(int)(((unsigned)i + ring) & mask)", f"(uint8_t)(i + ring) % {d}",
             f"(uint16_t)(i + ring) / {d} % 8", f"{p} < 0 ? -{p} / {d} : {p} % {d}"]) + ")"
 
     def test(self) -> str:
@@ -55,7 +55,8 @@ class Row:
 
     def exit(self) -> str:
         pick = self.rng.choice
-        why = pick([self.test(), self.test(), f"x[{self.place()}] % 64 == 0", "x[i] % 128 == 0", f"x[i] == x[{self.place()} + 1]"])
+        why = pick([self.test(), self.test(), f"x[{self.place()}] % 64 == 0", "x[i] % 128 == 0",
+                    f"x[i] == x[{self.place()} + 1]"])
         return f"if ({why}) {pick(['break;', 'return total + i;', '{ y[i] = 5; break; }'])}"
 
 
@@ -77,10 +78,11 @@ def kernel(rng: random.Random, name: str, pragma: str) -> list[str]:
             *runner(rng, name, [
                 f"static T y[2 * {REACH}], x[2 * {REACH}];",
                 f"for (int j = -700; j < 900; j++) y[{REACH} + j] = j, x[{REACH} + j] = noise(c, j);",
-                "int from = c % 4 ? (int)(noise(c, 1) % 90) - 60 : 0, lo = noise(c, 2) % 40 - 8, hi = lo + noise(c, 3) % 150 - 9;",
+                "int from = c % 4 ? (int)(noise(c, 1) % 90) - 60 : 0;",
+                "int lo = noise(c, 2) % 40 - 8, hi = lo + noise(c, 3) % 150 - 9;",
                 "int bounds[4] = {lo, hi, (int)(noise(c, 4) % 200), (int)(noise(c, 5) % 20)};",
-                f"put({name}(y + {REACH}, ({int(not restrict)} && c % 5 == 1 ? y + k : x) + {REACH}, bounds, from, lo, hi, c % 5 - 1,",
-                "  c % 3 ? 0u - noise(c, 6) % 150 : noise(c, 7) % 99, c % 7 ? 63 >> e : 10, n, d, e, k));",
+                f"put({name}(y + {REACH}, ({int(not restrict)} && c % 5 == 1 ? y + k : x) + {REACH}, bounds, from, lo, hi,",
+                "  c % 5 - 1, c % 3 ? 0u - noise(c, 6) % 150 : noise(c, 7) % 99, c % 7 ? 63 >> e : 10, n, d, e, k));",
                 f"put_bytes(y + {REACH} - 700, 1600 * sizeof *y);"]), "#undef T"]
 
 
