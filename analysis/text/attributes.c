@@ -23,6 +23,7 @@ const Attribute attributes[] = {
     {"division", STMT_LET, HOLDS_FLAG, AT(let.division)},
     {"plan", STMT_LET, HOLDS_PLAN, AT(let.plan)},
     {"maybe_errno", STMT_LOAD, HOLDS_FLAG, AT(access.maybe_errno)},
+    {"own_field", STMT_LOAD, HOLDS_FLAG, AT(access.own_field)},
     {"alias", STMT_LOAD, HOLDS_COUNT, AT(access.alias_type)},
     {"align", STMT_LOAD, HOLDS_COUNT, AT(access.alignment)},
     {"array", STMT_OPAQUE, HOLDS_TEXT, AT(opaque.array.name)},

@@ -11,6 +11,7 @@ enum { LARGEST_AGGREGATE = 64, MOST_PIECES = 32 };
 struct Piece {
   long offset;
   Type type;
+  bool follows_gap;
 };
 
 struct Pieces {
@@ -43,7 +44,8 @@ Pieces aggregate_pieces(tree type, long bytes) {
     size = least_bit_hwi(bytes | at | POINTER_SIZE_UNITS);
     while (std::count(starts + at + 1, starts + at + size, true)) size /= 2;
     if (pieces.count == MOST_PIECES) return {};
-    pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT))};
+    pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT)),
+                                    starts[at]};
   }
   return pieces;
 }
@@ -56,7 +58,7 @@ Pieces pieces_of(Lifter &lifter, tree type) {
     return bytes <= LARGEST_AGGREGATE && !TREE_ADDRESSABLE(type) ? aggregate_pieces(type, bytes) : Pieces{};
   Type moved = ir_type(lifter, type);
   moved.bits = static_cast<int>(bytes * BITS_PER_UNIT);
-  return {1, {{0, moved}}};
+  return {1, {{0, moved, false}}};
 }
 
 /* Zeros hold no pointer, so fields do not matter. */
@@ -65,13 +67,27 @@ Pieces cleared_pieces(tree type) {
   long size = least_bit_hwi(bytes | POINTER_SIZE_UNITS);
   Pieces pieces = {};
   for (long at = 0; at < bytes && bytes <= MOST_PIECES * size; at += size)
-    pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT))};
+    pieces.items[pieces.count++] = {at, type_of(TYPE_UNSIGNED, static_cast<int>(size * BITS_PER_UNIT)),
+                                    false};
   return pieces;
 }
 
 long alignment_of(tree reference, Piece piece) {
   long known = get_object_alignment(reference) / BITS_PER_UNIT;
   return std::min<long>(least_bit_hwi(known | piece.offset), least_bit_hwi(piece.type.bits / BITS_PER_UNIT));
+}
+
+/* Any other object has escaped, so that its fields all point to the same. */
+bool may_be_local_aggregate(tree reference) {
+  unsigned number;
+  tree variable;
+  FOR_EACH_LOCAL_DECL (cfun, number, variable)
+    if (VAR_P(variable) && !is_global_var(variable) && AGGREGATE_TYPE_P(TREE_TYPE(variable)) &&
+        refs_may_alias_p(reference, variable, false))
+      return true;
+  for (variable = DECL_ARGUMENTS(current_function_decl); variable; variable = DECL_CHAIN(variable))
+    if (AGGREGATE_TYPE_P(TREE_TYPE(variable)) && refs_may_alias_p(reference, variable, false)) return true;
+  return false;
 }
 
 Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, const Expr *address,
@@ -85,6 +101,7 @@ Stmt *emit_access(Lifter &lifter, Stmt *access, gimple *stmt, tree reference, co
   as_access(access)->alias_type = alias_type(lifter, reference);
   as_access(access)->alignment = alignment_of(reference, piece);
   as_access(access)->maybe_errno = flag_errno_math && targetm.ref_may_alias_errno(&description);
+  as_access(access)->own_field = piece.follows_gap && may_be_local_aggregate(reference);
   return lifter.emit(access);
 }
 

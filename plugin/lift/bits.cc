@@ -10,13 +10,18 @@ gassign *source_of(Lifter &lifter, tree operand) {
   return dyn_cast<gassign *>(SSA_NAME_DEF_STMT(operand));
 }
 
-/* The operand of an integer conversion that keeps at least so many low bits, or else the value itself. */
+bool keeps_low_bits(tree from, tree to, unsigned bits) {
+  bool keeps_value = TYPE_PRECISION(to) > TYPE_PRECISION(from) && (TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(to));
+  return keeps_value || std::min<unsigned>(TYPE_PRECISION(from), TYPE_PRECISION(to)) >= bits;
+}
+
+/* The operand of integer conversions that keep so many low bits, or else the value itself. */
 tree before_conversions(Lifter &lifter, tree value, unsigned bits) {
   gassign *cast = source_of(lifter, value);
   tree from =
       cast && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(cast)) ? gimple_assign_rhs1(cast) : NULL_TREE;
   bool keeps = from && TREE_CODE(TREE_TYPE(from)) == INTEGER_TYPE && is_index_type(TREE_TYPE(from)) &&
-               TYPE_PRECISION(TREE_TYPE(value)) >= std::min<unsigned>(bits, TYPE_PRECISION(TREE_TYPE(from)));
+               keeps_low_bits(TREE_TYPE(from), TREE_TYPE(value), bits);
   return keeps ? before_conversions(lifter, from, bits) : value;
 }
 
@@ -38,7 +43,7 @@ gassign *shift_of_data(Lifter &lifter, tree value, tree_code code, unsigned bits
 const Expr *word_value(Lifter &lifter, tree word, tree type) {
   int bits = TYPE_PRECISION(type);
   return expr_unary(OP_WRAP, type_of(::TYPE_UNSIGNED, bits),
-                    value_of(lifter, before_conversions(lifter, word, UINT_MAX)));
+                    value_of(lifter, before_conversions(lifter, word, bits)));
 }
 
 const Expr *power_for(Lifter &lifter, gassign *shift) {

@@ -1,7 +1,7 @@
 // Work under a bit of a mask, for each size of word. The values end at a guard page after the last set bit,
 // and the divisor is out of reach if there is none.
 #define _DEFAULT_SOURCE
-// rewrites: 4
+// rewrites: 7
 // remarks: 4 split on
 #include "harness.h"
 
@@ -44,7 +44,20 @@ KERNELS(uint16_t, 16)
 KERNELS(uint32_t, 32)
 KERNELS(uint64_t, 64)
 
+// A signed word that is widened through an unsigned type has no more bits than before.
+NOIPA void widened(unsigned *o, const int *words, const signed char *bytes, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) o[i] = (uint64_t)(uint32_t)words[i / d] >> i % d & 1;
+#pragma loopsplit
+  for (int i = 0; i < n; i++) o[i] += ((unsigned char)bytes[i / (d / 3)] & 1 << i % (d / 3)) != 0;
+#pragma loopsplit
+  for (int i = 0; i < n; i++) o[i] += 4 * ((unsigned short)bytes[i / (d / 3)] >> i % (d / 3) & 1);
+}
+
 int main(void) {
+  signed char bytes[16];
+  for (int j = 0; j < 16; j++) bytes[j] = (signed char)(-1 - j);
+  widened(out, (const int[]){-1, -2, -3, 5}, bytes, 256, 64), flush();
   EACH (int, n, 1, 7, 8, 31, 64, 65, 130, 200, 256) {
     EACH (int, kind, 0, 1, 2, 3)
       try_uint8_t(n, kind), try_uint16_t(n, kind), try_uint32_t(n, kind), try_uint64_t(n, kind);

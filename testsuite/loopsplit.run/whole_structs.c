@@ -1,5 +1,5 @@
 // Structs of several sizes, copied whole or field by field, also within one array.
-// rewrites: 5
+// rewrites: 7
 #include "harness.h"
 
 typedef struct {
@@ -16,6 +16,11 @@ typedef struct {
 typedef struct {
   uint64_t words[5];
 } Record;
+
+typedef unsigned Lanes __attribute__((vector_size(128), aligned(4)));
+typedef struct {
+  Lanes low, high;
+} Wide;
 
 #define COPY(T)                                                                                              \
   NOIPA void copy_##T(T *y, const T *x, int n, int from, int d) {                                            \
@@ -34,6 +39,35 @@ NOIPA void by_fields(Cell *y, const Cell *x, int n, int from, int d) {
   }
 }
 
+NOIPA void by_vectors(Wide *restrict y, const Wide *x, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i].low = x[i % d].low, y[i].high = x[i % d].high;
+}
+
+// The halves of an address lie in fields that follow padding.
+NOIPA int through_halves(int *restrict z, unsigned char d, int pick) {
+  typedef struct {
+    char tag;
+    uint32_t low;
+    void *other;
+    char mark;
+    uint32_t high;
+  } Halves;
+  int value = 1;
+  Halves a = {1, (uint32_t)(uintptr_t)&value, NULL, 2, (uint64_t)(uintptr_t)&value >> 32}, twin = a, b = a,
+         c = a;
+  b.low = b.high = 0;
+  Halves *from = pick ? &a : &twin, *to = pick ? &b : &c;
+#pragma loopsplit
+  for (int i = 0; i < 200; i++) {
+    if (z[i] == 0) *to = *from;
+    z[i] = i / (d + 1);
+  }
+  int *place = (int *)(uintptr_t)((uint64_t)b.high << 32 | b.low);
+  value = 5, *place = 7;
+  return value;
+}
+
 #define TRY(T, copy)                                                                                         \
   do {                                                                                                       \
     static T all[300];                                                                                       \
@@ -43,6 +77,10 @@ NOIPA void by_fields(Cell *y, const Cell *x, int n, int from, int d) {
   } while (0)
 
 int main(void) {
+  static Wide wide[60];
+  static int zeros[200];
+  wide[2].high[5] = 9, by_vectors(wide + 20, wide, 40, 7), put(wide[29].high[5]);
+  put(through_halves(zeros, 50, 1));
   EACH (int, d, 1, 5, 16, 70) {
     EACH (int, n, 1, 40, 150)
       EACH (int, gap, 0, 1, 9, 100) {

@@ -40,8 +40,9 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
                        slow_divisions_left(subject, candidate) < slow_divisions_left(subject, NULL);
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
   if (!saves_divider || candidate->cycles.waits) least = LEAST_SCALAR_SPEED_UP;
-  /* A cheap loop inside another loses a sixth to its gate, so only SIMD is worth that risk. */
-  bool gate_repeats = subject->nest->settings.nested && !enclosing_loop(subject->loop) && subject->trips <= 0;
+  /* A short, cheap loop inside another loses a sixth to its gate. Unasked, only SIMD is worth that risk. */
+  bool gate_repeats = subject->nest->settings.cautious && subject->nest->settings.nested &&
+                      !enclosing_loop(subject->loop) && subject->trips <= 0;
   if (!saves_divider && gate_repeats && candidate->cycles.simd <= 0) return false;
   if (subject->is_vectorized) least = LEAST_SPEED_UP_OVER_SIMD;
   double pace = usual_pace(subject, candidate);

@@ -203,6 +203,8 @@ static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
     return false;
   const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
   if (!fails) return false;
+  EACH_ITEM (Symbol, stale, hoister->stale)
+    if (expr_mentions(fails, stale)) return false;
   EACH_OF (const Atom, atom, expr_atoms(fails))
     if (operator_divides(atom->op) && expr_is_invariant(atom->args[1], loop))
       need_divisor(hoister->guards, loop, expr_speculate(atom->args[1]));

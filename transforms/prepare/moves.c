@@ -4,7 +4,7 @@
        =>    %m: u64 = load [%p]; store [%q] = %m
 
    Fields that touch are one field to GCC's points-to analysis, unless they are pointers, and those fill a
-   word. */
+   word. Lift marks one that follows padding. */
 #include "transforms/passes.h"
 
 enum { MOST_MOVES = 64 };
@@ -44,7 +44,8 @@ static List moves_in(Nest *nest, const Region *region) {
 static bool follows(const Move *a, const Move *b) {
   long gaps[2];
   return constant_gap(a->load, b->load, &gaps[0]) && constant_gap(a->store, b->store, &gaps[1]) &&
-         gaps[0] == access_bytes(a->load) && gaps[1] == gaps[0];
+         gaps[0] == access_bytes(a->load) && gaps[1] == gaps[0] && !as_access(b->load)->own_field &&
+         !as_access(b->store)->own_field;
 }
 
 static Move *move_after(const List *moves, const Move *move) {
@@ -187,8 +188,8 @@ static bool join_words(Nest *nest, const List *block) {
 static bool roll_up(Nest *nest, Stmt *loop, const List *block) {
   const Move *first = block->items[0];
   long size = access_bytes(first->load);
-  if (block->count < 2 || accesses_in(nest, loop).count != 2 * block->count || loop_carries_values(loop) ||
-      !loop_is_plain(loop) || block_bytes(block) != size * block->count ||
+  if (8 * size > nest->settings.pointer_bits || accesses_in(nest, loop).count != 2 * block->count ||
+      loop_carries_values(loop) || !loop_is_plain(loop) || block_bytes(block) != size * block->count ||
       access_step(first->load, loop) != block_bytes(block) ||
       access_step(first->store, loop) != block_bytes(block) ||
       region_effects(loop_body(loop)) & OPAQUE_ERRNO || !loop_dependence(nest, loop).repeatable ||

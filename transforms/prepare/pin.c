@@ -8,8 +8,8 @@
 
 enum { MAX_OVERLAP_TESTS = 48, MAX_ATTEMPTS = 3, LONGEST_CHAIN = 4 };
 
-/* A pinned load must see no store after it; a sunk store must meet nothing in its region. With a `scope`,
-   only its accesses count. */
+/* A pinned load must see no store after it but those forwarded to it; a sunk store must meet nothing in its
+   region. With a `scope`, only its accesses count. */
 static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope, const Map *forwarded) {
   Nest *nest = guards->nest;
   Arena *arena = nest_arena(nest);

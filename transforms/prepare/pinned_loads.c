@@ -53,6 +53,7 @@ static bool has_settled_address(const Hoister *hoister, const Stmt *load) {
 
 Hoisted pin_stale_load(Hoister *hoister, Stmt *stmt, bool certain) {
   if (!certain || stmt->kind != STMT_LOAD || !has_settled_address(hoister, stmt)) return HOIST_STAYS;
-  if (avoidable_stores(hoister, stmt).count) return pin_load(hoister, stmt);
-  return hoist_certain(hoister, stmt) ? HOIST_MOVED : HOIST_STAYS;
+  if (!avoidable_stores(hoister, stmt).count) return hoist_certain(hoister, stmt) ? HOIST_MOVED : HOIST_STAYS;
+  list_add(nest_arena(hoister->guards->nest), &hoister->stale, stmt->result);
+  return pin_load(hoister, stmt);
 }

@@ -24,6 +24,7 @@ typedef struct {
   List accesses, moved;
   unsigned effects; /* Of the loop's body. */
   void *context;    /* The step's own. */
+  List stale;       /* The results of loads that a store may yet change, which must not vouch for another. */
 } Hoister;
 
 typedef enum { HOIST_STAYS, HOIST_MOVED, HOIST_TEST_PASSES } Hoisted;

@@ -47,6 +47,8 @@ static bool trusts_stale_value(const Slice *slice, const Stmt *store) {
                     let_uses_divider(part);
     if (is_stale && may_trap) return true;
     is_stale |= list_has(&slice->watched, part) && stmt_precedes(store, part);
+    /* The rest of an inner loop follows it too. */
+    if (is_stale && enclosing_loop(part) != slice->loop) return true;
   }
   return false;
 }
