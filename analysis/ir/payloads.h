@@ -76,6 +76,7 @@ typedef struct {
 typedef struct {
   bool off;       /* It is left alone, with all in it. */
   bool host;      /* It is left alone, but holds loops that are not. */
+  bool frame;     /* It only repeats a pragma's loop, and keeps its own divisions. */
   bool scalar;    /* It is not to be vectorized. */
   bool vectorize; /* It is worth vectorizing, at -O2 too. */
   bool quiet;     /* Vectors keep its comparisons quiet. */

@@ -25,6 +25,7 @@ static const struct {
     [REASON_TESTABLE_SIZES] = {"sizes are small enough to test", "a size is too large to test"},
     [REASON_APART] = {"the arrays do not overlap", "the arrays may overlap"},
     [REASON_ENTERED] = {"no inner loop is empty", "an inner loop is empty"},
+    [REASON_NOT_EMPTY] = {"the loop is not empty", ""},
     [REASON_PRODUCER_RUNS] = {"the producer runs", "the producer does not run"},
     [REASON_PRODUCED_RANGE] = {"reads stay in the produced range",
                                "a read may lie outside the produced range"},

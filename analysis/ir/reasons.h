@@ -19,6 +19,7 @@ typedef enum {
   REASON_TESTABLE_SIZES,
   REASON_APART,
   REASON_ENTERED,
+  REASON_NOT_EMPTY, /* Its failure costs nothing, and has no text. */
   REASON_PRODUCER_RUNS,
   REASON_PRODUCED_RANGE,
   REASON_OBSERVED,

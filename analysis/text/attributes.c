@@ -60,6 +60,7 @@ const Attribute attributes[] = {
     LOOP_FLAG(planned),
     LOOP_FLAG(second),
     LOOP_FLAG(walked),
+    LOOP_FLAG(frame),
     LOOP_FLAG(warm_up),
     {"role", STMT_FOR, HOLDS_CHOICE, AT(loop.role), .choices = role_names},
     {"safelen", STMT_FOR, HOLDS_COUNT, AT(loop.safelen)},

@@ -3,13 +3,17 @@
 
 namespace {
 
+bool is_asked_for(const Stmt *stmt) {
+  return stmt->kind == STMT_FOR && !as_loop(stmt)->is.host && !as_loop(stmt)->is.frame;
+}
+
 const Stmt *nest_around(const Stmt *at) {
   const Stmt *found = nullptr;
   for (const Stmt *outer = at; outer; outer = stmt_parent(outer))
-    if (outer->kind == STMT_FOR && !as_loop(outer)->is.host) found = outer;
+    if (is_asked_for(outer)) found = outer;
   for (int i = at->region_count - 1; i >= 0 && !found; i--)
     EACH_NESTED (inner, &at->regions[i])
-      if (!found && inner->kind == STMT_FOR && !as_loop(inner)->is.host) found = inner;
+      if (!found && is_asked_for(inner)) found = inner;
   return found;
 }
 
@@ -50,7 +54,7 @@ void print(Lowerer &lowerer, const char *text) {
 } // namespace
 
 void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why) {
-  if (!options.trace) return;
+  if (!options.trace || !*why) return;
   const Stmt *nest = nest_around(at);
   expanded_location place = expand_location(nest ? lowerer.origin.traced_at.at(lowerer.site(nest).loop)
                                                  : DECL_SOURCE_LOCATION(current_function_decl));

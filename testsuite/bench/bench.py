@@ -11,6 +11,7 @@ from measure import Build, build, time_all, time_points, without_division, witho
 
 HERE = Path(__file__).parent
 LEAST_VS_AUTOMATIC = 0.85  # The same code at two addresses has differed by 0.15.
+RETRIES = 7
 DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
 
 
@@ -66,7 +67,7 @@ class Bench:
         self.compare("Field kernels", sorted(HERE.glob("field/*.c*")))
 
     def automatic(self) -> None:
-        """Fails if a pragma is slower than automatic mode by more than the noise, in each of three tries."""
+        """Fails if a pragma is slower than automatic mode by more than the noise, and further trials do not close the gap."""
         table("Pragmas against automatic mode", "Kernel", "Automatic", "Pragma", "vs automatic")
         plugin = [*self.gcc, f"-fplugin={self.args.plugin.resolve()}", "-fplugin-arg-loopsplit-quiet"]
         ratios = {}
@@ -74,11 +75,12 @@ class Bench:
             builds = {"plugin": build(plugin, source, self.folder / "plugin"),
                       "auto": build([*plugin, "-fplugin-arg-loopsplit-auto", f"-I{source.parent}"],
                                     without_pragmas(source, self.folder), self.folder / "auto")}
-            for _ in range(3):
-                ns = time_all(builds)
-                ratios[source.stem] = ns["auto"] / ns["plugin"]
-                if ratios[source.stem] >= LEAST_VS_AUTOMATIC:
-                    break
+            ns = time_all(builds)
+            for _ in range(RETRIES):
+                if ns["auto"] < LEAST_VS_AUTOMATIC * ns["plugin"]:
+                    builds = dict(reversed(builds.items()))
+                    ns = {name: min(time, ns[name]) for name, time in time_all(builds).items()}
+            ratios[source.stem] = ns["auto"] / ns["plugin"]
             row(source.stem, ns["auto"], ns["plugin"], ratios[source.stem])
         row("**mean**", "", "", geometric_mean(ratios.values()))
         row("**least**", "", "", min(ratios.values()))

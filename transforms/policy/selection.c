@@ -7,8 +7,9 @@ enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250 };
 
 /* Why a nest is looked at. */
 typedef struct {
-  bool asked;    /* For a pragma. */
-  bool is_trial; /* Only to see what would happen. */
+  bool asked;     /* For a pragma. */
+  bool is_trial;  /* Only to see what would happen. */
+  bool is_framed; /* The pragma is on a loop inside. */
 } Motive;
 
 static int levels_in(const SourceLoop *loop) {
@@ -43,7 +44,8 @@ static long default_growth(const SourceFunction *function, bool asked) {
 }
 
 static bool is_served(SourceFunction *function, SourceLoop *loop, Motive motive) {
-  return motive.is_trial || (motive.asked ? is_requested(loop) : is_picked(function, loop));
+  return motive.is_trial || motive.is_framed ||
+         (motive.asked ? is_requested(loop) : is_picked(function, loop));
 }
 
 static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop *root, const Attempt *attempt,
@@ -56,11 +58,14 @@ static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop 
                           : is_too_deep(root) ? 1
                                               : default_growth(function, motive.asked);
   EACH_NESTED (stmt, &nest->body) {
+    if (source_division(stmt) && enclosing_loop(stmt) && as_loop(enclosing_loop(stmt))->is.frame)
+      *as_let(stmt) = (LetData){.kept = true};
     if (stmt->kind != STMT_FOR) continue;
     SourceLoop *loop = attempt->loops.items[stmt->site];
     as_loop(stmt)->clauses = clauses_for(loop);
     if (as_loop(stmt)->clauses.off) as_loop(stmt)->is.off = true;
     if (!is_served(function, loop, motive)) as_loop(stmt)->is.host = true;
+    as_loop(stmt)->is.frame = motive.is_framed && !is_requested(loop);
   }
 }
 
@@ -218,9 +223,38 @@ static void take_nest(SourceFunction *function, SourceLoop *root, Motive motive,
   EACH_ITEM (Finding, finding, *findings) list_add(function->arena, all, finding);
 }
 
+/* A clause that orders the iterations is for its own loop. */
+static bool has_clauses(SourceFunction *function, SourceLoop *loop) {
+  EACH_OF (SourceLoop, each, source_subtree(function, loop)) {
+    Clauses clauses = clauses_for(each);
+    if (clauses.off || clauses_schedule(&clauses)) return true;
+  }
+  return false;
+}
+
+/* True if the loop only repeats one that has a pragma, and divides. */
+static bool is_frame(SourceFunction *function, SourceLoop *loop) {
+  if (!loop->outer || loop->pragma || loop->inner.count != 1) return false;
+  SourceLoop *inner = loop->inner.items[0];
+  if (!inner->pragma) return is_frame(function, inner);
+  return survey_of(function, inner)->divides && !has_clauses(function, inner);
+}
+
+/* The rounds of such a loop then share their guards, set-up and tables, as they would in automatic mode. */
+static bool optimize_in_frame(SourceFunction *function, SourceLoop *loop, List *all) {
+  if (!is_frame(function, loop) || survey_of(function, loop)->calls || is_too_deep(loop) ||
+      survey_of(function, loop)->statements > LARGEST_AUTOMATIC_NEST || find_exemption(function, loop).why)
+    return false;
+  Motive motive = {.asked = true, .is_framed = true};
+  List findings = {0};
+  if (optimize_nest(function, loop, motive, &findings)) return false;
+  take_nest(function, loop, motive, &findings, all);
+  return true;
+}
+
 static void consider(SourceFunction *function, SourceLoop *loop, bool is_trial, List *all) {
-  Motive motive = {loop->pragma != NULL, is_trial};
-  if (motive.asked && is_trial) return;
+  Motive motive = {.asked = loop->pragma != NULL, .is_trial = is_trial};
+  if (is_trial ? motive.asked : optimize_in_frame(function, loop, all)) return;
   if (!motive.asked && !is_worth_a_look(function, loop, motive)) {
     EACH_ITEM (SourceLoop, inner, loop->inner) consider(function, inner, is_trial, all);
     return;

@@ -161,9 +161,10 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
   if (stmt->kind == STMT_IF &&
       (stmt->site == NO_SITE || !loop_is(hoister->loop, TRAIT_WHOLE) || !is_entry_test(stmt, hoister->loop)))
     return false;
-  if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition),
-                      stmt->kind == STMT_GUARD ? as_guard(stmt)->claim : REASON_ENTERED))
-    return false;
+  Reason why = stmt->kind == STMT_GUARD           ? as_guard(stmt)->claim
+               : as_loop(hoister->loop)->is.frame ? REASON_NOT_EMPTY
+                                                  : REASON_ENTERED;
+  if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition), why)) return false;
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
   stmt_set_operand(stmt, 0, expr_long(condition->pool, 1));
   return true;

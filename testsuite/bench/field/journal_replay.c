@@ -56,3 +56,4 @@ int main(void) {
 }
 
 // limit: seq % j->nr_slots => seq & 8191
+// limit: rec->seq != seq => rec->seq == 0

@@ -40,4 +40,4 @@ int main(void) {
   MEASURE(extend(from, to, opaque(-16), opaque(-16)), to.px, to.w * to.h * 4);
 }
 
-// limit: v >= 0 ? v % m : v % m ? m + v % m : 0 => v & 63
+// limit: from.at(u < w ? u : across - u - 1, v < h ? v : down - v - 1) => from.at(x, 0)
