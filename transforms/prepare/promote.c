@@ -102,6 +102,22 @@ static Stmt *opening_load(const Stmt *loop, const Stmt *store, const List *acces
   return NULL;
 }
 
+/* A value that is forwarded past another store is stale until the guard. It must not decide whether work is
+   reached, which might then be done ahead of that guard. */
+static bool stale_value_leads_on(const Stmt *loop, const Stmt *store) {
+  bool is_overtaken = false;
+  bool is_stale = false;
+  bool has_decided = false;
+  EACH_NESTED (stmt, loop_body(loop)) {
+    if (has_decided && !stmt_is_annotation(stmt) && stmt->kind != STMT_SET) return true;
+    bool is_own = stmt_is_access(stmt) && accesses_agree(stmt, store);
+    is_overtaken |= stmt->kind == STMT_STORE && !is_own;
+    is_stale |= is_overtaken && is_own && stmt->kind == STMT_LOAD;
+    has_decided |= is_stale && jump_leaves(stmt, loop);
+  }
+  return false;
+}
+
 bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
   if (!loop_is_innermost(loop) || !region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_ERRNO))
@@ -111,7 +127,7 @@ bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
     Stmt *opening = store->kind == STMT_STORE && expr_is_invariant(store->operands[0], loop)
                         ? opening_load(loop, store, &accesses)
                         : NULL;
-    if (!opening || !is_alone(loop, store, &accesses, true)) continue;
+    if (!opening || !is_alone(loop, store, &accesses, true) || stale_value_leads_on(loop, store)) continue;
     ensure_entered(nest, loop);
     Stmt *first = insert_before(loop, stmt_copy(nest, opening));
     Symbol *variable = insert_var(nest, loop, "kept", as_access(store)->type, first->result->expr);
