@@ -1,5 +1,5 @@
 // Borders are ordinary input: no call here runs the original, wherever it starts beside zero or a wrap.
-// rewrites: 12
+// rewrites: 14
 #include "harness.h"
 
 static unsigned cells[1024];
@@ -42,6 +42,21 @@ NOIPA void few_rows(unsigned *restrict o, int h, int w, int d) {
     for (int i = 0; i < w; i++) o[row * w + i] = x[(row + 2) % h * w + i / d];
 }
 
+// These two have no test of overlap, and so no other cause for a second split.
+NOIPA unsigned weighed(int n, int from, int d) {
+  unsigned total = 0;
+#pragma loopsplit
+  for (int i = 0; i < n; i++) total += x[i] * (unsigned)((i + from) / d);
+  return total;
+}
+
+NOIPA int first_match(int n, int from, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++)
+    if (x[i] % 251 == x[(i + from) % d] % 241) return i;
+  return -1;
+}
+
 struct target {
   int n, d;
   unsigned char *bytes;
@@ -71,6 +86,7 @@ int main(void) {
         chained(out, n, from, d), flush(), lagging(out, n, from, d), flush();
         sized(out, n, from, d), flush(), bands(out, n, from, d), flush();
         through_members(&(struct target){n, d, (unsigned char *)out}, from), flush();
+        put(weighed(n, from, d)), put(first_match(n, from, d));
         put(any_mode(out, n, from, d, from >= 0)), flush();
       }
     EACH (int, h, 1, 2, 8) few_rows(out, h, 30, d), flush();

@@ -2,7 +2,7 @@
    then hoist loads, keep sums in registers, and spare GCC its own test in every run.
 
    Two arrays that are read and then written in step may also be the very same. */
-#include "transforms/passes.h"
+#include "transforms/plan/strategy.h"
 #include "transforms/prepare/prepare.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
@@ -130,11 +130,15 @@ static bool has_second_try(const Stmt *stmt) {
 
 /* A failed test of overlap or sign then leads to a plain split, and not to the divider. */
 static bool add_plain_split(Nest *nest, Stmt *loop) {
-  if (!nest->planned || !gains_from_separation(nest, loop) || loop_is_scheduled(loop) ||
+  if (!nest->planned || planned(loop, "plain") || loop_is_scheduled(loop) ||
       !budget_allows(nest, 2 * stmt_size(loop)))
     return false;
   Guards guards = {.nest = nest};
-  separate_arrays(&guards, loop);
+  bool separates = gains_from_separation(nest, loop);
+  if (separates) separate_arrays(&guards, loop);
+  bool is_split = planned(loop, "split") && loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop);
+  EACH_OF (Division, division, (is_split ? planned_divisions(nest, loop, "split") : (List){0}))
+    if (division_truncates(division)) need_floor(&guards, division);
   const Stmt *innermost = NULL;
   EACH_ITEM (Stmt, guard, guards.added)
     if (guard->kind == STMT_GUARD && as_guard(guard)->claim != REASON_DIVISOR_POSITIVE &&
@@ -143,7 +147,7 @@ static bool add_plain_split(Nest *nest, Stmt *loop) {
   guards_undo(&guards, 0);
   if (!innermost || has_second_try(loop)) return false;
   Stmt *second = give_second_try(nest, loop, innermost).loop;
-  name_version(nest, second, "overlapping arrays");
+  name_version(nest, second, separates ? "overlapping arrays" : "negative dividends");
   set_planned(second, "plain", 1);
   return true;
 }
