@@ -1,5 +1,5 @@
 // Borders are ordinary input: no call here runs the original, wherever it starts beside zero or a wrap.
-// rewrites: 14
+// rewrites: 15
 #include "harness.h"
 
 static unsigned cells[1024];
@@ -19,6 +19,9 @@ ROW(falling, o[i] = x[(from - i) % d] + (unsigned)((from - i) / d))
 ROW(chained, o[i] = x[(i + from) / d % 3] + x[(i + from) % d])
 ROW(lagging, o[i] = x[((unsigned)i + (unsigned)from) % (unsigned)d])
 ROW(sized, o[i] = x[((size_t)i + (size_t)from) % (size_t)d])
+// The second split has no tight bounds for this remainder, and must not guard the first against its wrap.
+ROW(converted,
+    o[i] = (unsigned)(((unsigned long long)((i + from) % d) >> 3) * 5 >> 20) + (unsigned)((i + from) / d))
 ROW(bands, int c = i % d; o[i] = c < 2        ? 1
                                  : c < -from  ? 2
                                  : c < from   ? x[c]
@@ -85,6 +88,7 @@ int main(void) {
         clamps(out, n, from, d), flush(), falling(out, n, from, d), flush();
         chained(out, n, from, d), flush(), lagging(out, n, from, d), flush();
         sized(out, n, from, d), flush(), bands(out, n, from, d), flush();
+        converted(out, n, from, d), flush();
         through_members(&(struct target){n, d, (unsigned char *)out}, from), flush();
         put(weighed(n, from, d)), put(first_match(n, from, d));
         put(any_mode(out, n, from, d, from >= 0)), flush();

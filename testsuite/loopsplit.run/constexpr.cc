@@ -1,7 +1,6 @@
 // Annotated loops in constexpr functions stay constant expressions and give the same result at
 // compile time and at run time.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: the divisor is not positive
 #include "harness.h"
 #include <array>
@@ -33,11 +32,11 @@ NOIPA unsigned at_run_time(int lo, int hi, int d) { return digest(lo, hi, d); }
 NOIPA int table_entry(int d, int i) { return Table<100>(d).v[i]; }
 int main() {
   report("top", at_top == at_run_time(INT_MAX - 99, INT_MAX, 37));
-  SLOW(report("static initialization", read_early == at_run_time(-50, 50, 7)));
+  report("static initialization", read_early == at_run_time(-50, 50, 7));
   EACH (int, d, 1, 3, 16, 50, -7) {
     EACH (int, lo, -70, 0, 15)
       for (int n = 0; n < 100; n++)
-        SLOW_IF(d < 0 || lo < 0, put(at_run_time(lo, lo + n, d))), SLOW_IF(d < 0, put(table_entry(d, n)));
+        SLOW_IF(d < 0, put(at_run_time(lo, lo + n, d))), SLOW_IF(d < 0, put(table_entry(d, n)));
     report("d", d);
   }
 }

@@ -1,7 +1,6 @@
 // The dividend starts negative and crosses zero: truncation makes the group with quotient 0
 // 2|d|-1 long and gives negative remainders.
 // rewrites: 3
-// falls-back: a dividend may be negative
 // falls-back: the divisor is not positive
 #include "harness.h"
 
@@ -29,10 +28,10 @@ int main(void) {
   EACH (int, d, 1, 2, 3, 8, 17, 64, 500, -1, -2, -17, -64) {
     for (int lo = -130; lo < 20; lo++)
       EACH (int, n, -1, 0, 1, 16, 17, 200) {
-        SLOW_IF(d < 0 || lo < 0, plain(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, constant(out, lo, lo + n)), flush();
-        SLOW_IF(d < 0 || -lo < n - 1, mirrored(out, n, -lo, d)), flush();
-        SLOW_IF(d < 0 || lo < 0, shifted(out, n, lo, d)), flush();
+        SLOW_IF(d < 0, plain(out, lo, lo + n, d)), flush();
+        constant(out, lo, lo + n), flush();
+        SLOW_IF(d < 0, mirrored(out, n, -lo, d)), flush();
+        SLOW_IF(d < 0, shifted(out, n, lo, d)), flush();
       }
     report("d", d);
   }

@@ -1,7 +1,6 @@
 // Floating-point sums round differently if regrouped, x / s is not x * (1 / s), and a float
 // counter is not base + i * step.
 // rewrites: 3
-// falls-back: a dividend may be negative
 #include "harness.h"
 #include <string.h>
 
@@ -47,7 +46,7 @@ int main(void) {
       pool(sums, n, d);
       for (int i = 0; i < 1000; i++) put_float(sums[i]);
       EACH (int, lo, -500, 16777000) {
-        SLOW_IF(lo < 0, ramp(sums, lo, n, d));
+        ramp(sums, lo, n, d);
         for (int i = 0; i < n; i++) put_float(sums[i]);
       }
     }

@@ -1,7 +1,6 @@
 // Floor, ceiling and Euclidean helpers agree for positive operands only; the look-alikes
 // are not floor divisions at all.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: the divisor is not positive
 #include "harness.h"
 
@@ -21,23 +20,19 @@ static inline int almost_mod(int a, int b) {
   return r <= 0 ? r + b : r;
 }
 static inline int floor_div(int a, int b) { return a / b; }
-#define KERNEL(f, crosses_zero)                                                                              \
+#define KERNEL(f)                                                                                            \
   NOIPA void use_##f(unsigned *o, int lo, int hi, int d) {                                                   \
     _Pragma("loopsplit") for (int i = lo; i < hi; i++) o[i - lo] = f(i, d);                                  \
   }
-#define SWEEP(f, crosses_zero)                                                                               \
+#define SWEEP(f)                                                                                             \
   EACH (int, d, 1, 2, 5, 16, 33, 1000, -1, -5, -33)                                                          \
     EACH (int, lo, -1001, -99, -66, -33, -32, -1, 0, 1)                                                      \
-      EACH (int, n, 0, 1, 40, 200)                                                                           \
-        SLOW_IF(d < 0 || (lo < 0 && !crosses_zero), use_##f(out, lo, lo + n, d)), flush();                   \
+      EACH (int, n, 0, 1, 40, 200) SLOW_IF(d < 0, use_##f(out, lo, lo + n, d)), flush();                     \
   report(#f, 0);
-/* Each helper, and whether it is split across zero. */
 #define ALL(X)                                                                                               \
-  X(floord, 1)                                                                                               \
-  X(floord_pos, 1)                                                                                           \
-  X(floord_shift, 1)                                                                                         \
-  X(floord_not, 1)                                                                                           \
-  X(ceild, 0) X(mod_twice, 1) X(mod_fix, 1) X(almost_floor, 0) X(almost_mod, 0) X(floor_div, 0)
+  X(floord)                                                                                                  \
+  X(floord_pos)                                                                                              \
+  X(floord_shift) X(floord_not) X(ceild) X(mod_twice) X(mod_fix) X(almost_floor) X(almost_mod) X(floor_div)
 ALL(KERNEL)
 NOIPA void both(unsigned *o, int lo, int hi, int d) {
 #pragma loopsplit
@@ -53,7 +48,7 @@ NOIPA void edge(unsigned *o, int lo, int hi, int d) {
 int main(void) {
   ALL(SWEEP)
   EACH (int, d, 1, 3, 32, -3, -32)
-    for (int lo = -70; lo < 3; lo++) SLOW_IF(d < 0 || lo < 0, both(out, lo, 90, d)), flush();
+    for (int lo = -70; lo < 3; lo++) SLOW_IF(d < 0, both(out, lo, 90, d)), flush();
   report("floor and truncation together", 0);
   EACH (int, d, 1, 3, 32, 100, INT_MAX)
     EACH (int, lo, INT_MIN, INT_MIN + 1, -99, INT_MAX - 200) edge(out, lo, lo + 200, d), flush();

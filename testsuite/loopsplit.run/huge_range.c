@@ -1,6 +1,5 @@
 // The nominal range is astronomically long, or spans its whole type, and the loop leaves early.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: a size is 2^61 or more
 // falls-back: an index may wrap around
 #include "harness.h"
@@ -52,9 +51,8 @@ int main(void) {
         SLOW(put(unsigned64(lo, UINT64_MAX, d, limit))), SLOW(put(unsigned64(lo, UINT64_MAX - 1, d, limit)));
       EACH (int64_t, lo, INT64_MIN, -50, 0) SLOW(put(signed64(lo, INT64_MAX, d, limit)));
       EACH (int, lo, INT_MIN, -50, 0)
-        SLOW_IF(lo < 0, put(signed32(lo, INT_MAX, d, limit))),
-            SLOW_IF(lo < 0, put(signed32(lo, INT_MAX - 1, d, limit)));
-      put(endless(0, d, limit)), SLOW(put(endless(-50u, d, limit)));
+        put(signed32(lo, INT_MAX, d, limit)), put(signed32(lo, INT_MAX - 1, d, limit));
+      EACH (unsigned, lo, 0, -50u) SLOW_IF(lo != 0, put(endless(lo, d, limit)));
     }
     report("d", d);
   }

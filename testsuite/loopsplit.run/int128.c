@@ -1,6 +1,5 @@
 // 128-bit counters, dividends and divisors: there is no wider type to compute bounds in.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: a size is 2^61 or more
 // falls-back: a size is 2^63 or more
 // falls-back: the divisor is not positive

@@ -1,7 +1,6 @@
 // Loops other than the canonical for: do-while runs once on an empty range, the counter moves
 // before, after or between its uses, or it is a pointer.
 // rewrites: 6
-// falls-back: a dividend may be negative
 #include "harness.h"
 
 NOIPA void do_while(unsigned *o, int i, int hi, int d) {
@@ -56,15 +55,13 @@ int main(void) {
   EACH (int, d, 1, 2, 7, 32, 50) {
     EACH (int, lo, -100, -50, -1, 0, 49)
       EACH (int, n, -5, 0, 1, 2, 50, 199) {
-        SLOW_IF(lo < 0, do_while(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, between(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, converging(out, lo, lo + n, d)), flush();
-        SLOW_IF(n < 8, lagging(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, in_condition(out, lo, n % 4, d)), flush();
+        do_while(out, lo, lo + n, d), flush();
+        between(out, lo, lo + n, d), flush();
+        converging(out, lo, lo + n, d), flush();
+        lagging(out, lo, lo + n, d), flush();
+        in_condition(out, lo, n % 4, d), flush();
         no_loop(out, lo, d), flush();
-        if (n >= 0)
-          post_decrement(out, n, d), flush(),
-              SLOW_IF(lo + 100 > 0, pointer(out, out + n, out + (lo + 100), d)), flush();
+        if (n >= 0) post_decrement(out, n, d), flush(), pointer(out, out + n, out + (lo + 100), d), flush();
       }
     report("d", d);
   }

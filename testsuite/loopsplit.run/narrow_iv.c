@@ -1,7 +1,6 @@
 // 8- and 16-bit counters wrap, possibly more than once, while the division is done in int by
 // a divisor that need not fit the counter's type.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: the divisor is -1
 // falls-back: the divisor is not positive
 #include "harness.h"
@@ -23,9 +22,7 @@
         SLOW_IF(d == -1 || n < 8, ne_##T(out, MAX - back, MAX - back + n, d)), flush();                      \
         EACH (int, step, 1, -1, 3, 128, 255)                                                                 \
           SLOW_IF(d == -1 || n < 8, side_##T(out, MAX - back, n, step, d)), flush();                         \
-        if ((T)d)                                                                                            \
-          SLOW_IF((T)d < 0 || (T)(MAX - back) + (T)n < 0, promoted_##T(out, MAX - back, MAX, n, d)),         \
-              flush();                                                                                       \
+        if ((T)d) SLOW_IF((T)d < 0, promoted_##T(out, MAX - back, MAX, n, d)), flush();                      \
       }                                                                                                      \
   report(#T, 0);
 KERNELS(uint8_t)

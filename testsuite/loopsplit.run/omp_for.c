@@ -2,7 +2,6 @@
 // Threads get chunks that start in mid-group; the schedule, reduction, lastprivate and ordered clauses refer
 // to the original iterations.
 // rewrites: 4
-// falls-back: a dividend may be negative
 // falls-back: the divisor is not positive
 #include "harness.h"
 #include <omp.h>
@@ -49,8 +48,8 @@ int main(void) {
     EACH (int, lo, -100, 0, 5)
       EACH (int, n, 0, 2, 250) {
         // Stricter than the manual: a guard on `i - lo` for groups of 1 is tested for every divisor.
-        SLOW_IF(d < 0 || lo != 0, static_owner(out, lo, lo + n, d)), flush();
-        SLOW_IF(d < 0 || lo < 0, dynamic(out, lo, lo + n, d), adopt(lo, lo + n, d)), flush();
+        SLOW_IF(d < 0, static_owner(out, lo, lo + n, d)), flush();
+        SLOW_IF(d < 0, dynamic(out, lo, lo + n, d), adopt(lo, lo + n, d)), flush();
         // Stricter than the manual: a guard for the first partial group fails at 0, where there is none.
         SLOW_IF(d < 0 || lo <= 0, ordered(lo, lo + n, d));
       }

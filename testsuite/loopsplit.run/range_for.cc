@@ -1,7 +1,6 @@
 // Range-for and iterator loops: the counter is hidden in an iterator, the range is a temporary,
 // or the container grows and moves while the loop runs.
 // rewrites: 4
-// falls-back: a dividend may be negative
 #include "harness.h"
 #include <cstdlib>
 #include <vector>
@@ -60,9 +59,8 @@ int main() {
       EACH (int, n, 0, 1, 33, 200) {
         Vec v(out, out + n);
         std::vector<bool> bits(n);
-        SLOW_IF(lo < 0, temporary(out, lo, lo + n, d)), flush();
-        SLOW_IF(lo < 0, side_counter(v, lo, d)), SLOW(iterators(v, d)), elements(v, d), grows(v, d),
-            library_div(bits, d);
+        temporary(out, lo, lo + n, d), flush();
+        side_counter(v, lo, d), iterators(v, d), elements(v, d), grows(v, d), library_div(bits, d);
         for (unsigned x : v) put(x);
         for (bool b : bits) put(b);
       }

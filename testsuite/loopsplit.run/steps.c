@@ -12,13 +12,13 @@
   NOIPA void down_##name(unsigned *o, int lo, int hi, int s, int d) {                                        \
     _Pragma("loopsplit") for (int i = hi; i >= lo; i -= STEP) *o++ = i / D * 1000u + i % D;                  \
   }
-#define SWEEP(name)                                                                                          \
+#define SWEEP(name, skips_groups)                                                                            \
   EACH (int, s, 1, 2, 3, 7, 48, 49, 500)                                                                     \
     EACH (int, d, 1, 2, 6, 7, 48, 100, -48)                                                                  \
       EACH (int, lo, -241, -96, 0, 5)                                                                        \
         EACH (int, n, -1, 0, 1, 95, 96, 250) {                                                               \
-          SLOW_IF(d < 0 || lo < 0, up_##name(out, lo, lo + n, s, d)), flush();                               \
-          SLOW_IF(d < 0 || lo < 0, down_##name(out, lo, lo + n, s, d)), flush();                             \
+          SLOW_IF(d < 0 || (lo < 0 && skips_groups), up_##name(out, lo, lo + n, s, d)), flush();             \
+          SLOW_IF(d < 0 || (lo < 0 && skips_groups), down_##name(out, lo, lo + n, s, d)), flush();           \
         }                                                                                                    \
   report(#name, 0);
 KERNEL(run_time, s, d)
@@ -32,17 +32,16 @@ KERNEL(seven_3, 7, 3) KERNEL(same, s, s) NOIPA void any_sign(unsigned *o, int x,
 }
 
 int main(void) {
-  SWEEP(run_time)
-  SWEEP(three)
-  SWEEP(by_48)
-  SWEEP(five_48)
-  SWEEP(four_48)
-  SWEEP(seven_3)
-  SWEEP(same)
+  SWEEP(run_time, 0)
+  SWEEP(three, 0)
+  SWEEP(by_48, 0)
+  SWEEP(five_48, 0)
+  SWEEP(four_48, 0)
+  SWEEP(seven_3, 1)
+  SWEEP(same, 0)
   for (int s = -9; s <= 9; s++)
     EACH (int, d, 1, 4, 64, -7)
-      EACH (int, x, -300, 0, 63, 300)
-        SLOW_IF(d < 0 || x < 0 || x + 249 * s < 0, any_sign(out, x, 250, s, d)), flush();
+      EACH (int, x, -300, 0, 63, 300) SLOW_IF(d < 0, any_sign(out, x, 250, s, d)), flush();
   report("zero or negative step", 0);
   return 0;
 }

@@ -1,7 +1,6 @@
 // One annotated loop is instantiated with different widths, signs and divisors, and with types
 // whose / is not an integer division.
 // rewrites: 2
-// falls-back: a dividend may be negative
 // falls-back: a size is 2^61 or more
 // falls-back: an index may wrap around
 // falls-back: the divisor is not positive

@@ -172,12 +172,13 @@ static const Atom *dividend_may_wrap(const Stmt *let) {
 /* Where the guards go: before the nest, before each run, or before the nest for all but the remainders. */
 typedef enum { IN_NEST, IN_RUN, FOR_EXTENTS } Reach;
 
-/* A walk finds its own wraps. */
+/* A walk finds its own wraps. An edge or a second try is no cause for a guard that the main loop would share.
+ */
 static bool keeps_wraps(const Stmt *stmt, Reach reach) {
   const Stmt *loop = enclosing_loop(stmt);
   if (stmt_is_frozen(stmt)) return true;
   if (reach == IN_RUN || !loop) return false;
-  if (as_loop(loop)->is.walked || as_loop(loop)->is.second) return true;
+  if (as_loop(loop)->is.walked || as_loop(loop)->is.second || as_loop(loop)->role == ROLE_EDGE) return true;
   return dividend_may_wrap(stmt) &&
          (has_inner_work(loop) || (reach == FOR_EXTENTS && !operator_is_quotient(source_division(stmt)->op)));
 }
