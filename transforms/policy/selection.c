@@ -232,10 +232,16 @@ static bool has_clauses(SourceFunction *function, SourceLoop *loop) {
   return false;
 }
 
-/* True if the loop only repeats one that has a pragma, and divides. */
+/* True if the loop repeats one that has a pragma and divides, and no other loop in it divides. */
 static bool is_frame(SourceFunction *function, SourceLoop *loop) {
-  if (!loop->outer || loop->pragma || loop->inner.count != 1) return false;
-  SourceLoop *inner = loop->inner.items[0];
+  SourceLoop *inner = NULL;
+  if (!loop->outer || loop->pragma) return false;
+  EACH_ITEM (SourceLoop, each, loop->inner) {
+    if (!holds_pragma(each) && !survey_of(function, each)->divides) continue;
+    if (inner) return false;
+    inner = each;
+  }
+  if (!inner) return false;
   if (!inner->pragma) return is_frame(function, inner);
   return survey_of(function, inner)->divides && !has_clauses(function, inner);
 }

@@ -120,13 +120,35 @@ static bool hoist_speculatively(Hoister *hoister, Stmt *stmt) {
   return true;
 }
 
-/* As the limit of its count, or in a test of its index that leaves it. */
-static bool bounds_loop(const Symbol *symbol, const Stmt *loop) {
+/* In a test that leaves the loop. */
+static bool tests_index_against(const Expr *limit, const Stmt *loop) {
   EACH_STMT (branch, loop_body(loop))
-    if (branch->kind == STMT_IF && !region_falls_through(branch->regions) &&
-        expr_mentions(branch->operands[0], symbol) && expr_mentions(branch->operands[0], loop->result))
+    EACH_ITEM (Symbol, symbol, limit->symbols)
+      if (branch->kind == STMT_IF && !region_falls_through(branch->regions) &&
+          expr_mentions(branch->operands[0], symbol) && expr_mentions(branch->operands[0], loop->result))
+        return true;
+  return false;
+}
+
+static bool bounds_loop(const Atom *test, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, test->alone->symbols)
+    if (expr_mentions(loop_trips(loop), symbol)) return true;
+  return tests_index_against(test->alone, loop);
+}
+
+/* As when `0 < %w` fails, for a loop over `%w * %c`. A tail that is empty says nothing of the loop before it.
+ */
+static bool is_idle_without(const Atom *test, const Stmt *loop) {
+  if (decide(facts_at(loop), test->alone) == ANSWER_YES) return true;
+  const Expr *size = expr_sub(test->args[1], test->args[0]);
+  size = expr_sub(size, expr_constant_term(size));
+  if (size->count != 1 || !loop_is_counted(loop)) return false;
+  EACH_FACTOR (factor, size) {
+    const Expr *trips = expr_replace(loop_trips(loop), factor, expr_long(size->pool, 0));
+    if (trips != loop_trips(loop) ? expr_as_number(trips) != NULL : tests_index_against(factor->alone, loop))
       return true;
-  return expr_mentions(loop_trips(loop), symbol);
+  }
+  return false;
 }
 
 /* The test that GCC puts before an inner loop. If it fails there is little to speed up. */
@@ -145,11 +167,9 @@ static bool is_entry_test(const Stmt *branch, const Stmt *loop) {
     if (stmt->kind != STMT_FOR) continue;
     has_sibling |= !stmt_contains(branch, stmt);
     has_endless_loop |= !loop_is_counted(stmt);
-    bool is_bounded = false;
-    EACH_ITEM (Symbol, symbol, (loop_is_counted(stmt) ? test->alone->symbols : (List){0}))
-      is_bounded |= bounds_loop(symbol, stmt);
-    bounds_a_loop |= is_bounded && stmt_contains(branch, stmt);
-    leaves_work |= !is_bounded && !stmt_contains(branch, stmt) && loop_has_work(stmt);
+    bounds_a_loop |= stmt_contains(branch, stmt) && loop_is_counted(stmt) && bounds_loop(test, stmt);
+    leaves_work |= !stmt_contains(branch, stmt) && (loop_has_work(stmt) || as_loop(stmt)->is.rewritten) &&
+                   !is_idle_without(test, stmt);
   }
   return (bounds_a_loop && !leaves_work) || (!has_sibling && (test->op != OP_NE || has_endless_loop));
 }
