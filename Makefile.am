@@ -47,7 +47,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/prepare/carried.c transforms/prepare/cyclic.c transforms/prepare/digits.c transforms/prepare/floor.c \
   transforms/prepare/hoist.c transforms/prepare/induction.c transforms/prepare/moves.c \
   transforms/prepare/no_wrap.c \
-  transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
+  transforms/prepare/doubts.c transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/prepare.h transforms/prepare/promote.c transforms/prepare/separate.c \
   transforms/prepare/tallies.c transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \

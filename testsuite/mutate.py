@@ -74,6 +74,7 @@ MUTATIONS = [
     ("transforms/prepare/moves.c", "|| !can_gather(word, &ends)", "|| (can_gather(word, &ends) && false)"),
     ("transforms/prepare/promote.c", "make_if(nest, expr_not(expr_not(part)))", "make_if(nest, expr_long(&nest->pool, 1))"),
     ("transforms/conditions/recheck.c", "OP_NE, again", "OP_LT, again"),
+    ("transforms/prepare/doubts.c", "&& is_overtaken(doubts, stmt)", "&& is_overtaken(doubts, stmt) && false"),
     ("transforms/finish/lanes.c", "if (width > narrowest)", "if (width > 2 * narrowest)"),
 ]
 

@@ -14,6 +14,7 @@ import control
 import float_exceptions
 import fused_pairs
 import outer_rounds
+import overwrites
 import products
 import records
 import rounding_modes
@@ -46,6 +47,7 @@ NARROW = {
     "rounding_modes": Kind(rounding_modes.generate, needs=("-frounding-math",)),
     "containers": Kind(containers.generate, seldom_scheduled=True),
     "outer_rounds": Kind(outer_rounds.generate),
+    "overwrites": Kind(overwrites.generate, seldom_scheduled=True),
     "rows": Kind(rows.generate, needs=("-fopenmp-simd",), seldom_scheduled=True),
     "records": Kind(records.generate, seldom_scheduled=True),
     "words": Kind(words.generate, seldom_scheduled=True),

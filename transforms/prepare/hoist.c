@@ -77,12 +77,14 @@ void move_out(Hoister *hoister, Stmt *stmt) {
   list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
 }
 
-bool hoist_certain(Hoister *hoister, Stmt *tree) {
+/* Moves an invariant statement that the first iteration runs, with all in it. */
+static bool hoist_certain(Hoister *hoister, Stmt *tree) {
   Nest *nest = hoister->guards->nest;
   if (!operands_are_invariant(tree, hoister->loop)) return false;
   List parts = stmt_subtree(nest, tree);
   EACH_ITEM (Stmt, part, parts) {
-    if (!part_is_invariant(hoister, part, tree)) return false;
+    if (!part_is_invariant(hoister, part, tree) || !may_run_early(hoister->pins, part, hoister->loop))
+      return false;
     /* No effect may come before a guard. */
     bool sets_errno = part->kind == STMT_OPAQUE && stmt_effects(part) & OPAQUE_ERRNO;
     if (sets_errno && (hoister->guards->provisional || !errno_is_unseen(hoister, tree, part))) return false;
@@ -223,9 +225,7 @@ static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
       (!is_check(stmt, loop) && (enclosing_loop(loop) || !precedes_fixed_load(stmt, loop))))
     return false;
   const Expr *fails = expr_of_index(with_first_values(hoister, stmt->operands[0]), loop);
-  if (!fails) return false;
-  EACH_ITEM (Symbol, stale, hoister->stale)
-    if (expr_mentions(fails, stale)) return false;
+  if (!fails || !may_run_early(hoister->pins, stmt, loop)) return false;
   EACH_OF (const Atom, atom, expr_atoms(fails))
     if (operator_divides(atom->op) && expr_is_invariant(atom->args[1], loop))
       need_divisor(hoister->guards, loop, expr_speculate(atom->args[1]));
@@ -246,12 +246,12 @@ static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool c
   }
 }
 
-bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, void *context) {
+bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, Pins *pins) {
   Hoister hoister = {.guards = guards,
                      .loop = loop,
                      .accesses = accesses_in(guards->nest, loop),
                      .effects = region_effects(loop_body(loop)),
-                     .context = context};
+                     .pins = pins};
   hoist_from(&hoister, step, loop_body(loop), true);
   return hoister.moved.count > 0;
 }

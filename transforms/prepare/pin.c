@@ -42,23 +42,14 @@ static bool could_pin(Nest *nest, Stmt *loop) {
   return false;
 }
 
-static bool hoist_all(Guards *guards, Stmt *outer, HoistStep *step, List *pinned) {
+static void pin_loads(Guards *guards, Stmt *outer, Pins *pins) {
   bool changed = false;
   List loops = active_loops(guards->nest);
   for (int i = loops.count; i--;)
-    if (stmt_contains(outer, loops.items[i])) changed |= hoist_each(guards, loops.items[i], step, pinned);
-  if (changed) simplify_nest(guards->nest);
-  return changed;
-}
-
-/* Promoting such a store would read through a stale pointer before its guard has run. */
-static bool stores_through_stale(Nest *nest, Stmt *loop, const List *pinned, int first_stale) {
-  EACH_OF (Stmt, access, accesses_in(nest, loop))
-    for (int i = first_stale; i < pinned->count && access->kind == STMT_STORE; i++)
-      if (expr_is_invariant(access->operands[0], loop) &&
-          expr_mentions(access->operands[0], ((const Stmt *)pinned->items[i])->result))
-        return true;
-  return false;
+    if (stmt_contains(outer, loops.items[i])) changed |= hoist_each(guards, loops.items[i], pin_load, pins);
+  if (!changed) return;
+  simplify_nest(guards->nest);
+  pin_loads(guards, outer, pins);
 }
 
 static bool guard_locations(Guards *guards, const List *pinned, Stmt *scope, const Map *forwarded) {
@@ -78,6 +69,9 @@ static bool has_fixed_load(const Stmt *loop) {
    it. That is safe once those of the first iteration are known to spare it. */
 static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned) {
   Nest *nest = guards->nest;
+  /* What an inner loop has pinned is guarded only before that loop. */
+  EACH_ITEM (Stmt, fixed, *pinned)
+    if (stmt_contains(loop, fixed)) return false;
   if (unwrap_indices(guards, loop) | need_quotients_bounded(guards, loop)) simplify_nest(nest);
   if (!region_contains(&nest->body, loop)) return false;
   Stmt *first = insert_before(loop, make_block(nest));
@@ -96,26 +90,25 @@ static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned
 
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest, .provisional = true};
-  List pinned = {0};
+  Pins pins = {0};
   Map forwarded = map_new(nest_arena(nest));
-  while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
-  if (region_contains(&nest->body, loop) && forward_stores(nest, loop, &pinned, &forwarded)) {
+  find_sure_work(nest, loop, &pins);
+  pin_loads(&guards, loop, &pins);
+  if (region_contains(&nest->body, loop) && forward_stores(nest, loop, &pins, &forwarded)) {
     simplify_nest(nest);
-    while (hoist_all(&guards, loop, pin_fresh_load, &pinned)) continue;
+    pin_loads(&guards, loop, &pins);
   }
-  int fresh = pinned.count;
-  hoist_all(&guards, loop, pin_stale_load, &pinned);
   guard_observed_divisors(&guards);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
   for (int level = 1; level < LONGEST_CHAIN && !loop_is_counted(loop) && has_fixed_load(loop); level++) {
-    if (!guard_first_iteration(&guards, loop, &pinned)) return false;
-    fresh = pinned.count;
-    hoist_all(&guards, loop, pin_stale_load, &pinned);
+    if (!guard_first_iteration(&guards, loop, &pins.accesses)) return false;
+    find_sure_work(nest, loop, &pins);
+    pin_loads(&guards, loop, &pins);
     rewrite_inductions(&guards);
     if (!region_contains(&nest->body, loop)) return false;
   }
-  if (!stores_through_stale(nest, loop, &pinned, fresh) && promote_loop(nest, loop, &pinned)) {
+  if (promote_loop(nest, loop, &pins)) {
     simplify_nest(nest);
     rewrite_inductions(&guards);
   }
@@ -123,19 +116,20 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   if (!region_contains(&nest->body, loop)) return false;
   if (bound_tallies(nest, loop) | unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop))
     simplify_nest(nest);
-  return guard_locations(&guards, &pinned, NULL, &forwarded) && pinned.count > 0;
+  return guard_locations(&guards, &pins.accesses, NULL, &forwarded) && pins.accesses.count > 0;
 }
 
 bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
   Guards guards = {.nest = nest, .provisional = true};
-  List pinned = {0};
-  hoist_each(&guards, loop, pin_fresh_load, &pinned);
+  Pins pins = {0};
+  find_sure_work(nest, loop, &pins);
+  hoist_each(&guards, loop, pin_load, &pins);
   if (test && operands_are_invariant(test, loop)) {
     stmt_set_operand(test, 0, expr_long(&nest->pool, outcome));
     simplify_region(nest, loop_body(loop), facts_in_loop(loop));
-    hoist_each(&guards, loop, pin_fresh_load, &pinned);
+    hoist_each(&guards, loop, pin_load, &pins);
   }
-  return pinned.count && guard_locations(&guards, &pinned, NULL, NULL);
+  return pins.accesses.count && guard_locations(&guards, &pins.accesses, NULL, NULL);
 }
 
 static bool try_pin(Nest *nest, Stmt *loop) {

@@ -17,14 +17,23 @@ bool rewrite_cyclic_counters(Nest *nest, Stmt *loop);
 bool bound_tallies(Nest *nest, Stmt *loop);
 bool unwrap_indices(Guards *guards, Stmt *loop);
 
+/* doubts.c */
+typedef struct {
+  List accesses; /* They have left their loop, and are yet to be guarded. */
+  Map sure;      /* The statements that may run ahead of that guard, for each loop around them. */
+} Pins;
+
+void find_sure_work(Nest *nest, Stmt *outer, Pins *pins);
+/* Always true without `pins`. */
+bool may_run_early(const Pins *pins, const Stmt *stmt, const Stmt *loop);
+
 /* hoist.c: moves work out of a loop, step by step. */
 typedef struct {
   Guards *guards;
   Stmt *loop;
   List accesses, moved;
   unsigned effects; /* Of the loop's body. */
-  void *context;    /* The step's own. */
-  List stale;       /* The results of loads that a store may yet change, which must not vouch for another. */
+  Pins *pins;       /* Null if all is proved. */
 } Hoister;
 
 typedef enum { HOIST_STAYS, HOIST_MOVED, HOIST_TEST_PASSES } Hoisted;
@@ -32,30 +41,25 @@ typedef enum { HOIST_STAYS, HOIST_MOVED, HOIST_TEST_PASSES } Hoisted;
 typedef Hoisted HoistStep(Hoister *hoister, Stmt *stmt, bool certain);
 
 /* Offers the step each statement of the loop, but for those of inner loops. True if any has moved. */
-bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, void *context);
+bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, Pins *pins);
 /* The step that moves all that is proved invariant. */
 Hoisted hoist_proved(Hoister *hoister, Stmt *stmt, bool certain);
-/* Moves an invariant statement that the first iteration runs, with all in it. */
-bool hoist_certain(Hoister *hoister, Stmt *tree);
 void move_out(Hoister *hoister, Stmt *stmt);
 bool calls_spare_load(const Hoister *hoister, const Stmt *load);
 List stores_that_may_reach(const Hoister *hoister, const Stmt *load);
 
-/* pinned_loads.c. The context of both is `pinned`. */
-/* Moves a load that runs before the stores that might reach it, and all that is then invariant. */
-Hoisted pin_fresh_load(Hoister *hoister, Stmt *stmt, bool certain);
-/* Moves a load that follows such a store. */
-Hoisted pin_stale_load(Hoister *hoister, Stmt *stmt, bool certain);
+/* pinned_loads.c: the step that also moves a load which stores might reach. */
+Hoisted pin_load(Hoister *hoister, Stmt *stmt, bool certain);
 
-/* pin.c: pins the loads that come before the stores, and guards them in the loop's own version. If it fails,
+/* pin.c: pins its loads, and guards them in the loop's own version. If it fails,
    only that version's fallback is left whole. A `test` of them, if given, has that outcome at first. */
 bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome);
 
-/* promote.c. With a null `pinned` it moves only what is proved apart. */
-bool promote_loop(Nest *nest, Stmt *loop, List *pinned);
+/* promote.c. Without `pins` it moves only what is proved apart. */
+bool promote_loop(Nest *nest, Stmt *loop, Pins *pins);
 /* In a loop with exits, the stores stay, and only the loads of what they stored go. `forwarded` gives
    each store the pinned load that it may overwrite. */
-bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded);
+bool forward_stores(Nest *nest, Stmt *loop, Pins *pins, Map *forwarded);
 
 /* observe.c: the part of `observe` that `pin` needs for a divisor in memory. */
 /* Guards that each divisor which a profile saw with one value has it, and uses that value. */

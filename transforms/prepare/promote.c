@@ -27,14 +27,14 @@ static void use_variable(Nest *nest, Stmt *access, Symbol *variable) {
 }
 
 static void keep_in_variable(Nest *nest, Stmt *loop, Stmt *store, bool conditional, const List *accesses,
-                             List *pinned) {
+                             Pins *pins) {
   ensure_entered(nest, loop);
   Symbol *variable = insert_var(nest, loop, "kept", as_access(store)->type, NULL);
   Stmt *last = insert_after(loop, make_get(nest, variable));
   Stmt *written = insert_after(last, stmt_copy(nest, store));
   stmt_set_operand(written, 1, last->result->expr);
   as_access(written)->alignment = least_alignment(store, accesses);
-  if (pinned) list_add(nest_arena(nest), pinned, written);
+  if (pins) list_add(nest_arena(nest), &pins->accesses, written);
   const Expr *first = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
     if (!accesses_agree(access, written)) continue;
@@ -102,23 +102,7 @@ static Stmt *opening_load(const Stmt *loop, const Stmt *store, const List *acces
   return NULL;
 }
 
-/* A value that is forwarded past another store is stale until the guard. It must not decide whether work is
-   reached, which might then be done ahead of that guard. */
-static bool stale_value_leads_on(const Stmt *loop, const Stmt *store) {
-  bool is_overtaken = false;
-  bool is_stale = false;
-  bool has_decided = false;
-  EACH_NESTED (stmt, loop_body(loop)) {
-    if (has_decided && !stmt_is_annotation(stmt) && stmt->kind != STMT_SET) return true;
-    bool is_own = stmt_is_access(stmt) && accesses_agree(stmt, store);
-    is_overtaken |= stmt->kind == STMT_STORE && !is_own;
-    is_stale |= is_overtaken && is_own && stmt->kind == STMT_LOAD;
-    has_decided |= is_stale && jump_leaves(stmt, loop);
-  }
-  return false;
-}
-
-bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
+bool forward_stores(Nest *nest, Stmt *loop, Pins *pins, Map *forwarded) {
   if (!loop_is_innermost(loop) || !region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_ERRNO))
     return false;
@@ -127,11 +111,11 @@ bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
     Stmt *opening = store->kind == STMT_STORE && expr_is_invariant(store->operands[0], loop)
                         ? opening_load(loop, store, &accesses)
                         : NULL;
-    if (!opening || !is_alone(loop, store, &accesses, true) || stale_value_leads_on(loop, store)) continue;
+    if (!opening || !is_alone(loop, store, &accesses, true) || !may_run_early(pins, opening, loop)) continue;
     ensure_entered(nest, loop);
     Stmt *first = insert_before(loop, stmt_copy(nest, opening));
     Symbol *variable = insert_var(nest, loop, "kept", as_access(store)->type, first->result->expr);
-    list_add(nest_arena(nest), pinned, first);
+    list_add(nest_arena(nest), &pins->accesses, first);
     EACH_ITEM (Stmt, access, accesses) {
       if (!accesses_agree(access, first)) continue;
       use_variable(nest, access, variable);
@@ -140,25 +124,26 @@ bool forward_stores(Nest *nest, Stmt *loop, List *pinned, Map *forwarded) {
       else
         map_put(forwarded, access, first);
     }
-    forward_stores(nest, loop, pinned, forwarded);
+    forward_stores(nest, loop, pins, forwarded);
     return true;
   }
   return false;
 }
 
-bool promote_loop(Nest *nest, Stmt *loop, List *pinned) {
+bool promote_loop(Nest *nest, Stmt *loop, Pins *pins) {
   if (!loop_is_plain(loop) || region_effects(loop_body(loop)) & OPAQUE_ERRNO) return false;
   List accesses = accesses_in(nest, loop);
   EACH_ITEM (Stmt, store, accesses) {
     if (store->kind != STMT_STORE || !expr_is_invariant(store->operands[0], loop)) continue;
     Stmt *model = certain_access(loop, store, &accesses);
-    bool suits = model ? model == store || !pinned : !pinned && is_only_counted(store, &accesses, loop);
-    if (!suits || !is_alone(loop, store, &accesses, pinned)) continue;
+    bool suits = model ? !pins || (model == store && may_run_early(pins, store, loop))
+                       : !pins && is_only_counted(store, &accesses, loop);
+    if (!suits || !is_alone(loop, store, &accesses, pins)) continue;
     if (model)
-      keep_in_variable(nest, loop, store, model != store, &accesses, pinned);
+      keep_in_variable(nest, loop, store, model != store, &accesses, pins);
     else
       count_in_variable(nest, loop, store, &accesses);
-    promote_loop(nest, loop, pinned);
+    promote_loop(nest, loop, pins);
     return true;
   }
   return false;

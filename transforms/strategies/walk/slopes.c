@@ -127,9 +127,11 @@ static Rates slope_of_division(Slopes *slopes, Region *into, const Stmt *let, co
                       floors ? expr_long(x->pool, 1) : at_least(x, 0));
   Rates rest = either(passes, none, either(is_row, (Rates){{slope.in[ALONG], none.in[ACROSS]}}, slope));
   rest = kept_rates(slopes, into, rest);
-  const Expr *key = expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d);
+  /* Limits that a divisor of 1 passes serve only a division that passes it too. */
+  const Expr *strict = expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d);
+  const Expr *key = expr_add(strict, passes);
   bool is_quotient = operator_is_quotient(division->op);
-  if (!limits_set(slopes, into, key)) {
+  if (!limits_set(slopes, into, strict) && !limits_set(slopes, into, key)) {
     const Expr *r = is_quotient ? expr_sub(x, expr_mul(copy->result->expr, d)) : copy->result->expr;
     stay_within(slopes, into, slopes->carry, rest, room_in_group(slopes, let, division, r));
     if (slopes->carry != slopes->steps[ALONG])
