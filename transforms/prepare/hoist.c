@@ -138,8 +138,7 @@ static bool bounds_loop(const Atom *test, const Stmt *loop) {
   return tests_index_against(test->alone, loop);
 }
 
-/* As when `0 < %w` fails, for a loop over `%w * %c`. A tail that is empty says nothing of the loop before it.
- */
+/* As a loop over `%w * %c` is without `0 < %w`. An empty tail says nothing of the loop before it. */
 static bool is_idle_without(const Atom *test, const Stmt *loop) {
   if (decide(facts_at(loop), test->alone) == ANSWER_YES) return true;
   const Expr *size = expr_sub(test->args[1], test->args[0]);
