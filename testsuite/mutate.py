@@ -25,7 +25,7 @@ MUTATIONS = [
     ("transforms/strategies/split/choice.c", "expr_long(by->divisor->pool, split_step(by))", "expr_long(by->divisor->pool, 1)"),
     ("transforms/strategies/split/choice.c", "by->op != OP_AND ||", "true ||"),
     ("transforms/prepare/separate.c", "if (!need_apart(guards, loop, stores, others, same)) return false;", ""),
-    ("transforms/prepare/pin.c", "!guard_location(guards, fixed, scope, forwarded)", "!guard_location"),
+    ("transforms/prepare/pin.c", "!guard_location(guards, fixed, scope, &pins->forwarded)", "!guard_location"),
     ("transforms/prepare/hoist.c", "certain && enters && i == 0", "certain || enters"),
     ("transforms/prepare/hoist.c", "ensure_entered(nest, hoister->loop);", ""),
     ("transforms/prepare/hoist.c", "provisional || !errno_is_unseen(", "provisional && !errno_is_unseen("),

@@ -29,8 +29,8 @@ typedef struct {
   long alias_type; /* The type that it says its memory has. */
   long alignment;  /* What it says its address is a multiple of. */
   bool maybe_errno;
-  bool
-      own_field; /* GCC tracks pointers in it apart from the bytes before, so it must start its own access. */
+  /* GCC tracks pointers in it apart from the bytes before, so it must start its own access. */
+  bool own_field;
 } AccessData;
 
 typedef enum {

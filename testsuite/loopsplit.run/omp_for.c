@@ -47,7 +47,6 @@ int main(void) {
   EACH (int, d, 1, 7, 32, -50) {
     EACH (int, lo, -100, 0, 5)
       EACH (int, n, 0, 2, 250) {
-        // Stricter than the manual: a guard on `i - lo` for groups of 1 is tested for every divisor.
         SLOW_IF(d < 0, static_owner(out, lo, lo + n, d)), flush();
         SLOW_IF(d < 0, dynamic(out, lo, lo + n, d), adopt(lo, lo + n, d)), flush();
         // Stricter than the manual: a guard for the first partial group fails at 0, where there is none.

@@ -74,7 +74,7 @@ void move_out(Hoister *hoister, Stmt *stmt) {
   if (let_uses_divider(stmt) && loop_is(hoister->loop, TRAIT_WHOLE))
     nest_rewrote(hoister->guards->nest, hoister->loop->site, "hoisted the invariant '%s'", stmt->source_text);
   insert_before(hoister->loop, stmt);
-  list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
+  hoister->has_moved = true;
 }
 
 /* Moves an invariant statement that the first iteration runs, with all in it. */
@@ -186,7 +186,7 @@ static bool hoist_test(Hoister *hoister, Stmt *stmt) {
                : as_loop(hoister->loop)->is.frame ? REASON_NOT_EMPTY
                                                   : REASON_ENTERED;
   if (!need_condition(hoister->guards, hoister->loop, expr_speculate(condition), why)) return false;
-  list_add(nest_arena(hoister->guards->nest), &hoister->moved, stmt);
+  hoister->has_moved = true;
   stmt_set_operand(stmt, 0, expr_long(condition->pool, 1));
   return true;
 }
@@ -252,7 +252,7 @@ bool hoist_each(Guards *guards, Stmt *loop, HoistStep *step, Pins *pins) {
                      .effects = region_effects(loop_body(loop)),
                      .pins = pins};
   hoist_from(&hoister, step, loop_body(loop), true);
-  return hoister.moved.count > 0;
+  return hoister.has_moved;
 }
 
 static bool hoist_loop(Nest *nest, Stmt *loop) {

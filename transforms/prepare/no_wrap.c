@@ -172,8 +172,7 @@ static const Atom *dividend_may_wrap(const Stmt *let) {
 /* Where the guards go: before the nest, before each run, or before the nest for all but the remainders. */
 typedef enum { IN_NEST, IN_RUN, FOR_EXTENTS } Reach;
 
-/* A walk finds its own wraps. An edge or a second try is no cause for a guard that the main loop would share.
- */
+/* A walk finds its own wraps. An edge or a second try must add no guard that the main loop would share. */
 static bool keeps_wraps(const Stmt *stmt, Reach reach) {
   const Stmt *loop = enclosing_loop(stmt);
   if (stmt_is_frozen(stmt)) return true;

@@ -20,8 +20,7 @@ static bool guard_location(Guards *guards, Stmt *fixed, const Stmt *scope, const
     if (!is_load && stmt_is_access(stmt) && stmt->operands[0] == fixed->operands[0]) continue;
     EACH_ITEM (Stmt, other, accesses)
       if ((other->kind == STMT_STORE || !is_load) && (!scope || stmt_contains(scope, other)) &&
-          !(forwarded && map_get(forwarded, other) == fixed) &&
-          !location_is_spared(facts_at(fixed), fixed, other, is_load))
+          map_get(forwarded, other) != fixed && !location_is_spared(facts_at(fixed), fixed, other, is_load))
         list_add(arena, &threats, other);
   }
   List alone = list_of(arena, fixed);
@@ -52,9 +51,10 @@ static void pin_loads(Guards *guards, Stmt *outer, Pins *pins) {
   pin_loads(guards, outer, pins);
 }
 
-static bool guard_locations(Guards *guards, const List *pinned, Stmt *scope, const Map *forwarded) {
-  EACH_ITEM (Stmt, fixed, *pinned)
-    if (region_contains(&guards->nest->body, fixed) && !guard_location(guards, fixed, scope, forwarded))
+static bool guard_locations(Guards *guards, const Pins *pins, Stmt *scope) {
+  EACH_ITEM (Stmt, fixed, pins->accesses)
+    if (region_contains(&guards->nest->body, fixed) &&
+        !guard_location(guards, fixed, scope, &pins->forwarded))
       return false;
   return true;
 }
@@ -67,10 +67,10 @@ static bool has_fixed_load(const Stmt *loop) {
 
 /* A pointer that is read after a store leads to the bound, so the stores cannot be bounded without following
    it. That is safe once those of the first iteration are known to spare it. */
-static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned) {
+static bool guard_first_iteration(Guards *guards, Stmt *loop, const Pins *pins) {
   Nest *nest = guards->nest;
   /* What an inner loop has pinned is guarded only before that loop. */
-  EACH_ITEM (Stmt, fixed, *pinned)
+  EACH_ITEM (Stmt, fixed, pins->accesses)
     if (stmt_contains(loop, fixed)) return false;
   if (unwrap_indices(guards, loop) | need_quotients_bounded(guards, loop)) simplify_nest(nest);
   if (!region_contains(&nest->body, loop)) return false;
@@ -83,18 +83,17 @@ static bool guard_first_iteration(Guards *guards, Stmt *loop, const List *pinned
         enclosing_loop(part) == enclosing_loop(first) && !stmt_contains(first, part->target->definition))
       insert_before(first, part);
   }
-  bool guarded = guard_locations(guards, pinned, first, NULL);
+  bool guarded = guard_locations(guards, pins, first);
   stmt_remove(first);
   return guarded;
 }
 
 static bool pin_loop(Nest *nest, Stmt *loop) {
   Guards guards = {.nest = nest, .provisional = true};
-  Pins pins = {0};
-  Map forwarded = map_new(nest_arena(nest));
+  Pins pins = {.forwarded = map_new(nest_arena(nest))};
   find_sure_work(nest, loop, &pins);
   pin_loads(&guards, loop, &pins);
-  if (region_contains(&nest->body, loop) && forward_stores(nest, loop, &pins, &forwarded)) {
+  if (region_contains(&nest->body, loop) && forward_stores(nest, loop, &pins)) {
     simplify_nest(nest);
     pin_loads(&guards, loop, &pins);
   }
@@ -102,7 +101,7 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
   for (int level = 1; level < LONGEST_CHAIN && !loop_is_counted(loop) && has_fixed_load(loop); level++) {
-    if (!guard_first_iteration(&guards, loop, &pins.accesses)) return false;
+    if (!guard_first_iteration(&guards, loop, &pins)) return false;
     find_sure_work(nest, loop, &pins);
     pin_loads(&guards, loop, &pins);
     rewrite_inductions(&guards);
@@ -116,12 +115,12 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
   if (!region_contains(&nest->body, loop)) return false;
   if (bound_tallies(nest, loop) | unwrap_indices(&guards, loop) | need_quotients_bounded(&guards, loop))
     simplify_nest(nest);
-  return guard_locations(&guards, &pins.accesses, NULL, &forwarded) && pins.accesses.count > 0;
+  return guard_locations(&guards, &pins, NULL) && pins.accesses.count > 0;
 }
 
 bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
   Guards guards = {.nest = nest, .provisional = true};
-  Pins pins = {0};
+  Pins pins = {.forwarded = map_new(nest_arena(nest))};
   find_sure_work(nest, loop, &pins);
   hoist_each(&guards, loop, pin_load, &pins);
   if (test && operands_are_invariant(test, loop)) {
@@ -129,7 +128,7 @@ bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
     simplify_region(nest, loop_body(loop), facts_in_loop(loop));
     hoist_each(&guards, loop, pin_load, &pins);
   }
-  return pins.accesses.count && guard_locations(&guards, &pins.accesses, NULL, NULL);
+  return pins.accesses.count && guard_locations(&guards, &pins, NULL);
 }
 
 static bool try_pin(Nest *nest, Stmt *loop) {

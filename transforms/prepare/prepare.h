@@ -21,6 +21,7 @@ bool unwrap_indices(Guards *guards, Stmt *loop);
 typedef struct {
   List accesses; /* They have left their loop, and are yet to be guarded. */
   Map sure;      /* The statements that may run ahead of that guard, for each loop around them. */
+  Map forwarded; /* For a store that stays, the pinned load that it may overwrite. */
 } Pins;
 
 void find_sure_work(Nest *nest, Stmt *outer, Pins *pins);
@@ -31,7 +32,8 @@ bool may_run_early(const Pins *pins, const Stmt *stmt, const Stmt *loop);
 typedef struct {
   Guards *guards;
   Stmt *loop;
-  List accesses, moved;
+  List accesses;
+  bool has_moved;
   unsigned effects; /* Of the loop's body. */
   Pins *pins;       /* Null if all is proved. */
 } Hoister;
@@ -57,9 +59,8 @@ bool pin_in_run(Nest *nest, Stmt *loop, Stmt *test, bool outcome);
 
 /* promote.c. Without `pins` it moves only what is proved apart. */
 bool promote_loop(Nest *nest, Stmt *loop, Pins *pins);
-/* In a loop with exits, the stores stay, and only the loads of what they stored go. `forwarded` gives
-   each store the pinned load that it may overwrite. */
-bool forward_stores(Nest *nest, Stmt *loop, Pins *pins, Map *forwarded);
+/* In a loop with exits, the stores stay, and only the loads of what they stored go. */
+bool forward_stores(Nest *nest, Stmt *loop, Pins *pins);
 
 /* observe.c: the part of `observe` that `pin` needs for a divisor in memory. */
 /* Guards that each divisor which a profile saw with one value has it, and uses that value. */

@@ -102,7 +102,7 @@ static Stmt *opening_load(const Stmt *loop, const Stmt *store, const List *acces
   return NULL;
 }
 
-bool forward_stores(Nest *nest, Stmt *loop, Pins *pins, Map *forwarded) {
+bool forward_stores(Nest *nest, Stmt *loop, Pins *pins) {
   if (!loop_is_innermost(loop) || !region_has_exit(loop_body(loop)) ||
       region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_ERRNO))
     return false;
@@ -122,9 +122,9 @@ bool forward_stores(Nest *nest, Stmt *loop, Pins *pins, Map *forwarded) {
       if (access->kind == STMT_LOAD)
         stmt_remove(access);
       else
-        map_put(forwarded, access, first);
+        map_put(&pins->forwarded, access, first);
     }
-    forward_stores(nest, loop, pins, forwarded);
+    forward_stores(nest, loop, pins);
     return true;
   }
   return false;
