@@ -19,6 +19,7 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/ir/payloads.h analysis/ir/phrases.c analysis/ir/phrases.h analysis/ir/plan.c analysis/ir/plan.h \
   analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/divisions.c analysis/loops/effects.c analysis/loops/loops.c \
+  analysis/loops/liveness.c \
   analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/tests.c analysis/loops/totals.c \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c \
@@ -34,10 +35,12 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/recheck.c transforms/conditions/turns.c \
   transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
-  transforms/edit/visit.c \
+  transforms/edit/variables.c transforms/edit/visit.c \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
   transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
+  transforms/nesting/dissolve.c transforms/nesting/nesting.h transforms/nesting/packets.c transforms/nesting/roll.c \
+  transforms/nesting/small_loops.c transforms/nesting/wrapping.c \
   transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
   transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h transforms/plan/prices.c \
   transforms/plan/strategy.h transforms/plan/thresholds.c transforms/plan/warm_up.c \
@@ -72,6 +75,7 @@ loopsplit_opt_LDADD = libcore.a
 libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
+  plugin/lift/loads.cc plugin/lift/operations.cc \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
   plugin/lift/bits.cc \
   plugin/lift/arrays.h plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc \

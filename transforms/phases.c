@@ -7,11 +7,13 @@ enum { ENTER, CANONICAL, REQUESTS, PARTITION, PERIODS, SPECIALIZE, REPLACE, SCHE
   .passes = (const Pass *const[]) { __VA_ARGS__, NULL }
 
 const Phase phases[] = {
-    [ENTER] = {"enter", PASSES(&simplify_pass, &induction_pass, &inline_pass, &baseline_pass, &version_pass)},
+    [ENTER] = {"enter", PASSES(&simplify_pass, &induction_pass, &small_loops_pass, &dissolve_pass,
+                               &inline_pass, &baseline_pass, &version_pass)},
     [CANONICAL] = {"canonical",
-                   PASSES(&observe_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass, &modes_pass,
-                          &probe_divisors_pass, &cyclic_pass, &carried_pass, &tallies_pass, &no_wrap_pass,
-                          &digits_pass, &floor_pass, &turns_pass, &moves_pass, &recheck_pass),
+                   PASSES(&observe_pass, &promote_pass, &pin_pass, &hoist_pass, &induction_pass, &roll_pass,
+                          &modes_pass, &probe_divisors_pass, &cyclic_pass, &wrapping_pass, &carried_pass,
+                          &tallies_pass, &no_wrap_pass, &digits_pass, &floor_pass, &turns_pass, &moves_pass,
+                          &recheck_pass),
                    .repeats = true},
     [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
     [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &build_first_pass,

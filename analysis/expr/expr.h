@@ -210,6 +210,8 @@ Map substitution(const Symbol *symbol, const Expr *value);
 const Expr *expr_replace(const Expr *e, const Atom *atom, const Expr *value);
 /* Turns promises into wraps, for a place where they may not hold. */
 const Expr *expr_speculate(const Expr *e);
+/* The same value, without them. */
+const Expr *expr_unpromised(const Expr *e);
 /* Adds every atom of `e` to the list, inner ones first. */
 void expr_collect_atoms(const Expr *e, List *atoms);
 List expr_atoms(const Expr *e);

@@ -59,6 +59,14 @@ static const Expr *speculate_atom(void *context, const Atom *atom, const Expr *c
 
 const Expr *expr_speculate(const Expr *e) { return expr_rewrite(e, speculate_atom, NULL); }
 
+/* A condition must stay plainly 0 or 1. */
+static const Expr *unpromise_atom(void *context, const Atom *atom, const Expr *const *args) {
+  if (atom->op != OP_EXACT) return atom_rebuild(atom, args);
+  return atom->type.bits == 1 ? speculate_atom(context, atom, args) : args[0];
+}
+
+const Expr *expr_unpromised(const Expr *e) { return expr_rewrite(e, unpromise_atom, NULL); }
+
 void expr_collect_atoms(const Expr *e, List *atoms) {
   EACH_FACTOR (atom, e) {
     for (int k = 0; k < operator_arity(atom->op); k++) expr_collect_atoms(atom->args[k], atoms);

@@ -1,6 +1,7 @@
 /* Runs a nest. An opaque statement yields a hash of its site and operands. Every promise is checked:
    `exact`, the types of results, `assume`, `apart` and `safelen`. */
 #include "analysis/interpreter/interpret.h"
+#include "analysis/loops/loops.h"
 
 typedef enum { FLOW_ON, FLOW_BREAK, FLOW_GUARD, FLOW_STOP } Flow;
 
@@ -93,11 +94,15 @@ static size_t evaluate_word(Machine *machine, const Expr *e, long bits) {
 static bool holds(Machine *machine, const Stmt *stmt) { return evaluate_word(machine, stmt->operands[0], 1); }
 
 static size_t digest_operands(Machine *machine, const Stmt *stmt) {
-  size_t digest = hash_mix(machine->memory->seed, (size_t)stmt->site);
+  long operation = stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->operation : 0;
+  bool commutes = stmt->kind == STMT_OPAQUE && as_opaque(stmt)->commutes;
+  size_t digest = hash_mix(machine->memory->seed, (size_t)(operation ? -operation - 1 : stmt->site));
+  size_t start = digest;
   mpz_ptr value = take(machine);
   for (int i = 0; i < stmt->operand_count - !!(stmt_effects(stmt) & OPAQUE_PREDICATED); i++) {
     evaluate(machine, stmt->operands[i], value);
-    digest = hash_mix(digest, mpz_fdiv_ui(value, 0xffffffffffffffc5U));
+    size_t word = mpz_fdiv_ui(value, 0xffffffffffffffc5U);
+    digest = commutes && i == 1 ? digest + hash_mix(start, word) : hash_mix(digest, word);
   }
   give(machine, value);
   return digest;
@@ -274,16 +279,26 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   return flow;
 }
 
+/* A safe load may run anywhere, so the nest counts as making it both first and last. */
+static void run_safe_loads(Machine *machine) {
+  EACH_NESTED (load, &machine->nest->body)
+    if (load->kind == STMT_LOAD && as_access(load)->is_safe) run_access(machine, load);
+}
+
 static Flow run_from(Machine *machine, const Stmt *stmt) {
+  bool is_top = stmt && !stmt_parent(stmt);
+  bool has_begun = false;
   List claims = {0}; /* Each `apart`, then one more than the number of touches before it. */
   Flow flow = FLOW_ON;
   for (; stmt && flow == FLOW_ON && !machine->outcome->trap; stmt = stmt->next) {
+    if (is_top && !has_begun && (has_begun = !stmt_is_annotation(stmt))) run_safe_loads(machine);
     machine->stmt = stmt;
     flow = run_stmt(machine, stmt);
     if (stmt->kind != STMT_APART || !holds(machine, stmt)) continue;
     list_add(&machine->memory->arena, &claims, stmt);
     list_add(&machine->memory->arena, &claims, as_key((size_t)machine->memory->touches.count + 1));
   }
+  if (has_begun) run_safe_loads(machine);
   for (int i = 0; i < claims.count; i += 2) {
     machine->stmt = claims.items[i];
     if (classes_meet(machine->memory, (int)(size_t)claims.items[i + 1] - 1, machine->stmt))

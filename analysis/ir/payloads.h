@@ -13,7 +13,7 @@ typedef struct {
   const char *name;
   long bytes;      /* If its size is constant. */
   bool local;      /* No other pointer leads to it when the nest starts. */
-  bool is_private; /* Nothing reads it after the nest. */
+  bool is_private; /* Nothing outside the nest mentions it. */
 } ArrayData;
 
 typedef struct {
@@ -29,6 +29,7 @@ typedef struct {
   long alias_type; /* The type that it says its memory has. */
   long alignment;  /* What it says its address is a multiple of. */
   bool maybe_errno;
+  bool is_safe; /* It is a load that cannot fault, and whose claims hold, anywhere in the nest. */
   /* GCC tracks pointers in it apart from the bytes before, so it must start its own access. */
   bool own_field;
 } AccessData;
@@ -68,6 +69,8 @@ typedef enum {
 typedef struct {
   unsigned flags;
   Merge merge;
+  long operation; /* Statements with the same number compute the same function of their operands. */
+  bool commutes;  /* Its first two operands may change places. */
   long weight;    /* What it costs, in simple operations. */
   long alignment; /* Of a load that may throw. */
   ArrayData array;

@@ -31,6 +31,7 @@ static const struct {
                                "a read may lie outside the produced range"},
     [REASON_UNCHANGED] = {"memory is as it was before the loop", "memory is not as it was before the loop"},
     [REASON_CHECKS_PASS] = {"no check ends the loop", "a check may end the loop"},
+    [REASON_PLACES_RISE] = {"a packet's places rise", "a packet's places may not rise"},
     [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
     [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
     [REASON_EXPECTED] = {"the divisor is an expected one", "the divisor is not an expected one"},

@@ -69,6 +69,12 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
   return false;
 }
 
+bool loop_uses_divider(const Stmt *loop) {
+  EACH_NESTED (let, loop_body(loop))
+    if (let_uses_divider(let)) return true;
+  return false;
+}
+
 bool loop_has_varying_divisor(const Stmt *loop) {
   EACH_NESTED (let, loop_body(loop))
     if (let_uses_divider(let) && !expr_is_invariant(source_division(let)->args[1], loop)) return true;
@@ -109,8 +115,5 @@ bool source_loop_divided(const Nest *nest, const Stmt *loop) {
 
 bool loop_merits_versions(const Nest *nest, const Stmt *loop) {
   if (loop_is(loop, TRAIT_BRIEF)) return false;
-  if (as_loop(loop)->is.rewritten) return true;
-  EACH_NESTED (stmt, loop_body(loop))
-    if (let_uses_divider(stmt)) return false;
-  return source_loop_divided(nest, loop);
+  return as_loop(loop)->is.rewritten || (!loop_uses_divider(loop) && source_loop_divided(nest, loop));
 }

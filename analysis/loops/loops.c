@@ -73,6 +73,18 @@ Stmt *only_set_after(const Stmt *get) {
   return set && set->kind == STMT_SET && !stmt_contains(loop, get->target->definition) ? set : NULL;
 }
 
+List sets_reaching(const Stmt *get) {
+  const Stmt *declared = get->target->definition;
+  List sets = {0};
+  if (enclosing_loop(get) != enclosing_loop(declared)) return sets;
+  for (Stmt *stmt = declared->next; stmt != get; stmt = stmt_following(stmt, declared->region)) {
+    if (stmt->kind != STMT_SET || stmt->target != get->target) continue;
+    if (enclosing_loop(stmt) != enclosing_loop(declared)) return (List){0};
+    list_add(&get->result->expr->pool->arena, &sets, stmt);
+  }
+  return sets;
+}
+
 bool loop_is_scheduled(const Stmt *loop) {
   EACH_NESTED (inner, loop_body(loop))
     if (inner->kind == STMT_FOR && clauses_schedule(&as_loop(inner)->clauses)) return true;

@@ -4,6 +4,8 @@
 
 #include "analysis/proof/facts.h"
 
+#include <stdint.h>
+
 /* effects.c: what statements do. */
 /* True if it computes nothing at run time. */
 bool stmt_is_annotation(const Stmt *stmt);
@@ -59,6 +61,8 @@ bool loop_carries_values(const Stmt *loop);
 const Expr *expr_at(const Expr *e, const Stmt *loop, const Expr *index);
 /* The only other statement of the loop that touches the variable, if it is a later, unconditional set. */
 Stmt *only_set_after(const Stmt *get);
+/* All that may have given the variable this value. None if it may come from an earlier iteration. */
+List sets_reaching(const Stmt *get);
 /* True if a clause schedules the loop, one around it or one in it. */
 bool loop_is_scheduled(const Stmt *loop);
 /* True if the statement gets the same operands again in each round of the loop around its own. */
@@ -119,7 +123,9 @@ bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
 /* True if its result reaches an address or a branch. */
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
-/* True if the loop, or one in it, uses the divider for a divisor that is not invariant in it. */
+/* True if the loop, or one in it, uses the divider. */
+bool loop_uses_divider(const Stmt *loop);
+/* The same for a divisor that is not invariant in it. */
 bool loop_has_varying_divisor(const Stmt *loop);
 /* True if the loop, or one in it, has a division or a scheduling clause. */
 bool loop_has_work(const Stmt *loop);
@@ -159,6 +165,22 @@ bool is_only_counted(const Stmt *access, const List *accesses, const Stmt *loop)
 /* How all that the scope does with the variable merges values into it, or MERGE_NONE. `loop`, in the scope or
    the scope itself, may then keep its part aside. The merges go to `updates`, if given. */
 Merge merge_into(Nest *nest, const Symbol *variable, const Stmt *scope, const Stmt *loop, List *updates);
+
+/* liveness.c: where a variable holds a value that may yet be read. */
+enum { MOST_TRACKED_VARIABLES = 64 };
+typedef uint64_t VariableSet;
+
+typedef struct {
+  List variables; /* Each has the bit of its place. */
+  Map before, after;
+} Liveness;
+
+/* Those that the region does not declare are live wherever it is left. */
+Liveness find_liveness(Nest *nest, const Region *region, List variables);
+/* Empty for one that is not tracked. */
+VariableSet only_variable(const Liveness *liveness, const Symbol *variable);
+VariableSet live_before(const Liveness *liveness, const Stmt *stmt);
+VariableSet live_after(const Liveness *liveness, const Stmt *stmt);
 
 /* tests.c: the conditions in a loop that stand still, and its checks. */
 /* Adds the largest parts of the condition that are invariant in the loop, and safe to evaluate before it. */

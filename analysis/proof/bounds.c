@@ -1,13 +1,15 @@
 /* Symbolic bounds: removes from an expression all that is defined past some point. */
-#include "analysis/proof/facts.h"
+#include "analysis/loops/loops.h"
 
-enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, WIDEST_ROW_INDEX = 8, MAX_BOUND_WEIGHT = 150 };
+enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, WIDEST_ROW_INDEX = 8 };
+enum { MAX_BOUND_WEIGHT = 150, MAX_SUM_WEIGHT = 400 };
 
 typedef struct {
   Facts facts;
   const Stmt *outside;
   int steps;
   int widest, widest_scaled; /* The bits of a value that may be taken to span its type. */
+  Map known[2];
 } Bounder;
 
 static const Expr *bound(Bounder *bounder, const Expr *e, Side side);
@@ -74,8 +76,25 @@ static const Expr *bound_division(Bounder *bounder, const Atom *atom, Side side)
   return tighter ? tighter : most;
 }
 
+/* Of the values that it may have been given. */
+static const Expr *bound_variable(Bounder *bounder, const Stmt *get, Side side) {
+  const Expr *hull = NULL;
+  Facts facts = bounder->facts;
+  EACH_OF (Stmt, set, sets_reaching(get)) {
+    bounder->facts = facts_at(set);
+    const Expr *own = stmt_contains(bounder->outside, set) ? bound(bounder, set->operands[0], side) : NULL;
+    bounder->facts = facts;
+    if (!own || !expr_is_total(facts_at(bounder->outside), own)) return NULL;
+    own = expr_speculate(own);
+    hull = hull ? expr_binary(side == UPPER ? OP_MAX : OP_MIN, hull, own) : own;
+  }
+  return hull;
+}
+
 static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side) {
   const Expr *const *args = atom->args;
+  if (atom->symbol && atom->symbol->definition->kind == STMT_GET && atom->type.kind <= TYPE_UNSIGNED)
+    return bound_variable(bounder, atom->symbol->definition, side);
   const Expr *limit = atom->symbol ? symbol_limit(atom->symbol, side) : NULL;
   if (atom->symbol) return limit ? bound(bounder, limit, side) : NULL;
   if (operator_divides(atom->op)) return bound_division(bounder, atom, side);
@@ -87,7 +106,10 @@ static const Expr *bound_operator(Bounder *bounder, const Atom *atom, Side side)
   }
   if (atom->op == OP_SELECT) {
     const Expr *first = bound(bounder, args[1], side);
-    return combine(side == UPPER ? OP_MAX : OP_MIN, first, bound(bounder, args[2], side));
+    const Expr *second = bound(bounder, args[2], side);
+    if (first && second && expr_is_visible(args[0], bounder->outside))
+      return expr_select(args[0], first, second);
+    return combine(side == UPPER ? OP_MAX : OP_MIN, first, second);
   }
   for (int i = 0; i < 2 && atom->op == OP_AND; i++)
     if (expr_is_visible(args[i], bounder->outside) && prove_nonnegative(bounder->facts, args[i]))
@@ -103,10 +125,11 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
   return latest;
 }
 
-/* The limit that a test on the way sets, such as that of padding, or that is assumed of a variable. It is in
-   terms of earlier atoms. */
+/* The limit that a test on the way sets, such as that of padding, or that is assumed of a variable or a load.
+   It is in terms of earlier atoms. */
 static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side side) {
-  bool is_variable = atom->symbol && atom->symbol->definition->kind == STMT_GET;
+  StmtKind kind = atom->symbol ? atom->symbol->definition->kind : STMT_LET;
+  bool is_variable = kind == STMT_GET || kind == STMT_LOAD;
   for (const Fact *fact = bounder->facts.list; fact; fact = fact->older) {
     const Expr *rest;
     if ((fact->tested || (is_variable && fact->nonnegative)) &&
@@ -153,9 +176,22 @@ static const Expr *bound_last_block(Bounder *bounder, const Expr *rest, const Ex
   return combine((atom->op == OP_MIN) == (sign > 0) ? OP_MIN : OP_MAX, ends[0], ends[1]);
 }
 
-static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
-  e = expr_bare(e);
-  if (--bounder->steps < 0 || e->weight > MAX_BOUND_WEIGHT) return NULL;
+/* Each digit of a tensor's index leaves a heavy term, which needs no more work. */
+static const Expr *bound_by_terms(Bounder *bounder, const Expr *e, Side side) {
+  const Expr *done = expr_long(e->pool, 0);
+  EACH_TERM (term, e) {
+    const Expr *part = expr_from_terms(e->pool, term, 1);
+    if (expr_is_visible(part, bounder->outside)) done = expr_add(done, part);
+  }
+  const Expr *left = expr_sub(e, done);
+  const Expr *rest =
+      e->weight <= MAX_SUM_WEIGHT && left->weight <= MAX_BOUND_WEIGHT ? bound(bounder, left, side) : NULL;
+  return rest ? expr_add(done, rest) : NULL;
+}
+
+static const Expr *bound_anew(Bounder *bounder, const Expr *e, Side side) {
+  if (--bounder->steps < 0) return NULL;
+  if (e->weight > MAX_BOUND_WEIGHT) return bound_by_terms(bounder, e, side);
   const Atom *atom = latest_hidden_atom(e, bounder->outside);
   if (!atom) return e;
   const Expr *rest;
@@ -182,7 +218,18 @@ static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
   return bound(bounder, expr_add(rest, extreme), side);
 }
 
-static const Expr *bound_outside(Bounder bounder, const Expr *e, Side side) {
+/* The digits of one index ask for the same bounds again and again. */
+static const Expr *bound(Bounder *bounder, const Expr *e, Side side) {
+  Map *known = &bounder->known[side == UPPER];
+  const Expr *found = map_get2(known, e = expr_bare(e), bounder->facts.list);
+  if (!found && (found = bound_anew(bounder, e, side))) map_put2(known, e, bounder->facts.list, found);
+  return found;
+}
+
+static const Expr *bound_outside(Facts facts, const Expr *e, Side side, const Stmt *outside, int widest,
+                                 int widest_scaled) {
+  Map none = map_new(&e->pool->arena);
+  Bounder bounder = {facts, outside, BOUND_STEPS, widest, widest_scaled, {none, none}};
   const Expr *found = bound(&bounder, e, side);
   if (!found) return NULL;
   Facts there = facts_at(bounder.outside);
@@ -191,14 +238,13 @@ static const Expr *bound_outside(Bounder bounder, const Expr *e, Side side) {
 }
 
 const Expr *expr_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  return bound_outside((Bounder){facts, outside, BOUND_STEPS, WIDEST_TABLE_INDEX, WIDEST_TABLE_INDEX}, e,
-                       side);
+  return bound_outside(facts, e, side, outside, WIDEST_TABLE_INDEX, WIDEST_TABLE_INDEX);
 }
 
 const Expr *expr_offset_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  return bound_outside((Bounder){facts, outside, BOUND_STEPS, WIDEST_TABLE_INDEX, WIDEST_ROW_INDEX}, e, side);
+  return bound_outside(facts, e, side, outside, WIDEST_TABLE_INDEX, WIDEST_ROW_INDEX);
 }
 
 const Expr *expr_tight_bound(Facts facts, const Expr *e, Side side, const Stmt *outside) {
-  return bound_outside((Bounder){facts, outside, BOUND_STEPS, 0, 0}, e, side);
+  return bound_outside(facts, e, side, outside, 0, 0);
 }

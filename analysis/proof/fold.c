@@ -170,6 +170,17 @@ static const Expr *fold_fields(Facts facts, const Atom *either) {
   return either->alone;
 }
 
+/* select(x == c, f(x), b) = select(x == c, f(c), b), unless f divides. */
+static const Expr *fold_case(Facts facts, const Atom *choice) {
+  const Atom *test = expr_as_op(choice->args[0], OP_EQ);
+  const Atom *x = test && expr_as_number(test->args[1]) ? expr_as_op(test->args[0], OP_SYMBOL) : NULL;
+  if (!x || !expr_mentions(choice->args[1], x->symbol)) return choice->alone;
+  EACH_OF (const Atom, atom, expr_atoms(choice->args[1]))
+    if (operator_divides(atom->op)) return choice->alone;
+  const Expr *known = expr_speculate(expr_replace(choice->args[1], x, test->args[1]));
+  return expr_select(choice->args[0], expr_fold(facts, known), choice->args[2]);
+}
+
 static const Expr *fold_atom(void *context, const Atom *original, const Expr *const *args) {
   Facts facts = *(const Facts *)context;
   const Expr *rebuilt = atom_rebuild(original, args);
@@ -177,6 +188,7 @@ static const Expr *fold_atom(void *context, const Atom *original, const Expr *co
   if (!atom) return rebuilt;
   if (operator_divides(atom->op)) return fold_division(facts, atom);
   if (atom->op == OP_WRAP) return fold_wrap(facts, atom);
+  if (atom->op == OP_SELECT) return fold_case(facts, atom);
   if (atom->op == OP_AND) return fold_mask(facts, atom);
   if (atom->op == OP_OR) return fold_fields(facts, atom);
   if (operator_compares(atom->op)) {

@@ -109,7 +109,10 @@ const Expr *emit_load(Lifter &lifter, gimple *stmt, const Expr *address, Piece p
   const char *name = gimple_store_p(stmt) ? "copy" : new_symbol(lifter, gimple_assign_lhs(stmt))->name;
   Stmt *load =
       stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), nest_symbol(lifter.nest, name, piece.type));
-  return emit_access(lifter, load, stmt, gimple_assign_rhs1(stmt), address, piece)->result->expr;
+  emit_access(lifter, load, stmt, gimple_assign_rhs1(stmt), address, piece);
+  as_access(load)->is_safe = is_safe_load(lifter, stmt, load->operands[0]);
+  assume_table_range(lifter, gimple_assign_rhs1(stmt), load->result);
+  return load->result->expr;
 }
 
 void emit_store(Lifter &lifter, gimple *stmt, const Expr *address, Piece piece, const Expr *value) {

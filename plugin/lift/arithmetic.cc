@@ -4,6 +4,8 @@
 
 namespace {
 
+enum { TRACED_STEPS = 4 };
+
 bool is_outside(tree operand, class loop *loop) {
   return TREE_CODE(operand) != SSA_NAME || !loop_of(operand) || flow_loop_nested_p(loop_of(operand), loop) ||
          (loop_of(operand) != loop && !flow_loop_nested_p(loop, loop_of(operand)));
@@ -88,6 +90,15 @@ std::set<class loop *> loops_over_dimensions(const Origin &origin, const std::ve
   }
   return found;
 }
+
+/* True if index arithmetic leads to the name from one of the loops. */
+bool comes_from(tree name, const std::set<class loop *> &loops, int steps) {
+  if (!steps || loops.empty() || !is_index_operation(SSA_NAME_DEF_STMT(name))) return false;
+  for (tree input : names_read_by(SSA_NAME_DEF_STMT(name)))
+    if (loops.count(loop_of(input)) || comes_from(input, loops, steps - 1)) return true;
+  return false;
+}
+
 } // namespace
 
 bool divides_carried_value(gimple *stmt) {
@@ -145,5 +156,8 @@ void find_arithmetic(Lifter &lifter) {
     add_with_inputs(lifter, roots_in(stmt), &seen);
     if (over_dimensions.count(gimple_bb(stmt)->loop_father) && is_index_operation(stmt))
       add_with_inputs(lifter, {gimple_assign_lhs(stmt)}, &seen);
+    if (gimple_code(stmt) == GIMPLE_COND)
+      for (tree name : names_read_by(stmt))
+        if (comes_from(name, over_dimensions, TRACED_STEPS)) add_with_inputs(lifter, {name}, &seen);
   }
 }

@@ -36,6 +36,7 @@ struct Lifter {
   std::vector<AliasClass> classes;
   std::vector<edge> entry_tests;
   std::vector<tree> inputs;
+  std::vector<int> operations; /* The first site of each. */
 
   Lifter(Nest *nest, Origin &origin, Outline &outline) : nest(nest), origin(origin), outline(outline) {}
   Pool *pool() const { return &nest->pool; }
@@ -88,6 +89,15 @@ void assume_entry_conditions(Lifter &lifter);
 bool lift_access(Lifter &lifter, gimple *stmt);
 /* Loads the location of a store, and stores it back. */
 void lift_touch(Lifter &lifter, gimple *store);
+
+/* loads.cc: what is known of a load beside its address. */
+/* True if it could not fault anywhere in the nest. */
+bool is_safe_load(Lifter &lifter, gimple *load, const Expr *address);
+/* For an element of a small constant table, assumes that it lies between the least and the greatest. */
+void assume_table_range(Lifter &lifter, tree reference, const Symbol *element);
+
+/* operations.cc: gives statements that differ only in their names one number. */
+void number_operation(Lifter &lifter, Stmt *opaque, gimple *stmt);
 
 /* lanes.cc */
 /* One spelling for all references to a lane's element. Others stay as they are. */

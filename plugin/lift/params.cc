@@ -32,7 +32,7 @@ bool is_mentioned_in(basic_block block, tree object) {
   return false;
 }
 
-bool is_used_after(const Lifter &lifter, tree object) {
+bool is_mentioned_outside(const Lifter &lifter, tree object) {
   basic_block block;
   FOR_EACH_BB_FN (block, cfun)
     if (!lifter.origin.contains(block) && is_mentioned_in(block, object)) return true;
@@ -114,7 +114,7 @@ const Expr *base_param(Lifter &lifter, tree object) {
     as_param(param)->bytes =
         std::min<HOST_WIDE_INT>(std::max<HOST_WIDE_INT>(int_size_in_bytes(TREE_TYPE(object)), 0), INT_MAX);
     as_param(param)->local = !loop_outer(lifter.origin.root);
-    as_param(param)->is_private = as_param(param)->local && !is_used_after(lifter, object);
+    as_param(param)->is_private = !is_mentioned_outside(lifter, object);
   }
   return lifter.params[object] = param->result->expr;
 }

@@ -103,6 +103,7 @@ tree counted_step(gimple *stmt) {
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   as_opaque(opaque)->merge = merge_of(opaque, stmt);
+  number_operation(lifter, opaque, stmt);
   if (stmt_uses_divider(stmt)) {
     as_opaque(opaque)->flags |= OPAQUE_DIVIDES;
     opaque->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);

@@ -92,6 +92,8 @@ Attempted give_first_try(Nest *nest, Stmt *loop, Stmt *scope, const Expr *pays);
 Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part);
 /* Tells the report that its loops are not the main version. A version of such a version has no name. */
 void name_version(Nest *nest, Stmt *stmt, const char *name);
+/* Puts in the place of each version in the region the code that is right without its guards. */
+void drop_versions(Nest *nest, Region *region);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
 Stmt *make_graceful_version(Nest *nest, Stmt *loop);
@@ -138,6 +140,14 @@ void absorb_run(Stmt *groups, const Stmt *run);
 /* Gives the iterations before the turn to a copy, which it returns, and leaves the loop those past it. The
    one between, if any, stands alone. */
 Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn);
+
+/* variables.c: gives a value that is copied from variable to variable a single one. */
+/* The variables that the region reads or sets. */
+List variables_in(Nest *nest, const Region *region);
+/* Has each use of a variable's value read the variable itself, if that still holds it. */
+void read_variables_late(Nest *nest, Region *region);
+/* Does that first. All that the region declares ends up at its start. False if it has too many. */
+bool merge_variables(Nest *nest, Region *region);
 
 /* storage.c: tables on the stack, and the merges of partial totals in them. */
 /* An alias class that nothing is said to be apart from. */

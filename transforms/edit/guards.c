@@ -123,15 +123,13 @@ bool need_quotients_floored(Guards *guards, Stmt *outer) {
   return guard_steering_divisions(guards, outer, true);
 }
 
-bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
-  const Symbol *base = access_base(accesses->items[0]);
-  /* A pointer that a tally moves starts from another. */
-  const Expr *least = base ? expr_tight_bound(facts_at(accesses->items[0]), base->expr, LOWER, place) : NULL;
-  if (!least || !(base = pointer_in(least))) return false;
+/* `base` stands for the pointer `picked` in their addresses. */
+static bool find_extent_from(const List *accesses, const Stmt *place, const Symbol *picked,
+                             const Symbol *base, Extent *extent) {
   const Expr *low = NULL;
   const Expr *high = NULL;
   EACH_ITEM (Stmt, access, *accesses) {
-    const Expr *offset = expr_sub(access->operands[0], base->expr);
+    const Expr *offset = expr_sub(access->operands[0], picked->expr);
     const Expr *first = expr_offset_bound(facts_at(access), offset, LOWER, place);
     const Expr *end =
         first ? expr_offset_bound(facts_at(access), expr_plus(offset, access_bytes(access)), UPPER, place)
@@ -142,6 +140,31 @@ bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
   }
   *extent = (Extent){expr_add(base->expr, low), expr_sub(high, low)};
   return true;
+}
+
+bool find_extent(const List *accesses, const Stmt *place, Extent *extent) {
+  const Symbol *base = access_base(accesses->items[0]);
+  /* A pointer that a tally moves starts from another. */
+  const Expr *least = base ? expr_tight_bound(facts_at(accesses->items[0]), base->expr, LOWER, place) : NULL;
+  return least && (base = pointer_in(least)) && find_extent_from(accesses, place, base, base, extent);
+}
+
+/* A pointer that a test picks has one for each choice. Empty if any is unknown. */
+static List find_extents(const List *accesses, const Stmt *place) {
+  const Symbol *picked = access_base(accesses->items[0]);
+  Arena *arena = &((const Stmt *)accesses->items[0])->operands[0]->pool->arena;
+  List extents = {0};
+  Extent extent;
+  if (find_extent(accesses, place, &extent)) LIST_ADD_COPY(arena, &extents, extent);
+  if (extents.count || !picked || picked->definition->kind != STMT_GET) return extents;
+  EACH_OF (Stmt, set, sets_reaching(picked->definition)) {
+    const Atom *choice = expr_as_op(set->operands[0], OP_SYMBOL);
+    if (!choice || !expr_is_visible(choice->alone, place) ||
+        !find_extent_from(accesses, place, picked, choice->symbol, &extent))
+      return (List){0};
+    LIST_ADD_COPY(arena, &extents, extent);
+  }
+  return extents;
 }
 
 /* Addresses wrap, so distances are taken around the address space. */
@@ -155,10 +178,12 @@ const Expr *extents_are_apart(const Nest *nest, Extent a, Extent b) {
 }
 
 const Expr *apart_condition(const Nest *nest, const Stmt *place, const List *first, const List *second) {
-  Extent a;
-  Extent b;
-  return find_extent(first, place, &a) && find_extent(second, place, &b) ? extents_are_apart(nest, a, b)
-                                                                         : NULL;
+  List firsts = find_extents(first, place);
+  const Expr *apart = NULL;
+  EACH_OF (Extent, b, (firsts.count ? find_extents(second, place) : (List){0}))
+    EACH_ITEM (Extent, a, firsts)
+      apart = apart ? expr_and(apart, extents_are_apart(nest, *a, *b)) : extents_are_apart(nest, *a, *b);
+  return apart;
 }
 
 bool need_apart(Guards *guards, const Stmt *at, const List *first, const List *second, const Expr *excuse) {

@@ -138,6 +138,20 @@ void name_version(Nest *nest, Stmt *stmt, const char *name) {
     if (loop->kind == STMT_FOR) as_loop(loop)->version_name = as_loop(loop)->version_name ? "" : name;
 }
 
+void drop_versions(Nest *nest, Region *region) {
+  EACH_STMT (stmt, region) {
+    Region *kept = stmt->kind == STMT_VERSION ? &stmt->regions[version_has_guards(stmt)] : NULL;
+    for (int i = 0; i < stmt->region_count; i++)
+      if (!kept || kept == &stmt->regions[i]) drop_versions(nest, &stmt->regions[i]);
+    if (!kept) continue;
+    /* An `apart` ends with its region, and so does a `break`. */
+    EACH_STMT (part, kept)
+      if (part->kind == STMT_APART) stmt_remove(part);
+    region_splice(insert_before(stmt, make_block(nest))->regions, NULL, kept->first);
+    stmt_remove(stmt);
+  }
+}
+
 Stmt *make_graceful_version(Nest *nest, Stmt *loop) {
   Stmt *version = make_version(nest, loop, loop);
   *as_version(version) = (VersionData){.sealed = true, .graceful = true};

@@ -8,9 +8,7 @@
 #include "transforms/passes.h"
 
 static bool may_gain_by_vectors(const Stmt *loop) {
-  EACH_NESTED (stmt, loop_body(loop))
-    if (let_uses_divider(stmt)) return false;
-  return loop_looks_vectorizable(loop) && !loop_is(loop, TRAIT_BRIEF);
+  return !loop_uses_divider(loop) && loop_looks_vectorizable(loop) && !loop_is(loop, TRAIT_BRIEF);
 }
 
 /* A vector holds elements of at most as many iterations as it has lanes. */

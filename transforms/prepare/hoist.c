@@ -4,7 +4,7 @@
        %m: data32 = load @0[%mean + 4 * %q]   =>   for %r = 0 to %d {
        ...                                   ...
 
-   What may trap moves only if the first iteration was certain to run it. */
+   What may trap moves only if the first iteration was certain to run it. A safe load cannot trap. */
 #include "transforms/passes.h"
 #include "transforms/prepare/prepare.h"
 
@@ -234,7 +234,7 @@ static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
 
 static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool certain) {
   EACH_STMT (stmt, region) {
-    Hoisted outcome = step(hoister, stmt, certain);
+    Hoisted outcome = step(hoister, stmt, certain || (stmt->kind == STMT_LOAD && as_access(stmt)->is_safe));
     if (outcome == HOIST_MOVED) continue;
     bool enters = stmt->kind == STMT_BLOCK || stmt->kind == STMT_VERSION || outcome == HOIST_TEST_PASSES;
     for (int i = 0;

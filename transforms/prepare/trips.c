@@ -94,14 +94,21 @@ static bool is_bounded_by_memory(Nest *nest, Stmt *loop, const Stmt *test) {
   return false;
 }
 
+static bool only_prepares_next(const Stmt *stmt, const Stmt *loop, const Stmt *test) {
+  EACH_INNER (inner, stmt)
+    if (stmt->kind != STMT_IF || !only_prepares_next(inner, loop, test)) return false;
+  if (stmt->kind == STMT_SET &&
+      (variable_is_read_after(stmt->target, loop) || region_uses(test->regions, STMT_GET, stmt->target)))
+    return false;
+  if (stmt->kind == STMT_OPAQUE) return !stmt_effects(stmt) && !stmt->region_count;
+  return stmt->kind == STMT_SET || stmt->kind == STMT_GET || stmt->kind == STMT_VAR ||
+         stmt->kind == STMT_IF || stmt->kind == STMT_NOTE;
+}
+
 /* True if the rest of the body may run once more, and the exit's code may move behind the loop. */
 static bool test_can_go(const Stmt *loop, const Stmt *test) {
-  for (const Stmt *later = test->next; later; later = later->next) {
-    bool pure = later->kind == STMT_OPAQUE && !stmt_effects(later) && !later->region_count;
-    bool unseen = later->kind == STMT_SET && !variable_is_read_after(later->target, loop) &&
-                  !region_uses(test->regions, STMT_GET, later->target);
-    if (!pure && !unseen && later->kind != STMT_NOTE) return false;
-  }
+  for (const Stmt *later = test->next; later; later = later->next)
+    if (!only_prepares_next(later, loop, test)) return false;
   EACH_NESTED (stmt, test->regions)
     if (stmt->target && stmt_contains(loop, stmt->target->definition) &&
         !stmt_contains(test, stmt->target->definition))
@@ -112,9 +119,10 @@ static bool test_can_go(const Stmt *loop, const Stmt *test) {
 /* The value that a symbol of the body had in the last iteration, read just before `anchor`. */
 static const Expr *last_value(Nest *nest, Stmt *loop, Stmt *test, Stmt *anchor, Symbol *symbol) {
   Symbol *carrier = NULL;
-  for (const Stmt *later = test->next; later; later = later->next)
+  for (const Stmt *later = test->next; later; later = stmt_following(later, loop_body(loop)))
     if (later->kind == STMT_SET && (later->target == carrier || later->operands[0] == symbol->expr))
-      carrier = later->operands[0] == symbol->expr && !stmt_contains(loop, later->target->definition)
+      carrier = later->operands[0] == symbol->expr && stmt_parent(later) == loop &&
+                        !stmt_contains(loop, later->target->definition)
                     ? later->target
                     : NULL;
   if (!carrier) {
@@ -133,7 +141,8 @@ static void move_exit_behind(Nest *nest, Stmt *loop, Stmt *test) {
           !stmt_contains(test, symbol->definition))
         map_put(&values, symbol, last_value(nest, loop, test, scope, symbol));
   region_clone(nest, test->regions, scope->regions, NULL, &values);
-  for (Stmt *later = test->next; later; later = later->next) speculate_operands(later);
+  for (Stmt *later = test->next; later; later = stmt_following(later, loop_body(loop)))
+    speculate_operands(later);
   stmt_remove(test);
 }
 

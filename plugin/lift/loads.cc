@@ -1,0 +1,107 @@
+/* What is known of a load beside its address: that it cannot fault, and what a constant table holds. */
+#include "plugin/lift/lifter.h"
+
+namespace {
+
+/* The directions of a lattice have up to 27 entries, each of three. */
+enum { LARGEST_TABLE = 128 };
+
+/* The pointer and the end, in bits, of a member that lies at a fixed place behind that pointer. */
+tree member_of(tree reference, HOST_WIDE_INT *end) {
+  HOST_WIDE_INT offset;
+  HOST_WIDE_INT size;
+  bool reversed;
+  tree base = TREE_CODE(reference) == COMPONENT_REF
+                  ? get_ref_base_and_extent_hwi(reference, &offset, &size, &reversed)
+                  : NULL_TREE;
+  if (!base || TREE_CODE(base) != MEM_REF || !integer_zerop(TREE_OPERAND(base, 1)) || offset < 0)
+    return NULL_TREE;
+  *end = offset + size;
+  return base;
+}
+
+tree memory_at_entry(const Origin &origin) {
+  gphi *memory = get_virtual_phi(origin.entry->dest);
+  return memory ? PHI_ARG_DEF_FROM_EDGE(memory, origin.entry) : NULL_TREE;
+}
+
+/* An object may be shorter than its type, but it reaches as far as any member that has just been read. */
+bool lies_below_read_member(const Origin &origin, tree reference) {
+  HOST_WIDE_INT end;
+  tree object = member_of(reference, &end);
+  tree memory = object ? memory_at_entry(origin) : NULL_TREE;
+  if (!memory) return false;
+  imm_use_iterator uses;
+  use_operand_p use;
+  FOR_EACH_IMM_USE_FAST (use, uses, memory) {
+    gimple *read = USE_STMT(use);
+    HOST_WIDE_INT reached;
+    tree other = gimple_assign_load_p(read) ? member_of(gimple_assign_rhs1(read), &reached) : NULL_TREE;
+    if (other && reached >= end && TREE_OPERAND(other, 0) == TREE_OPERAND(object, 0) &&
+        TREE_TYPE(other) == TREE_TYPE(object) &&
+        dominated_by_p(CDI_DOMINATORS, origin.entry->src, gimple_bb(read)))
+      return true;
+  }
+  return false;
+}
+
+bool has_calls(const Origin &origin) {
+  for (basic_block block : origin.blocks)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (gimple_vdef(gsi_stmt(at)) && !is_gimple_assign(gsi_stmt(at))) return true;
+  return false;
+}
+
+bool lies_in_variable(tree reference) {
+  HOST_WIDE_INT offset;
+  HOST_WIDE_INT size;
+  bool reversed;
+  tree base = get_ref_base_and_extent_hwi(reference, &offset, &size, &reversed);
+  return base && VAR_P(base) && !DECL_THREAD_LOCAL_P(base) && DECL_SIZE(base) &&
+         tree_fits_shwi_p(DECL_SIZE(base)) && offset >= 0 && offset + size <= tree_to_shwi(DECL_SIZE(base)) &&
+         !tree_could_trap_p(reference);
+}
+
+/* False unless every element is a constant of that type. Those that are left out are zero. */
+bool widen_to_elements(tree value, tree type, widest_int *bounds, int *count) {
+  if (TREE_CODE(value) != CONSTRUCTOR) {
+    if (TREE_CODE(value) != INTEGER_CST || !types_compatible_p(TREE_TYPE(value), type)) return false;
+    bounds[0] = wi::smin(bounds[0], wi::to_widest(value));
+    bounds[1] = wi::smax(bounds[1], wi::to_widest(value));
+    return ++*count <= LARGEST_TABLE;
+  }
+  unsigned number;
+  tree element;
+  FOR_EACH_CONSTRUCTOR_VALUE(CONSTRUCTOR_ELTS(value), number, element)
+  if (!widen_to_elements(element, type, bounds, count)) return false;
+  return true;
+}
+
+} // namespace
+
+bool is_safe_load(Lifter &lifter, gimple *load, const Expr *address) {
+  EACH_ITEM (Symbol, symbol, address->symbols)
+    if (symbol->definition->kind != STMT_PARAM) return false;
+  tree reference = gimple_assign_rhs1(load);
+  if (!is_index_type(TREE_TYPE(reference))) return false;
+  return lies_in_variable(reference) ||
+         (lies_below_read_member(lifter.origin, reference) && !has_calls(lifter.origin));
+}
+
+void assume_table_range(Lifter &lifter, tree reference, const Symbol *element) {
+  tree table = reference;
+  while (TREE_CODE(table) == ARRAY_REF) table = TREE_OPERAND(table, 0);
+  tree type = TREE_TYPE(reference);
+  bool is_element = table != reference && VAR_P(table) && TREE_CODE(type) == INTEGER_TYPE &&
+                    element->type.bits == TYPE_PRECISION(type) && element->type.kind != TYPE_DATA;
+  tree values = is_element ? ctor_for_folding(table) : NULL_TREE;
+  widest_int bounds[2] = {0, 0};
+  int count = 0;
+  if (!values || TREE_CODE(values) != CONSTRUCTOR || !widen_to_elements(values, type, bounds, &count)) return;
+  const Expr *ends[2];
+  for (int i = 0; i < 2; i++)
+    ends[i] = number(lifter, wide_int::from(bounds[i], TYPE_PRECISION(type), SIGNED), TYPE_SIGN(type));
+  lifter.emit(make_unary(
+      lifter.nest, STMT_ASSUME,
+      expr_and(expr_binary(OP_LE, ends[0], element->expr), expr_binary(OP_LE, element->expr, ends[1]))));
+}
