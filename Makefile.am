@@ -7,7 +7,7 @@ ARFLAGS = cq
 noinst_LIBRARIES = libcore.a libglue.a
 libcore_a_SOURCES = $(strategy_files) \
   analysis/base/arena.c analysis/base/arena.h analysis/base/spelling.c analysis/base/spelling.h \
-  analysis/cost/cost.h analysis/cost/cycles.c analysis/cost/interchange.c analysis/cost/iteration.c \
+  analysis/cost/cost.h analysis/cost/cycles.c analysis/cost/interchange.c analysis/cost/rival.c analysis/cost/iteration.c \
   analysis/cost/recurrences.c analysis/cost/relevance.c analysis/cost/simd.c analysis/cost/size.c \
   analysis/evolution/breakpoints.c analysis/evolution/courses.c analysis/evolution/evolution.h \
   analysis/expr/atom.c analysis/expr/expr.h analysis/expr/number.c analysis/expr/polynomial.c \
@@ -58,6 +58,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/shared.h \
+  transforms/strategies/interchange/interchange.h transforms/strategies/interchange/memory.c \
+  transforms/strategies/interchange/segments.c transforms/strategies/interchange/varying.c \
   transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
   transforms/strategies/reciprocal/reciprocal.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \

@@ -1,7 +1,20 @@
 /* The plugin's pipeline. docs/architecture.md says why it ends. */
 #include "transforms/passes.h"
 
-enum { ENTER, CANONICAL, REQUESTS, PARTITION, PERIODS, SPECIALIZE, REPLACE, SCHEDULE, SIMD, PROTECT, FINISH };
+enum {
+  ENTER,
+  CANONICAL,
+  REQUESTS,
+  NEST,
+  PARTITION,
+  PERIODS,
+  SPECIALIZE,
+  REPLACE,
+  SCHEDULE,
+  SIMD,
+  PROTECT,
+  FINISH
+};
 
 #define PASSES(...)                                                                                          \
   .passes = (const Pass *const[]) { __VA_ARGS__, NULL }
@@ -16,6 +29,7 @@ const Phase phases[] = {
                           &recheck_pass),
                    .repeats = true},
     [REQUESTS] = {"requests", PASSES(&expect_pass, &hoist_pass, &registers_pass)},
+    [NEST] = {"nest", PASSES(&plan_order_pass, &gate_pass, &build_order_pass)},
     [PARTITION] = {"partition", PASSES(&plan_pass, &gate_pass, &warm_up_pass, &build_first_pass,
                                        &build_branches_pass, &separate_pass, &build_parts_pass)},
     [PERIODS] = {"periods", PASSES(&build_periods_pass)},
@@ -43,8 +57,12 @@ void run_all_phases(Manager *manager) {
   run(manager, ENTER);
   run(manager, CANONICAL);
   run(manager, REQUESTS);
-  /* A split can expose another. */
-  for (int round = 0; round < manager->effort->rounds; round++) {
+  /* A split can expose another. An interchange makes new loops, which get as many rounds as the source's. */
+  for (int round = 0, rounds = manager->effort->rounds; round < rounds; round++) {
+    if (round < manager->effort->rounds && run(manager, NEST)) {
+      run(manager, CANONICAL);
+      rounds = round + manager->effort->rounds;
+    }
     run(manager, PARTITION);
     run(manager, CANONICAL);
     if (run(manager, PERIODS)) run(manager, CANONICAL);

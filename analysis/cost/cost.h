@@ -117,7 +117,20 @@ bool division_matters(Nest *nest, const Division *division, Stmt *loop);
 /* What kind of thing it is that only a pragma would have rewritten, or null. */
 const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop);
 
-/* interchange.c: foresees GCC's loop interchange, which any rewrite of the nest would prevent. */
+/* interchange.c: what a loop gains by moving inside the loops that it holds, once it runs in groups. */
+/* A vector of elements that lie further apart loads mostly what it does not need. */
+enum { WIDEST_STEP = 4 };
+
+typedef struct {
+  double before, after; /* Cycles for an iteration. */
+  double set_up;        /* Cycles for each strip. */
+  List steps;           /* The strides, in elements, that only the run can show to be small. */
+} Interchange;
+
+/* Null unless the inner loops walk through memory better along this loop than along their own index. */
+const Interchange *foresee_interchange(Nest *nest, Stmt *loop);
+
+/* rival.c: foresees GCC's loop interchange, which any rewrite of the nest would prevent. */
 /* True if the nest is two counted loops that GCC would swap. */
 bool nest_invites_interchange(Nest *nest);
 

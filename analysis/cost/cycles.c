@@ -216,6 +216,7 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
   double share = share_of_iterations(stmt, iteration->loop);
   if (enclosing_loop(stmt) != iteration->loop) {
+    if (as_loop(enclosing_loop(stmt))->is.second > as_loop(iteration->loop)->is.second) return;
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
     double repeats = repeats_of(iteration->nest, stmt, iteration->loop, INNER_TRIPS);
     tally->operations += works * share * repeats;

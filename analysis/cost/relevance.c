@@ -34,6 +34,7 @@ const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const S
   if (!nest->settings.cautious) return NULL;
   if (region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return "a loop that has calls or volatile accesses";
+  if (foresee_interchange((Nest *)nest, (Stmt *)loop)) return NULL;
   if (stmt_size(loop) > STATEMENTS_PER_DIVISION && !loop_looks_vectorizable(loop))
     return "a scalar loop of more than 100 statements";
   if (!nest->settings.profiled && awaits_a_match(let, loop))

@@ -89,11 +89,13 @@ bool is_safe_load(Lifter &lifter, gimple *load, const Expr *address) {
 }
 
 void assume_table_range(Lifter &lifter, tree reference, const Symbol *element) {
-  tree table = reference;
-  while (TREE_CODE(table) == ARRAY_REF) table = TREE_OPERAND(table, 0);
+  tree table = TREE_CODE(reference) == ARRAY_REF ? get_base_address(reference) : NULL_TREE;
   tree type = TREE_TYPE(reference);
-  bool is_element = table != reference && VAR_P(table) && TREE_CODE(type) == INTEGER_TYPE &&
-                    element->type.bits == TYPE_PRECISION(type) && element->type.kind != TYPE_DATA;
+  bool is_element = table && VAR_P(table) && TREE_CODE(TREE_TYPE(table)) == ARRAY_TYPE &&
+                    types_compatible_p(strip_array_types(TREE_TYPE(table)), type) &&
+                    get_object_alignment(reference) >= TYPE_PRECISION(type) &&
+                    TREE_CODE(type) == INTEGER_TYPE && element->type.bits == TYPE_PRECISION(type) &&
+                    element->type.kind != TYPE_DATA;
   tree values = is_element ? ctor_for_folding(table) : NULL_TREE;
   widest_int bounds[2] = {0, 0};
   int count = 0;

@@ -57,6 +57,8 @@ typedef struct {
 /* The bytes that the accesses may touch while `place` runs. */
 bool find_extent(const List *accesses, const Stmt *place, Extent *extent);
 const Expr *extents_are_apart(const Nest *nest, Extent a, Extent b);
+/* Puts the statement before the anchor, to be taken back with the guards. */
+Stmt *insert_for_now(Guards *guards, Stmt *anchor, Stmt *stmt);
 /* Takes back all guards past the first `kept`, and returns false. */
 bool guards_undo(Guards *guards, int kept);
 

@@ -13,13 +13,16 @@ static List guard_places(Nest *nest, const Stmt *at) {
   return places;
 }
 
+Stmt *insert_for_now(Guards *guards, Stmt *anchor, Stmt *stmt) {
+  list_add(nest_arena(guards->nest), &guards->added, stmt);
+  return insert_before(anchor, stmt);
+}
+
 /* False if the guard could never pass. */
 static bool add_guard(Guards *guards, Stmt *place, const Expr *condition, Reason why) {
   condition = expr_fold(facts_at(place), condition);
   if (expr_as_number(condition)) return !expr_is(condition, 0);
-  Stmt *guard = insert_before(place, make_unary(guards->nest, STMT_GUARD, condition));
-  as_guard(guard)->claim = why;
-  list_add(nest_arena(guards->nest), &guards->added, guard);
+  as_guard(insert_for_now(guards, place, make_unary(guards->nest, STMT_GUARD, condition)))->claim = why;
   return true;
 }
 

@@ -146,12 +146,6 @@ static bool need_no_wrap(Guards *guards, const Stmt *loop, const Counter *counte
   return true;
 }
 
-/* It goes again if the guards are taken back. */
-static Stmt *insert_for_now(Guards *guards, Stmt *anchor, Stmt *stmt) {
-  list_add(nest_arena(guards->nest), &guards->added, stmt);
-  return insert_before(anchor, stmt);
-}
-
 /* Messages quote it by the counter's name. */
 static const Expr *insert_digit(Guards *guards, Stmt *anchor, const Counter *counter, Operator op,
                                 const Expr *count) {

@@ -66,6 +66,7 @@ static bool build_vectors(Nest *nest) {
   const Pass pass = {name, summary, .run = run_##pass, .needs = NEEDS_OF_STRATEGIES,                         \
                      .invalidates = PROPERTY_UNSPLIT}
 
+STAGE_PASS(build_order_pass, AT_ORDER, "build-order", "move the loops inward that are planned to be");
 STAGE_PASS(build_first_pass, AT_FIRST_TRY, "build-first",
            "build the versions that are tried before all others");
 STAGE_PASS(build_branches_pass, AT_BRANCH, "build-branches", "part the other planned versions of each loop");

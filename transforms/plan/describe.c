@@ -121,6 +121,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
     if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);
   subject->start.methods = map_new(nest_arena(nest));
   subject->as_is = iteration_cycles(nest, loop, NULL);
+  /* Its inner loops then gain as much as it does, however long they are. */
+  if (foresee_interchange(nest, loop)) subject->as_is.long_inner = 0;
   bool is_source = loop_is(loop, TRAIT_WHOLE);
   if (is_source) add_guards(subject);
   subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100

@@ -20,7 +20,7 @@ static bool has_gained(const Nest *nest, const Stmt *loop) {
 static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strategy *only) {
   bool divides = loop_divisions(nest, loop).count || has_varying_divisor(loop);
   Subject *subject =
-      round != ROUND_VECTORS && !only && has_gained(nest, loop) ? describe_loop(nest, loop) : NULL;
+      round <= ROUND_PARTITION && !only && has_gained(nest, loop) ? describe_loop(nest, loop) : NULL;
   if (subject && !subject->divisions.count)
     offer(subject, candidate_like(subject, &subject->start, NULL, "hoist", RANK_BASE));
   for (const Strategy *const *each = strategies; *each; each++) {
@@ -88,23 +88,36 @@ static void estimate(const Subject *subject) {
   LIST_ADD_COPY(arena, &subject->nest->estimates, estimate);
 }
 
-/* Only the round of vectors looks at a loop again. */
+/* The first that does so takes all the loops in it off the list. */
+static void postpone(Nest *nest, List *loops) {
+  for (int i = 0; i < loops->count; i++)
+    for (const Strategy *const *each = strategies; *each; each++) {
+      Stmt *outer = loops->items[i];
+      if (!(*each)->postpones || !(*each)->postpones(nest, outer)) continue;
+      EACH_NESTED (inner, loop_body(outer))
+        if (list_has(loops, inner)) list_remove(loops, inner);
+    }
+}
+
+/* A loop's divisions are planned once. The rounds that only give it another form look at it again. */
 static bool plan_round(Nest *nest, Round round) {
   List loops = active_loops(nest);
   List subjects = {0};
+  bool removes = round == ROUND_PARTITION || round == ROUND_REPLACE;
   nest->planned = true;
+  if (round == ROUND_PARTITION) postpone(nest, &loops);
   EACH_ITEM (Stmt, loop, loops) {
     Subject *subject =
-        round == ROUND_VECTORS || !as_loop(loop)->is.planned ? ask_strategies(nest, loop, round, NULL) : NULL;
-    if (round != ROUND_VECTORS) as_loop(loop)->is.planned = true;
+        !removes || !as_loop(loop)->is.planned ? ask_strategies(nest, loop, round, NULL) : NULL;
+    as_loop(loop)->is.planned |= removes;
     if (subject) list_add(nest_arena(nest), &subjects, subject);
   }
   choose_candidates(nest, &subjects);
   EACH_ITEM (Subject, subject, subjects) {
-    write_plan(subject);
+    if (round != ROUND_ORDER || chosen_of_rank(subject, RANK_BASE, NULL)) write_plan(subject);
     explain(subject);
     estimate(subject);
-    if (round != ROUND_VECTORS) mark_declined(subject);
+    if (removes) mark_declined(subject);
   }
   return false;
 }
@@ -129,6 +142,7 @@ bool apply_strategy(Nest *nest, const Strategy *strategy) {
 
 static bool plan_partitions(Nest *nest) { return plan_round(nest, ROUND_PARTITION); }
 static bool plan_replacements(Nest *nest) { return plan_round(nest, ROUND_REPLACE); }
+static bool plan_order(Nest *nest) { return plan_round(nest, ROUND_ORDER); }
 static bool plan_vectors(Nest *nest) { return plan_round(nest, ROUND_VECTORS); }
 
 const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions, and choose",
@@ -136,5 +150,7 @@ const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions,
                         .invalidates = PROPERTY_UNSPLIT};
 const Pass plan_rest_pass = {"plan-rest", "the same, with no partition on offer", .run = plan_replacements,
                              .needs = NEEDS_OF_STRATEGIES, .invalidates = PROPERTY_UNSPLIT};
+const Pass plan_order_pass = {"plan-order", "the same for the order of the loops", .run = plan_order,
+                              .needs = NEEDS_OF_STRATEGIES};
 const Pass plan_vectors_pass = {"plan-vectors", "the same for the form of the vector loops",
                                 .run = plan_vectors, .needs = PROPERTY_COUNTED};

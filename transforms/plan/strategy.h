@@ -83,12 +83,21 @@ typedef struct {
 } Workload;
 
 /* When a strategy is asked. Each round of partition also asks those that replace, which give the base. */
-typedef enum { ROUND_REPLACE, ROUND_PARTITION, ROUND_VECTORS } Round;
+typedef enum { ROUND_REPLACE, ROUND_PARTITION, ROUND_VECTORS, ROUND_ORDER } Round;
 
 /* When a step is built. The first four follow each other in the phase `partition`: as a test of the gate, as
    a version that is tried before all others, as a test that parts versions, and as the parts of the loop. The
-   others are in the phases `periods`, `replace` and `simd`. */
-typedef enum { AT_GATE, AT_FIRST_TRY, AT_BRANCH, AT_PARTITION, AT_UNROLLING, AT_REPLACE, AT_VECTORS } Stage;
+   others are in the phases `periods`, `replace`, `simd` and `nest`. */
+typedef enum {
+  AT_GATE,
+  AT_FIRST_TRY,
+  AT_BRANCH,
+  AT_PARTITION,
+  AT_UNROLLING,
+  AT_REPLACE,
+  AT_VECTORS,
+  AT_ORDER
+} Stage;
 
 typedef struct {
   const char *step;
@@ -109,6 +118,8 @@ struct Strategy {
   /* The rest may be null. */
   /* True for the loops that it wants to see. By default, those are the ones that divide. */
   bool (*applies)(Nest *nest, Stmt *loop);
+  /* True if the loops in this one are to wait for the next round, as it may yet rearrange them. */
+  bool (*postpones)(Nest *nest, Stmt *loop);
   /* Gives a division that the candidate leaves the method that a later round would find, if any. */
   bool (*foresee)(const Subject *subject, Candidate *candidate, const Division *division, Course dividend);
   /* Cycles an iteration, or infinity if it does not serve the workload. By default, those of its body. */

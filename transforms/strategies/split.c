@@ -155,6 +155,13 @@ static Candidate *draft_split(Subject *subject, bool *tests_overlap) {
   return split;
 }
 
+static void foresee_moving_inward(const Subject *subject, Candidate *split) {
+  const Interchange *inward = foresee_interchange(subject->nest, subject->loop);
+  if (!inward) return;
+  split->cycles.scalar *= inward->after / inward->before;
+  split->may_be_simd = true;
+}
+
 static void propose(Subject *subject) {
   bool tests_overlap;
   bool has_residues = false;
@@ -176,6 +183,7 @@ static void propose(Subject *subject) {
     split->cycles.scalar = (split->cycles.scalar + body_pace(&alone)) / 2;
   }
   add_bounds_set_up(subject, split);
+  foresee_moving_inward(subject, split);
   split->size = stmt_size(subject->loop) * (has_edges && subject->period ? 3 : 1);
   split->bytes += GROUPS_BYTES + (tests_overlap ? GROUPS_BYTES + loop_bytes(&split->cycles) : 0);
   if (has_edges && !subject->period) propose_edges(subject, split);

@@ -1,7 +1,7 @@
 /* Walks from one carry of any digit to the next, where no one divisor gives the groups: a loop over
    dimensions, a long chain of remainders, or several cursors in a ring. walk/runs.c shows the result. */
 #include "transforms/strategies/walk/walk.h"
-#include "transforms/plan/strategy.h"
+#include "transforms/strategies/shared.h"
 
 #include <stdlib.h>
 
@@ -89,7 +89,8 @@ static void propose(Subject *subject) {
   EACH_ITEM (Division, division, subject->divisions)
     if (method_for(&subject->start, division)) list_add(nest_arena(subject->nest), &taken, division);
   Slice slice;
-  if (!can_walk(&guards, subject->loop, &taken, &slice)) return;
+  if (awaits_interchange(subject->nest, subject->loop) || !can_walk(&guards, subject->loop, &taken, &slice))
+    return;
   Candidate *walk = candidate_like(subject, &subject->start, &walk_strategy, "walk", RANK_BASE);
   add_overlap_tests(subject, walk, &guards);
   guards_undo(&guards, 0);

@@ -126,10 +126,10 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
       (divisor <= labs(slope) || (divisor % slope && !split_may_be_uneven(loop, division))))
     return false;
   bool splits_again =
-      as_loop(loop)->role == ROLE_GROUPS || (loop_is(loop, TRAIT_STEPWISE) && loop_may_get_vectors(loop) &&
-                                             !clauses_schedule(&as_loop(loop)->clauses));
+      as_loop(loop)->role == ROLE_GROUPS ||
+      (loop_is(loop, TRAIT_MAIN) && loop_may_get_vectors(loop) && !clauses_schedule(&as_loop(loop)->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
-  return loop_is_innermost(loop) || has_chain(loop, division, all);
+  return loop_is_innermost(loop) || has_chain(loop, division, all) || foresee_interchange(nest, loop);
 }
 
 /* `i * 12 / 8` repeats its steps every two iterations, so the loop is split as for `i / 2`. Other divisions

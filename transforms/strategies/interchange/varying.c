@@ -1,0 +1,187 @@
+/* An inner loop whose bounds, or the tests around it, follow the index runs for all iterations of a strip.
+   Those tests move inside it.
+
+     if %r > 0 { a; for %k = 0 to min(3, %n - %r) { b } }
+       =>    if %r > 0 { a }; for %k = 0 to 3 { if %r > 0 { if %k < min(3, %n - %r) { b } } } */
+#include "transforms/strategies/interchange/interchange.h"
+
+enum { MOST_MOVES = 24, MOST_CHOICES = 4 };
+
+bool expr_varies(const Varying *varying, const Expr *e) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (varies(varying, symbol)) return true;
+  return false;
+}
+
+static bool reads_varying(const Varying *varying, const Stmt *stmt) {
+  for (int i = 0; i < stmt->operand_count; i++)
+    if (expr_varies(varying, stmt->operands[i])) return true;
+  return stmt->target && varies(varying, stmt->target);
+}
+
+/* All under a statement that varies does so too. A jump makes its whole block vary. */
+static void mark_region(Varying *varying, const Region *region, bool is_masked) {
+  EACH_STMT (stmt, region) {
+    if (stmt->kind == STMT_VAR) continue;
+    bool is_carried = stmt->kind == STMT_SET && !stmt_contains(varying->loop, stmt->target->definition);
+    bool own = is_masked || is_carried || stmt->kind == STMT_STORE || reads_varying(varying, stmt) ||
+               (stmt->result && varies(varying, stmt->result)) ||
+               (stmt->kind == STMT_OPAQUE && stmt->region_count);
+    const void *things[] = {stmt, stmt->result, stmt->kind == STMT_GET ? NULL : stmt->target};
+    for (int i = 0; i < 3 && own; i++)
+      if (things[i]) map_put(&varying->marks, things[i], stmt);
+    for (int i = 0; i < stmt->region_count; i++) mark_region(varying, &stmt->regions[i], own);
+  }
+}
+
+static void mark_all(Varying *varying) {
+  varying->marks = map_new(nest_arena(varying->nest));
+  map_put(&varying->marks, varying->loop->result, varying->loop);
+  for (size_t known = 0; known != varying->marks.count;) {
+    known = varying->marks.count;
+    mark_region(varying, loop_body(varying->loop), false);
+  }
+}
+
+/* Data would leave most of a vector idle, where the source skips the loop. */
+static bool follows_index(const Varying *varying, const Expr *e) {
+  EACH_ITEM (Symbol, symbol, e->symbols) {
+    const Stmt *source = symbol->definition;
+    if (varies(varying, symbol) && source->kind != STMT_FOR &&
+        (source->kind != STMT_LET || !follows_index(varying, source->operands[0])))
+      return false;
+  }
+  return true;
+}
+
+/* A bound that the strip shares, found by taking one side of each minimum or maximum. Or null. */
+static const Expr *shared_bound(const Varying *varying, const Expr *e, Side side, int choices) {
+  e = expr_unpromised(e);
+  if (!expr_varies(varying, e)) return expr_is_total((Facts){0}, e) ? e : NULL;
+  EACH_FACTOR (atom, e) {
+    const Expr *rest;
+    Number factor = expr_as_number(expr_divide(e, atom->alone, &rest));
+    if (!factor || !choices || !expr_varies(varying, atom->alone)) continue;
+    const Stmt *let = atom->symbol ? atom->symbol->definition : NULL;
+    bool is_named = let && let->kind == STMT_LET && !source_division(let);
+    bool limits = atom->op == (mpz_sgn(factor) * side > 0 ? OP_MIN : OP_MAX);
+    for (int i = 0; i < (is_named ? 1 : 2 * limits); i++) {
+      const Expr *part = is_named ? let->operands[0] : atom->args[i];
+      const Expr *found = shared_bound(varying, expr_add(rest, expr_mul(expr_number(e->pool, factor), part)),
+                                       side, choices - 1);
+      if (found &&
+          (is_named || expr_as_number(found) || !expr_varies(varying, part) == !expr_varies(varying, rest)))
+        return found;
+    }
+  }
+  return NULL;
+}
+
+static void mask_body(Nest *nest, Stmt *inner, const Expr *condition) {
+  Stmt *test = make_if(nest, condition);
+  as_if(test)->chance = 90;
+  region_splice(test->regions, NULL, loop_body(inner)->first);
+  region_append(loop_body(inner), test);
+}
+
+static bool widen_bounds(const Varying *varying, Stmt *inner) {
+  if (!loop_is_counted(inner)) return false;
+  const Expr *inside = expr_long(&varying->nest->pool, 1);
+  for (int i = 0; i < 2; i++) {
+    const Expr *own = inner->operands[i];
+    const Expr *shared = shared_bound(varying, own, i ? UPPER : LOWER, MOST_CHOICES);
+    if (!shared || !follows_index(varying, own) || !expr_fits(shared, type_of(TYPE_SIGNED, SAFE_BITS)))
+      return false;
+    if (shared == expr_unpromised(own)) continue;
+    const Expr *index = inner->result->expr;
+    inside = expr_and(inside, i ? expr_binary(OP_LT, index, own) : expr_binary(OP_LE, own, index));
+  }
+  for (int i = 0; i < 2; i++)
+    stmt_set_operand(inner, i, shared_bound(varying, inner->operands[i], i ? UPPER : LOWER, MOST_CHOICES));
+  as_loop(inner)->is.entered = as_loop(inner)->is.narrow = false;
+  mask_body(varying->nest, inner, inside);
+  return true;
+}
+
+static bool holds_loop(const Stmt *stmt) {
+  for (int i = 0; i < stmt->region_count; i++)
+    if (region_has_kind(&stmt->regions[i], STMT_FOR)) return true;
+  return stmt->kind == STMT_FOR;
+}
+
+/* `if c { ...; break ^b }; rest` becomes `if c { ... } else { rest }`, at the end of that block. */
+static void turn_jumps_into_arms(Region *region, const Symbol *label) {
+  EACH_STMT (stmt, region) {
+    if (stmt->kind == STMT_BREAK && stmt->target == label) stmt_remove(stmt);
+    if (stmt->kind != STMT_IF) continue;
+    for (int arm = 0; arm < 2 && stmt->next; arm++)
+      if (!region_falls_through(&stmt->regions[arm]) && region_falls_through(&stmt->regions[!arm]))
+        region_splice(&stmt->regions[!arm], NULL, stmt->next);
+    if (stmt->next) continue;
+    for (int arm = 0; arm < 2; arm++) turn_jumps_into_arms(&stmt->regions[arm], label);
+    return;
+  }
+}
+
+static bool open_block(Stmt *block) {
+  turn_jumps_into_arms(block->regions, block->result);
+  if (region_uses(block->regions, STMT_BREAK, block->result)) return false;
+  stmt_dissolve(block, block->regions);
+  return true;
+}
+
+static bool distribute(const Varying *varying, Stmt *branch);
+
+/* Leaves the loops of the arm directly in it. */
+static bool bring_loops_up(const Varying *varying, Region *arm) {
+  for (Stmt *stmt = arm->first; stmt;) {
+    if (stmt->kind == STMT_FOR || !holds_loop(stmt)) {
+      stmt = stmt->next;
+      continue;
+    }
+    if (!(stmt->kind == STMT_IF ? distribute(varying, stmt) : stmt->kind == STMT_BLOCK && open_block(stmt)))
+      return false;
+    stmt = arm->first;
+  }
+  return true;
+}
+
+static bool distribute(const Varying *varying, Stmt *branch) {
+  if (!follows_index(varying, branch->operands[0]) || stmt_may_leave(branch)) return false;
+  for (int arm = 0; arm < 2; arm++) {
+    const Expr *mask = arm ? expr_not(branch->operands[0]) : branch->operands[0];
+    if (!bring_loops_up(varying, &branch->regions[arm])) return false;
+    Stmt *test = NULL;
+    EACH_STMT (stmt, &branch->regions[arm]) {
+      if (stmt->kind == STMT_FOR) {
+        if (!widen_bounds(varying, insert_before(branch, stmt))) return false;
+        mask_body(varying->nest, stmt, mask);
+        test = NULL;
+        continue;
+      }
+      if (!test) test = insert_before(branch, make_if(varying->nest, mask));
+      region_append(test->regions, stmt);
+    }
+  }
+  stmt_remove(branch);
+  return true;
+}
+
+static Stmt *first_varying_nest(const Varying *varying) {
+  EACH_NESTED (stmt, loop_body(varying->loop))
+    if (varies(varying, stmt) && holds_loop(stmt)) return stmt;
+  return NULL;
+}
+
+bool share_inner_loops(Varying *varying) {
+  for (int moves = 0; moves < MOST_MOVES; moves++) {
+    mark_all(varying);
+    Stmt *stmt = first_varying_nest(varying);
+    if (!stmt) return true;
+    if (!(stmt->kind == STMT_FOR  ? widen_bounds(varying, stmt)
+          : stmt->kind == STMT_IF ? distribute(varying, stmt)
+                                  : stmt->kind == STMT_BLOCK && open_block(stmt)))
+      return false;
+  }
+  return false;
+}
