@@ -55,6 +55,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/prepare/tallies.c transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
+  transforms/specialize/channels.c \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/shared.h \

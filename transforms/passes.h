@@ -35,9 +35,9 @@ extern const Pass simplify_pass, induction_pass, small_loops_pass, dissolve_pass
     no_wrap_pass, digits_pass, floor_pass, turns_pass, expect_pass, registers_pass, plan_order_pass,
     build_order_pass, plan_pass, gate_pass, warm_up_pass, build_first_pass, build_branches_pass,
     separate_pass, build_parts_pass, build_periods_pass, separate_runs_pass, tests_pass, no_wrap_runs_pass,
-    strides_pass, probe_pass, plan_rest_pass, build_rest_pass, tile_pass, rotate_pass, unroll_pass,
-    lanes_pass, plan_vectors_pass, vectors_pass, build_vectors_pass, flatten_pass, level_pass, order_pass,
-    shapes_pass, fence_pass, audit_pass, unversion_pass, decompose_pass, legalize_pass;
+    channels_pass, strides_pass, probe_pass, plan_rest_pass, build_rest_pass, tile_pass, rotate_pass,
+    unroll_pass, lanes_pass, plan_vectors_pass, vectors_pass, build_vectors_pass, flatten_pass, level_pass,
+    order_pass, shapes_pass, fence_pass, audit_pass, unversion_pass, decompose_pass, legalize_pass;
 
 typedef struct {
   const char *name;

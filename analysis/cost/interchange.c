@@ -54,6 +54,13 @@ static long price_access(Evolution *evolution, const Stmt *access, List *steps) 
   return is_row_length(step, access, evolution->loop) ? 0 : WIDEST_STEP / 2;
 }
 
+/* Its loop has vectors of its own, and may be long. */
+static bool fills_row(const Stmt *store) {
+  const Stmt *inner = enclosing_loop(store);
+  return store->kind == STMT_STORE && loop_length_varies(inner) &&
+         labs(access_step(store, inner)) == access_bytes(store);
+}
+
 static double likely_repeats(const Stmt *stmt, const Stmt *loop) {
   double repeats = 1;
   for (const Stmt *inner = enclosing_loop(stmt); inner != loop; inner = enclosing_loop(inner)) {
@@ -106,7 +113,7 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
     bool is_inner = enclosing_loop(stmt) != loop;
     bool moves = stmt_is_access(stmt) && !course_stands(course_of(&evolution, stmt->operands[0]));
     double price = moves ? (double)price_access(&evolution, stmt, &found.steps) : 1;
-    if (stmt->kind == STMT_FOR ? course.is_unknown : is_inner && price <= 0) return NULL;
+    if (stmt->kind == STMT_FOR ? course.is_unknown : is_inner && (price <= 0 || fills_row(stmt))) return NULL;
     double work = operations_of(stmt) * likely_repeats(stmt, loop);
     bool is_scalar = price <= 0 || stmt_effects(stmt) & (OPAQUE_SCALAR | OPAQUE_ERRNO);
     if (is_inner && is_scalar && !course_stands(course)) lanes = 1;

@@ -4,7 +4,7 @@
 namespace {
 
 /* How large one value may get before it stays opaque. */
-enum { LARGEST_VALUE = 60, HIGHEST_DEGREE = 4 };
+enum { LARGEST_VALUE = 60, HIGHEST_DEGREE = 5 };
 
 const Expr *operand_value(Lifter &lifter, tree operand, int depth) {
   if (is_index_type(TREE_TYPE(operand))) {

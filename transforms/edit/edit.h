@@ -96,6 +96,9 @@ Stmt *copy_of_part(Nest *nest, Stmt *whole, Stmt *copy, const Stmt *part);
 void name_version(Nest *nest, Stmt *stmt, const char *name);
 /* Puts in the place of each version in the region the code that is right without its guards. */
 void drop_versions(Nest *nest, Region *region);
+/* Has the loop test, for all its iterations, what the guards in its body test for each, so far as it can.
+   Returns the condition under which the loop is still right. */
+const Expr *take_over_guards(Nest *nest, Stmt *loop);
 bool is_cheap_to_copy(Nest *nest, const Stmt *outer, const Stmt *loop);
 /* A version for guards that are tested in each run. Its fallback has no division either, and stays scalar. */
 Stmt *make_graceful_version(Nest *nest, Stmt *loop);

@@ -47,6 +47,15 @@ static bool runs_over_lanes(const Stmt *loop, long trips) {
   return false;
 }
 
+/* Its iterations divide by one value, which the next run of it replaces. */
+static bool shares_divisor(Nest *nest, const Stmt *loop) {
+  EACH_OF (Division, division, loop_divisions(nest, loop))
+    if (division_is_slow(division) && !expr_is_invariant(division->divisor, enclosing_loop(loop)) &&
+        !expr_is_invariant(division->dividend, loop))
+      return true;
+  return false;
+}
+
 static bool runs_over_rank(const Nest *nest, const Stmt *loop) {
   EACH_NESTED (access, loop_body(loop))
     if (stmt_is_access(access) && access_type(access).kind != TYPE_DATA &&
@@ -69,7 +78,7 @@ static bool unroll_small(Nest *nest, Stmt *loop) {
   long high;
   if (!outer || !loop_is_counted(loop) || !loop_is_innermost(loop) || !expr_as_long(loop_low(loop), &low) ||
       !expr_as_long(loop_high(loop), &high) || high - low > MOST_TRIPS || !divides_near(outer) ||
-      runs_over_lanes(loop, high - low) || as_loop(loop)->safelen ||
+      runs_over_lanes(loop, high - low) || shares_divisor(nest, loop) || as_loop(loop)->safelen ||
       region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
     return false;
   long size = (high - low) * (stmt_size(loop) - 1);

@@ -26,7 +26,10 @@ long loop_bytes(const Cycles *cycles) {
 bool period_is_possible(const Subject *subject, long period) {
   const Division *by = subject->by;
   if (subject->period) return period == subject->period;
-  return !by || (by->op != OP_AND && !expr_is_power_of_two(by->divisor)) || !(period & (period - 1));
+  const Atom *signed_shift = by ? expr_as_op(by->divisor, OP_WRAP) : NULL;
+  return !by ||
+         (by->op != OP_AND && !expr_is_power_of_two(signed_shift ? signed_shift->args[0] : by->divisor)) ||
+         !(period & (period - 1));
 }
 
 double vector_loop_cycles(const Subject *subject, const Cycles *cycles, long trips) {

@@ -110,7 +110,8 @@ static bool share_dividend(const Division *high, const Division *low) {
 }
 
 /* A constant low digit is better split out of the groups of the high one, where it can be unrolled. */
-static bool take_low_digit_first(Nest *nest, Stmt *loop, const Division *high, const Division *low) {
+static bool take_low_digit_first(Nest *nest, Stmt *loop, const List *divisions, const Division *high,
+                                 const Division *low) {
   if (!share_dividend(high, low) || expr_as_number(low->divisor) || !division_is_slow(high)) return false;
   const Expr *base = without_wrap(low->divisor);
   const Expr *factor = expr_exact_quotient(without_wrap(high->divisor), base);
@@ -129,18 +130,21 @@ static bool take_low_digit_first(Nest *nest, Stmt *loop, const Division *high, c
   const Expr *above =
       divide_like(nest, let, let, wants_quotient, divide_like(nest, let, low->let, true, x, d),
                   expr_unary(OP_EXACT, type, factor));
-  stmt_set_operand(let, 0,
-                   wants_quotient
-                       ? above
-                       : expr_add(expr_mul(base, above), divide_like(nest, let, low->let, false, x, d)));
+  const Expr *below = wants_quotient ? NULL : divide_like(nest, let, low->let, false, x, d);
+  stmt_set_operand(let, 0, below ? expr_add(expr_mul(base, above), below) : above);
   if (low->divisor != base) stmt_set_operand(low->let, 0, expr_binary(low->op, low->dividend, d));
+  /* Both digits have the dividend's sign, so they are those of the remainder too. */
+  EACH_ITEM (Division, part, (below ? *divisions : (List){0}))
+    if (expr_bare(part->dividend) == let->result->expr && part->divisor == low->divisor &&
+        part->op != OP_AND && division_truncates(part) == division_truncates(high))
+      stmt_set_operand(part->let, 0, operator_is_quotient(part->op) ? above : below);
   return true;
 }
 
 static bool take_digits_apart(Nest *nest, Stmt *loop, const List *divisions) {
   EACH_ITEM (Division, high, *divisions)
     EACH_ITEM (Division, low, *divisions)
-      if (take_low_digit_first(nest, loop, high, low)) return true;
+      if (take_low_digit_first(nest, loop, divisions, high, low)) return true;
   return false;
 }
 

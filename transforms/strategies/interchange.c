@@ -18,26 +18,6 @@ enum { LONGEST_STRIP = 1024, SHORTEST_STRIP = 16, LEAST_LENGTH = 4 };
 
 extern const Strategy interchange_strategy;
 
-/* What a guard in the body tests for each iteration, the strip tests for all, if it can. */
-static const Expr *take_over_guards(Nest *nest, Stmt *loop) {
-  const Expr *all = expr_long(&nest->pool, 1);
-  Facts facts = facts_at(loop);
-  EACH_OF (Stmt, guard, stmt_subtree(nest, loop)) {
-    if (guard->kind != STMT_GUARD || stmt_is_frozen(guard)) continue;
-    const Expr *test = guard->operands[0];
-    const Atom *order = expr_as_op(test, OP_LE);
-    const Expr *least = order ? expr_tight_bound(facts_at(guard), comparison_gap(order), LOWER, loop) : NULL;
-    const Expr *shared = least ? at_least(least, 0) : expr_speculate(test);
-    if (!expr_is_invariant(shared, loop) || !expr_is_total(facts, shared) ||
-        !expr_is_computable(nest, facts, shared) || all->weight + shared->weight > MAX_WEIGHT / 8)
-      continue;
-    all = expr_and(all, shared);
-    if (!stmt_is_gate(guard)) insert_before(guard, make_unary(nest, STMT_ASSUME, test));
-    stmt_remove(guard);
-  }
-  return all;
-}
-
 /* Leaves the loop one version. Returns the condition under which that is right, or null. */
 static const Expr *prepare(Nest *nest, Stmt *loop) {
   Region *body = loop_body(loop);

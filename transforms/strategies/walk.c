@@ -8,6 +8,9 @@
 /* Cycles for a run's tests, as for a split's. Guesses: a tensor's rank, and the length of its last axis. */
 enum { RUN_TESTS = 10, USUAL_RANK = 4, USUAL_RUN = 64 };
 
+/* A run of `i += step` costs as much as so many iterations with a counter, on Zen 5. */
+enum { SHORTEST_RUN = 4 };
+
 enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2, LARGEST_WRAPPING_STEP = 16 };
 
 extern const Strategy walk_strategy;
@@ -20,16 +23,28 @@ static bool are_cursors(const Stmt *loop, const Atom *a, const Atom *b) {
          !(expr_as_number(forms[0].offset) && expr_as_number(forms[1].offset));
 }
 
-/* As in `i += step`. A ratio, as in `i * a / b`, is seldom small enough for runs. */
-static bool has_loose_step(const Slice *slice, const Atom *division) {
-  Stmt *loop = slice->loop;
+/* As in `i += step`: the test that groups are long enough for runs, or null for other divisions. A ratio, as
+   in `i * a / b`, is seldom small enough. */
+static const Expr *loose_step_is_small(Nest *nest, Stmt *loop, const Atom *division) {
   const Expr *step = affine_in(division->args[0], loop).slope;
-  if (!step || expr_as_number(step)) return false;
-  EACH_OF (Stmt, access, accesses_in(slice->nest, loop)) {
+  if (!step || expr_as_number(step) || !loop_is_innermost(loop)) return NULL;
+  EACH_OF (Stmt, access, accesses_in(nest, loop)) {
     const Expr *slope = affine_in(access->operands[0], loop).slope;
-    if (slope && slope->count && expr_exact_quotient(slope, step)) return loop_is_innermost(loop);
+    if (slope && slope->count && expr_exact_quotient(slope, step)) {
+      const Expr *size = expr_speculate(expr_binary(OP_MAX, step, expr_times(step, -1)));
+      const Expr *is_small =
+          expr_binary(OP_LE, expr_times(size, SHORTEST_RUN), expr_speculate(division->args[1]));
+      return expr_is_total(facts_at(loop), is_small) && expr_is_computable(nest, facts_at(loop), is_small)
+                 ? is_small
+                 : NULL;
+    }
   }
-  return false;
+  return NULL;
+}
+
+static bool has_loose_step(const Slice *slice, const Atom *division) {
+  const Expr *is_small = loose_step_is_small(slice->nest, slice->loop, division);
+  return is_small && decide(facts_at(slice->loop), is_small) != ANSWER_NO;
 }
 
 /* No guard has ruled it out, since it is likely or has come to pass. */
@@ -115,10 +130,29 @@ static void propose(Subject *subject) {
   subject->is_claimed = true;
 }
 
+/* Steps that leave hardly a run stay with the loop, for the next round to plan. Returns the loop to walk. */
+static Stmt *part_large_steps(Nest *nest, Stmt *loop) {
+  EACH_OF (Division, division, loop_divisions(nest, loop)) {
+    const Expr *is_small =
+        division_is_slow(division) ? loose_step_is_small(nest, loop, source_division(division->let)) : NULL;
+    Stmt *copy = is_small && budget_allows(nest, stmt_size(loop))
+                     ? branch_off(nest, loop, is_small, PURPOSE_MODE).copy
+                     : NULL;
+    if (!copy || copy == loop) continue;
+    name_version(nest, loop, "steps near the divisor or above");
+    as_loop(loop)->is.planned = false;
+    as_loop(loop)->plan = NULL;
+    return copy;
+  }
+  return loop;
+}
+
 static bool build(Nest *nest, Stmt *loop, long value) {
   (void)value;
   Slice slice;
   if (!can_walk(&(Guards){.nest = nest}, loop, &(List){0}, &slice)) return false;
+  Stmt *walked = part_large_steps(nest, loop);
+  if (walked != loop && !can_walk(&(Guards){.nest = nest}, loop = walked, &(List){0}, &slice)) return true;
   nest_rewrote(nest, loop->site, "split into runs at each carry of '%s'%s",
                ((Stmt *)slice.divisions.items[0])->source_text,
                slice.divisions.count > 1 ? " and the divisions with it" : "");
