@@ -55,13 +55,20 @@ std::set<tree> index_like(const std::vector<gimple *> &statements) {
   return names;
 }
 
+/* What a value that a loop carries is at first, or null. */
+tree start_of_counter(tree name) {
+  gphi *join = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(name));
+  if (!join || !is_header(gimple_bb(join)) || gimple_phi_num_args(join) != 2) return NULL_TREE;
+  return gimple_phi_arg_def(join, is_back_edge(gimple_phi_arg_edge(join, 0)));
+}
+
 void add_with_inputs(Lifter &lifter, std::vector<tree> pending, std::set<tree> *seen) {
   while (!pending.empty()) {
     tree name = pending.back();
     pending.pop_back();
-    if (!lifter.origin.defines(name) || !is_index_operation(SSA_NAME_DEF_STMT(name)) ||
-        !seen->insert(name).second)
-      continue;
+    if (!lifter.origin.defines(name) || !seen->insert(name).second) continue;
+    if (tree start = start_of_counter(name)) pending.push_back(start);
+    if (!is_index_operation(SSA_NAME_DEF_STMT(name))) continue;
     lifter.arithmetic.insert(name);
     for (tree input : names_read_by(SSA_NAME_DEF_STMT(name))) pending.push_back(input);
   }

@@ -55,6 +55,13 @@ static const Atom *first_division(const Expr *e) {
   return NULL;
 }
 
+/* Both results lie between 0 and the dividend, if no operand is negative. */
+static bool result_fits(Facts facts, const Atom *division, Type type) {
+  return prove_fits(facts, division->alone, type) ||
+         (prove_nonnegative(facts, division->args[0]) && prove_nonnegative(facts, division->args[1]) &&
+          prove_fits(facts, division->args[0], type));
+}
+
 /* A division keeps a let of its own; any other value moves to its uses. Returns where to go on. */
 static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
   Stmt *next = let->next;
@@ -67,8 +74,8 @@ static Stmt *simplify_let(Simplifier *simplifier, Stmt *let, Facts facts) {
   }
   if (division && division->alone == expr_bare(value)) stmt_set_operand(let, 0, value = division->alone);
   if (division && division->alone != value && as_let(let)->division) {
-    Type type = prove_fits(facts, division->alone, let->result->type) ? let->result->type : nest_index_type();
-    if (prove_fits(facts, division->alone, type)) {
+    Type type = result_fits(facts, division, let->result->type) ? let->result->type : nest_index_type();
+    if (result_fits(facts, division, type)) {
       Stmt *part = insert_before(let, make_let(simplifier->nest, let->result->name, type, division->alone));
       let_stands_for(part, let);
       stmt_set_operand(let, 0, expr_replace(value, division, part->result->expr));

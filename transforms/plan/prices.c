@@ -90,11 +90,17 @@ static double best_cycles(const Subject *subject, Call call, long period) {
   return best;
 }
 
-/* A shift is most often that of subsampling, and a second divisor that of broadcasting. */
+static bool is_row_of_tensor(const Subject *subject) {
+  return !loop_is_innermost(subject->loop) && subject->divisions.count > 2 &&
+         !foresee_interchange(subject->nest, subject->loop);
+}
+
+/* A shift is most often that of subsampling. A second divisor, and an axis between others, is often 1. */
 static double period_weight(const Subject *subject, int entry) {
   bool halves = likely_periods[entry].period == 2 && subject->by->op != OP_AND &&
                 expr_is_power_of_two(subject->by->divisor);
-  bool broadcasts = likely_periods[entry].period == 1 && loop_is_group(subject->loop);
+  bool broadcasts =
+      likely_periods[entry].period == 1 && (loop_is_group(subject->loop) || is_row_of_tensor(subject));
   return (double)likely_periods[entry].weight * (halves || broadcasts ? TYPICAL_CASE : 1);
 }
 

@@ -99,7 +99,7 @@ static bool see_through(Guards *guards, Stmt *loop, Stmt *get) {
   if (!need_defined_at(guards, loop, next, before)) return guards_undo(guards, kept);
   const Expr *expected = expr_fold(facts_at(loop), expr_at(expr_of_index(next, loop), loop, before));
   const Expr *agrees = expr_binary(OP_EQ, start, expected);
-  if (decide(facts_at(loop), agrees) == ANSWER_YES)
+  if (expr_speculate(start) == expr_speculate(expected) || decide(facts_at(loop), agrees) == ANSWER_YES)
     look_back(guards->nest, loop, get, set);
   else if (is_reloaded(start, next, loop) && need_condition(guards, loop, agrees, REASON_UNCHANGED))
     replace_with_let(guards->nest, get, start);

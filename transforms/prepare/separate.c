@@ -6,6 +6,8 @@
 #include "transforms/prepare/prepare.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
+/* Sums of 5 products ran 1.3 times as fast without a test on Zen 5. */
+enum { LEAST_SCALAR_GROUP = 12 };
 
 /* The condition under which `loads` and `stores` are one array, updated in place. Or null. */
 static const Expr *in_place_condition(Stmt *loop, const List *accesses, const List *stores,
@@ -173,13 +175,23 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
   return false;
 }
 
+/* A group that fills no vector gains less than its tests take. One that stays scalar gains only its loads. */
+static void spare_short_groups(Nest *nest, Stmt *loop, Stmt *version) {
+  if (!region_contains(version->regions, loop) || !loop_is_group(loop) || nest->settings.eager) return;
+  long least = rewritten_cycles(nest, loop).simd > 0 ? loop_lanes(nest, loop) / 2 : LEAST_SCALAR_GROUP;
+  const Expr *is_long = expr_speculate(at_least(loop_trips(loop), least));
+  if (expr_is_visible(is_long, version) && decide(facts_at(version), is_long) == ANSWER_UNKNOWN)
+    *as_guard(insert_before(version->regions->first, make_unary(nest, STMT_GUARD, is_long))) =
+        (GuardData){.optional = true};
+}
+
 static void separate_in_version(Nest *nest, Stmt *loop, Stmt *test, bool outcome) {
   LoopFlags flags = as_loop(loop)->is;
   Stmt *version = make_graceful_version(nest, loop);
   /* A store has no bounds yet if its address comes from the very load. */
   if ((!test && separate_classes(&(Guards){.nest = nest}, loop, true)) ||
       pin_in_run(nest, loop, test, outcome))
-    return;
+    return spare_short_groups(nest, loop, version);
   as_loop(version->regions[1].first)->is = flags;
   stmt_dissolve(version, &version->regions[1]);
 }

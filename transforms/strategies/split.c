@@ -93,11 +93,30 @@ static void propose_edges(Subject *subject, Candidate *split) {
   add_step(subject, edges, "edges", 1);
 }
 
+/* True if the quotient is itself divided, as the digits of an index are. */
+static bool splits_again(const Subject *subject) {
+  EACH_ITEM (Division, quotient, subject->divisions)
+    EACH_ITEM (Division, digit, subject->divisions)
+      if (divisions_agree(quotient, subject->by) && operator_is_quotient(quotient->op) &&
+          expr_bare(digit->dividend) == quotient->let->result->expr)
+        return true;
+  return false;
+}
+
+/* A second split leaves the higher digits to groups of its own. */
+static Cycles with_long_groups(Cycles cycles) {
+  cycles.groups_divide = false;
+  cycles.each_group = fmin(cycles.each_group, 1);
+  return cycles;
+}
+
 /* `alone` is the loop for a divisor of 1, once its other divisions are gone too. */
 static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bool has_edges) {
   const Clauses *clauses = &as_loop(subject->loop)->clauses;
-  if (clauses->tile || clauses->unroll || clauses->rotate || !loop_may_get_vectors(subject->loop) ||
-      loop_tests_bits(subject->loop, NULL))
+  bool skips_axis =
+      !loop_is_innermost(subject->loop) && split->cycles.groups_divide && !loop_is_scheduled(subject->loop);
+  if (clauses->tile || clauses->unroll || clauses->rotate ||
+      !(skips_axis || loop_may_get_vectors(subject->loop)) || loop_tests_bits(subject->loop, NULL))
     return;
   for (const long *length = subject->period ? (long[]){subject->period, 0} : short_periods; *length;
        length++) {
@@ -114,6 +133,8 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     period->is_kept = subject->period;
     period->is_rare = !subject->period;
     if (*length == 1) period->cycles = alone;
+    if (period->cycles.groups_divide && splits_again(subject))
+      period->cycles = with_long_groups(period->cycles);
     period->bytes =
         *length * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
     add_step(subject, period, "period", *length);
@@ -187,12 +208,15 @@ static void propose(Subject *subject) {
   split->size = stmt_size(subject->loop) * (has_edges && subject->period ? 3 : 1);
   split->bytes += GROUPS_BYTES + (tests_overlap ? GROUPS_BYTES + loop_bytes(&split->cycles) : 0);
   if (has_edges && !subject->period) propose_edges(subject, split);
-  if (has_edges || loop_is_group(subject->loop)) propose_periods(subject, split, alone, has_edges);
+  if (has_edges || loop_is_group(subject->loop) || loop_is(subject->loop, TRAIT_WHOLE))
+    propose_periods(subject, split, alone, has_edges);
 }
 
+/* GCC starts a counter for each address of the inner loops, which takes about a cycle for each statement. */
 static double run_cycles(const Subject *subject, const Candidate *split, long length) {
   const Cycles *cycles = &split->cycles;
-  if (cycles->simd <= 0) return SCALAR_RUN + (double)length * cycles->scalar;
+  double entry = loop_is_innermost(subject->loop) ? SCALAR_RUN : (double)stmt_size(subject->loop);
+  if (cycles->simd <= 0) return entry + (double)length * cycles->scalar;
   for (long width = subject->lanes;
        ((Runs *)split->own)->has_tiles && width >= NARROWEST_TILE && 4 * width >= subject->lanes; width /= 2)
     if (length >= width) return tiled_cycles(subject, cycles, length, width);

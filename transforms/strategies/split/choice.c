@@ -127,7 +127,8 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
     return false;
   bool splits_again =
       as_loop(loop)->role == ROLE_GROUPS ||
-      (loop_is(loop, TRAIT_MAIN) && loop_may_get_vectors(loop) && !clauses_schedule(&as_loop(loop)->clauses));
+      (loop_is(loop, TRAIT_MAIN) && (loop_may_get_vectors(loop) || !loop_is_innermost(loop)) &&
+       !clauses_schedule(&as_loop(loop)->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
   return loop_is_innermost(loop) || has_chain(loop, division, all) || foresee_interchange(nest, loop);
 }

@@ -85,9 +85,10 @@ static Stmt *append_clamped(const Split *split, Region *into) {
   const Expr *last = keep_group(split, expr_plus(split->end, -1));
   Stmt *groups = append_loop_like(split->nest, split->loop, into, first, expr_plus(last, 1), ROLE_GROUPS);
   const Expr *q = groups->result->expr;
-  return append_run(split, loop_body(groups), q,
-                    clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0)),
-                    clamped(OP_MIN, within_group(split, split->end, q), split->period),
+  const Expr *low = clamped(OP_MAX, within_group(split, split->first, q), expr_long(q->pool, 0));
+  const Expr *high = clamped(OP_MIN, within_group(split, split->end, q), split->period);
+  append_assume(split->nest, loop_body(groups), expr_binary(OP_LT, low, high));
+  return append_run(split, loop_body(groups), q, low, high,
                     as_loop(split->loop)->role == ROLE_GROUPS ? ROLE_GROUPS : ROLE_RUN);
 }
 
