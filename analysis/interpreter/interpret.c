@@ -282,7 +282,7 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
 /* A safe load may run anywhere, so the nest counts as making it both first and last. */
 static void run_safe_loads(Machine *machine) {
   EACH_NESTED (load, &machine->nest->body)
-    if (load->kind == STMT_LOAD && as_access(load)->is_safe) run_access(machine, load);
+    if (load_is_safe(load)) run_access(machine, load);
 }
 
 static Flow run_from(Machine *machine, const Stmt *stmt) {

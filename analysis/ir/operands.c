@@ -15,6 +15,14 @@ const Symbol *pointer_in(const Expr *address) {
   return NULL;
 }
 
+bool load_is_safe(const Stmt *stmt) {
+  const Symbol *base = stmt->kind == STMT_LOAD && as_access(stmt)->readable ? access_base(stmt) : NULL;
+  long offset;
+  return base && base->definition->kind == STMT_PARAM &&
+         expr_as_long(expr_sub(stmt->operands[0], base->expr), &offset) && offset >= 0 &&
+         offset <= as_access(stmt)->readable - access_bytes(stmt);
+}
+
 ArrayData stmt_array(const Stmt *stmt) {
   return stmt->kind == STMT_PARAM    ? *as_param(stmt)
          : stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->array

@@ -29,7 +29,7 @@ typedef struct {
   long alias_type; /* The type that it says its memory has. */
   long alignment;  /* What it says its address is a multiple of. */
   bool maybe_errno;
-  bool is_safe; /* It is a load that cannot fault, and whose claims hold, anywhere in the nest. */
+  long readable; /* Within so many bytes from its param, a load cannot fault anywhere in the nest. */
   /* GCC tracks pointers in it apart from the bytes before, so it must start its own access. */
   bool own_field;
 } AccessData;

@@ -24,7 +24,7 @@ const Attribute attributes[] = {
     {"plan", STMT_LET, HOLDS_PLAN, AT(let.plan)},
     {"maybe_errno", STMT_LOAD, HOLDS_FLAG, AT(access.maybe_errno)},
     {"own_field", STMT_LOAD, HOLDS_FLAG, AT(access.own_field)},
-    {"safe", STMT_LOAD, HOLDS_FLAG, AT(access.is_safe)},
+    {"readable", STMT_LOAD, HOLDS_COUNT, AT(access.readable)},
     {"alias", STMT_LOAD, HOLDS_COUNT, AT(access.alias_type)},
     {"align", STMT_LOAD, HOLDS_COUNT, AT(access.alignment)},
     {"array", STMT_OPAQUE, HOLDS_TEXT, AT(opaque.array.name)},

@@ -13,12 +13,6 @@ static bool names_its_region(const Stmt *stmt) {
   return stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK || stmt->kind == STMT_TABLE;
 }
 
-static bool reads_params_only(const Stmt *access) {
-  EACH_USE (symbol, access)
-    if (symbol->definition->kind != STMT_PARAM) return false;
-  return access->kind == STMT_LOAD;
-}
-
 static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
   int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
@@ -30,8 +24,6 @@ static const char *check_shape(const Stmt *stmt) {
     return "needs an operand";
   if (kind == STMT_OPAQUE && as_opaque(stmt)->commutes && stmt->operand_count < 2)
     return "needs two operands to commute";
-  if (stmt_is_access(stmt) && as_access(stmt)->is_safe && !reads_params_only(stmt))
-    return "can be safe only as a load whose address needs nothing but params";
   if (kind == STMT_LET && as_let(stmt)->division && !stmt->source_text)
     return "needs the division's source text";
   if (kind == STMT_IF && as_if(stmt)->chance > 100) return "needs a chance of at most 100";

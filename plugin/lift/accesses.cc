@@ -110,7 +110,7 @@ const Expr *emit_load(Lifter &lifter, gimple *stmt, const Expr *address, Piece p
   Stmt *load =
       stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), nest_symbol(lifter.nest, name, piece.type));
   emit_access(lifter, load, stmt, gimple_assign_rhs1(stmt), address, piece);
-  as_access(load)->is_safe = is_safe_load(lifter, stmt, load->operands[0]);
+  as_access(load)->readable = readable_bytes(lifter, gimple_assign_rhs1(stmt));
   assume_table_range(lifter, gimple_assign_rhs1(stmt), load->result);
   return load->result->expr;
 }

@@ -91,8 +91,8 @@ bool lift_access(Lifter &lifter, gimple *stmt);
 void lift_touch(Lifter &lifter, gimple *store);
 
 /* loads.cc: what is known of a load beside its address. */
-/* True if it could not fault anywhere in the nest. */
-bool is_safe_load(Lifter &lifter, gimple *load, const Expr *address);
+/* How much of the object that the reference lies in can be read anywhere in the nest. */
+long readable_bytes(const Lifter &lifter, tree reference);
 /* For an element of a small constant table, assumes that it lies between the least and the greatest. */
 void assume_table_range(Lifter &lifter, tree reference, const Symbol *element);
 

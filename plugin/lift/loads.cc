@@ -26,23 +26,21 @@ tree memory_at_entry(const Origin &origin) {
 }
 
 /* An object may be shorter than its type, but it reaches as far as any member that has just been read. */
-bool lies_below_read_member(const Origin &origin, tree reference) {
-  HOST_WIDE_INT end;
-  tree object = member_of(reference, &end);
-  tree memory = object ? memory_at_entry(origin) : NULL_TREE;
-  if (!memory) return false;
+HOST_WIDE_INT end_of_read_members(const Origin &origin, tree object) {
+  tree memory = memory_at_entry(origin);
+  HOST_WIDE_INT end = 0;
+  if (!memory) return end;
   imm_use_iterator uses;
   use_operand_p use;
   FOR_EACH_IMM_USE_FAST (use, uses, memory) {
     gimple *read = USE_STMT(use);
     HOST_WIDE_INT reached;
     tree other = gimple_assign_load_p(read) ? member_of(gimple_assign_rhs1(read), &reached) : NULL_TREE;
-    if (other && reached >= end && TREE_OPERAND(other, 0) == TREE_OPERAND(object, 0) &&
-        TREE_TYPE(other) == TREE_TYPE(object) &&
+    if (other && TREE_OPERAND(other, 0) == TREE_OPERAND(object, 0) && TREE_TYPE(other) == TREE_TYPE(object) &&
         dominated_by_p(CDI_DOMINATORS, origin.entry->src, gimple_bb(read)))
-      return true;
+      end = std::max(end, reached / BITS_PER_UNIT);
   }
-  return false;
+  return end;
 }
 
 bool has_calls(const Origin &origin) {
@@ -52,14 +50,9 @@ bool has_calls(const Origin &origin) {
   return false;
 }
 
-bool lies_in_variable(tree reference) {
-  HOST_WIDE_INT offset;
-  HOST_WIDE_INT size;
-  bool reversed;
-  tree base = get_ref_base_and_extent_hwi(reference, &offset, &size, &reversed);
-  return base && VAR_P(base) && !DECL_THREAD_LOCAL_P(base) && DECL_SIZE(base) &&
-         tree_fits_shwi_p(DECL_SIZE(base)) && offset >= 0 && offset + size <= tree_to_shwi(DECL_SIZE(base)) &&
-         !tree_could_trap_p(reference);
+bool is_param(const Lifter &lifter, tree pointer) {
+  auto known = lifter.params.find(pointer);
+  return known != lifter.params.end() && expr_as_op(known->second, OP_SYMBOL);
 }
 
 /* False unless every element is a constant of that type. Those that are left out are zero. */
@@ -79,13 +72,17 @@ bool widen_to_elements(tree value, tree type, widest_int *bounds, int *count) {
 
 } // namespace
 
-bool is_safe_load(Lifter &lifter, gimple *load, const Expr *address) {
-  EACH_ITEM (Symbol, symbol, address->symbols)
-    if (symbol->definition->kind != STMT_PARAM) return false;
-  tree reference = gimple_assign_rhs1(load);
-  if (!is_index_type(TREE_TYPE(reference))) return false;
-  return lies_in_variable(reference) ||
-         (lies_below_read_member(lifter.origin, reference) && !has_calls(lifter.origin));
+long readable_bytes(const Lifter &lifter, tree reference) {
+  tree object = is_index_type(TREE_TYPE(reference)) ? get_base_address(reference) : NULL_TREE;
+  HOST_WIDE_INT bytes = 0;
+  if (object && VAR_P(object) && !DECL_THREAD_LOCAL_P(object) && !tree_could_trap_p(object) &&
+      DECL_SIZE_UNIT(object) && tree_fits_shwi_p(DECL_SIZE_UNIT(object)) && is_param(lifter, object))
+    bytes = tree_to_shwi(DECL_SIZE_UNIT(object));
+  else if (object && object != reference && TREE_CODE(object) == MEM_REF &&
+           integer_zerop(TREE_OPERAND(object, 1)) && is_param(lifter, TREE_OPERAND(object, 0)) &&
+           !has_calls(lifter.origin))
+    bytes = end_of_read_members(lifter.origin, object);
+  return std::min<HOST_WIDE_INT>(bytes, INT_MAX);
 }
 
 void assume_table_range(Lifter &lifter, tree reference, const Symbol *element) {

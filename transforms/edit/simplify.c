@@ -129,6 +129,15 @@ static bool adds_nothing(const Stmt *merge) {
          expr_fits(merge->operands[0], merge->result->type);
 }
 
+/* The same load of a fixed place, if only loads and arithmetic lie between the two. */
+static const Stmt *earlier_twin(const Stmt *load) {
+  if (!load_is_safe(load)) return NULL;
+  for (const Stmt *at = load->prev;
+       at && (at->kind == STMT_LOAD || at->kind == STMT_LET || stmt_is_annotation(at)); at = at->prev)
+    if (at->kind == STMT_LOAD && accesses_agree(at, load)) return at;
+  return NULL;
+}
+
 /* Returns the statement itself if it stays, or else where to go on. */
 static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
   Stmt *next = stmt->next;
@@ -143,6 +152,11 @@ static Stmt *simplify_head(Simplifier *simplifier, Stmt *stmt, Facts facts) {
     map_put(&simplifier->contents, stmt->target, content ? content : stmt->result->expr);
     if (content) replace_result(simplifier, stmt, content);
     return content ? next : stmt;
+  }
+  case STMT_LOAD: {
+    const Stmt *twin = earlier_twin(stmt);
+    if (twin) replace_result(simplifier, stmt, twin->result->expr);
+    return twin ? next : stmt;
   }
   case STMT_SET:
     if (map_get(&simplifier->contents, stmt->target) == first) return dissolve(stmt, NULL);

@@ -42,15 +42,24 @@ long dividend_step(const Stmt *let, const Stmt *loop) {
 static bool runs_over_lanes(const Stmt *loop, long trips) {
   EACH_NESTED (let, loop_body(loop)) {
     long step = source_division(let) ? dividend_step(let, loop) : 0;
-    if (step && dividend_step(let, enclosing_loop(loop)) / step >= trips) return true;
+    if (step && dividend_step(let, enclosing_loop(loop)) == step * trips) return true;
   }
+  return false;
+}
+
+/* A value from a fixed address counts as fixed, as `hoist` has yet to run. */
+static bool changes_in(const Expr *e, const Stmt *loop) {
+  EACH_ITEM (Symbol, symbol, e->symbols)
+    if (stmt_contains(loop, symbol->definition) &&
+        (symbol->definition->kind != STMT_LOAD || !operands_are_invariant(symbol->definition, loop)))
+      return true;
   return false;
 }
 
 /* Its iterations divide by one value, which the next run of it replaces. */
 static bool shares_divisor(Nest *nest, const Stmt *loop) {
   EACH_OF (Division, division, loop_divisions(nest, loop))
-    if (division_is_slow(division) && !expr_is_invariant(division->divisor, enclosing_loop(loop)) &&
+    if (division_is_slow(division) && changes_in(division->divisor, enclosing_loop(loop)) &&
         !expr_is_invariant(division->dividend, loop))
       return true;
   return false;
