@@ -1,7 +1,7 @@
 /* Symbolic bounds: removes from an expression all that is defined past some point. */
 #include "analysis/loops/loops.h"
 
-enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, WIDEST_ROW_INDEX = 8 };
+enum { BOUND_STEPS = 200, WIDEST_TABLE_INDEX = 16, WIDEST_ROW_INDEX = 8, WIDEST_LIMIT = 30 };
 enum { MAX_BOUND_WEIGHT = 150, MAX_SUM_WEIGHT = 400 };
 
 typedef struct {
@@ -126,7 +126,7 @@ static const Atom *latest_hidden_atom(const Expr *e, const Stmt *outside) {
 }
 
 /* The limit that a test on the way sets, such as that of padding, or that is assumed of a variable or a load.
-   It is in terms of earlier atoms. */
+   It is in terms of earlier atoms. One that only keeps a value in its type is as loose as that type. */
 static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side side) {
   StmtKind kind = atom->symbol ? atom->symbol->definition->kind : STMT_LET;
   bool is_variable = kind == STMT_GET || kind == STMT_LOAD;
@@ -134,7 +134,8 @@ static const Expr *tested_limit(const Bounder *bounder, const Atom *atom, Side s
     const Expr *rest;
     if ((fact->tested || (is_variable && fact->nonnegative)) &&
         latest_hidden_atom(fact->nonnegative, bounder->outside) == atom &&
-        expr_is(expr_divide(fact->nonnegative, atom->alone, &rest), -side))
+        expr_is(expr_divide(fact->nonnegative, atom->alone, &rest), -side) &&
+        mpz_sizeinbase(expr_as_number(expr_constant_term(rest)), 2) <= WIDEST_LIMIT)
       return expr_times(rest, side);
   }
   return NULL;

@@ -19,7 +19,7 @@ from kinds import KINDS, kind_of
 
 STRATEGIES = ["split on", "into runs", "specialized", "cut at", "with a counter", "reciprocal", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile",
-              "tabulated", "partial total"]
+              "tabulated", "partial total", "moved the loop inside"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
 INCONCLUSIVE = "GCC alone differs"

@@ -13,6 +13,7 @@ import containers
 import control
 import float_exceptions
 import fused_pairs
+import inner_loops
 import outer_rounds
 import overwrites
 import products
@@ -37,7 +38,8 @@ class Kind(NamedTuple):
 
 BROAD = {"arithmetic": Kind(arithmetic.generate), "arrays": Kind(arrays.generate), "control": Kind(control.generate),
          "spellings": Kind(spellings.generate, seldom_scheduled=True), "tensors": Kind(tensors.generate, seldom_scheduled=True),
-         "borders": Kind(borders.generate, seldom_scheduled=True), "storage": Kind(storage.generate, seldom_scheduled=True)}
+         "borders": Kind(borders.generate, seldom_scheduled=True), "storage": Kind(storage.generate, seldom_scheduled=True),
+         "inner_loops": Kind(inner_loops.generate, needs=("-ffp-contract=off",), seldom_scheduled=True)}
 NARROW = {
     "struct_copies": Kind(struct_copies.generate),
     "alias_types": Kind(alias_types.generate, c_only=True),

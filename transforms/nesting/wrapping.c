@@ -16,13 +16,16 @@ typedef struct {
   long step;
   const Expr *first, *period; /* It goes back to `first` after so many steps. Null for the top digit. */
   const Expr *stays;          /* The test that it does not. */
+  const Expr *start, *done;   /* Its value before the loop, and the steps that it then has behind it. */
+  const Expr *value;
   List wraps;
+  List updated; /* The gets that give its value for the next iteration. */
 } Counter;
 
 /* Notes what the statements leave in each variable. One that is not known holds itself. */
 static void follow_updates(Nest *nest, const Region *region, Map *contents, Map *values) {
   EACH_STMT (stmt, region) {
-    const Expr *e = stmt->operand_count ? expr_substitute(expr_speculate(stmt->operands[0]), values) : NULL;
+    const Expr *e = stmt->operand_count ? expr_substitute(expr_unpromised(stmt->operands[0]), values) : NULL;
     if (stmt->kind == STMT_GET && map_get(contents, stmt->target))
       map_put(values, stmt->result, map_get(contents, stmt->target));
     else if (stmt->kind == STMT_GET)
@@ -99,9 +102,14 @@ static List carried_counters(Nest *nest, const Stmt *loop) {
     if (!get->target || list_has(&seen, get->target)) continue;
     list_add(nest_arena(nest), &seen, get->target);
     if (get->kind != STMT_GET || stmt_parent(get) != loop || get->target->type.kind > TYPE_UNSIGNED ||
-        stmt_contains(loop, get->target->definition) || variable_is_read_after(get->target, loop))
+        stmt_contains(loop, get->target->definition) ||
+        (region_has_exit(loop_body(loop)) && variable_is_read_after(get->target, loop)))
       continue;
     Counter counter = {get, .next = map_get(&contents, get->target)};
+    EACH_STMT (later, loop_body(loop))
+      if (later->kind == STMT_GET && later != get && map_get(&values, later->result) == counter.next &&
+          !region_has_exit(loop_body(loop)))
+        list_add(nest_arena(nest), &counter.updated, later);
     LIST_ADD_COPY(nest_arena(nest), &counters, counter);
   }
   return counters;
@@ -136,7 +144,6 @@ static bool need_no_wrap(Guards *guards, const Stmt *loop, const Counter *counte
                          const Expr *steps) {
   const Expr *ends[] = {first, expr_add(first, expr_times(steps, counter->step))};
   for (int i = 0; i < 2; i++) {
-    if (!need_fits(guards, loop, ends[i], counter->get->result->type, REASON_COUNTER_IN_RANGE)) return false;
     EACH_ITEM (const Atom, wrap, counter->wraps)
       if (!need_fits(guards, loop,
                      expr_replace(wrap->args[0], expr_as_atom(counter->get->result->expr), ends[i]),
@@ -144,18 +151,6 @@ static bool need_no_wrap(Guards *guards, const Stmt *loop, const Counter *counte
         return false;
   }
   return true;
-}
-
-/* Messages quote it by the counter's name. */
-static const Expr *insert_digit(Guards *guards, Stmt *anchor, const Counter *counter, Operator op,
-                                const Expr *count) {
-  Nest *nest = guards->nest;
-  const char *name = counter->get->target->name;
-  Stmt *let = make_let(nest, name, nest_index_type(),
-                       expr_binary(op, expr_unary(OP_EXACT, nest_index_type(), count), counter->period));
-  as_let(insert_for_now(guards, anchor, let))->division = true;
-  let->source_text = arena_format(nest_arena(nest), "%.*s", (int)strcspn(name, "."), name);
-  return let->result->expr;
 }
 
 /* How many steps the counter has behind it when the loop starts, or null. */
@@ -175,37 +170,74 @@ static const Expr *need_in_range(Guards *guards, const Stmt *loop, const Counter
              : NULL;
 }
 
-static bool rewrite_digits(Guards *guards, Stmt *loop, const List *digits) {
-  Nest *nest = guards->nest;
-  Stmt *anchor = loop_body(loop)->first;
-  const Expr *count = expr_sub(loop->result->expr, loop_low(loop));
+static bool need_digits(Guards *guards, Stmt *loop, const List *digits) {
   const Expr *most = expr_plus(loop_trips(loop), -1);
   EACH_ITEM (Counter, counter, *digits) {
-    Symbol *variable = counter->get->target;
-    Stmt *first = insert_for_now(guards, loop, make_get(nest, variable));
-    const Expr *value = expr_add(first->result->expr, expr_times(count, counter->step));
-    if (counter->period) {
-      const Expr *done = need_in_range(guards, loop, counter, first->result->expr);
-      if (!done || !need_moderate(guards, loop, most = expr_add(most, done))) return false;
-      count = expr_add(count, done);
-      value = expr_add(counter->first,
-                       expr_times(insert_digit(guards, anchor, counter, OP_MOD, count), counter->step));
-      count = insert_digit(guards, anchor, counter, OP_DIV, count);
-      most = expr_binary(OP_DIV, most, counter->period);
-    } else if (!need_no_wrap(guards, loop, counter, first->result->expr, most)) {
-      return false;
+    counter->start = insert_for_now(guards, loop, make_get(guards->nest, counter->get->target))->result->expr;
+    if (!counter->period) {
+      if (!need_no_wrap(guards, loop, counter, counter->start, most)) return false;
+      continue;
     }
-    insert_for_now(guards, anchor, make_set(nest, variable, expr_unary(OP_EXACT, variable->type, value)));
+    counter->done = need_in_range(guards, loop, counter, counter->start);
+    if (!counter->done || !need_moderate(guards, loop, most = expr_add(most, counter->done))) return false;
+    most = expr_binary(OP_DIV, most, counter->period);
   }
   return true;
 }
 
-/* Each iteration now starts by setting the counters, so the updates are of no use. */
-static void make_local(Nest *nest, Stmt *loop, const Counter *counter) {
-  Symbol *variable = counter->get->target;
-  Symbol *own = insert_var(nest, loop_body(loop)->first, variable->name, variable->type, NULL);
-  EACH_NESTED (stmt, loop_body(loop))
-    if (stmt->target == variable) stmt->target = own;
+/* In the loop it stands for a division of the source, which messages quote by the counter's name. */
+static const Expr *insert_digit(Nest *nest, Stmt *anchor, const Counter *counter, Operator op,
+                                const Expr *count) {
+  const char *name = counter->get->target->name;
+  Stmt *let = make_let(nest, name, nest_index_type(),
+                       expr_binary(op, expr_unary(OP_EXACT, nest_index_type(), count), counter->period));
+  as_let(let)->division = anchor->region == counter->get->region;
+  as_let(let)->kept = !as_let(let)->division;
+  if (as_let(let)->division)
+    let->source_text = arena_format(nest_arena(nest), "%.*s", (int)strcspn(name, "."), name);
+  return insert_before(anchor, let)->result->expr;
+}
+
+/* Computes each counter's value after `count` iterations. */
+static void insert_values(Nest *nest, Stmt *anchor, const List *digits, const Expr *count) {
+  EACH_ITEM (Counter, counter, *digits) {
+    const Expr *value = expr_add(counter->start, expr_times(count, counter->step));
+    if (counter->period) {
+      count = expr_add(count, counter->done);
+      value = expr_add(counter->first,
+                       expr_times(insert_digit(nest, anchor, counter, OP_MOD, count), counter->step));
+      count = insert_digit(nest, anchor, counter, OP_DIV, count);
+    }
+    counter->value = expr_unary(OP_EXACT, counter->get->target->type, value);
+  }
+}
+
+static void set_after(Nest *nest, Stmt *loop, const List *digits) {
+  Stmt *anchor = insert_after(loop, make_block(nest));
+  insert_values(nest, anchor, digits, expr_binary(OP_MAX, loop_trips(loop), expr_long(&nest->pool, 0)));
+  EACH_ITEM (Counter, counter, *digits)
+    if (variable_is_read_after(counter->get->target, loop))
+      insert_before(anchor, make_set(nest, counter->get->target, counter->value));
+  stmt_remove(anchor);
+}
+
+/* GCC moves the first iteration out, so that the others start with the update. */
+static void replace_updates(Nest *nest, Stmt *loop, const List *digits, const Expr *count) {
+  insert_values(nest, loop_body(loop)->first, digits, expr_plus(count, 1));
+  EACH_ITEM (Counter, counter, *digits)
+    EACH_ITEM (Stmt, get, counter->updated) replace_with_let(nest, get, counter->value);
+}
+
+/* Each iteration starts by setting the counters, so that it carries none. */
+static void make_local(Nest *nest, Stmt *loop, const List *digits, const Expr *count) {
+  Stmt *anchor = loop_body(loop)->first;
+  insert_values(nest, anchor, digits, count);
+  EACH_ITEM (Counter, counter, *digits) {
+    Symbol *variable = counter->get->target;
+    Symbol *own = insert_var(nest, anchor, variable->name, variable->type, counter->value);
+    EACH_NESTED (stmt, loop_body(loop))
+      if (stmt->target == variable) stmt->target = own;
+  }
 }
 
 static bool rewrite_counters(Nest *nest, Stmt *loop) {
@@ -214,8 +246,11 @@ static bool rewrite_counters(Nest *nest, Stmt *loop) {
   List digits = may_rewrite ? find_digits(nest, loop) : (List){0};
   if (!digits.count) return false;
   Guards guards = {.nest = nest};
-  if (!rewrite_digits(&guards, loop, &digits)) return guards_undo(&guards, 0);
-  EACH_ITEM (Counter, counter, digits) make_local(nest, loop, counter);
+  if (!need_digits(&guards, loop, &digits)) return guards_undo(&guards, 0);
+  const Expr *count = expr_sub(loop->result->expr, loop_low(loop));
+  set_after(nest, loop, &digits);
+  replace_updates(nest, loop, &digits, count);
+  make_local(nest, loop, &digits, count);
   return true;
 }
 

@@ -151,14 +151,15 @@ static void describe(const Reporter *reporter, Row *row, SourceLoop *loop, const
   if (*row->action) return describe_rewrite(reporter, row, loop);
   const char *why = leftovers_of(function->arena, reporter->findings, loop);
   const LoopSurvey *survey = survey_of(function, loop);
-  bool is_silent = serves_outer_loop(reporter, loop, outer);
+  /* In a nest that was replaced, each division that is left has a finding. */
+  bool is_silent = serves_outer_loop(reporter, loop, outer) || (loop->is_replaced && !*why);
   if (!is_requested(loop) && !is_silent && (row->place.divisions.count || survey->has_digits))
     weigh_unasked(reporter, row, loop);
   else if (*why)
     row->note = row->action = why;
   else if (clauses_for(loop).off && survey->keeps_divider)
     row->note = row->action = divisions_stay(function->arena, row, "the pragma says 'off'");
-  else if (survey->keeps_divider && !is_silent && !loop->is_replaced)
+  else if (survey->keeps_divider && !is_silent)
     row->note = row->action = divisions_stay(function->arena, row, "no rewrite would pay");
 }
 

@@ -183,6 +183,12 @@ static void foresee_moving_inward(const Subject *subject, Candidate *split) {
   split->may_be_simd = true;
 }
 
+static bool has_slow_division(const List *divisions) {
+  EACH_ITEM (Division, division, *divisions)
+    if (division_is_slow(division)) return true;
+  return false;
+}
+
 static void propose(Subject *subject) {
   bool tests_overlap;
   bool has_residues = false;
@@ -205,8 +211,11 @@ static void propose(Subject *subject) {
   }
   add_bounds_set_up(subject, split);
   foresee_moving_inward(subject, split);
-  split->size = stmt_size(subject->loop) * (has_edges && subject->period ? 3 : 1);
+  bool holds_groups = has_edges && !subject->period && has_slow_division(&again);
+  split->size = stmt_size(subject->loop) * (has_edges && (subject->period || holds_groups) ? 3 : 1);
   split->bytes += GROUPS_BYTES + (tests_overlap ? GROUPS_BYTES + loop_bytes(&split->cycles) : 0);
+  /* A group of groups is not short, and only full ones share the set-up of their own split. */
+  if (holds_groups) return add_step(subject, split, "edges", 1);
   if (has_edges && !subject->period) propose_edges(subject, split);
   if (has_edges || loop_is_group(subject->loop) || loop_is(subject->loop, TRAIT_WHOLE))
     propose_periods(subject, split, alone, has_edges);
