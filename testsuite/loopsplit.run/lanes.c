@@ -1,6 +1,8 @@
 // Lanes under an index that steps over them, packets of a tensor library, a fixed rank, and a few channels.
 #define _DEFAULT_SOURCE
 // rewrites: 8
+// falls-back: the arrays may overlap
+// falls-back: a packet's places may not rise
 // remarks: 1 specialized for inner loops
 #include "harness.h"
 

@@ -140,9 +140,10 @@ static void describe_rewrite(const Reporter *reporter, Row *row, SourceLoop *loo
                    leftovers_of(arena, reporter->findings, loop));
 }
 
-/* A loop over dimensions is the set-up of the loop around it. */
-static bool serves_outer_loop(const Reporter *reporter, SourceLoop *loop, const Row *outer) {
-  return outer && outer->status != STATUS_STAYS && survey_of(reporter->function, loop)->takes_digits;
+/* A loop over dimensions is the set-up of the loop around it. One over lanes or taps became part of that. */
+static bool serves_outer_loop(const Reporter *reporter, SourceLoop *loop, const Row *outer, const char *why) {
+  return outer && outer->status != STATUS_STAYS &&
+         (survey_of(reporter->function, loop)->takes_digits || (loop->is_replaced && !*why));
 }
 
 static void describe(const Reporter *reporter, Row *row, SourceLoop *loop, const Row *outer) {
@@ -151,15 +152,14 @@ static void describe(const Reporter *reporter, Row *row, SourceLoop *loop, const
   if (*row->action) return describe_rewrite(reporter, row, loop);
   const char *why = leftovers_of(function->arena, reporter->findings, loop);
   const LoopSurvey *survey = survey_of(function, loop);
-  /* In a nest that was replaced, each division that is left has a finding. */
-  bool is_silent = serves_outer_loop(reporter, loop, outer) || (loop->is_replaced && !*why);
+  bool is_silent = serves_outer_loop(reporter, loop, outer, why);
   if (!is_requested(loop) && !is_silent && (row->place.divisions.count || survey->has_digits))
     weigh_unasked(reporter, row, loop);
   else if (*why)
     row->note = row->action = why;
   else if (clauses_for(loop).off && survey->keeps_divider)
     row->note = row->action = divisions_stay(function->arena, row, "the pragma says 'off'");
-  else if (survey->keeps_divider && !is_silent)
+  else if (survey->keeps_divider && !is_silent && !loop->is_replaced)
     row->note = row->action = divisions_stay(function->arena, row, "no rewrite would pay");
 }
 
@@ -211,7 +211,8 @@ static void add_rows(const Reporter *reporter, SourceLoop *loop, const Row *oute
     row.action = arena_format(lasting, "%s", row.action);
     list_add(function->arena, &function->rows, arena_copy(lasting, &row, sizeof row));
   }
-  EACH_ITEM (SourceLoop, inner, loop->inner) add_rows(reporter, inner, &row, depth + 1);
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    add_rows(reporter, inner, loop->is_replaced && !row.note ? outer : &row, depth + 1);
 }
 
 static void add_blank_part(SourceFunction *function, SourceLoop *loop) {

@@ -24,7 +24,7 @@ static bool interleaves(Nest *nest, const Stmt *outer, Stmt *inner) {
   return false;
 }
 
-/* The only loop in it, if that runs over channels. */
+/* The only loop in it, if that runs over channels. The runs of a split have their short periods instead. */
 static Stmt *channel_loop(Nest *nest, Stmt *outer) {
   Stmt *inner = NULL;
   EACH_NESTED (loop, loop_body(outer)) {
@@ -32,14 +32,14 @@ static Stmt *channel_loop(Nest *nest, Stmt *outer) {
     if (inner) return NULL;
     inner = loop;
   }
-  return inner && loop_is_plain(inner) && expr_is(loop_low(inner), 0) &&
+  return inner && loop_is(inner, TRAIT_WHOLE) && loop_is_plain(inner) && expr_is(loop_low(inner), 0) &&
                  expr_as_op(expr_bare(loop_high(inner)), OP_SYMBOL) && operands_are_invariant(inner, outer) &&
                  interleaves(nest, outer, inner)
              ? inner
              : NULL;
 }
 
-static bool count_pays(const Subject *outer, Cycles inner, int choice, const char *name) {
+static bool count_pays(Subject *outer, Cycles inner, int choice, const char *name) {
   double channels = (double)counts[choice].channels;
   double own = fmax(outer->as_is.scalar - 4 * inner.scalar, 0) / (loop_uses_divider(outer->loop) ? 2 : 1);
   double before = own + VECTOR_RUN + channels * inner.scalar;
@@ -47,6 +47,7 @@ static bool count_pays(const Subject *outer, Cycles inner, int choice, const cha
   double after = own + channels * (has_vectors ? 3 * inner.simd : inner.scalar - 0.5);
   long bytes =
       VERSION_BYTES + counts[choice].channels * (has_vectors ? loop_bytes(&inner) : inner.scalar_bytes);
+  outer->forced = false;
   return version_pays(outer, name, counts[choice].share * log(before / after),
                       bytes + outer->as_is.scalar_bytes / 4);
 }

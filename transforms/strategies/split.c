@@ -183,9 +183,10 @@ static void foresee_moving_inward(const Subject *subject, Candidate *split) {
   split->may_be_simd = true;
 }
 
-static bool has_slow_division(const List *divisions) {
+/* One of them divides the place in the group, and not the index. */
+static bool divides_place(const List *divisions) {
   EACH_ITEM (Division, division, *divisions)
-    if (division_is_slow(division)) return true;
+    if (division_is_slow(division) && !division->slope) return true;
   return false;
 }
 
@@ -211,7 +212,7 @@ static void propose(Subject *subject) {
   }
   add_bounds_set_up(subject, split);
   foresee_moving_inward(subject, split);
-  bool holds_groups = has_edges && !subject->period && has_slow_division(&again);
+  bool holds_groups = has_edges && !subject->period && divides_place(&again);
   split->size = stmt_size(subject->loop) * (has_edges && (subject->period || holds_groups) ? 3 : 1);
   split->bytes += GROUPS_BYTES + (tests_overlap ? GROUPS_BYTES + loop_bytes(&split->cycles) : 0);
   /* A group of groups is not short, and only full ones share the set-up of their own split. */
