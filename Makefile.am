@@ -39,7 +39,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
   transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
-  transforms/nesting/dissolve.c transforms/nesting/nesting.h transforms/nesting/packets.c transforms/nesting/roll.c \
+  transforms/nesting/dissolve.c transforms/nesting/gather_first.c transforms/nesting/nesting.h \
+  transforms/nesting/packets.c transforms/nesting/roll.c \
   transforms/nesting/small_loops.c transforms/nesting/wrapping.c \
   transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
   transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h transforms/plan/prices.c \

@@ -15,6 +15,9 @@ long dividend_step(const Stmt *let, const Stmt *loop);
 /* dissolve.c: true for an array that only the nest's own loads and stores reach. */
 bool is_scratch_array(const Nest *nest, const Symbol *array);
 
+/* roll.c: puts one loop over all lanes in the place of the loop. */
+bool roll_lanes(Guards *guards, Stmt *loop);
+
 /* packets.c: a packet is several lanes that are gathered in an array, and then stored as one. */
 typedef struct {
   const Expr *test;    /* Under which the source loads the packet at once, or null. */

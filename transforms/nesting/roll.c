@@ -280,20 +280,21 @@ static bool need_independent_lanes(Guards *guards, Stmt *loop, bool is_packet) {
   return true;
 }
 
-static bool roll_into(Roll *roll, const Packet *packet, Stmt *rolled) {
-  Guards guards = {.nest = roll->nest};
+static bool roll_into(Guards *guards, Roll *roll, const Packet *packet, Stmt *rolled) {
+  int kept = guards->added.count;
   bool is_in_order = !packet->is_forwarded;
   if (roll->end)
     stmt_set_operand(rolled, 1, expr_binary(OP_MIN, loop_high(rolled), expr_speculate(roll->end)));
   return (fill_with_lane(roll, rolled, &is_in_order) && loop_has_work(rolled) &&
-          need_moderate(&guards, rolled, loop_low(rolled)) &&
-          need_moderate(&guards, rolled, loop_high(rolled)) &&
-          (is_in_order || need_independent_lanes(&guards, rolled, packet->is_forwarded)) &&
-          (!packet->test || need_shortcut_idle(&guards, packet, roll->loop, rolled, roll->lanes))) ||
-         guards_undo(&guards, 0);
+          need_moderate(guards, rolled, loop_low(rolled)) &&
+          need_moderate(guards, rolled, loop_high(rolled)) &&
+          (is_in_order || need_independent_lanes(guards, rolled, packet->is_forwarded)) &&
+          (!packet->test || need_shortcut_idle(guards, packet, roll->loop, rolled, roll->lanes))) ||
+         guards_undo(guards, kept);
 }
 
-static bool roll_lanes(Nest *nest, Stmt *loop) {
+bool roll_lanes(Guards *guards, Stmt *loop) {
+  Nest *nest = guards->nest;
   long lanes = loop_is_counted(loop) && stmt_size(loop) <= LARGEST_BODY ? count_lanes(loop) : 0;
   if (lanes < 2 || lanes > MOST_LANES || !may_renest(loop)) return false;
   Stmt *trial = insert_before(loop, stmt_copy(nest, loop));
@@ -308,7 +309,7 @@ static bool roll_lanes(Nest *nest, Stmt *loop) {
                                   expr_times(loop_high(loop), lanes), ROLE_SOURCE);
   as_loop(insert_before(trial, rolled))->safelen = 0;
   as_loop(rolled)->trips = as_loop(loop)->trips * lanes;
-  bool rolls = has_pieces && roll_into(&roll, &packet, rolled);
+  bool rolls = has_pieces && roll_into(guards, &roll, &packet, rolled);
   stmt_remove(trial);
   if (!rolls) return !stmt_remove(rolled);
   EACH_NESTED (inner, loop_body(loop))
@@ -317,5 +318,7 @@ static bool roll_lanes(Nest *nest, Stmt *loop) {
   return true;
 }
 
-const Pass roll_pass = {"roll",      "make one index of a loop and its lanes", .each_loop = roll_lanes,
+static bool roll_loop(Nest *nest, Stmt *loop) { return roll_lanes(&(Guards){.nest = nest}, loop); }
+
+const Pass roll_pass = {"roll",      "make one index of a loop and its lanes", .each_loop = roll_loop,
                         INNER_FIRST, .needs = NEEDS_OF_SOURCE_LOOPS,           .cost = COST_VERSIONS};
