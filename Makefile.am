@@ -19,6 +19,7 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/ir/payloads.h analysis/ir/phrases.c analysis/ir/phrases.h analysis/ir/plan.c analysis/ir/plan.h \
   analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c analysis/ir/roles.h \
   analysis/loops/accesses.c analysis/loops/divisions.c analysis/loops/effects.c analysis/loops/loops.c \
+  analysis/loops/indices.c \
   analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/tests.c analysis/loops/totals.c \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \
   analysis/proof/prove.c analysis/proof/widths.c \
@@ -36,6 +37,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
   transforms/edit/visit.c \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
+  transforms/finish/gathers.c \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
   transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
   transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
@@ -55,6 +57,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/shared.h \
+  transforms/strategies/bitmaps/bitmaps.h transforms/strategies/bitmaps/find.c transforms/strategies/bitmaps/flags.c \
+  transforms/strategies/bitmaps/registers.c transforms/strategies/bitmaps/slices.c transforms/strategies/bitmaps/words.c \
   transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
   transforms/strategies/reciprocal/reciprocal.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \
@@ -73,7 +77,7 @@ libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/queries.cc plugin/queries.h \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
-  plugin/lift/bits.cc \
+  plugin/lift/bitmaps.cc plugin/lift/bits.cc \
   plugin/lift/arrays.h plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc \
   plugin/lift/lift.h plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/stack.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \

@@ -95,6 +95,9 @@ constexpr bool BUILT_FOR_X86 = false;
 
 constexpr bool KNOWN_MASKS_GO_WRONG = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
 
+/* It builds a vector from single loads where the target has no gather. */
+constexpr bool EMULATES_GATHERS = BUILDING_GCC_MAJOR >= 12;
+
 /* With AVX-512, if '--param vect-partial-vector-usage' is on. */
 constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;
 

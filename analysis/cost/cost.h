@@ -86,6 +86,10 @@ bool loop_may_get_vectors(const Stmt *loop);
 static inline bool target_masks(const Nest *nest, const Stmt *access) {
   return nest->settings.maskable && access_type(access).bits >= nest->settings.maskable;
 }
+/* True if GCC can fill a vector from the load's places, which data picks. */
+bool load_is_gathered(const Nest *nest, const Stmt *load, const Stmt *loop);
+/* True if the loop shifts data by a count that changes, which the target's vectors cannot. */
+bool loop_lacks_shifts(const Nest *nest, const Stmt *loop);
 /* True if the address moves only with quotients by run-time divisors, so that a split takes it out of runs.
  */
 bool stays_for_groups(const Expr *address, const Stmt *loop);

@@ -15,6 +15,8 @@ enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
 /* Of x86 code for an operation. The shuffles that widen and pack double a vector loop. */
 enum { SCALAR_BYTES = 5, VECTOR_BYTES = 8, WIDENING_BYTES = 16 };
 enum { INNER_COPIES = 4 }; /* An inner loop has a vector form, and tails. */
+/* For each element. GCC loads them one by one, and `lut[a[i]] * s` then takes 0.9 cycles on Zen 5. */
+static const double GATHER_CYCLES = 0.8;
 static const double VECTOR_ISSUE_WIDTH = 2.5;
 
 typedef struct {
@@ -28,7 +30,7 @@ typedef struct {
   double stalls; /* An inner loop waits for the divisions before it. */
   double misses;
   double mispredicted; /* In operations. */
-  int widest;
+  int widest, gathers;
   bool is_scalar, is_masked, groups_divide;
 } Tally;
 
@@ -178,6 +180,18 @@ static bool has_vector_form(const Tally *tally, const Stmt *stmt) {
   return course_steps(address) || (course_stands(address) && is_probed && stmt->kind == STMT_LOAD);
 }
 
+/* GCC has no test of overlap for a gather, so no store may be of its array. */
+static bool is_gathered(const Iteration *iteration, const Stmt *load) {
+  if (load->kind != STMT_LOAD || !course_in(iteration, load->operands[0]).is_unknown ||
+      !runs_once_settled(iteration, load))
+    return false;
+  EACH_ITEM (Stmt, store, iteration->stores) {
+    const Stmt *apart = find_apart(facts_at(load), load, store);
+    if (!apart || !expr_is(apart->operands[0], 1)) return false;
+  }
+  return load_is_gathered(iteration->nest, load, iteration->loop);
+}
+
 /* True in an arm that the loop will lose: a way out, or one under an invariant test or a test of one index.
  */
 static bool is_in_idle_arm(const Iteration *iteration, const Stmt *stmt) {
@@ -246,7 +260,9 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
                    needs_mask(iteration, stmt);
   tally->is_masked |= is_masked;
   tally->is_scalar |= is_masked && !target_masks(iteration->nest, stmt);
-  tally->is_scalar |= !has_vector_form(tally, stmt) || tally->misses > 0;
+  bool gathers = is_gathered(iteration, stmt);
+  tally->gathers += gathers;
+  tally->is_scalar |= !(gathers || has_vector_form(tally, stmt)) || tally->misses > 0;
 }
 
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
@@ -273,7 +289,7 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;
   long lanes = loop_lanes(nest, loop);
   bool widens = tally.widest * lanes > 2 * nest->settings.vector_bits;
-  cycles.simd = fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes);
+  cycles.simd = fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes) + tally.gathers * GATHER_CYCLES;
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;
 }

@@ -177,7 +177,7 @@ static Flow run_opaque(Machine *machine, const Stmt *opaque) {
   if (stmt_effects(opaque) & OPAQUE_WRITES) machine->memory->epoch = digest;
   if (opaque->result) {
     mpz_set_ui(slot(machine, opaque->result), digest >> 8);
-    type_wrap(slot(machine, opaque->result), slot(machine, opaque->result), opaque->result->type);
+    type_wrap(slot(machine, opaque->result), slot(machine, opaque->result), opaque_fit(opaque));
     if (stmt_array(opaque).name && opaque->operand_count)
       note_private_array(machine, opaque, (long)evaluate_word(machine, opaque->operands[0], 31));
   }

@@ -73,6 +73,13 @@ static inline unsigned stmt_effects(const Stmt *stmt) {
 static inline Merge stmt_merge(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->merge : MERGE_NONE;
 }
+/* The type that an opaque statement's result fits. */
+static inline Type opaque_fit(const Stmt *opaque) {
+  const OpaqueData *data = as_opaque(opaque);
+  bool is_narrower = data->fits && data->fits < opaque->result->type.bits && !data->merge &&
+                     opaque->result->type.kind <= (data->is_signed ? TYPE_SIGNED : TYPE_UNSIGNED);
+  return is_narrower ? type_of(data->is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, (int)data->fits) : opaque->result->type;
+}
 static inline long stmt_weight(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->weight : 0;
 }
@@ -127,6 +134,8 @@ typedef struct {
   long vector_bits, pointer_bits, widest_bits;
   long masked;   /* The target masks its own tails. */
   long maskable; /* The narrowest element, in bits, that vectors load and store under a mask. Or zero. */
+  long big_endian;
+  long gathers; /* GCC vectorizes loads whose index is data. */
   long growth;
   long cautious;                     /* No pragma asked for this nest. */
   long eager;                        /* Rewrite whatever can be, at every trip count. */

@@ -49,6 +49,7 @@ typedef enum {
   OPAQUE_SPECULABLE = 1 << 11, /* Traps, but GCC would run it in vain. */
   OPAQUE_FENCED = 1 << 12,     /* Its operands are hidden from GCC, which then leaves it in place. */
   OPAQUE_PREDICATED = 1 << 13, /* Gets harmless operands unless its last operand holds. */
+  OPAQUE_SHIFTS = 1 << 16,     /* Shifts its first operand by its second. */
   OPAQUE_DIVIDES = 1 << 14     /* Is an integer division by its last operand. */
 } OpaqueFlag;
 
@@ -70,6 +71,8 @@ typedef struct {
   Merge merge;
   long weight;    /* What it costs, in simple operations. */
   long alignment; /* Of a load that may throw. */
+  long fits;      /* Its integer result has no more bits, wherever it is of use. No merge says so. */
+  bool is_signed; /* Those include a sign. */
   ArrayData array;
 } OpaqueData;
 

@@ -134,6 +134,19 @@ bool source_loop_divided(const Nest *nest, const Stmt *loop);
 /* True if the loop is not brief, and has lost a division to a strategy or all of them on the way. */
 bool loop_merits_versions(const Nest *nest, const Stmt *loop);
 
+/* indices.c: the indices that a loop takes from data. */
+/* The address is `scale * value` past an invariant one. */
+typedef struct {
+  const Expr *value, *scale;
+} Index;
+
+Type narrow_index_type(void);
+/* The condition that the index fits that type, and the index of which a statement assumes so, or null. */
+const Expr *index_is_narrow(const Expr *index);
+const Expr *assumed_narrow(const Stmt *stmt);
+/* Its value is null unless it depends on data and fits 32 bits. */
+Index narrow_index(const Stmt *access, const Stmt *loop);
+
 /* totals.c: a total is a value that a loop only merges others into, in an order that is free. */
 /* The merge that joins two partial totals. */
 static inline Merge joining_merge(Merge merge) { return merge == MERGE_SUBTRACT ? MERGE_ADD : merge; }

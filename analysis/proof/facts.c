@@ -84,8 +84,9 @@ Facts facts_inside(Facts facts, const Region *region) {
 Facts facts_after(Facts facts, const Stmt *stmt) {
   if (stmt->result) stmt->result->rank = ++facts.rank;
   switch (stmt->kind) {
-  case STMT_GUARD:
-  case STMT_ASSUME: return stmt_is_gate(stmt) ? facts : facts_with(facts, stmt->operands[0]);
+  case STMT_GUARD: return stmt_is_gate(stmt) ? facts : facts_with(facts, stmt->operands[0]);
+  /* The ends of a type are no bounds worth a guard. */
+  case STMT_ASSUME: return assumed_narrow(stmt) ? facts : facts_with(facts, stmt->operands[0]);
   case STMT_APART: return push(&stmt->operands[0]->pool->apart_facts, facts, (Fact){.apart = stmt}, stmt);
   case STMT_IF:
     for (int i = 0; i < 2; i++)

@@ -88,6 +88,12 @@ std::set<class loop *> loops_over_dimensions(const Origin &origin, const std::ve
   }
   return found;
 }
+
+bool takes_data(gimple *stmt, const std::set<tree> &indices) {
+  for (tree name : names_read_by(stmt))
+    if (loop_of(name) == gimple_bb(stmt)->loop_father && !indices.count(name)) return true;
+  return false;
+}
 } // namespace
 
 bool divides_carried_value(gimple *stmt) {
@@ -137,7 +143,7 @@ bool is_index_operation(gimple *stmt) {
 
 void find_arithmetic(Lifter &lifter) {
   std::vector<gimple *> statements = statements_of(lifter.origin);
-  lifter.arithmetic = index_like(statements);
+  std::set<tree> indices = lifter.arithmetic = index_like(statements);
   std::set<tree> seen;
   std::set<class loop *> over_dimensions = loops_over_dimensions(lifter.origin, statements);
   lifter.takes_digits = !over_dimensions.empty();
@@ -145,5 +151,10 @@ void find_arithmetic(Lifter &lifter) {
     add_with_inputs(lifter, roots_in(stmt), &seen);
     if (over_dimensions.count(gimple_bb(stmt)->loop_father) && is_index_operation(stmt))
       add_with_inputs(lifter, {gimple_assign_lhs(stmt)}, &seen);
+  }
+  for (gimple *stmt : statements) {
+    find_bit_updates(lifter, stmt);
+    if (lifter.arithmetic.count(integer_result(stmt)) && !gimple_bb(stmt)->loop_father->inner && takes_data(stmt, indices))
+      lifter.data_indices.insert(integer_result(stmt));
   }
 }

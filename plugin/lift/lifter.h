@@ -26,6 +26,8 @@ struct Lifter {
   int depth = 0;
 
   std::set<tree> arithmetic; /* The names that become index expressions. */
+  std::set<tree> bit_updates; /* Those that do so on the way of one bit into its word. */
+  std::set<tree> data_indices; /* Those that depend on data of their own loop, which is innermost. */
   bool takes_digits = false; /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
@@ -75,6 +77,10 @@ const Expr *comparison_value(Lifter &lifter, tree_code code, tree left, tree rig
 const Expr *bit_value(Lifter &lifter, gassign *assign);
 /* The same for a comparison with zero, which GCC makes of a test of the top bit. */
 const Expr *sign_bit_test(Lifter &lifter, tree_code code, tree left, tree right);
+
+/* bitmaps.cc: if the statement stores a word with one new bit, adds the steps to `bit_updates`. */
+void find_bit_updates(Lifter &lifter, gimple *stmt);
+const Expr *bit_update_value(Lifter &lifter, gassign *step);
 
 /* addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);

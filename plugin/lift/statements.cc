@@ -100,9 +100,28 @@ tree counted_step(gimple *stmt) {
   return updates ? step : NULL_TREE;
 }
 
+void describe_integer(Stmt *opaque, gimple *stmt) {
+  if (!is_gimple_assign(stmt) || !opaque->result || opaque->result->type.kind > ::TYPE_UNSIGNED) return;
+  tree_code code = gimple_assign_rhs_code(stmt);
+  if ((code == LSHIFT_EXPR || code == RSHIFT_EXPR) && opaque->operand_count == 2)
+    as_opaque(opaque)->flags |= OPAQUE_SHIFTS;
+  tree result = gimple_assign_lhs(stmt);
+  wide_int low;
+  wide_int high;
+  if (stmt_merge(opaque) || TREE_CODE(result) != SSA_NAME || !INTEGRAL_TYPE_P(TREE_TYPE(result)) ||
+      !recorded_bounds(result, &low, &high))
+    return;
+  signop sign = wi::neg_p(low, TYPE_SIGN(TREE_TYPE(result))) ? SIGNED : UNSIGNED;
+  unsigned bits = std::max(wi::min_precision(low, sign), wi::min_precision(high, sign));
+  if (2 * bits > TYPE_PRECISION(TREE_TYPE(result))) return;
+  as_opaque(opaque)->fits = bits;
+  as_opaque(opaque)->is_signed = sign == SIGNED;
+}
+
 /* The pointer to an array of variable size bears the array's name. */
 void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   as_opaque(opaque)->merge = merge_of(opaque, stmt);
+  describe_integer(opaque, stmt);
   if (stmt_uses_divider(stmt)) {
     as_opaque(opaque)->flags |= OPAQUE_DIVIDES;
     opaque->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
@@ -118,10 +137,21 @@ void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   as_opaque(opaque)->array.local = as_opaque(opaque)->array.is_private = !loop_outer(lifter.origin.root);
 }
 
+/* The promise of an `int` sum is lost in the address that it goes into. */
+void assume_width(Lifter &lifter, gimple *widening) {
+  if (!gimple_assign_cast_p(widening) || !lifter.data_indices.count(gimple_assign_rhs1(widening))) return;
+  const Expr *value = value_of(lifter, gimple_assign_rhs1(widening));
+  const Atom *promise = expr_as_op(value, OP_EXACT);
+  if (promise && type_equal(promise->type, narrow_index_type()))
+    lifter.emit(make_unary(lifter.nest, STMT_ASSUME, index_is_narrow(value)));
+}
+
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
-  tree result = is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
+  bool updates_bit = is_gimple_assign(stmt) && lifter.bit_updates.count(gimple_assign_lhs(stmt));
+  tree result = updates_bit || is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
   bool is_index = lifter.arithmetic.count(result);
   const Expr *value = is_index ? operation_value(lifter, as_a<gassign *>(stmt), 0)
+                      : updates_bit ? bit_update_value(lifter, as_a<gassign *>(stmt))
                       : result ? bit_value(lifter, as_a<gassign *>(stmt))
                                : nullptr;
   if (!value) return false;
@@ -133,6 +163,7 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
     let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
+  assume_width(lifter, stmt);
   lifter.values[result] = value;
   if (SSA_NAME_VAR(result)) add_note(lifter, result);
   return true;

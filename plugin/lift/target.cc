@@ -34,6 +34,8 @@ void describe_target(Settings *settings, const class loop *root) {
       !bits.is_constant() || (CAN_MASK_WIDE_TAILS && global_options_set.x_param_vect_partial_vector_usage &&
                               param_vect_partial_vector_usage && known_eq(bits, 512U));
   settings->maskable = narrowest_maskable();
+  settings->big_endian = BYTES_BIG_ENDIAN || WORDS_BIG_ENDIAN;
+  settings->gathers = EMULATES_GATHERS;
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
   settings->divide32 = cycles(udiv_cost(true, SImode));

@@ -5,6 +5,9 @@
 
 namespace {
 
+/* A bilinear blend of four bytes has two weights, and is nine operations deep with its conversions. */
+enum { MOST_WEIGHTS = 3, DEEPEST_BLEND = 9 };
+
 struct Bounds {
   widest_int low, high;
 };
@@ -55,6 +58,9 @@ Bounds operation_bounds(const KnownBounds &known, const gassign *stmt, const Bou
   case ABSU_EXPR: return {0, wi::smax(-a.low, a.high)};
   case MIN_EXPR: return {wi::smin(a.low, b.low), wi::smin(a.high, b.high)};
   case MAX_EXPR: return {wi::smax(a.low, b.low), wi::smax(a.high, b.high)};
+  case TRUNC_DIV_EXPR:
+    if (b.low != b.high || wi::les_p(b.low, 0)) return any;
+    return {wi::sdiv_trunc(a.low, b.low), wi::sdiv_trunc(a.high, b.low)};
   case RSHIFT_EXPR:
     if (b.low != b.high || !holds({0, TYPE_PRECISION(TREE_TYPE(first)) - 1}, b)) return any;
     return {wi::arshift(a.low, b.low), wi::arshift(a.high, b.low)};
@@ -62,11 +68,74 @@ Bounds operation_bounds(const KnownBounds &known, const gassign *stmt, const Bou
   }
 }
 
-Bounds find_bounds(const KnownBounds &known, const gassign *stmt) {
+/* The sums and products behind a value, down to the names that it is a polynomial of. */
+struct Polynomial {
+  std::vector<const gassign *> steps; /* Each after those that it uses. */
+  std::map<tree, int> uses;           /* Of each of those names. */
+};
+
+/* The statement, if the name's value is the true sum or product of its operands. */
+const gassign *exact_step(const KnownBounds &known, tree name) {
+  const gassign *stmt = known.count(name) ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(name)) : nullptr;
+  tree_code code = stmt ? gimple_assign_rhs_code(stmt) : ERROR_MARK;
+  if (code != PLUS_EXPR && code != MINUS_EXPR && code != MULT_EXPR && !CONVERT_EXPR_CODE_P(code)) return nullptr;
+  Bounds any = bounds_of_type(TREE_TYPE(name));
+  return holds(any, operation_bounds(known, stmt, {any.low - 1, any.high})) ? stmt : nullptr;
+}
+
+void expand(const KnownBounds &known, tree value, int depth, Polynomial *whole) {
+  if (TREE_CODE(value) != SSA_NAME) return;
+  const gassign *step = depth ? exact_step(known, value) : nullptr;
+  if (!step) return void(whole->uses[value]++);
+  for (unsigned i = 1; i < gimple_num_ops(step); i++) expand(known, gimple_op(step, i), depth - 1, whole);
+  whole->steps.push_back(step);
+}
+
+bool is_linear_in(const Polynomial &whole, tree name) {
+  std::set<tree> users = {name};
+  for (const gassign *step : whole.steps) {
+    size_t count = users.count(gimple_assign_rhs1(step)) + users.count(gimple_assign_rhs2(step));
+    if (count > 1 && gimple_assign_rhs_code(step) == MULT_EXPR) return false;
+    if (count) users.insert(gimple_assign_lhs(step));
+  }
+  return true;
+}
+
+/* `a * w + b * (255 - w)` fits 16 bits, though its two terms together might not. It is linear in `w`, so it has
+   its extremes where `w` does. */
+Bounds blend_bounds(const KnownBounds &known, tree name) {
+  Polynomial whole;
+  expand(known, name, DEEPEST_BLEND, &whole);
+  std::vector<tree> weights;
+  KnownBounds at;
+  for (auto &use : whole.uses) {
+    at[use.first] = bounds_of(known, use.first);
+    if (use.second > 1 && is_linear_in(whole, use.first)) weights.push_back(use.first);
+  }
+  Bounds all = known.at(name);
+  for (const gassign *step : whole.steps)
+    if (whole.uses.count(gimple_assign_lhs(step))) return all;
+  if (weights.empty() || weights.size() > MOST_WEIGHTS) return all;
+  for (unsigned corner = 0; corner < 1U << weights.size(); corner++) {
+    for (size_t i = 0; i < weights.size(); i++) {
+      Bounds ends = bounds_of(known, weights[i]);
+      at[weights[i]] = hull({corner >> i & 1 ? ends.high : ends.low});
+    }
+    for (const gassign *step : whole.steps) at[gimple_assign_lhs(step)] = operation_bounds(at, step, all);
+    all = corner ? hull({all.low, all.high, at[name].low, at[name].high}) : at[name];
+  }
+  return all;
+}
+
+Bounds find_bounds(KnownBounds &known, const gassign *stmt) {
   tree name = gimple_assign_lhs(stmt);
   Bounds any = bounds_of_type(TREE_TYPE(name));
   Bounds found = operation_bounds(known, stmt, any);
-  if (!holds(any, found)) found = any;
+  known[name] = found = holds(any, found) ? found : any;
+  if (gimple_assign_rhs_code(stmt) == PLUS_EXPR || gimple_assign_rhs_code(stmt) == MINUS_EXPR) {
+    Bounds blend = blend_bounds(known, name);
+    found = {wi::smax(found.low, blend.low), wi::smin(found.high, blend.high)};
+  }
   wide_int bits = get_nonzero_bits(name);
   if (wi::neg_p(bits)) return found;
   Bounds both = {wi::smax(found.low, 0), wi::smin(found.high, widest_int::from(bits, UNSIGNED))};

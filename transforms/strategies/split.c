@@ -104,8 +104,8 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     if (!has_edges &&
         (*length > 1 || subject->period || subject->by->op == OP_AND || split_step(subject->by) > 1))
       continue;
-    if (*length > LONGEST_UNROLLED_PERIOD || *length >= subject->lanes ||
-        !period_is_possible(subject, *length))
+    if (*length > LONGEST_UNROLLED_PERIOD || !period_is_possible(subject, *length) ||
+        (*length >= subject->lanes && !(subject->period && loop_lacks_shifts(subject->nest, subject->loop))))
       continue;
     Candidate *period =
         add_extension(subject, split, arena_format(nest_arena(subject->nest), "period %ld", *length),
@@ -184,7 +184,8 @@ static void propose(Subject *subject) {
 
 static double run_cycles(const Subject *subject, const Candidate *split, long length) {
   const Cycles *cycles = &split->cycles;
-  if (cycles->simd <= 0) return SCALAR_RUN + (double)length * cycles->scalar;
+  if (cycles->simd <= 0 || (subject->period && loop_lacks_shifts(subject->nest, subject->loop)))
+    return SCALAR_RUN + (double)length * cycles->scalar;
   for (long width = subject->lanes;
        ((Runs *)split->own)->has_tiles && width >= NARROWEST_TILE && 4 * width >= subject->lanes; width /= 2)
     if (length >= width) return tiled_cycles(subject, cycles, length, width);

@@ -3,6 +3,7 @@
 
 /* More columns would leave the flat loop no registers for its addresses. */
 enum { MOST_COLUMNS = 6, MOST_PERIODS_IN_TABLE = 2, LARGEST_TABULATED_LOOP = 400 };
+enum { DEEPEST_SUM = 4 };
 
 static bool set_fits(const Stmt *loop, const Symbol *variable, Type type) {
   EACH_NESTED (set, loop_body(loop))
@@ -11,11 +12,25 @@ static bool set_fits(const Stmt *loop, const Symbol *variable, Type type) {
   return true;
 }
 
+/* A value with the same range, from what lift has said of the opaque statements behind it. */
+static const Expr *as_wide_as(Nest *nest, const Expr *e, int depth) {
+  const Atom *atom = expr_as_op(e, OP_SYMBOL);
+  const Stmt *source = atom ? atom->symbol->definition : NULL;
+  if (!source || source->kind != STMT_OPAQUE) return e;
+  if (joining_merge(stmt_merge(source)) != MERGE_ADD || source->operand_count != 2 || !depth)
+    return nest_symbol(nest, "like", opaque_fit(source))->expr;
+  const Expr *right = as_wide_as(nest, source->operands[1], depth - 1);
+  const Expr *sum = expr_add(as_wide_as(nest, source->operands[0], depth - 1),
+                             expr_times(right, stmt_merge(source) == MERGE_ADD ? 1 : -1));
+  return expr_fits(sum, atom->type) ? sum : e;
+}
+
 /* No narrower than the loop's own elements, which would only lengthen its vector loop. */
 static Type entry_type(const Table *table, const Stmt *user, const Expr *value, Type declared) {
   if (declared.kind > TYPE_UNSIGNED) return declared;
   const Atom *atom = expr_as_op(value, OP_SYMBOL);
   const Stmt *source = atom ? atom->symbol->definition : NULL;
+  const Expr *like = as_wide_as(table->nest, value, DEEPEST_SUM);
   int bits = 8;
   while (bits * loop_lanes(table->nest, table->loop) < table->nest->settings.vector_bits && bits < 32)
     bits *= 2;
@@ -23,7 +38,7 @@ static Type entry_type(const Table *table, const Stmt *user, const Expr *value, 
     for (TypeKind kind = TYPE_SIGNED; kind <= TYPE_UNSIGNED; kind++) {
       Type type = type_of(kind, bits);
       if (source && source->kind == STMT_GET ? set_fits(table->loop, source->target, type)
-                                             : prove_fits(facts_at(user), value, type))
+                                             : expr_fits(like, type) || prove_fits(facts_at(user), value, type))
         return type;
     }
   return type_of(declared.kind, declared.bits < 8 ? bits : declared.bits);
