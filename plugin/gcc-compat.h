@@ -121,6 +121,14 @@ inline bool tuning_knows_divider() {
 }
 
 /* Plugins lack the header that would tell which vector operations a target has. These are x86's gaps. */
+inline bool vectors_shift_each_lane() {
+#ifdef TARGET_AVX512F
+  return TARGET_AVX2 || TARGET_XOP;
+#else
+  return true;
+#endif
+}
+
 inline bool vectors_convert_long_integers() {
 #ifdef TARGET_AVX512F
   return TARGET_AVX512DQ;

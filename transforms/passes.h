@@ -36,7 +36,7 @@ extern const Pass simplify_pass, induction_pass, inline_pass, baseline_pass, ver
     separate_pass, build_parts_pass, build_periods_pass, separate_runs_pass, tests_pass, no_wrap_runs_pass,
     strides_pass, probe_pass, plan_rest_pass, build_rest_pass, tile_pass, rotate_pass, unroll_pass,
     lanes_pass, plan_vectors_pass, vectors_pass, build_vectors_pass, flatten_pass, level_pass, order_pass,
-    shapes_pass, fence_pass, audit_pass, unversion_pass, gathers_pass, decompose_pass, legalize_pass;
+    shapes_pass, fence_pass, audit_pass, unversion_pass, narrow_pass, decompose_pass, legalize_pass;
 
 typedef struct {
   const char *name;

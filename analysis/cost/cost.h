@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   double scalar;
   double simd;                     /* Zero if it would stay scalar. */
+  double unrolled_simd; /* The same where the counts of shifts that step have become constants. */
   double each_group;               /* What a split takes out of the iterations. */
   double long_inner;               /* What its inner loops take beside that, unless they are short. */
   bool groups_divide;              /* That includes a division. */
@@ -88,8 +89,6 @@ static inline bool target_masks(const Nest *nest, const Stmt *access) {
 }
 /* True if GCC can fill a vector from the load's places, which data picks. */
 bool load_is_gathered(const Nest *nest, const Stmt *load, const Stmt *loop);
-/* True if the loop shifts data by a count that changes, which the target's vectors cannot. */
-bool loop_lacks_shifts(const Nest *nest, const Stmt *loop);
 /* True if the address moves only with quotients by run-time divisors, so that a split takes it out of runs.
  */
 bool stays_for_groups(const Expr *address, const Stmt *loop);

@@ -16,14 +16,6 @@ bool load_is_gathered(const Nest *nest, const Stmt *load, const Stmt *loop) {
          narrow_index(load, loop).value;
 }
 
-/* The targets that mask are those that shift each lane by its own count. */
-bool loop_lacks_shifts(const Nest *nest, const Stmt *loop) {
-  EACH_NESTED (stmt, loop_body(loop))
-    if (stmt_effects(stmt) & OPAQUE_SHIFTS && !expr_is_invariant(stmt->operands[1], loop))
-      return !nest->settings.maskable;
-  return false;
-}
-
 bool stays_for_groups(const Expr *address, const Stmt *loop) {
   EACH_ITEM (Symbol, symbol, address->symbols) {
     const Atom *division = source_division(symbol->definition);

@@ -135,6 +135,7 @@ typedef struct {
   long masked;   /* The target masks its own tails. */
   long maskable; /* The narrowest element, in bits, that vectors load and store under a mask. Or zero. */
   long big_endian;
+  long uniform_shifts; /* Vectors shift all their lanes by one count. */
   long gathers; /* GCC vectorizes loads whose index is data. */
   long growth;
   long cautious;                     /* No pragma asked for this nest. */

@@ -13,7 +13,7 @@ const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
 const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
                                      "cautious", "eager",    "nested",      "profiled", "divide32",
                                      "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", "stack",    "lanes",       "maskable", "big_endian", "gathers", NULL};
+                                     "reorders", "stack",    "lanes",       "maskable", "big_endian", "gathers", "uniform_shifts", NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {
@@ -21,7 +21,7 @@ long *setting_at(Settings *settings, int index) {
       &settings->growth,      &settings->cautious,     &settings->eager,       &settings->nested,
       &settings->profiled,    &settings->divide32,     &settings->divide64,    &settings->multiply,
       &settings->vector_cost, &settings->tuned,        &settings->vectorizes,  &settings->reorders,
-      &settings->stack,       &settings->lanes,        &settings->maskable, &settings->big_endian, &settings->gathers};
+      &settings->stack,       &settings->lanes,        &settings->maskable, &settings->big_endian, &settings->gathers, &settings->uniform_shifts};
   return fields[index];
 }
 

@@ -158,6 +158,7 @@ bool lift_access(Lifter &lifter, gimple *stmt) {
   const Expr *source = loads ? address_of(lifter, from) : nullptr;
   const Expr *target = stores ? address_of(lifter, to) : nullptr;
   if (loads != (source != nullptr) || stores != (target != nullptr)) return false;
+  if (loads) assume_narrow_offset(lifter, from, source);
   const Expr *values[MOST_PIECES];
   for (int i = 0; i < pieces.count; i++)
     values[i] = loads    ? emit_load(lifter, stmt, source, pieces.items[i])

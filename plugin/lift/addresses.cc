@@ -55,3 +55,28 @@ const Expr *address_of(Lifter &lifter, tree reference) {
                    TREE_CODE(reference) == PARM_DECL || TREE_CODE(reference) == STRING_CST;
   return in_memory ? base_param(lifter, reference) : nullptr;
 }
+
+void assume_narrow_sum(Lifter &lifter, gimple *widening) {
+  if (!gimple_assign_cast_p(widening) || !lifter.data_integers.count(gimple_assign_rhs1(widening))) return;
+  const Expr *sum = value_of(lifter, gimple_assign_rhs1(widening));
+  const Atom *promise = expr_as_op(sum, OP_EXACT);
+  if (promise && type_equal(promise->type, narrow_index_type()))
+    lifter.emit(make_unary(lifter.nest, STMT_ASSUME, index_is_narrow(sum)));
+}
+
+/* An element of `table[y][x]` lies within the table. */
+void assume_narrow_offset(Lifter &lifter, tree reference, const Expr *address) {
+  int indices = 0;
+  bool takes_data = false;
+  for (; handled_component_p(reference); reference = TREE_OPERAND(reference, 0)) {
+    if (TREE_CODE(reference) != ARRAY_REF || TREE_CODE(TREE_OPERAND(reference, 1)) != SSA_NAME) continue;
+    indices++;
+    takes_data |= lifter.data_integers.count(TREE_OPERAND(reference, 1));
+  }
+  if (indices < 2 || !takes_data) return;
+  reference = get_base_address(reference);
+  if (!reference || !VAR_P(reference) || TREE_CODE(TREE_TYPE(reference)) != ARRAY_TYPE) return;
+  HOST_WIDE_INT bytes = int_size_in_bytes(TREE_TYPE(reference));
+  if (0 < bytes && bytes <= INT32_MAX)
+    lifter.emit(make_unary(lifter.nest, STMT_ASSUME, index_is_narrow(expr_sub(address, base_param(lifter, reference)))));
+}

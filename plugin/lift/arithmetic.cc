@@ -88,12 +88,6 @@ std::set<class loop *> loops_over_dimensions(const Origin &origin, const std::ve
   }
   return found;
 }
-
-bool takes_data(gimple *stmt, const std::set<tree> &indices) {
-  for (tree name : names_read_by(stmt))
-    if (loop_of(name) == gimple_bb(stmt)->loop_father && !indices.count(name)) return true;
-  return false;
-}
 } // namespace
 
 bool divides_carried_value(gimple *stmt) {
@@ -154,7 +148,7 @@ void find_arithmetic(Lifter &lifter) {
   }
   for (gimple *stmt : statements) {
     find_bit_updates(lifter, stmt);
-    if (lifter.arithmetic.count(integer_result(stmt)) && !gimple_bb(stmt)->loop_father->inner && takes_data(stmt, indices))
-      lifter.data_indices.insert(integer_result(stmt));
+    if (integer_result(stmt) && !indices.count(integer_result(stmt)) && !gimple_bb(stmt)->loop_father->inner)
+      lifter.data_integers.insert(integer_result(stmt));
   }
 }

@@ -27,7 +27,7 @@ struct Lifter {
 
   std::set<tree> arithmetic; /* The names that become index expressions. */
   std::set<tree> bit_updates; /* Those that do so on the way of one bit into its word. */
-  std::set<tree> data_indices; /* Those that depend on data of their own loop, which is innermost. */
+  std::set<tree> data_integers; /* The integers that an innermost loop takes from data. */
   bool takes_digits = false; /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
@@ -84,6 +84,9 @@ const Expr *bit_update_value(Lifter &lifter, gassign *step);
 
 /* addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);
+/* These two keep what an address would lose: that an index from data fits 32 bits. */
+void assume_narrow_sum(Lifter &lifter, gimple *widening);
+void assume_narrow_offset(Lifter &lifter, tree reference, const Expr *address);
 
 /* params.cc */
 const Expr *outside_value(Lifter &lifter, tree value, int depth);

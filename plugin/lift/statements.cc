@@ -137,15 +137,6 @@ void describe_opaque(Lifter &lifter, Stmt *opaque, gimple *stmt) {
   as_opaque(opaque)->array.local = as_opaque(opaque)->array.is_private = !loop_outer(lifter.origin.root);
 }
 
-/* The promise of an `int` sum is lost in the address that it goes into. */
-void assume_width(Lifter &lifter, gimple *widening) {
-  if (!gimple_assign_cast_p(widening) || !lifter.data_indices.count(gimple_assign_rhs1(widening))) return;
-  const Expr *value = value_of(lifter, gimple_assign_rhs1(widening));
-  const Atom *promise = expr_as_op(value, OP_EXACT);
-  if (promise && type_equal(promise->type, narrow_index_type()))
-    lifter.emit(make_unary(lifter.nest, STMT_ASSUME, index_is_narrow(value)));
-}
-
 bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
   bool updates_bit = is_gimple_assign(stmt) && lifter.bit_updates.count(gimple_assign_lhs(stmt));
   tree result = updates_bit || is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
@@ -163,7 +154,7 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
     let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
-  assume_width(lifter, stmt);
+  assume_narrow_sum(lifter, stmt);
   lifter.values[result] = value;
   if (SSA_NAME_VAR(result)) add_note(lifter, result);
   return true;

@@ -19,7 +19,8 @@ OPERANDS = {
     "dense": "@[Q]", "pairs": "@[2 * Q] * @[2 * Q + 1]", "every second": "@[2 * Q]", "last field": "@[3 * Q + 2]",
     "two fields": "@[4 * Q] * @[4 * Q + 1]", "pitch": "@[O + Q * p]",
     "pairs at a pitch": "@[O + Q * p] * @[O + Q * p + 1]",
-    "reversed": "@[Q * P + P - 1 - R]", "skipping": "@[3 * i + 1] * @[R]", "indexed": "@[a0[Q]]"}
+    "reversed": "@[Q * P + P - 1 - R]", "skipping": "@[3 * i + 1] * @[R]", "indexed": "@[a0[Q]]",
+    "two indices": "@[2 * a0[i] + a0[Q]]"}
 RESULTS = {"stored": "@[i] = v;", "in order": "real += v * v;", "free": "total += v;"}
 
 LOADS = {
@@ -93,6 +94,16 @@ def cases_of_bits() -> Iterator[Case]:
         yield Case(f"{element}, counts, {direction}", element, HEADERS[direction], body, False)
 
 
+def cases_of_bitmaps() -> Iterator[Case]:
+    """A bit that is merged into its word, replaced, or read, by data of each width."""
+    works = ["@[i / W] |= (T)(X > 7) << K;", "if (X > 12) @[i / W] &= ~((T)1 << K);", "if (X > 3) @[i / W] ^= (T)1 << K;",
+             "a2[i / W] = (a2[i / W] & ~((T)1 << K)) | (T)(X > 7) << K;", "@[i] = (@[i / W] >> K & 1) + X;"]
+    for element, work, place, data in itertools.product(list(TYPES)[:4], works, ["i % W", "(W - 1 - i % W)"], ["a0[i]", "a1[i]"]):
+        text = work.replace("K", place).replace("X", data).replace("W", str(8 * TYPES[element]))
+        parts = re.split(r"(?=@)", text)
+        yield Case(f"{element}, bitmap, {work}, {place}, {data}", element, HEADERS["rising"], with_arrays(parts), False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -106,6 +117,8 @@ def spell_access(feature: str, number: int, rng: random.Random) -> str:
     else:
         places = [place.replace("J", str(lane)) for place in STORES[form] for lane in range(lanes if "J" in place else 1)]
         text = " ".join(f"@[{place}] = v + {lane};" for lane, place in enumerate(places))
+    if kind == "load" and lanes > 2:
+        text = text.replace("a0[i]", "O + (a0[i] - K * a0[i + 1])")
     text = text.replace("K", str(lanes)).replace("I", "(n - 1 - i)" if falls else "i")
     text = f"if (a1[i + {number}] > {rng.choice([2, 7, 13])}) {{ {text} }}" if masked else text
     # An invariant load stays in its loop only beside a store that may reach it.
@@ -142,7 +155,7 @@ def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], li
     """The seed picks the element types and the lengths of groups for the cases of listings."""
     rng = random.Random(seed)
     listed = [case for name, features in listings.items() for case in cases_of_listing(name, features, rng)]
-    return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_bits()], listed
+    return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_bits(), *cases_of_bitmaps()], listed
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:

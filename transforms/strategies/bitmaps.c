@@ -46,7 +46,7 @@ static bool suits(const Trial *trial) {
   bool has_short_words = false;
   EACH_ITEM (Bitmap, bitmap, trial->bitmaps.bitmaps) {
     if (bitmap->store) return true;
-    has_short_words |= bitmap->bits < REGISTER_BITS;
+    has_short_words |= access_type(bitmap->accesses.items[0]).bits < REGISTER_BITS;
   }
   return trial->cycles.simd > 0 && !trial->cycles.is_masked && (trial->bitmaps.has_flags || has_short_words);
 }

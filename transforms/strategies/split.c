@@ -105,7 +105,7 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
         (*length > 1 || subject->period || subject->by->op == OP_AND || split_step(subject->by) > 1))
       continue;
     if (*length > LONGEST_UNROLLED_PERIOD || !period_is_possible(subject, *length) ||
-        (*length >= subject->lanes && !(subject->period && loop_lacks_shifts(subject->nest, subject->loop))))
+        (*length >= subject->lanes && !(subject->period && split->cycles.unrolled_simd > split->cycles.simd)))
       continue;
     Candidate *period =
         add_extension(subject, split, arena_format(nest_arena(subject->nest), "period %ld", *length),
@@ -114,6 +114,7 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     period->is_kept = subject->period;
     period->is_rare = !subject->period;
     if (*length == 1) period->cycles = alone;
+    period->cycles.simd = period->cycles.unrolled_simd;
     period->bytes =
         *length * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
     add_step(subject, period, "period", *length);
@@ -184,8 +185,7 @@ static void propose(Subject *subject) {
 
 static double run_cycles(const Subject *subject, const Candidate *split, long length) {
   const Cycles *cycles = &split->cycles;
-  if (cycles->simd <= 0 || (subject->period && loop_lacks_shifts(subject->nest, subject->loop)))
-    return SCALAR_RUN + (double)length * cycles->scalar;
+  if (cycles->simd <= 0) return SCALAR_RUN + (double)length * cycles->scalar;
   for (long width = subject->lanes;
        ((Runs *)split->own)->has_tiles && width >= NARROWEST_TILE && 4 * width >= subject->lanes; width /= 2)
     if (length >= width) return tiled_cycles(subject, cycles, length, width);

@@ -24,6 +24,10 @@ enum {
   PRIORITY_BESIDE_SPLIT = 4
 };
 
+/* From groups of so many vectors on, even a plain split beats a table that no rows share. On Zen 5, it blends
+   bytes 1.4 times as fast there. */
+enum { PLAIN_SPLIT_VECTORS = 8 };
+
 extern const Strategy table_strategy;
 
 /* What it takes to fill a table. */
@@ -189,6 +193,9 @@ static void write_thresholds(const Subject *subject, const Candidate *table) {
   /* Against GCC's own vector loop, the measured crossing was at twice the model's. */
   if (subject->is_vectorized) set_up *= 2;
   set_planned(subject->loop, "table", is_eager ? EAGER_TABLE : 1 + iterations_repaying(set_up, other - own));
+  if (split && split->is_backup && split->cycles.simd > 0 && !subject->period && !is_eager && table->rows <= 1 &&
+      !fill->longest_period)
+    set_planned(subject->loop, "table_below", PLAIN_SPLIT_VECTORS * subject->lanes);
   if (!split || subject->period || split->is_backup) return;
   set_planned(subject->loop, "table_group",
               is_eager ? EAGER_TABLE_GROUP : longest_tabulated(subject, *table, false));
@@ -206,8 +213,9 @@ static const Expr *groups_within(const Division *by, long longest) {
 static const Expr *suits_groups(const Table *table) {
   const Stmt *loop = table->loop;
   Pool *pool = &table->nest->pool;
-  const Division *by = planned(loop, "table_group") ? planned_split(table->nest, table->loop) : NULL;
+  const Division *by = planned(loop, "table_group") || planned(loop, "table_below") ? planned_split(table->nest, table->loop) : NULL;
   if (!by) return expr_long(pool, 1);
+  if (planned(loop, "table_below")) return groups_within(by, planned(loop, "table_below") - 1);
   const Expr *suits = groups_within(by, planned(loop, "table_group"));
   const Expr *vector = expr_long(pool, loop_lanes(table->nest, table->loop) * split_step(by));
   if (!expr_is(vector, 1))

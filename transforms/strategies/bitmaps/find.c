@@ -93,13 +93,13 @@ static bool may_have_bitmaps(const Stmt *loop) {
          !(region_effects(loop_body(loop)) & (OPAQUE_READS | OPAQUE_ERRNO));
 }
 
-/* The targets that mask are those that shift each lane by its own count. Beside arrays of bytes, registers
-   still took 1.6 times as long as flags on Zen 5, since their lanes have 32 bits. */
+/* Beside arrays of bytes, registers
+   took 1.6 times as long as flags on Zen 5, since their lanes have 32 bits. */
 static bool prefers_flags(const Bitmaps *all) {
   bool has_bytes = false;
   EACH_OF (Stmt, access, accesses_in(all->nest, all->loop))
     has_bytes |= access_bytes(access) == 1 && access_step(access, all->loop);
-  return !all->nest->settings.maskable || (has_bytes && flags_in_strip(all));
+  return all->nest->settings.uniform_shifts || (has_bytes && flags_in_strip(all));
 }
 
 Bitmaps *find_bitmaps(Guards *guards, Stmt *loop) {

@@ -78,6 +78,25 @@ void fill_bit_loop(const Bitmaps *all, Stmt *run, Word first, const Expr **bits)
   for (int i = 0; i < all->bitmaps.count; i++) bits[i] = append_get(nest, body, results[i]);
 }
 
+/* A copy of the access for a whole register. It claims no type. */
+static Stmt *widened(Nest *nest, const Stmt *access) {
+  Type type = type_of(TYPE_UNSIGNED, REGISTER_BITS);
+  Stmt *wide = stmt_new(nest, access->kind, access->operand_count, 0);
+  for (int i = 0; i < access->operand_count; i++) wide->operands[i] = access->operands[i];
+  *as_access(wide) = (AccessData){type, as_access(access)->alias_class, .alignment = as_access(access)->alignment};
+  return access->result ? stmt_define(wide, nest_symbol(nest, "word", type)) : wide;
+}
+
+/* Short words in the order of a register's bits move together, unless some might not be stored. */
+static void join_short_words(const Bitmaps *all, Bitmap *bitmap) {
+  if (all->has_flags || all->falls || all->nest->settings.big_endian || bitmap->bits >= REGISTER_BITS ||
+      (bitmap->store && !bitmap->is_always_stored))
+    return;
+  bitmap->bits = REGISTER_BITS;
+  bitmap->load = widened(all->nest, bitmap->load);
+  if (bitmap->store) bitmap->store = widened(all->nest, bitmap->store);
+}
+
 static const Expr *as_index(const Expr *e) { return expr_unary(OP_EXACT, nest_index_type(), e); }
 
 static void append_edge(Nest *nest, const Stmt *loop, Region *into, const Expr *low, const Expr *high) {
@@ -101,6 +120,7 @@ Stmt *build_periods(Bitmaps *all) {
   Region *middle = region_append(parts, make_block(nest))->regions;
   append_edge(nest, loop, parts, expr_sub(expr_mul(last, period), all->offset), loop_high(loop));
   if (!slice_words(all)) return NULL;
+  EACH_ITEM (Bitmap, bitmap, all->bitmaps) join_short_words(all, bitmap);
   Stmt *run = (all->has_flags ? append_flag_strips : append_register_runs)(all, middle, first, last);
   stmt_remove(loop);
   return run;

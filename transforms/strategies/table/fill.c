@@ -211,6 +211,24 @@ static void append_groups(const Storage *storage, Region *into, Groups groups, l
   prune_region(body);
 }
 
+/* Vectors take many groups at once. With a store for each, a blend of subsampled bytes took 1.6 times as long on Zen 5. */
+static void append_pairs(const Storage *storage, Region *into, Groups groups) {
+  Stmt *loop = append_loop(storage, into, groups.first, expr_plus(groups.last, 1), false);
+  Region *body = loop_body(loop);
+  const Expr *q = loop->result->expr;
+  const Expr **values =
+      append_values(storage, body, append_trees(storage, body, number(storage, 0), q), is_grouped, NULL);
+  for (long half = 0; half < 2; half++)
+    append_stores(storage, body, expr_plus(expr_sub(expr_times(q, 2), groups.position), half), values);
+  prune_region(body);
+}
+
+static bool only_loads(const Table *table) {
+  EACH_ITEM (Stmt, tree, table->replaced)
+    if (tree->kind != STMT_LET && tree->kind != STMT_LOAD) return false;
+  return true;
+}
+
 static long fill_size(const Table *table) {
   long size = 0;
   EACH_ITEM (Stmt, tree, table->replaced) size += stmt_size(tree);
@@ -233,6 +251,11 @@ static void append_grouped_fill(const Storage *storage, Region *into, const Expr
     if (is_grouped(column, NULL) && column->type.bits < narrowest) narrowest = column->type.bits;
   long lanes =
       table->nest->settings.vector_bits > narrowest ? table->nest->settings.vector_bits / narrowest : 1;
+  if (narrowest <= 16 && lanes > 1 && !table_is_shared(table) && only_loads(table)) {
+    Stmt *halves = region_append(into, make_if(table->nest, expr_binary(OP_EQ, by->divisor, number(storage, 2))));
+    append_pairs(storage, halves->regions, groups);
+    into = &halves->regions[1];
+  }
   for (long width = 8L * NARROW_STORE / narrowest;
        fill_has_short_forms(table) && width <= lanes && width * narrowest <= 16 * NARROW_STORE; width *= 2) {
     if ((fill_size(table) > SMALL_FILL || table_is_shared(table)) && width < lanes &&

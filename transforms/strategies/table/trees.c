@@ -100,15 +100,29 @@ static Course course_of_tree(Search *search, Stmt *tree) {
   return whole;
 }
 
-/* A widening conversion costs less than a wider column, and tells GCC the value's range. */
+/* True for a widening conversion, and for up to `steps` cheap operations on that value alone. */
+static bool widens_one_value(const Table *table, const Stmt *stmt, int steps) {
+  if (stmt->kind != STMT_OPAQUE || !stmt->result || stmt->result->type.kind > TYPE_UNSIGNED) return false;
+  const Symbol *input = NULL;
+  EACH_USE (symbol, stmt) {
+    if (!stmt_contains(table->loop, symbol->definition)) continue;
+    if (input && input != symbol) return false;
+    input = symbol;
+  }
+  if (!input) return false;
+  if (stmt->operand_count == 1 && stmt->operands[0] == input->expr && input->type.bits < stmt->result->type.bits)
+    return true;
+  return steps && !stmt_weight(stmt) && !(stmt_effects(stmt) & ~OPAQUE_TRAPS) && input->type.kind <= TYPE_UNSIGNED &&
+         widens_one_value(table, input->definition, steps - 1);
+}
+
+/* They cost less than a wider column, or a second one. They also tell GCC the value's range, and that the
+   weights `w` and `255 - w` belong together. */
 static void leave_conversions(Table *table) {
+  bool has_narrow_lanes = loop_lanes(table->nest, table->loop) * 32 > table->nest->settings.vector_bits;
   for (int i = table->replaced.count; i--;) {
     const Stmt *stmt = table->replaced.items[i];
-    const Atom *operand = stmt->kind == STMT_OPAQUE && stmt->operand_count == 1 && stmt->result &&
-                                  stmt->result->type.kind <= TYPE_UNSIGNED
-                              ? expr_as_op(stmt->operands[0], OP_SYMBOL)
-                              : NULL;
-    bool stays = !operand || operand->type.bits >= stmt->result->type.bits;
+    bool stays = !widens_one_value(table, stmt, has_narrow_lanes);
     EACH_ITEM (Stmt, tree, (stays ? (List){0} : table->trees)) stays |= tree_uses(tree, stmt->result);
     if (stays) continue;
     widen_course(&table->evolution, stmt->result, unknown_course(stmt));
