@@ -25,7 +25,7 @@ tree truth_in(const Lifter &lifter, tree value) {
   gassign *cast = assignment_of(lifter, value);
   if (cast && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(cast)) && TREE_CODE(gimple_assign_rhs1(cast)) == SSA_NAME && loop_of(value) == loop_of(gimple_assign_rhs1(cast)))
     if (tree inner = truth_in(lifter, gimple_assign_rhs1(cast))) return inner;
-  return cast && wi::eq_p(get_nonzero_bits(value), 1) ? value : NULL_TREE;
+  return lifter.origin.defines(value) && wi::eq_p(get_nonzero_bits(value), 1) ? value : NULL_TREE;
 }
 
 bool follows_index(const Lifter &lifter, tree value) {
@@ -91,5 +91,5 @@ const Expr *bit_update_value(Lifter &lifter, gassign *step) {
   /* GCC writes `~(1 << k)` as a rotation. */
   if (code == LROTATE_EXPR) return expr_unary(OP_WRAP, type, expr_plus(expr_times(mask, -1), -1));
   const Expr *truth = value_of(lifter, truth_in(lifter, gimple_assign_rhs1(step)));
-  return expr_unary(OP_WRAP, type, expr_mul(expr_unary(OP_WRAP, type_of(::TYPE_UNSIGNED, 1), truth), mask));
+  return expr_unary(OP_WRAP, type, expr_mul(expr_binary(OP_NE, truth, expr_long(lifter.pool(), 0)), mask));
 }

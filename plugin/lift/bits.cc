@@ -86,6 +86,14 @@ bool is_moving_bit(Lifter &lifter, tree mask) {
          follows_index(lifter, gimple_assign_rhs2(shift));
 }
 
+/* The comparison of such a bit with zero, where that is a value and no branch. */
+const Expr *tested_bit(Lifter &lifter, tree_code code, tree value, tree zero) {
+  gassign *source = integer_zerop(zero) ? source_of(lifter, value) : nullptr;
+  bool is_bit = source && gimple_assign_rhs_code(source) == BIT_AND_EXPR && !lifter.arithmetic.count(value) &&
+                is_index_operation(source) && bit_value(lifter, source);
+  return is_bit ? comparison_value(lifter, code, value, zero) : nullptr;
+}
+
 } // namespace
 
 const Expr *bit_value(Lifter &lifter, gassign *assign) {
@@ -95,6 +103,7 @@ const Expr *bit_value(Lifter &lifter, gassign *assign) {
   if (POINTER_TYPE_P(type) || TYPE_PRECISION(type) > 64) return nullptr;
   if (CONVERT_EXPR_CODE_P(code))
     return TYPE_PRECISION(type) == 1 && TYPE_UNSIGNED(type) ? lowest_bit(lifter, first) : nullptr;
+  if (code == EQ_EXPR || code == NE_EXPR) return tested_bit(lifter, code, first, gimple_assign_rhs2(assign));
   if (code != BIT_AND_EXPR) return nullptr;
   tree second = gimple_assign_rhs2(assign);
   if (TREE_CODE(second) == INTEGER_CST) return fixed_bit(lifter, first, second);

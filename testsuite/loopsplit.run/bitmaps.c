@@ -1,8 +1,8 @@
 // Bits that are packed into words and read from them, in each order. The words end at a guard page, after the
 // last one that the source touches.
 #define _DEFAULT_SOURCE
-// rewrites: 5
-// remarks: 5 took whole words of bits
+// rewrites: 6
+// remarks: 6 took whole words of bits
 #include "harness.h"
 
 #include "fences.h"
@@ -58,6 +58,14 @@ NOIPA int mark(uint32_t *seen, const uint32_t *valid, const int *x, int from, in
   return fresh;
 }
 
+// The first iteration of a word clears it, and each later one adds to it.
+NOIPA void start_afresh(uint8_t *w, const int *x, int from, int n) {
+  LOOP {
+    if (i % 8 == 0) w[i / 8] = 0;
+    if (x[i] > 3 && x[i] < 13) w[i / 8] |= 0x80 >> i % 8;
+  }
+}
+
 // These change other bits than their own.
 NOIPA void smear(uint64_t *w, uint8_t *b, const uint8_t *x, int from, int n) {
   LOOP w[i / 64] |= (x[i] > 99) << i % 32;
@@ -76,6 +84,7 @@ int main(void) {
       if (n - from < 6) continue;
       try_bytes(from, n), try_pixels(from, n), try_shorts(from, n), try_longs(from, n);
       put(mark(words[0], words[1], x, from, n)), put_bytes(words, sizeof words);
+      start_afresh(bytes[1], x, from, n), put_bytes(bytes[1], 150);
       smear(longs, bytes[1], bytes[0], from, n), put_bytes(longs, sizeof longs), put_bytes(bytes[1], 150);
     }
     merge_pixels(bytes[0] + 3, bytes[0], 0, n, 0), put_bytes(bytes[0], 150);

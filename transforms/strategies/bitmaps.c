@@ -116,6 +116,7 @@ static bool build(Nest *nest, Stmt *loop, long least) {
   Bitmaps *all = find_bitmaps(&guards, first.copy);
   if (all && build_periods(all)) {
     name_version(nest, loop, "bit by bit");
+    if (!planned(loop, "split") && !planned(loop, "table")) demote(loop, ROLE_SHORT);
     nest_rewrote(nest, loop->site, "took whole words of bits for '%s'", quote);
   } else {
     stmt_dissolve(first.version, &first.version->regions[1]);

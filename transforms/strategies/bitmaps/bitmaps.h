@@ -17,7 +17,8 @@ typedef struct {
   int bits;          /* In a word. */
   List accesses;
   Stmt *load, *store; /* One of each, or null. */
-  bool is_always_stored, is_always_touched;
+  Stmt *clearing;     /* The test under which a word's first iteration clears it, or null. */
+  bool is_always_stored, is_always_touched; /* Each word is. */
   /* `slice_words` gives these. */
   Symbol *old_bit, *new_bit; /* The variables that the body then reads and sets. */
   BitFunctions updates;
@@ -37,6 +38,8 @@ typedef struct {
 /* find.c */
 /* Null unless the loop has some, and nothing else in it can touch what it stores to or reads from them. */
 Bitmaps *find_bitmaps(Guards *guards, Stmt *loop);
+/* What `e`, which follows from the index, is for that bit of any word of so many. */
+const Expr *value_at_bit(const Bitmaps *all, const Expr *e, int bits, int bit);
 /* The merge by which new bits join a word that was not read, or MERGE_NONE. */
 Merge bitmap_merge(const Bitmap *bitmap);
 /* True if the iterations need the old bits. */

@@ -41,6 +41,28 @@ static bool add_access(Bitmaps *all, Stmt *access, const Division *index) {
          as_access(access)->alias_type == as_access(first)->alias_type;
 }
 
+const Expr *value_at_bit(const Bitmaps *all, const Expr *e, int bits, int bit) {
+  const Expr *words = nest_symbol(all->nest, "word", type_of(TYPE_UNSIGNED, SAFE_BITS))->expr;
+  const Expr *index = expr_sub(expr_plus(expr_times(words, bits), bit), all->offset);
+  return expr_fold((Facts){0}, expr_at(e, all->loop, index));
+}
+
+/* `if (i % 8 == 0) words[i / 8] = 0`, ahead of the other accesses. It leaves their list. */
+static Stmt *take_clearing(const Bitmaps *all, Bitmap *bitmap) {
+  Stmt *store = bitmap->accesses.items[0];
+  Stmt *test = stmt_parent(store);
+  if (store->kind != STMT_STORE || !expr_is(store->operands[1], 0) || test->kind != STMT_IF ||
+      stmt_parent(test) != all->loop || test->regions[1].first || !runs_every_iteration(test, all->loop))
+    return NULL;
+  EACH_STMT (stmt, test->regions)
+    if (stmt != store && stmt->kind != STMT_LET && !stmt_is_annotation(stmt)) return NULL;
+  const Expr *holds = expr_of_index(test->operands[0], all->loop);
+  for (int bit = 0; bit < bitmap->bits; bit++)
+    if (!holds || !expr_is(value_at_bit(all, holds, bitmap->bits, bit), bit == 0)) return NULL;
+  list_remove(&bitmap->accesses, store);
+  return test;
+}
+
 /* True if no iteration runs both. */
 static bool excludes(const Stmt *earlier, const Stmt *later, const Stmt *loop) {
   for (const Stmt *at = earlier; stmt_parent(at) != loop; at = stmt_parent(at)) {
@@ -118,8 +140,10 @@ Bitmaps *find_bitmaps(Guards *guards, Stmt *loop) {
       !need_moderate(guards, first, position) || !need_moderate(guards, loop, all.offset))
     return NULL;
   EACH_ITEM (Bitmap, bitmap, all.bitmaps) {
-    if (!loads_come_first(bitmap, loop) || !need_alone(guards, loop, bitmap)) return NULL;
-    bitmap->is_always_stored = always_runs(loop_body(loop), bitmap, STMT_STORE);
+    if (!need_alone(guards, loop, bitmap)) return NULL;
+    bitmap->clearing = take_clearing(&all, bitmap);
+    if (!loads_come_first(bitmap, loop)) return NULL;
+    bitmap->is_always_stored = bitmap->clearing || always_runs(loop_body(loop), bitmap, STMT_STORE);
     bitmap->is_always_touched = always_runs(loop_body(loop), bitmap, STMT_LOAD);
   }
   all.has_flags = prefers_flags(&all);
@@ -127,7 +151,7 @@ Bitmaps *find_bitmaps(Guards *guards, Stmt *loop) {
 }
 
 static bool updates_only(const Bitmap *bitmap, BitFunction one, BitFunction other) {
-  return !bitmap->is_read && !(bitmap->updates & ~(1U << one | 1U << other));
+  return !bitmap->is_read && !bitmap->clearing && !(bitmap->updates & ~(1U << one | 1U << other));
 }
 
 Merge bitmap_merge(const Bitmap *bitmap) {
@@ -138,5 +162,5 @@ Merge bitmap_merge(const Bitmap *bitmap) {
 }
 
 bool bitmap_is_loaded(const Bitmap *bitmap) {
-  return !bitmap_merge(bitmap) && !updates_only(bitmap, BIT_SET, BIT_CLEARED);
+  return !bitmap->clearing && !bitmap_merge(bitmap) && !updates_only(bitmap, BIT_SET, BIT_CLEARED);
 }

@@ -54,10 +54,8 @@ static const Expr *low_bits_of(const Expr *e, int bits) {
 
 /* True if `e` is the iteration's bit alone, in a word of that many bits. With `wraps`, higher bits are free. */
 static bool is_bit_in_order(const Bitmaps *all, const Expr *e, int bits, bool falls, bool wraps) {
-  const Expr *words = nest_symbol(all->nest, "word", type_of(TYPE_UNSIGNED, SAFE_BITS))->expr;
   for (int k = 0; k < bits; k++) {
-    const Expr *index = expr_sub(expr_plus(expr_times(words, bits), k), all->offset);
-    const Expr *value = expr_fold((Facts){0}, expr_at(e, all->loop, index));
+    const Expr *value = value_at_bit(all, e, bits, k);
     if (wraps) value = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, bits), value);
     if (value != expr_pow2(e->pool, falls ? bits - 1 - k : k)) return false;
   }
@@ -157,9 +155,9 @@ static Slice slice_of(Slicer *slicer, const Expr *e) {
     if (rest)
       return combined(OP_AND, (Slice){truth->alone, ANY_CONSTANT, ANY_CONSTANT}, slice_of_mask(slicer, rest));
   }
-  if (expr_is(expr_constant_term(e), -1))
-    return combined(OP_XOR, slice_of(slicer, expr_plus(expr_times(e, -1), -1)),
-                    fixed_slice(e->pool, true, true));
+  const Expr *ones = expr_constant_term(e);
+  if (expr_is(expr_unary(OP_WRAP, type_of(TYPE_SIGNED, slicer->bitmap->bits), ones), -1))
+    return combined(OP_XOR, slice_of(slicer, expr_sub(ones, e)), fixed_slice(e->pool, true, true));
   const Atom *atom = expr_as_atom(e);
   if (atom && atom->symbol) return slice_of_symbol(slicer, atom->symbol);
   if (!atom || atom->op < OP_AND || atom->op > OP_XOR) return (Slice){0};
@@ -208,6 +206,8 @@ bool slice_words(Bitmaps *all) {
     bitmap->new_bit = insert_var(nest, all->loop, "new", bit_type(all), NULL);
     map_put(&slicer.old_bits, bitmap, insert_before(body->first, make_get(nest, bitmap->old_bit))->result->expr);
   }
+  EACH_ITEM (Bitmap, bitmap, all->bitmaps)
+    if (bitmap->clearing) stmt_remove(bitmap->clearing);
   rewrite_operands(body, test_old_bit, &slicer);
   EACH_ITEM (Bitmap, bitmap, all->bitmaps)
     if (bitmap->store && !set_new_bit(&slicer, bitmap)) return false;
