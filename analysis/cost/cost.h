@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   double scalar;
   double simd;                     /* Zero if it would stay scalar. */
-  double unrolled_simd; /* The same where the counts of shifts that step have become constants. */
+  double unrolled_simd;            /* The same where the counts of shifts that step have become constants. */
   double each_group;               /* What a split takes out of the iterations. */
   double long_inner;               /* What its inner loops take beside that, unless they are short. */
   bool groups_divide;              /* That includes a division. */

@@ -260,7 +260,8 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
                    needs_mask(iteration, stmt);
   tally->is_masked |= is_masked;
   tally->is_scalar |= is_masked && !target_masks(iteration->nest, stmt);
-  const Expr *count = stmt_effects(stmt) & OPAQUE_SHIFTS && stmt->operand_count == 2 ? stmt->operands[1] : NULL;
+  const Expr *count =
+      stmt_effects(stmt) & OPAQUE_SHIFTS && stmt->operand_count == 2 ? stmt->operands[1] : NULL;
   if (count && iteration->nest->settings.uniform_shifts && !course_stands(course_in(iteration, count)))
     *(expr_of_index(count, iteration->loop) ? &tally->lacks_shifts : &tally->is_scalar) = true;
   bool gathers = is_gathered(iteration, stmt);
@@ -292,7 +293,8 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
       tally.vector_bits / (double)nest->settings.vector_bits * (double)nest->settings.vector_cost / 100;
   long lanes = loop_lanes(nest, loop);
   bool widens = tally.widest * lanes > 2 * nest->settings.vector_bits;
-  cycles.unrolled_simd = fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes) + tally.gathers * GATHER_CYCLES;
+  cycles.unrolled_simd =
+      fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes) + tally.gathers * GATHER_CYCLES;
   cycles.simd = tally.lacks_shifts ? 0 : cycles.unrolled_simd;
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;

@@ -78,7 +78,8 @@ static inline Type opaque_fit(const Stmt *opaque) {
   const OpaqueData *data = as_opaque(opaque);
   bool is_narrower = data->fits && data->fits < opaque->result->type.bits && !data->merge &&
                      opaque->result->type.kind <= (data->is_signed ? TYPE_SIGNED : TYPE_UNSIGNED);
-  return is_narrower ? type_of(data->is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, (int)data->fits) : opaque->result->type;
+  return is_narrower ? type_of(data->is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, (int)data->fits)
+                     : opaque->result->type;
 }
 static inline long stmt_weight(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->weight : 0;
@@ -136,7 +137,7 @@ typedef struct {
   long maskable; /* The narrowest element, in bits, that vectors load and store under a mask. Or zero. */
   long big_endian;
   long uniform_shifts; /* Vectors shift all their lanes by one count. */
-  long gathers; /* GCC vectorizes loads whose index is data. */
+  long gathers;        /* GCC vectorizes loads whose index is data. */
   long growth;
   long cautious;                     /* No pragma asked for this nest. */
   long eager;                        /* Rewrite whatever can be, at every trip count. */

@@ -10,18 +10,20 @@ const char *const operator_names[] = {
 const char *const property_names[] = {"versioned",  "counted", "unsplit", "unscheduled",
                                       "truncating", "machine", NULL};
 const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
-const char *const setting_names[] = {"vector",   "pointer",  "widest",      "masked",   "growth",
-                                     "cautious", "eager",    "nested",      "profiled", "divide32",
-                                     "divide64", "multiply", "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", "stack",    "lanes",       "maskable", "big_endian", "gathers", "uniform_shifts", NULL};
+const char *const setting_names[] = {"vector",   "pointer",        "widest",      "masked",   "growth",
+                                     "cautious", "eager",          "nested",      "profiled", "divide32",
+                                     "divide64", "multiply",       "vector_cost", "tuned",    "vectorizes",
+                                     "reorders", "stack",          "lanes",       "maskable", "big_endian",
+                                     "gathers",  "uniform_shifts", NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {
-      &settings->vector_bits, &settings->pointer_bits, &settings->widest_bits, &settings->masked,
-      &settings->growth,      &settings->cautious,     &settings->eager,       &settings->nested,
-      &settings->profiled,    &settings->divide32,     &settings->divide64,    &settings->multiply,
-      &settings->vector_cost, &settings->tuned,        &settings->vectorizes,  &settings->reorders,
-      &settings->stack,       &settings->lanes,        &settings->maskable, &settings->big_endian, &settings->gathers, &settings->uniform_shifts};
+      &settings->vector_bits, &settings->pointer_bits,  &settings->widest_bits, &settings->masked,
+      &settings->growth,      &settings->cautious,      &settings->eager,       &settings->nested,
+      &settings->profiled,    &settings->divide32,      &settings->divide64,    &settings->multiply,
+      &settings->vector_cost, &settings->tuned,         &settings->vectorizes,  &settings->reorders,
+      &settings->stack,       &settings->lanes,         &settings->maskable,    &settings->big_endian,
+      &settings->gathers,     &settings->uniform_shifts};
   return fields[index];
 }
 

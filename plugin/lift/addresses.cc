@@ -78,5 +78,6 @@ void assume_narrow_offset(Lifter &lifter, tree reference, const Expr *address) {
   if (!reference || !VAR_P(reference) || TREE_CODE(TREE_TYPE(reference)) != ARRAY_TYPE) return;
   HOST_WIDE_INT bytes = int_size_in_bytes(TREE_TYPE(reference));
   if (0 < bytes && bytes <= INT32_MAX)
-    lifter.emit(make_unary(lifter.nest, STMT_ASSUME, index_is_narrow(expr_sub(address, base_param(lifter, reference)))));
+    lifter.emit(make_unary(lifter.nest, STMT_ASSUME,
+                           index_is_narrow(expr_sub(address, base_param(lifter, reference)))));
 }

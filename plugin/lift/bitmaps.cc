@@ -23,7 +23,8 @@ tree truth_in(const Lifter &lifter, tree value) {
   if (TREE_CODE(value) != SSA_NAME || !is_integer(value)) return NULL_TREE;
   if (TYPE_PRECISION(TREE_TYPE(value)) == 1) return TYPE_UNSIGNED(TREE_TYPE(value)) ? value : NULL_TREE;
   gassign *cast = assignment_of(lifter, value);
-  if (cast && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(cast)) && TREE_CODE(gimple_assign_rhs1(cast)) == SSA_NAME && loop_of(value) == loop_of(gimple_assign_rhs1(cast)))
+  if (cast && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(cast)) &&
+      TREE_CODE(gimple_assign_rhs1(cast)) == SSA_NAME && loop_of(value) == loop_of(gimple_assign_rhs1(cast)))
     if (tree inner = truth_in(lifter, gimple_assign_rhs1(cast))) return inner;
   return lifter.origin.defines(value) && wi::eq_p(get_nonzero_bits(value), 1) ? value : NULL_TREE;
 }
@@ -86,8 +87,9 @@ const Expr *bit_update_value(Lifter &lifter, gassign *step) {
   tree_code code = gimple_assign_rhs_code(step);
   if (CONVERT_EXPR_CODE_P(code) || code == BIT_NOT_EXPR) return operation_value(lifter, step, 0);
   Type type = ir_type(lifter, TREE_TYPE(gimple_assign_lhs(step)));
-  const Expr *mask = code == NEGATE_EXPR ? expr_long(lifter.pool(), -1)
-                                         : expr_unary(OP_POW2, type, value_of(lifter, gimple_assign_rhs2(step)));
+  const Expr *mask = code == NEGATE_EXPR
+                         ? expr_long(lifter.pool(), -1)
+                         : expr_unary(OP_POW2, type, value_of(lifter, gimple_assign_rhs2(step)));
   /* GCC writes `~(1 << k)` as a rotation. */
   if (code == LROTATE_EXPR) return expr_unary(OP_WRAP, type, expr_plus(expr_times(mask, -1), -1));
   const Expr *truth = value_of(lifter, truth_in(lifter, gimple_assign_rhs1(step)));

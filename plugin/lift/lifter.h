@@ -25,10 +25,10 @@ struct Lifter {
   Stmt *first_code = nullptr;  /* Params go before it. */
   int depth = 0;
 
-  std::set<tree> arithmetic; /* The names that become index expressions. */
-  std::set<tree> bit_updates; /* Those that do so on the way of one bit into its word. */
+  std::set<tree> arithmetic;    /* The names that become index expressions. */
+  std::set<tree> bit_updates;   /* Those that do so on the way of one bit into its word. */
   std::set<tree> data_integers; /* The integers that an innermost loop takes from data. */
-  bool takes_digits = false; /* The nest has a loop over dimensions. */
+  bool takes_digits = false;    /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
   std::map<class loop *, std::vector<tree>> escaping, declared_before;

@@ -141,10 +141,10 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
   bool updates_bit = is_gimple_assign(stmt) && lifter.bit_updates.count(gimple_assign_lhs(stmt));
   tree result = updates_bit || is_index_operation(stmt) ? gimple_assign_lhs(stmt) : NULL_TREE;
   bool is_index = lifter.arithmetic.count(result);
-  const Expr *value = is_index ? operation_value(lifter, as_a<gassign *>(stmt), 0)
+  const Expr *value = is_index      ? operation_value(lifter, as_a<gassign *>(stmt), 0)
                       : updates_bit ? bit_update_value(lifter, as_a<gassign *>(stmt))
-                      : result ? bit_value(lifter, as_a<gassign *>(stmt))
-                               : nullptr;
+                      : result      ? bit_value(lifter, as_a<gassign *>(stmt))
+                                    : nullptr;
   if (!value) return false;
   if (is_index && stmt_divides(stmt) && TYPE_PRECISION(TREE_TYPE(result)) > 1) {
     Stmt *let = lifter.emit(

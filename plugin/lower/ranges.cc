@@ -78,7 +78,8 @@ struct Polynomial {
 const gassign *exact_step(const KnownBounds &known, tree name) {
   const gassign *stmt = known.count(name) ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(name)) : nullptr;
   tree_code code = stmt ? gimple_assign_rhs_code(stmt) : ERROR_MARK;
-  if (code != PLUS_EXPR && code != MINUS_EXPR && code != MULT_EXPR && !CONVERT_EXPR_CODE_P(code)) return nullptr;
+  if (code != PLUS_EXPR && code != MINUS_EXPR && code != MULT_EXPR && !CONVERT_EXPR_CODE_P(code))
+    return nullptr;
   Bounds any = bounds_of_type(TREE_TYPE(name));
   return holds(any, operation_bounds(known, stmt, {any.low - 1, any.high})) ? stmt : nullptr;
 }
@@ -101,8 +102,8 @@ bool is_linear_in(const Polynomial &whole, tree name) {
   return true;
 }
 
-/* `a * w + b * (255 - w)` fits 16 bits, though its two terms together might not. It is linear in `w`, so it has
-   its extremes where `w` does. */
+/* `a * w + b * (255 - w)` fits 16 bits, though its two terms together might not. It is linear in `w`, so it
+   has its extremes where `w` does. */
 Bounds blend_bounds(const KnownBounds &known, tree name) {
   Polynomial whole;
   expand(known, name, DEEPEST_BLEND, &whole);

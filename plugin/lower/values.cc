@@ -54,7 +54,8 @@ tree narrow_counter(Lowerer &lowerer, Counter &counter, tree type) {
   basic_block resume = lowerer.block;
   lowerer.block = counter.entry->src;
   add_phi_arg(phi, modulo(lowerer, loop_low(counter.loop), type), counter.entry, UNKNOWN_LOCATION);
-  /* With a statement in the latch, GCC would peel the first iteration, and a run would fill no whole vectors. */
+  /* With a statement in the latch, GCC would peel the first iteration, and a run would fill no whole vectors.
+   */
   lowerer.block = counter.entry->dest;
   tree next = operate(lowerer, PLUS_EXPR, type, gimple_phi_result(phi), build_one_cst(type));
   gimple_stmt_iterator step = gsi_for_stmt(SSA_NAME_DEF_STMT(next));

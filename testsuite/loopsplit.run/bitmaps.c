@@ -78,7 +78,8 @@ int main(void) {
   static uint32_t words[2][40];
   static uint64_t longs[20];
   static uint8_t bytes[2][1200];
-  for (int i = 0; i < 1200; i++) x[i] = i * i % 23, bytes[0][i] = (uint8_t)(i * i / 3), words[1][i % 40] += i * 40503u * i;
+  for (int i = 0; i < 1200; i++)
+    x[i] = i * i % 23, bytes[0][i] = (uint8_t)(i * i / 3), words[1][i % 40] += i * 40503u * i;
   EACH (int, n, 7, 31, 32, 33, 64, 100, 129, 512, 1100) {
     EACH (int, from, 0, 1, 5, 37) {
       if (n - from < 6) continue;

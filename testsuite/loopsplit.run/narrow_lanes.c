@@ -1,5 +1,5 @@
-// Indices from data that are computed in 32 bits, of either sign, and blends of bytes at the ends of their range.
-// rewrites: 8
+// Indices from data that are computed in 32 bits, of either sign, and blends of bytes at the ends of their
+// range. rewrites: 8
 #include "harness.h"
 
 static int grid[16][24];
@@ -22,7 +22,7 @@ NOIPA void far_apart(int *restrict y, const int *lut, const int *a, int k, long 
 NOIPA void blend(uint8_t *restrict y, const uint8_t *a, const uint8_t *b, const uint8_t *w, int n, int d) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) y[i] = (a[i] * w[i / d] + b[i] * (255 - w[i / d]) + 127) / 255;
-  // This one passes 16 bits, and the next has its extreme between the ends of its weight.
+    // This one passes 16 bits, and the next has its extreme between the ends of its weight.
 #pragma loopsplit
   for (int i = 0; i < n; i++) y[n + i] = (a[i] * w[i / d] + b[i] * (258 - w[i / d]) + 127) / 259;
 #pragma loopsplit

@@ -154,16 +154,19 @@ static bool can_flatten(const Stmt *stmt, const Stmt *loop) {
   return true;
 }
 
-/* GCC would move the merge into the arms, and then finds no reduction if those are nested. */
-static bool merges_nested_choice(const Stmt *merge, const Stmt *loop) {
-  const Atom *term =
-      stmt_merge(merge) && merge->operand_count ? expr_as_op(merge->operands[1], OP_SYMBOL) : NULL;
-  const Stmt *get = term ? term->symbol->definition : NULL;
-  if (!get || get->kind != STMT_GET || !loop_carries_values(loop)) return false;
+static bool is_set_in_nested_arm(const Stmt *get, const Stmt *loop) {
   EACH_NESTED (set, loop_body(loop))
     if (set->kind == STMT_SET && set->target == get->target && stmt_parent(set) != loop &&
         stmt_parent(stmt_parent(set)) != loop)
       return true;
+  return false;
+}
+
+/* GCC would move the merge into the arms, and then finds no reduction if those are nested. */
+static bool merges_nested_choice(const Stmt *merge, const Stmt *loop) {
+  if (!stmt_merge(merge) || !merge->operand_count || !loop_carries_values(loop)) return false;
+  EACH_ITEM (Symbol, term, merge->operands[1]->symbols)
+    if (term->definition->kind == STMT_GET && is_set_in_nested_arm(term->definition, loop)) return true;
   return false;
 }
 

@@ -11,20 +11,23 @@
 static void narrow_address(Nest *nest, Stmt *load, const Stmt *loop) {
   Index index = narrow_index(load, loop);
   if (expr_as_atom(index.value)) return;
-  const Expr *kept = insert_before(load, make_kept(nest, "index", narrow_index_type(), index.value))->result->expr;
+  const Expr *kept =
+      insert_before(load, make_kept(nest, "index", narrow_index_type(), index.value))->result->expr;
   stmt_set_operand(load, 0, expr_add(load->operands[0], expr_mul(index.scale, expr_sub(kept, index.value))));
 }
 
 /* Only beside elements as narrow, or the vectors would have more lanes than the loop needs. */
 static void narrow_counters(Nest *nest, Stmt *opaque, Stmt *loop, Facts facts) {
-  if (!opaque->result || opaque->result->type.kind > TYPE_UNSIGNED || stmt_effects(opaque) & ~OPAQUE_TRAPS) return;
+  if (!opaque->result || opaque->result->type.kind > TYPE_UNSIGNED || stmt_effects(opaque) & ~OPAQUE_TRAPS)
+    return;
   for (int i = 0; i < opaque->operand_count; i++) {
     const Expr *value = opaque->operands[i];
     const Expr *slope = affine_in(expr_bare(value), loop).slope;
     Type type = type_of(TYPE_UNSIGNED, 16);
     if (slope && slope->count && opaque->result->type.bits > type.bits &&
         loop_lanes(nest, loop) * type.bits >= nest->settings.vector_bits && prove_fits(facts, value, type))
-      stmt_set_operand(opaque, i, insert_before(opaque, make_kept(nest, "weight", type, value))->result->expr);
+      stmt_set_operand(opaque, i,
+                       insert_before(opaque, make_kept(nest, "weight", type, value))->result->expr);
   }
 }
 

@@ -1,5 +1,5 @@
-/* Takes the words of a bitmap out of a loop that goes through their bits, as bitmaps/words.c shows. Cycles were
-   measured on Zen 5. */
+/* Takes the words of a bitmap out of a loop that goes through their bits, as bitmaps/words.c shows. Cycles
+   were measured on Zen 5. */
 #include "transforms/strategies/bitmaps/bitmaps.h"
 #include "transforms/plan/strategy.h"
 #include "transforms/prepare/prepare.h"
@@ -41,14 +41,27 @@ static bool try_periods(const Subject *subject, Trial *trial) {
   return serves;
 }
 
-/* Where bits only pick the work, a split can skip words and bits. It also suits long words in registers. */
-static bool suits(const Trial *trial) {
+/* The vectors that shift all lanes alike are SSE2's, which compare no long integers either. */
+static bool may_lack_comparisons(const Subject *subject) {
+  EACH_OF (Stmt, load, accesses_in(subject->nest, subject->loop))
+    if (load->result && load->result->type.kind != TYPE_DATA && access_bytes(load) == 8 &&
+        access_step(load, subject->loop))
+      return subject->nest->settings.uniform_shifts;
+  return false;
+}
+
+/* In scalar code, a bit that is seldom set took up to three times as long as the source's branch. Where bits
+   only pick the work, a split can skip words and bits. It also suits long words that are only read. */
+static bool suits(const Subject *subject, const Trial *trial) {
+  bool stores = false;
   bool has_short_words = false;
   EACH_ITEM (Bitmap, bitmap, trial->bitmaps.bitmaps) {
-    if (bitmap->store) return true;
+    if (bitmap->store && !bitmap->is_always_stored && may_lack_comparisons(subject)) return false;
+    stores |= bitmap->store != NULL;
     has_short_words |= access_type(bitmap->accesses.items[0]).bits < REGISTER_BITS;
   }
-  return trial->cycles.simd > 0 && !trial->cycles.is_masked && (trial->bitmaps.has_flags || has_short_words);
+  return trial->cycles.simd > 0 &&
+         (stores || (!trial->cycles.is_masked && (trial->bitmaps.has_flags || has_short_words)));
 }
 
 static void add_words(Candidate *candidate, const Bitmaps *all) {
@@ -63,9 +76,10 @@ static void add_words(Candidate *candidate, const Bitmaps *all) {
 
 static void propose(Subject *subject) {
   Trial trial;
-  if (!try_periods(subject, &trial) || !suits(&trial)) return;
+  if (!try_periods(subject, &trial) || !suits(subject, &trial)) return;
   Candidate *own = candidate_like(subject, &subject->start, &bitmaps_strategy, "bitmaps", RANK_VERSION);
-  EACH_ITEM (Division, division, subject->divisions) set_method(subject, own, division->let, METHOD_OF_GROUPS);
+  EACH_ITEM (Division, division, subject->divisions)
+    set_method(subject, own, division->let, METHOD_OF_GROUPS);
   add_overlap_tests(subject, own, &(Guards){.nest = subject->nest});
   own->plan = NULL;
   own->cycles = trial.cycles;
@@ -75,6 +89,9 @@ static void propose(Subject *subject) {
   own->size = COPIES * stmt_size(subject->loop);
   own->may_be_simd = own->is_kept = true;
   own->own = arena_copy(nest_arena(subject->nest), &trial.bitmaps, sizeof trial.bitmaps);
+  /* Rows shorter than a period still gain by a word in a variable. */
+  EACH_ITEM (Candidate, split, subject->candidates)
+    if (split->rank == RANK_VERSION && plan_get(split->plan, "split")) own->backup = split;
   if (subject->nest->settings.eager) own->demand = DEMAND_ALWAYS;
   list_add(nest_arena(subject->nest), &subject->candidates, own);
 }
@@ -93,14 +110,14 @@ static double weigh(const Subject *subject, Candidate *own, Candidate *any) {
 /* The step is the trip count from which it runs. */
 static void write_thresholds(const Subject *subject, const Candidate *own) {
   double cycles = pace(subject, own, (Workload){0});
-  if (!chosen_of_rank(subject, RANK_BASE, NULL) && !chosen_of_rank(subject, RANK_VERSION, own))
-    write_entry(subject, own, cycles);
   long least = iterations_repaying(own->entry, subject->baseline - cycles);
   long period = ((const Bitmaps *)own->own)->period;
-  set_planned(subject->loop, "bitmaps",
-              subject->nest->settings.eager ? EAGER_TRIPS
-              : least > period              ? least
-                                            : period);
+  least = subject->nest->settings.eager ? EAGER_TRIPS : least > period ? least : period;
+  set_planned(subject->loop, "bitmaps", least);
+  if (chosen_of_rank(subject, RANK_BASE, NULL) || chosen_of_rank(subject, RANK_VERSION, own)) return;
+  write_entry(subject, own, cycles);
+  if (planned(subject->loop, "from") && planned(subject->loop, "from") < least)
+    set_planned(subject->loop, "from", least);
 }
 
 static bool build(Nest *nest, Stmt *loop, long least) {
@@ -125,10 +142,10 @@ static bool build(Nest *nest, Stmt *loop, long least) {
 }
 
 const Strategy bitmaps_strategy = {"bitmaps",
-                                 "take the words of a bitmap out of a loop over its bits",
-                                 ROUND_PARTITION,
-                                 propose,
-                                 {{"bitmaps", AT_FIRST_TRY, .build = build, .multiplies = true}},
-                                 .pace = pace,
-                                 .weigh = weigh,
-                                 .write = write_thresholds};
+                                   "take the words of a bitmap out of a loop over its bits",
+                                   ROUND_PARTITION,
+                                   propose,
+                                   {{"bitmaps", AT_FIRST_TRY, .build = build, .multiplies = true}},
+                                   .pace = pace,
+                                   .weigh = weigh,
+                                   .write = write_thresholds};

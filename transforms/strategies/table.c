@@ -193,8 +193,8 @@ static void write_thresholds(const Subject *subject, const Candidate *table) {
   /* Against GCC's own vector loop, the measured crossing was at twice the model's. */
   if (subject->is_vectorized) set_up *= 2;
   set_planned(subject->loop, "table", is_eager ? EAGER_TABLE : 1 + iterations_repaying(set_up, other - own));
-  if (split && split->is_backup && split->cycles.simd > 0 && !subject->period && !is_eager && table->rows <= 1 &&
-      !fill->longest_period)
+  if (split && split->is_backup && split->cycles.simd > 0 && !subject->period && !is_eager &&
+      table->rows <= 1 && !fill->longest_period)
     set_planned(subject->loop, "table_below", PLAIN_SPLIT_VECTORS * subject->lanes);
   if (!split || subject->period || split->is_backup) return;
   set_planned(subject->loop, "table_group",
@@ -213,7 +213,9 @@ static const Expr *groups_within(const Division *by, long longest) {
 static const Expr *suits_groups(const Table *table) {
   const Stmt *loop = table->loop;
   Pool *pool = &table->nest->pool;
-  const Division *by = planned(loop, "table_group") || planned(loop, "table_below") ? planned_split(table->nest, table->loop) : NULL;
+  const Division *by = planned(loop, "table_group") || planned(loop, "table_below")
+                           ? planned_split(table->nest, table->loop)
+                           : NULL;
   if (!by) return expr_long(pool, 1);
   if (planned(loop, "table_below")) return groups_within(by, planned(loop, "table_below") - 1);
   const Expr *suits = groups_within(by, planned(loop, "table_group"));

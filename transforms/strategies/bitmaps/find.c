@@ -20,8 +20,8 @@ static const Division *word_index(const Stmt *access, const List *divisions, con
 static bool add_access(Bitmaps *all, Stmt *access, const Division *index) {
   Arena *arena = nest_arena(all->nest);
   const Expr *start = expr_speculate(linear_in(access->operands[0], index->let->result).offset);
-  if ((all->offset && all->offset != index->offset) ||
-      !expr_is_total(facts_at(all->loop), start) || !expr_is_total(facts_at(all->loop), index->offset))
+  if ((all->offset && all->offset != index->offset) || !expr_is_total(facts_at(all->loop), start) ||
+      !expr_is_total(facts_at(all->loop), index->offset))
     return false;
   all->offset = index->offset;
   Bitmap *bitmap = NULL;

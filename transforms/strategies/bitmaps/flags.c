@@ -1,4 +1,5 @@
-/* Gives each bit of a strip a byte on the stack, its flag. The loop then needs no shift, and suits any vectors.
+/* Gives each bit of a strip a byte on the stack, its flag. The loop then needs no shift, and suits any
+   vectors.
 
      for each strip {
        for each period { spread the bits of %in over flags }
@@ -32,7 +33,8 @@ static const Expr *diagonal(Pool *pool, bool falls) { return pattern(pool, falls
 static Entries by_eights(Entries flags) { return (Entries){flags.start, eight_flags(), flags.alias_class}; }
 
 static Stmt *append_periods(const Strip *strip) {
-  return append_period_loop(strip->all, strip->body, expr_long(strip->count->pool, 0), strip->count, ROLE_EDGE);
+  return append_period_loop(strip->all, strip->body, expr_long(strip->count->pool, 0), strip->count,
+                            ROLE_EDGE);
 }
 
 static const Expr *eight_at(const Strip *strip, const Stmt *periods, int bit) {
@@ -47,7 +49,8 @@ static void append_spreading(const Strip *strip, const Bitmap *bitmap, Entries f
   const Expr *period = expr_add(strip->first, periods->result->expr);
   const Expr *word = NULL;
   for (int bit = 0; bit < all->period; bit += 8) {
-    if (bit % bitmap->bits == 0) word = append_word_load(all, bitmap, loop_body(periods), (Word){period, bit});
+    if (bit % bitmap->bits == 0)
+      word = append_word_load(all, bitmap, loop_body(periods), (Word){period, bit});
     const Expr *byte = expr_binary(OP_FLOORDIV, word, unit_of_part(all, bitmap->bits, 8, bit % bitmap->bits));
     const Expr *copies = expr_mul(expr_unary(OP_WRAP, flags.type, byte), pattern(pool, 0, 0));
     append_entry_store(all->nest, loop_body(periods), by_eights(flags), eight_at(strip, periods, bit),
@@ -64,7 +67,8 @@ static void append_gathering(const Strip *strip, const Bitmap *bitmap, Entries f
   for (int first = 0; first < all->period; first += bitmap->bits) {
     const Expr *word = expr_long(pool, 0);
     for (int bit = 0; bit < bitmap->bits; bit += 8) {
-      const Expr *eight = append_entry_load(all->nest, loop_body(periods), by_eights(flags), eight_at(strip, periods, first + bit));
+      const Expr *eight = append_entry_load(all->nest, loop_body(periods), by_eights(flags),
+                                            eight_at(strip, periods, first + bit));
       const Expr *product = expr_unary(OP_WRAP, eight_flags(), expr_mul(eight, diagonal(pool, !all->falls)));
       const Expr *byte = expr_binary(OP_FLOORDIV, product, expr_pow2(pool, 56));
       word = expr_add(word, expr_mul(byte, unit_of_part(all, bitmap->bits, 8, bit)));
@@ -103,13 +107,17 @@ Stmt *append_flag_strips(const Bitmaps *all, Region *into, const Expr *first, co
   Nest *nest = all->nest;
   long length = flags_in_strip(all);
   long first_class;
-  Stmt *table = region_append(into, insert_table(nest, all->loop, length * all->bitmaps.count, all->bitmaps.count, &first_class));
+  Stmt *table = region_append(
+      into, insert_table(nest, all->loop, length * all->bitmaps.count, all->bitmaps.count, &first_class));
   Entries flags[MOST_BITMAPS];
   for (int i = 0; i < all->bitmaps.count; i++)
-    flags[i] = (Entries){expr_plus(table->result->expr, i * length), type_of(TYPE_UNSIGNED, 8), first_class + i};
+    flags[i] =
+        (Entries){expr_plus(table->result->expr, i * length), type_of(TYPE_UNSIGNED, 8), first_class + i};
   const Expr *most = expr_long(&nest->pool, length / all->period);
-  const Expr *rounded = expr_unary(OP_EXACT, nest_index_type(), expr_plus(expr_add(expr_sub(last, first), most), -1));
-  Stmt *strips = append_period_loop(all, table->regions, expr_long(&nest->pool, 0), expr_binary(OP_FLOORDIV, rounded, most), ROLE_GROUPS);
+  const Expr *rounded =
+      expr_unary(OP_EXACT, nest_index_type(), expr_plus(expr_add(expr_sub(last, first), most), -1));
+  Stmt *strips = append_period_loop(all, table->regions, expr_long(&nest->pool, 0),
+                                    expr_binary(OP_FLOORDIV, rounded, most), ROLE_GROUPS);
   Strip strip = {all, loop_body(strips), .first = expr_add(first, expr_mul(strips->result->expr, most))};
   const Expr *left = expr_unary(OP_EXACT, nest_index_type(), expr_sub(last, strip.first));
   Stmt *count = make_kept(nest, "count", type_of(TYPE_SIGNED, 32), expr_binary(OP_MIN, left, most));

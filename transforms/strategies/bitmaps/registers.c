@@ -21,10 +21,12 @@ static Registers append_loads(const Bitmaps *all, const Bitmap *bitmap, Region *
     const Expr *word = append_word_load(all, bitmap, into, (Word){period, bit});
     const Expr **part = &old.parts[bit / REGISTER_BITS];
     if (bitmap->bits <= REGISTER_BITS)
-      *part = expr_add(*part, expr_mul(word, unit_of_part(all, REGISTER_BITS, bitmap->bits, bit % REGISTER_BITS)));
+      *part = expr_add(*part,
+                       expr_mul(word, unit_of_part(all, REGISTER_BITS, bitmap->bits, bit % REGISTER_BITS)));
     else
       for (int half = 0; half < MOST_REGISTERS; half++)
-        part[half] = expr_binary(OP_FLOORDIV, word, unit_of_part(all, bitmap->bits, REGISTER_BITS, half * REGISTER_BITS));
+        part[half] = expr_binary(OP_FLOORDIV, word,
+                                 unit_of_part(all, bitmap->bits, REGISTER_BITS, half * REGISTER_BITS));
   }
   for (int i = 0; i < all->period / REGISTER_BITS; i++) {
     const Expr *bits = expr_unary(OP_WRAP, register_type(), old.parts[i]);
@@ -33,7 +35,8 @@ static Registers append_loads(const Bitmaps *all, const Bitmap *bitmap, Region *
   return old;
 }
 
-static void append_updates(const Bitmaps *all, const Bitmap *bitmap, Region *into, const Expr *period, Registers new) {
+static void append_updates(const Bitmaps *all, const Bitmap *bitmap, Region *into, const Expr *period,
+                           Registers new) {
   for (int bit = 0; bit < all->period; bit += bitmap->bits) {
     const Expr *word = expr_long(period->pool, 0);
     if (bitmap->bits <= REGISTER_BITS)
@@ -41,7 +44,8 @@ static void append_updates(const Bitmaps *all, const Bitmap *bitmap, Region *int
                          unit_of_part(all, REGISTER_BITS, bitmap->bits, bit % REGISTER_BITS));
     else
       for (int half = 0; half < MOST_REGISTERS; half++)
-        word = expr_add(word, expr_mul(new.parts[half], unit_of_part(all, bitmap->bits, REGISTER_BITS, half * REGISTER_BITS)));
+        word = expr_add(word, expr_mul(new.parts[half],
+                                       unit_of_part(all, bitmap->bits, REGISTER_BITS, half * REGISTER_BITS)));
     append_word_update(all, bitmap, into, (Word){period, bit}, word);
   }
 }
@@ -52,18 +56,21 @@ static Stmt *append_run(const Bitmaps *all, Region *into, Word first, Registers 
   const Expr *zero = expr_long(&nest->pool, 0);
   int part = first.first_bit / REGISTER_BITS;
   Stmt *run = append_bit_loop(all, into, expr_long(&nest->pool, REGISTER_BITS));
-  const Expr *place = all->falls ? expr_plus(expr_times(run->result->expr, -1), REGISTER_BITS - 1) : run->result->expr;
+  const Expr *place =
+      all->falls ? expr_plus(expr_times(run->result->expr, -1), REGISTER_BITS - 1) : run->result->expr;
   const Expr *mask = expr_unary(OP_POW2, register_type(), place);
   const Expr *bits[MOST_BITMAPS] = {0};
   for (int i = 0; i < all->bitmaps.count; i++)
-    if (registers[i].parts[part]) bits[i] = expr_binary(OP_NE, expr_binary(OP_AND, registers[i].parts[part], mask), zero);
+    if (registers[i].parts[part])
+      bits[i] = expr_binary(OP_NE, expr_binary(OP_AND, registers[i].parts[part], mask), zero);
   fill_bit_loop(all, run, first, bits);
   for (int i = 0; i < all->bitmaps.count; i++) {
     if (!((const Bitmap *)all->bitmaps.items[i])->store) continue;
     Symbol *total = insert_var(nest, run, "bits", register_type(), zero);
     const Expr *so_far = append_get(nest, loop_body(run), total);
     const Expr *placed = expr_unary(OP_WRAP, register_type(), expr_mul(bits[i], mask));
-    append_set(nest, loop_body(run), total, append_merge(nest, loop_body(run), MERGE_OR, register_type(), so_far, placed));
+    append_set(nest, loop_body(run), total,
+               append_merge(nest, loop_body(run), MERGE_OR, register_type(), so_far, placed));
     registers[i].parts[part] = append_get(nest, into, total);
   }
   return run;
@@ -75,9 +82,11 @@ Stmt *append_register_runs(const Bitmaps *all, Region *into, const Expr *first, 
   const Expr *period = periods->result->expr;
   Registers registers[MOST_BITMAPS] = {0};
   for (int i = 0; i < all->bitmaps.count; i++)
-    if (bitmap_is_loaded(all->bitmaps.items[i])) registers[i] = append_loads(all, all->bitmaps.items[i], body, period);
+    if (bitmap_is_loaded(all->bitmaps.items[i]))
+      registers[i] = append_loads(all, all->bitmaps.items[i], body, period);
   Stmt *run = NULL;
-  for (int bit = 0; bit < all->period; bit += REGISTER_BITS) run = append_run(all, body, (Word){period, bit}, registers);
+  for (int bit = 0; bit < all->period; bit += REGISTER_BITS)
+    run = append_run(all, body, (Word){period, bit}, registers);
   for (int i = 0; i < all->bitmaps.count; i++) {
     const Bitmap *bitmap = all->bitmaps.items[i];
     if (bitmap->store) append_updates(all, bitmap, body, period, registers[i]);

@@ -24,7 +24,9 @@ typedef struct {
 static Slice slice_of(Slicer *slicer, const Expr *e);
 
 /* As wide as the lanes that it will go into. */
-static Type bit_type(const Bitmaps *all) { return type_of(TYPE_UNSIGNED, all->has_flags ? 8 : REGISTER_BITS); }
+static Type bit_type(const Bitmaps *all) {
+  return type_of(TYPE_UNSIGNED, all->has_flags ? 8 : REGISTER_BITS);
+}
 
 static BitFunctions functions_of(Operator op, BitFunctions left, BitFunctions right) {
   BitFunctions all = 0;
@@ -52,7 +54,8 @@ static const Expr *low_bits_of(const Expr *e, int bits) {
   return wrap && wrap->type.bits >= bits ? low_bits_of(wrap->args[0], bits) : e;
 }
 
-/* True if `e` is the iteration's bit alone, in a word of that many bits. With `wraps`, higher bits are free. */
+/* True if `e` is the iteration's bit alone, in a word of that many bits. With `wraps`, higher bits are free.
+ */
 static bool is_bit_in_order(const Bitmaps *all, const Expr *e, int bits, bool falls, bool wraps) {
   for (int k = 0; k < bits; k++) {
     const Expr *value = value_at_bit(all, e, bits, k);
@@ -204,7 +207,8 @@ bool slice_words(Bitmaps *all) {
   EACH_ITEM (Bitmap, bitmap, all->bitmaps) {
     bitmap->old_bit = insert_var(nest, all->loop, "old", type_of(TYPE_UNSIGNED, 1), NULL);
     bitmap->new_bit = insert_var(nest, all->loop, "new", bit_type(all), NULL);
-    map_put(&slicer.old_bits, bitmap, insert_before(body->first, make_get(nest, bitmap->old_bit))->result->expr);
+    map_put(&slicer.old_bits, bitmap,
+            insert_before(body->first, make_get(nest, bitmap->old_bit))->result->expr);
   }
   EACH_ITEM (Bitmap, bitmap, all->bitmaps)
     if (bitmap->clearing) stmt_remove(bitmap->clearing);

@@ -36,7 +36,9 @@ void append_word_update(const Bitmaps *all, const Bitmap *bitmap, Region *into, 
                                           : append_word_load(all, bitmap, into, word);
     into = region_append(into, make_if(nest, expr_binary(OP_NE, bits, idle)))->regions;
   }
-  if (merge) bits = append_merge(nest, into, merge, word_type(bitmap), append_word_load(all, bitmap, into, word), bits);
+  if (merge)
+    bits =
+        append_merge(nest, into, merge, word_type(bitmap), append_word_load(all, bitmap, into, word), bits);
   append_access(all, bitmap, into, word, bits);
 }
 
@@ -69,7 +71,8 @@ void fill_bit_loop(const Bitmaps *all, Stmt *run, Word first, const Expr **bits)
   Symbol *results[MOST_BITMAPS];
   for (int i = 0; i < all->bitmaps.count; i++) {
     const Bitmap *bitmap = all->bitmaps.items[i];
-    const Expr *old = bitmap_is_loaded(bitmap) ? bits[i] : expr_long(&nest->pool, bitmap_merge(bitmap) == MERGE_AND);
+    const Expr *old =
+        bitmap_is_loaded(bitmap) ? bits[i] : expr_long(&nest->pool, bitmap_merge(bitmap) == MERGE_AND);
     map_put(&values, bitmap->old_bit, append_var(nest, body, "bit", bitmap->old_bit->type, old)->expr);
     results[i] = append_var(nest, body, "bit", bitmap->new_bit->type, old);
     map_put(&values, bitmap->new_bit, results[i]->expr);
@@ -83,7 +86,8 @@ static Stmt *widened(Nest *nest, const Stmt *access) {
   Type type = type_of(TYPE_UNSIGNED, REGISTER_BITS);
   Stmt *wide = stmt_new(nest, access->kind, access->operand_count, 0);
   for (int i = 0; i < access->operand_count; i++) wide->operands[i] = access->operands[i];
-  *as_access(wide) = (AccessData){type, as_access(access)->alias_class, .alignment = as_access(access)->alignment};
+  *as_access(wide) =
+      (AccessData){type, as_access(access)->alias_class, .alignment = as_access(access)->alignment};
   return access->result ? stmt_define(wide, nest_symbol(nest, "word", type)) : wide;
 }
 
@@ -111,7 +115,8 @@ Stmt *build_periods(Bitmaps *all) {
   const Expr *period = expr_long(&nest->pool, all->period);
   const Expr *low = as_index(expr_plus(expr_add(loop_low(loop), all->offset), all->period - 1));
   const Expr *high = as_index(expr_add(loop_high(loop), all->offset));
-  const Expr *first = keep_before(nest, loop, "period", nest_index_type(), expr_binary(OP_FLOORDIV, low, period));
+  const Expr *first =
+      keep_before(nest, loop, "period", nest_index_type(), expr_binary(OP_FLOORDIV, low, period));
   const Expr *last = keep_before(nest, loop, "period", nest_index_type(),
                                  expr_binary(OP_MAX, first, expr_binary(OP_FLOORDIV, high, period)));
   const Expr *head = as_index(expr_sub(expr_mul(first, period), all->offset));

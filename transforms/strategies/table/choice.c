@@ -37,8 +37,9 @@ static Type entry_type(const Table *table, const Stmt *user, const Expr *value, 
   for (; bits < declared.bits; bits *= 2)
     for (TypeKind kind = TYPE_SIGNED; kind <= TYPE_UNSIGNED; kind++) {
       Type type = type_of(kind, bits);
-      if (source && source->kind == STMT_GET ? set_fits(table->loop, source->target, type)
-                                             : expr_fits(like, type) || prove_fits(facts_at(user), value, type))
+      if (source && source->kind == STMT_GET
+              ? set_fits(table->loop, source->target, type)
+              : expr_fits(like, type) || prove_fits(facts_at(user), value, type))
         return type;
     }
   return type_of(declared.kind, declared.bits < 8 ? bits : declared.bits);

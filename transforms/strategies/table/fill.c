@@ -211,7 +211,8 @@ static void append_groups(const Storage *storage, Region *into, Groups groups, l
   prune_region(body);
 }
 
-/* Vectors take many groups at once. With a store for each, a blend of subsampled bytes took 1.6 times as long on Zen 5. */
+/* Vectors take many groups at once. With a store for each, a blend of subsampled bytes took 1.6 times as long
+ * on Zen 5. */
 static void append_pairs(const Storage *storage, Region *into, Groups groups) {
   Stmt *loop = append_loop(storage, into, groups.first, expr_plus(groups.last, 1), false);
   Region *body = loop_body(loop);
@@ -252,7 +253,8 @@ static void append_grouped_fill(const Storage *storage, Region *into, const Expr
   long lanes =
       table->nest->settings.vector_bits > narrowest ? table->nest->settings.vector_bits / narrowest : 1;
   if (narrowest <= 16 && lanes > 1 && !table_is_shared(table) && only_loads(table)) {
-    Stmt *halves = region_append(into, make_if(table->nest, expr_binary(OP_EQ, by->divisor, number(storage, 2))));
+    Stmt *halves =
+        region_append(into, make_if(table->nest, expr_binary(OP_EQ, by->divisor, number(storage, 2))));
     append_pairs(storage, halves->regions, groups);
     into = &halves->regions[1];
   }

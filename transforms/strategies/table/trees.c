@@ -110,10 +110,11 @@ static bool widens_one_value(const Table *table, const Stmt *stmt, int steps) {
     input = symbol;
   }
   if (!input) return false;
-  if (stmt->operand_count == 1 && stmt->operands[0] == input->expr && input->type.bits < stmt->result->type.bits)
+  if (stmt->operand_count == 1 && stmt->operands[0] == input->expr &&
+      input->type.bits < stmt->result->type.bits)
     return true;
-  return steps && !stmt_weight(stmt) && !(stmt_effects(stmt) & ~OPAQUE_TRAPS) && input->type.kind <= TYPE_UNSIGNED &&
-         widens_one_value(table, input->definition, steps - 1);
+  return steps && !stmt_weight(stmt) && !(stmt_effects(stmt) & ~OPAQUE_TRAPS) &&
+         input->type.kind <= TYPE_UNSIGNED && widens_one_value(table, input->definition, steps - 1);
 }
 
 /* They cost less than a wider column, or a second one. They also tell GCC the value's range, and that the
