@@ -1,5 +1,5 @@
-// Indices from data that are computed in 32 bits, of either sign, and blends of bytes at the ends of their
-// range. rewrites: 8
+// Indices from data of either sign in 32 bits, and blends of bytes at the ends of their range.
+// rewrites: 8
 #include "harness.h"
 
 static int grid[16][24];
