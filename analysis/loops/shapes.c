@@ -76,7 +76,9 @@ static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
   EACH_NESTED (stmt, loop_body(loop))
     for (int i = stmt_is_access(stmt); i < stmt->operand_count && !stmt_is_annotation(stmt); i++) {
       List atoms = expr_atoms(stmt->operands[i]);
-      if (list_has(&atoms, atom)) return true;
+      if (list_has(&atoms, atom) &&
+          (!stmt_is_kept(stmt) || is_used_as_data(loop, expr_as_atom(stmt->result->expr))))
+        return true;
     }
   return false;
 }
