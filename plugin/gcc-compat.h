@@ -95,6 +95,9 @@ constexpr bool BUILT_FOR_X86 = false;
 
 constexpr bool KNOWN_MASKS_GO_WRONG = BUILT_FOR_X86 && BUILDING_GCC_MAJOR <= 13;
 
+/* It builds a vector from single loads where the target has no gather. */
+constexpr bool EMULATES_GATHERS = BUILDING_GCC_MAJOR >= 12;
+
 /* With AVX-512, if '--param vect-partial-vector-usage' is on. */
 constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;
 
@@ -118,6 +121,14 @@ inline bool tuning_knows_divider() {
 }
 
 /* Plugins lack the header that would tell which vector operations a target has. These are x86's gaps. */
+inline bool vectors_shift_each_lane() {
+#ifdef TARGET_AVX512F
+  return TARGET_AVX2 || TARGET_XOP;
+#else
+  return true;
+#endif
+}
+
 inline bool vectors_convert_long_integers() {
 #ifdef TARGET_AVX512F
   return TARGET_AVX512DQ;

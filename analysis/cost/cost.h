@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
   double scalar;
   double simd;                     /* Zero if it would stay scalar. */
+  double unrolled_simd;            /* The same where the counts of shifts that step have become constants. */
   double each_group;               /* What a split takes out of the iterations. */
   double long_inner;               /* What its inner loops take beside that, unless they are short. */
   bool groups_divide;              /* That includes a division. */
@@ -86,6 +87,8 @@ bool loop_may_get_vectors(const Stmt *loop);
 static inline bool target_masks(const Nest *nest, const Stmt *access) {
   return nest->settings.maskable && access_type(access).bits >= nest->settings.maskable;
 }
+/* True if GCC can fill a vector from the load's places, which data picks. */
+bool load_is_gathered(const Nest *nest, const Stmt *load, const Stmt *loop);
 /* True if the address moves only with quotients by run-time divisors, so that a split takes it out of runs.
  */
 bool stays_for_groups(const Expr *address, const Stmt *loop);

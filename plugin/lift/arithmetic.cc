@@ -155,7 +155,7 @@ bool is_index_operation(gimple *stmt) {
 
 void find_arithmetic(Lifter &lifter) {
   std::vector<gimple *> statements = statements_of(lifter.origin);
-  lifter.arithmetic = index_like(statements);
+  std::set<tree> indices = lifter.arithmetic = index_like(statements);
   std::set<tree> seen;
   std::set<class loop *> over_dimensions = loops_over_dimensions(lifter.origin, statements);
   lifter.takes_digits = !over_dimensions.empty();
@@ -166,5 +166,10 @@ void find_arithmetic(Lifter &lifter) {
     if (gimple_code(stmt) == GIMPLE_COND)
       for (tree name : names_read_by(stmt))
         if (comes_from(name, over_dimensions, TRACED_STEPS)) add_with_inputs(lifter, {name}, &seen);
+  }
+  for (gimple *stmt : statements) {
+    find_bit_updates(lifter, stmt);
+    if (integer_result(stmt) && !indices.count(integer_result(stmt)) && !gimple_bb(stmt)->loop_father->inner)
+      lifter.data_integers.insert(integer_result(stmt));
   }
 }

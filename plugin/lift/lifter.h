@@ -25,8 +25,10 @@ struct Lifter {
   Stmt *first_code = nullptr;  /* Params go before it. */
   int depth = 0;
 
-  std::set<tree> arithmetic; /* The names that become index expressions. */
-  bool takes_digits = false; /* The nest has a loop over dimensions. */
+  std::set<tree> arithmetic;    /* The names that become index expressions. */
+  std::set<tree> bit_updates;   /* Those that do so on the way of one bit into its word. */
+  std::set<tree> data_integers; /* The integers that an innermost loop takes from data. */
+  bool takes_digits = false;    /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;
   std::map<class loop *, std::vector<tree>> escaping, declared_before;
@@ -77,8 +79,15 @@ const Expr *bit_value(Lifter &lifter, gassign *assign);
 /* The same for a comparison with zero, which GCC makes of a test of the top bit. */
 const Expr *sign_bit_test(Lifter &lifter, tree_code code, tree left, tree right);
 
+/* bitmaps.cc: if the statement stores a word with one new bit, adds the steps to `bit_updates`. */
+void find_bit_updates(Lifter &lifter, gimple *stmt);
+const Expr *bit_update_value(Lifter &lifter, gassign *step);
+
 /* addresses.cc: returns null for a reference that has no plain address. */
 const Expr *address_of(Lifter &lifter, tree reference);
+/* These two keep what an address would lose: that an index from data fits 32 bits. */
+void assume_narrow_sum(Lifter &lifter, gimple *widening);
+void assume_narrow_offset(Lifter &lifter, tree reference, const Expr *address);
 
 /* params.cc */
 const Expr *outside_value(Lifter &lifter, tree value, int depth);

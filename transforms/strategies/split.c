@@ -123,8 +123,8 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     if (!has_edges &&
         (*length > 1 || subject->period || subject->by->op == OP_AND || split_step(subject->by) > 1))
       continue;
-    if (*length > LONGEST_UNROLLED_PERIOD || *length >= subject->lanes ||
-        !period_is_possible(subject, *length))
+    if (*length > LONGEST_UNROLLED_PERIOD || !period_is_possible(subject, *length) ||
+        (*length >= subject->lanes && !(subject->period && split->cycles.unrolled_simd > split->cycles.simd)))
       continue;
     Candidate *period =
         add_extension(subject, split, arena_format(nest_arena(subject->nest), "period %ld", *length),
@@ -135,6 +135,7 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     if (*length == 1) period->cycles = alone;
     if (period->cycles.groups_divide && splits_again(subject))
       period->cycles = with_long_groups(period->cycles);
+    period->cycles.simd = period->cycles.unrolled_simd;
     period->bytes =
         *length * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
     add_step(subject, period, "period", *length);
