@@ -5,6 +5,8 @@
 namespace {
 
 enum { TRACED_STEPS = 4 };
+/* Those of `(x + 2) * (y + 2)`, which a test of `x` still relates to. */
+enum { MOST_DIVISOR_TERMS = 4 };
 
 bool is_outside(tree operand, class loop *loop) {
   return TREE_CODE(operand) != SSA_NAME || !loop_of(operand) || flow_loop_nested_p(loop_of(operand), loop) ||
@@ -106,6 +108,30 @@ bool comes_from(tree name, const std::set<class loop *> &loops, int steps) {
   return false;
 }
 
+tree_code operation_behind(tree *value) {
+  while (TREE_CODE(*value) == SSA_NAME && gimple_assign_cast_p(SSA_NAME_DEF_STMT(*value)))
+    *value = gimple_assign_rhs1(SSA_NAME_DEF_STMT(*value));
+  gimple *definition = TREE_CODE(*value) == SSA_NAME ? SSA_NAME_DEF_STMT(*value) : nullptr;
+  return definition && is_index_operation(definition) ? gimple_assign_rhs_code(definition) : ERROR_MARK;
+}
+
+/* How many terms the value has once it is multiplied out. Notes the sums among its factors. */
+long count_terms(tree value, int steps, std::vector<tree> *sums) {
+  tree_code code = operation_behind(&value);
+  if (!steps || (code != MULT_EXPR && code != PLUS_EXPR && code != MINUS_EXPR)) return 1;
+  if (code != MULT_EXPR && sums) sums->push_back(value);
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  long left = count_terms(gimple_assign_rhs1(definition), steps - 1, code == MULT_EXPR ? sums : nullptr);
+  long right = count_terms(gimple_assign_rhs2(definition), steps - 1, code == MULT_EXPR ? sums : nullptr);
+  return std::min<long>(code == MULT_EXPR ? left * right : left + right, INT16_MAX);
+}
+
+void find_sides(Lifter &lifter, gimple *division) {
+  std::vector<tree> sums;
+  if (count_terms(gimple_assign_rhs2(division), TRACED_STEPS, &sums) > MOST_DIVISOR_TERMS)
+    lifter.sides.insert(sums.begin(), sums.end());
+}
+
 } // namespace
 
 bool divides_carried_value(gimple *stmt) {
@@ -161,6 +187,7 @@ void find_arithmetic(Lifter &lifter) {
   lifter.takes_digits = !over_dimensions.empty();
   for (gimple *stmt : statements) {
     add_with_inputs(lifter, roots_in(stmt), &seen);
+    if (stmt_uses_divider(stmt)) find_sides(lifter, stmt);
     if (over_dimensions.count(gimple_bb(stmt)->loop_father) && is_index_operation(stmt))
       add_with_inputs(lifter, {gimple_assign_lhs(stmt)}, &seen);
     if (gimple_code(stmt) == GIMPLE_COND)

@@ -28,6 +28,7 @@ struct Lifter {
   std::set<tree> arithmetic;    /* The names that become index expressions. */
   std::set<tree> bit_updates;   /* Those that do so on the way of one bit into its word. */
   std::set<tree> data_integers; /* The integers that an innermost loop takes from data. */
+  std::set<tree> sides;         /* Sums that stay whole, as the factors of a large divisor. */
   bool takes_digits = false;    /* The nest has a loop over dimensions. */
   std::map<tree, const Expr *> values, params;
   std::map<tree, Symbol *> phi_variables, escape_variables, thrown_results;

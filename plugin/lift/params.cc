@@ -92,7 +92,7 @@ const Expr *outside_value(Lifter &lifter, tree value, int depth) {
   bool unset = may_be_unset(value);
   const Expr *e = nullptr;
   if (definition && !unset && stays_in_place(lifter, gimple_bb(definition)) && depth < OUTSIDE_DEPTH &&
-      is_index_operation(definition) && !stmt_divides(definition) &&
+      is_index_operation(definition) && !stmt_divides(definition) && !lifter.sides.count(value) &&
       gimple_assign_rhs_code(definition) != EXACT_DIV_EXPR)
     e = operation_value(lifter, as_a<gassign *>(definition), depth + 1);
   if (e) {

@@ -155,6 +155,11 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
     let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }
+  if (lifter.sides.count(result))
+    value = lifter
+                .emit(make_kept(lifter.nest, new_symbol(lifter, result)->name,
+                                ir_type(lifter, TREE_TYPE(result)), value))
+                ->result->expr;
   assume_narrow_sum(lifter, stmt);
   lifter.values[result] = value;
   if (SSA_NAME_VAR(result)) add_note(lifter, result);

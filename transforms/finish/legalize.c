@@ -2,8 +2,11 @@
 
    Sums and products may be computed modulo any width. Divisions and comparisons may not, so lowering
    does them in a type that holds all that the operands' types allow. This pass narrows that type
-   with promises where the facts prove them. A guard that is still too wide first bounds its symbols. */
+   with promises where the facts prove them. What is still too wide gets guards on its symbols. */
 #include "transforms/passes.h"
+
+/* Sizes of 16 million are real, and a plain split serves them better than the original does. */
+enum { LEAST_GUARDED_BITS = 24 };
 
 /* Restates the guard over copies of its symbols that have at most `bits` bits, if that is enough. */
 static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
@@ -24,6 +27,25 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   return true;
 }
 
+/* The same for another statement, with guards further out. */
+static bool guard_symbols(Nest *nest, Stmt *stmt, int operand, int bits) {
+  Guards guards = {.nest = nest};
+  Map values = map_new(nest_arena(nest));
+  EACH_ITEM (Symbol, symbol, stmt->operands[operand]->symbols) {
+    if (symbol->type.kind > TYPE_UNSIGNED || symbol->type.bits <= bits) continue;
+    Type narrow = type_of(symbol->type.kind, bits);
+    const Expr *fits = expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr);
+    if (need_condition(&guards, stmt, fits, REASON_TESTABLE_SIZES))
+      map_put(
+          &values, symbol,
+          insert_for_now(&guards, stmt, make_kept(nest, symbol->name, narrow, symbol->expr))->result->expr);
+  }
+  const Expr *bounded = expr_substitute(stmt->operands[operand], &values);
+  if (!expr_fits_machine(nest, bounded)) return guards_undo(&guards, 0);
+  stmt_set_operand(stmt, operand, bounded);
+  return true;
+}
+
 static void describe_bounds(Stmt *loop, Facts facts) {
   Type word = type_of(TYPE_SIGNED, 32);
   if (prove_fits(facts, loop_low(loop), word) && prove_fits(facts, loop_high(loop), word))
@@ -37,8 +59,9 @@ static void legalize_stmt(Nest *nest, Stmt *stmt, Facts facts) {
   for (int i = 0; i < stmt->operand_count; i++) {
     stmt_set_operand(stmt, i, expr_narrowed(nest, facts, stmt->operands[i]));
     bool fits = expr_fits_machine(nest, stmt->operands[i]);
-    for (const int *bits = symbol_bits; !fits && stmt->kind == STMT_GUARD && *bits; bits++)
-      fits = bound_symbols(nest, stmt, *bits);
+    for (const int *bits = symbol_bits; !fits && *bits; bits++)
+      fits = stmt->kind == STMT_GUARD ? bound_symbols(nest, stmt, *bits)
+                                      : *bits >= LEAST_GUARDED_BITS && guard_symbols(nest, stmt, i, *bits);
     if (!fits) pool_give_up(&nest->pool);
   }
 }
