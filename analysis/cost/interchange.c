@@ -121,7 +121,8 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
     if (stmt->kind == STMT_FOR)
       found.set_up += ENTRY_OPERATIONS * likely_repeats(loop_body(stmt)->first, loop);
     *(course_is_steady(course) ? &found.set_up : &after) += is_scalar ? work * lanes : work * price;
-    has_gain |= divides_index(&evolution, stmt);
+    has_gain |=
+        divides_index(&evolution, stmt) || (is_inner && let_uses_divider(stmt) && course_stands(course));
     has_vectors |= is_inner && moves;
   }
   /* A vector operation takes about twice the share of a cycle. */

@@ -205,7 +205,9 @@ static const Expr *bound_anew(Bounder *bounder, const Expr *e, Side side) {
   if (blocked) return blocked;
   /* A test of `y + ky` bounds that sum, which its terms one by one do not. */
   limit = sign ? tested_limit(bounder, atom, (Side)(sign * side)) : NULL;
+  bool has_own_end = atom->symbol && atom->symbol->definition->kind == STMT_FOR;
   if (limit && !expr_is_visible(limit, bounder->outside) &&
+      (!has_own_end || share_hidden_symbol(rest, limit, bounder->outside)) &&
       expr_degree(slope) + expr_degree(limit) < MAX_DEGREE &&
       (blocked = bound(bounder, expr_add(rest, expr_mul(slope, limit)), side)))
     return blocked;
