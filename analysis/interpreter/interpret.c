@@ -19,6 +19,9 @@ typedef struct {
   size_t table_bytes;
 } Machine;
 
+/* Of an object whose elements a load picks from, more is not taken as read. */
+enum { LONGEST_READABLE = 1024 };
+
 static Flow run_region(Machine *machine, const Region *region);
 
 static void trap(Machine *machine, const char *why) {
@@ -279,10 +282,21 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   return flow;
 }
 
-/* A safe load may run anywhere, so the nest counts as making it both first and last. */
+/* A load may run anywhere within what is readable, so the nest counts as reading that both first and last. */
 static void run_safe_loads(Machine *machine) {
-  EACH_NESTED (load, &machine->nest->body)
-    if (load_is_safe(load)) run_access(machine, load);
+  mpz_ptr value = take(machine);
+  EACH_NESTED (load, &machine->nest->body) {
+    const Expr *offset = readable_offset(load);
+    if (!offset) continue;
+    size_t base = evaluate_word(machine, access_base(load)->expr, machine->nest->settings.pointer_bits);
+    long bytes = access_bytes(load);
+    long at = 0;
+    long end = as_access(load)->readable < LONGEST_READABLE ? as_access(load)->readable : LONGEST_READABLE;
+    if (expr_as_long(offset, &at) && at >= 0 && at + bytes <= as_access(load)->readable) end = at + bytes;
+    for (; at >= 0 && at + bytes <= end; at += bytes)
+      memory_move(machine->memory, (Touch){base + (size_t)at, bytes, load}, value);
+  }
+  give(machine, value);
 }
 
 static Flow run_from(Machine *machine, const Stmt *stmt) {

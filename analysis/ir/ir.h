@@ -273,8 +273,8 @@ const Expr *address_reduce(const Nest *nest, const Expr *address);
 /* The pointer that the address is an offset from, or null. */
 const Symbol *pointer_in(const Expr *address);
 static inline const Symbol *access_base(const Stmt *access) { return pointer_in(access->operands[0]); }
-/* True for a load that may run anywhere in the nest. */
-bool load_is_safe(const Stmt *stmt);
+/* Of a load that says how much can be read from its param on. Else null. */
+const Expr *readable_offset(const Stmt *stmt);
 
 static inline Region *loop_body(const Stmt *loop) { return loop->regions; }
 static inline bool loop_is(const Stmt *loop, Trait trait) { return role_has(as_loop(loop)->role, trait); }

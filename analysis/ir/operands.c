@@ -15,12 +15,9 @@ const Symbol *pointer_in(const Expr *address) {
   return NULL;
 }
 
-bool load_is_safe(const Stmt *stmt) {
+const Expr *readable_offset(const Stmt *stmt) {
   const Symbol *base = stmt->kind == STMT_LOAD && as_access(stmt)->readable ? access_base(stmt) : NULL;
-  long offset;
-  return base && base->definition->kind == STMT_PARAM &&
-         expr_as_long(expr_sub(stmt->operands[0], base->expr), &offset) && offset >= 0 &&
-         offset <= as_access(stmt)->readable - access_bytes(stmt);
+  return base && base->definition->kind == STMT_PARAM ? expr_sub(stmt->operands[0], base->expr) : NULL;
 }
 
 ArrayData stmt_array(const Stmt *stmt) {

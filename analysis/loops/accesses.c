@@ -57,6 +57,14 @@ bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool 
   return lies_above(there, fixed, other) || lies_above(there, other, fixed);
 }
 
+bool load_is_safe(const Stmt *stmt, const Stmt *loop) {
+  const Expr *offset = readable_offset(stmt);
+  if (!offset || !expr_is_invariant(offset, loop) || offset != expr_unpromised(offset)) return false;
+  Facts facts = facts_at(loop);
+  return expr_is_total(facts, offset) && prove_nonnegative(facts, offset) &&
+         prove_le(facts, offset, expr_long(offset->pool, as_access(stmt)->readable - access_bytes(stmt)));
+}
+
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride) {
   const Expr *slope = affine_in(access->operands[0], loop).slope;
   return slope && expr_as_long(slope, stride);

@@ -84,6 +84,8 @@ bool accesses_agree(const Stmt *a, const Stmt *b);
 const Stmt *find_apart(Facts facts, const Stmt *a, const Stmt *b);
 /* True if `other` never touches the fixed location. Types tell only whether a load sees a store. */
 bool location_is_spared(Facts facts, const Stmt *fixed, const Stmt *other, bool trust_types);
+/* True for a load that could not fault just before the loop. */
+bool load_is_safe(const Stmt *stmt, const Stmt *loop);
 /* The change of the address in one iteration, if it is constant. */
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride);
 /* The same, or zero. */

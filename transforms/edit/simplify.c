@@ -131,7 +131,7 @@ static bool adds_nothing(const Stmt *merge) {
 
 /* The same load of a fixed place, if only loads and arithmetic lie between the two. */
 static const Stmt *earlier_twin(const Stmt *load) {
-  if (!load_is_safe(load)) return NULL;
+  if (!readable_offset(load)) return NULL;
   for (const Stmt *at = load->prev;
        at && (at->kind == STMT_LOAD || at->kind == STMT_LET || stmt_is_annotation(at)); at = at->prev)
     if (at->kind == STMT_LOAD && accesses_agree(at, load)) return at;

@@ -234,7 +234,7 @@ static bool first_iteration_passes(Hoister *hoister, const Stmt *stmt) {
 
 static void hoist_from(Hoister *hoister, HoistStep *step, Region *region, bool certain) {
   EACH_STMT (stmt, region) {
-    Hoisted outcome = step(hoister, stmt, certain || load_is_safe(stmt));
+    Hoisted outcome = step(hoister, stmt, certain || load_is_safe(stmt, hoister->loop));
     if (outcome == HOIST_MOVED) continue;
     bool enters = stmt->kind == STMT_BLOCK || stmt->kind == STMT_VERSION || outcome == HOIST_TEST_PASSES;
     for (int i = 0;
