@@ -104,6 +104,23 @@ def cases_of_bitmaps() -> Iterator[Case]:
         yield Case(f"{element}, bitmap, {work}, {place}, {data}", element, HEADERS["rising"], with_arrays(parts), False)
 
 
+def cases_of_inner_loops() -> Iterator[Case]:
+    """Taps that the loop moves inside of, lanes that it takes in, and channels that it gets versions for."""
+    taps = {"window": "v += @[i / d * d + (i % d + k) % d];", "border": "if (i % d + k < d) v += @[i + k];",
+            "every second": "v += @[2 * (i % d) + k + i / d];", "planes": "v += @[O + k * p + i] * @[i / d];",
+            "falling": "v += @[d - 1 - i % d + k];", "greatest": "if (@[i % d + k] > v) v = @[i % d + k], at = k;",
+            "stored": "@[k * n + i] += (T)(i % d);"}
+    for element, tap, direction in itertools.product(TYPES, taps, HEADERS):
+        parts = ["T v = 1; int at = 0; for (int k = 0; k <= n % 3; k++) {", taps[tap], "} @[i] = v + at;"]
+        yield Case(f"{element}, taps, {tap}, {direction}", element, HEADERS[direction], with_arrays(parts), tap == "border")
+    for element, count in itertools.product(TYPES, [2, 4, 8]):
+        parts = [f"for (int l = 0; l < {count} && i + l < n; l++) @[i + l] +=", "@[(i + l) / d];"]
+        yield Case(f"{element}, {count} lanes", element, f"for (long i = 0; i < n; i += {count})", with_arrays(parts), count == 4)
+    for element, source in itertools.product(TYPES, ["i % d", "i / d"]):
+        parts = ["long c = 1 + n % 5; for (long k = 0; k < c; k++) @[i * c + k] +=", f"@[{source} * c + k];"]
+        yield Case(f"{element}, channels of {source}", element, HEADERS["rising"], with_arrays(parts), False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -155,7 +172,8 @@ def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], li
     """The seed picks the element types and the lengths of groups for the cases of listings."""
     rng = random.Random(seed)
     listed = [case for name, features in listings.items() for case in cases_of_listing(name, features, rng)]
-    return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_bits(), *cases_of_bitmaps()], listed
+    return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_inner_loops(),
+            *cases_of_bits(), *cases_of_bitmaps()], listed
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:
