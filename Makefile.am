@@ -62,6 +62,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/shared.h \
+  transforms/strategies/interchange/blocks.c \
   transforms/strategies/interchange/interchange.h transforms/strategies/interchange/memory.c \
   transforms/strategies/interchange/segments.c transforms/strategies/interchange/varying.c \
   transforms/strategies/bitmaps/bitmaps.h transforms/strategies/bitmaps/find.c transforms/strategies/bitmaps/flags.c \

@@ -131,6 +131,7 @@ static bool fill_strips(Draft *draft, const Stmt *loop, Region *body, const Expr
   append_plain_strip(nest, loop, done->regions, &draft->strip);
   if (!insert_overlap_tests(draft, work, unfit)) return false;
   EACH_ITEM (Stmt, segment, draft->segments.segments) make_version(nest, segment, segment);
+  insert_blocks(&draft->segments, draft->model, work, &draft->strip, done->result);
   return true;
 }
 

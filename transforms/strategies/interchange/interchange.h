@@ -39,6 +39,10 @@ typedef struct {
 /* Moves the body to the end of `into`, with a loop over the strip for each segment. */
 void append_segments(Segments *segments, Region *into, const Strip *strip);
 
+/* blocks.c: puts before `work`, which holds the segments of `source`, versions of it that end by leaving
+ * `done`. */
+void insert_blocks(const Segments *found, Stmt *source, Stmt *work, const Strip *strip, Symbol *done);
+
 /* memory.c: no iteration of a strip may touch what another stores. */
 /* The condition under which that holds for the arrays that are stored to, or null. */
 const Expr *stores_keep_apart(const Varying *varying, const Expr *length);
