@@ -100,8 +100,25 @@ static Meeting meeting_when_equal(const Stmt *loop, const Stmt *store, const Stm
                         expr_as_number(expr_add(gap, zero)) ? expr_add(gap, zero) : expr_sub(gap, zero));
 }
 
+const Expr *room_between(const Stmt *loop, const Stmt *lower, const Stmt *upper) {
+  const Expr *gap = expr_speculate(expr_sub(upper->operands[0], lower->operands[0]));
+  long step = labs(access_step(lower, loop));
+  if (!access_base(lower) || access_base(lower) != access_base(upper) || step < access_bytes(lower) ||
+      step < access_bytes(upper) || expr_as_number(gap) || !expr_is_invariant(gap, loop) ||
+      !expr_is_total(facts_at(loop), gap))
+    return NULL;
+  gap = expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, access_base(lower)->type.bits), gap);
+  return expr_sub(gap, expr_times(loop_trips(loop), step));
+}
+
+static bool has_room(Facts facts, const Stmt *loop, const Stmt *lower, const Stmt *upper) {
+  const Expr *room = room_between(loop, lower, upper);
+  return room && (prove_nonnegative(facts, room) || prove_nonnegative(facts, expr_fold(facts, room)));
+}
+
 static void add_pair(Dependence *result, Facts facts, const Stmt *loop, const Stmt *store,
                      const Stmt *other) {
+  if (has_room(facts, loop, store, other) && has_room(facts, loop, other, store)) return;
   Meeting meeting = meeting_at_gap(loop, store, other, expr_sub(other->operands[0], store->operands[0]));
   if (meeting != MEET_ANYWHERE) {
     if (meeting == MEET_IN_PLACE && other->kind == STMT_LOAD) result->repeatable = NULL;

@@ -97,6 +97,9 @@ typedef struct {
 } Dependence;
 
 Dependence loop_dependence(Nest *nest, Stmt *loop);
+/* For two accesses of one array at a distance that only the run knows: the bytes from the end of all that one
+   touches to the start of the other, around the address space. Else null. */
+const Expr *room_between(const Stmt *loop, const Stmt *lower, const Stmt *upper);
 /* The gap is how many bytes `other` lies past the store. */
 bool constant_gap(const Stmt *store, const Stmt *other, long *gap);
 bool accesses_overlap(const Stmt *store, const Stmt *other, long gap);

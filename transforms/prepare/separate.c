@@ -6,6 +6,8 @@
 #include "transforms/prepare/prepare.h"
 
 enum { MAX_CLASS_PAIRS = 24 };
+enum { MOST_TESTS_OF_GCC = 10 };    /* Its 'vect-max-version-for-alias-checks'. */
+enum { MOST_PLANE_TESTS = 2 * 27 }; /* Two for each direction of a lattice. */
 /* Sums of 5 products ran 1.3 times as fast without a test on Zen 5. */
 enum { LEAST_SCALAR_GROUP = 12 };
 
@@ -231,11 +233,30 @@ static void separate_by_outcome(Nest *nest, Stmt *loop, Stmt *test) {
   separate_in_version(nest, loop, test, true);
 }
 
+/* As the components of a field are, which lie a number of cells apart. */
+static bool separate_planes(Nest *nest, Stmt *loop, const List *accesses) {
+  List tests = {0};
+  int pairs = 0;
+  EACH_ITEM (Stmt, store, *accesses)
+    EACH_ITEM (Stmt, other, (store->kind == STMT_STORE ? *accesses : (List){0})) {
+      for (int side = 0; side < 2; side++) {
+        const Expr *room = side ? room_between(loop, store, other) : room_between(loop, other, store);
+        if (room) list_add_once(nest_arena(nest), &tests, room), pairs += other->kind == STMT_STORE ? 1 : 2;
+      }
+    }
+  if (pairs <= 4 * MOST_TESTS_OF_GCC || tests.count > MOST_PLANE_TESTS || !loop_is_plain(loop) ||
+      loop_dependence(nest, loop).independent)
+    return false;
+  Guards guards = {.nest = nest};
+  EACH_ITEM (const Expr, room, tests) need_nonnegative(&guards, loop, room, REASON_APART);
+  return loop_dependence(nest, loop).independent || guards_undo(&guards, 0);
+}
+
 static bool separate_run(Nest *nest, Stmt *loop) {
   List accesses = accesses_in(nest, loop);
-  if (!loop_merits_versions(nest, loop) || !loop_may_get_vectors(loop) ||
-      !has_exposed_access(&accesses, loop) || !budget_allows_copies(nest, loop, 1))
-    return false;
+  if (!loop_merits_versions(nest, loop) || !loop_may_get_vectors(loop)) return false;
+  if (!has_exposed_access(&accesses, loop)) return separate_planes(nest, loop, &accesses);
+  if (!budget_allows_copies(nest, loop, 1)) return false;
   ensure_entered(nest, loop);
   Stmt *test = budget_allows_copies(nest, loop, 3) ? test_before_pointer(nest, loop) : NULL;
   if (test)
