@@ -59,7 +59,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/specialize/channels.c \
-  transforms/specialize/modes.c transforms/specialize/specialize.c transforms/specialize/specialize.h \
+  transforms/specialize/modes.c transforms/specialize/multiples.c \
+  transforms/specialize/specialize.c transforms/specialize/specialize.h \
   transforms/specialize/strides.c transforms/specialize/tests.c \
   transforms/strategies/shared.h \
   transforms/strategies/interchange/blocks.c \

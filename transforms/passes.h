@@ -31,9 +31,9 @@ typedef struct {
 
 extern const Pass simplify_pass, induction_pass, small_loops_pass, dissolve_pass, gather_first_pass,
     roll_pass, wrapping_pass, inline_pass, baseline_pass, version_pass, observe_pass, promote_pass, pin_pass,
-    hoist_pass, modes_pass, probe_divisors_pass, recheck_pass, cyclic_pass, carried_pass, tallies_pass,
-    moves_pass, bits_pass, no_wrap_pass, digits_pass, floor_pass, turns_pass, expect_pass, registers_pass,
-    plan_order_pass, build_order_pass, plan_pass, gate_pass, warm_up_pass, build_first_pass,
+    hoist_pass, modes_pass, multiples_pass, probe_divisors_pass, recheck_pass, cyclic_pass, carried_pass,
+    tallies_pass, moves_pass, bits_pass, no_wrap_pass, digits_pass, floor_pass, turns_pass, expect_pass,
+    registers_pass, plan_order_pass, build_order_pass, plan_pass, gate_pass, warm_up_pass, build_first_pass,
     build_branches_pass, separate_pass, build_parts_pass, build_periods_pass, separate_runs_pass, tests_pass,
     no_wrap_runs_pass, channels_pass, strides_pass, probe_pass, plan_rest_pass, build_rest_pass, tile_pass,
     rotate_pass, unroll_pass, lanes_pass, plan_vectors_pass, vectors_pass, build_vectors_pass, flatten_pass,

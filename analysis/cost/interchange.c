@@ -123,7 +123,7 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
     *(course_is_steady(course) ? &found.set_up : &after) += is_scalar ? work * lanes : work * price;
     has_gain |=
         divides_index(&evolution, stmt) || (is_inner && let_uses_divider(stmt) && course_stands(course));
-    has_vectors |= is_inner && moves;
+    has_vectors |= is_inner && (moves || divides_index(&evolution, stmt));
   }
   /* A vector operation takes about twice the share of a cycle. */
   found.after = after * 2 / lanes / ISSUE_WIDTH;

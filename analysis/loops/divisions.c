@@ -69,6 +69,25 @@ bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
   return false;
 }
 
+static bool has_place(const Expr *count, const Expr *divisor) {
+  EACH_ITEM (Symbol, place, count->symbols) {
+    const Atom *division = source_division(place->definition);
+    if (division && !operator_is_quotient(division->op) && expr_bare(division->args[1]) == divisor)
+      return true;
+  }
+  return false;
+}
+
+bool counts_fields(const Stmt *loop, const Expr *divisor) {
+  EACH_NESTED (stmt, loop_body(loop)) {
+    if (stmt_effects(stmt) & OPAQUE_SHIFTS && has_place(stmt->operands[stmt->operand_count - 1], divisor))
+      return true;
+    EACH_OF (const Atom, atom, stmt_atoms(stmt))
+      if (atom->op == OP_POW2 && has_place(atom->args[0], divisor)) return true;
+  }
+  return false;
+}
+
 bool loop_uses_divider(const Stmt *loop) {
   EACH_NESTED (let, loop_body(loop))
     if (let_uses_divider(let)) return true;

@@ -128,6 +128,8 @@ bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
 /* True if its result reaches an address or a branch. */
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
+/* True if a remainder by the divisor says how far to shift, as for the fields of a word. */
+bool counts_fields(const Stmt *loop, const Expr *divisor);
 /* True if the loop, or one in it, uses the divider. */
 bool loop_uses_divider(const Stmt *loop);
 /* The same for a divisor that is not invariant in it. */

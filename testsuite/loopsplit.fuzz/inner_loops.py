@@ -23,7 +23,8 @@ def taps(rng: random.Random, shape: Shape, element: str) -> list[str]:
         ("i + t", "1"), (f"row * {d} + (col + t) % {d}", "1"), (f"row * {d} + col + t - 1", f"col + t >= 1 && col + t <= {d}"),
         (f"(row + t) * {d} + col", "1"), (f"row * (2 * {d} + 4) + 2 * col + t", "1"), ("t * n + i", "1"),
         (f"(row + t) % (k + 1) * {d} + (col - t % 2 + {d}) % {d}", "1"), (f"row * {d} + {d} - 1 - col + t", "1"),
-        ("row + col * e + t", "1"), (f"(row + t - 1) * {d} + col", "row + t >= 1 && row + t <= k"), ("i * e + t", "1")])
+        ("row + col * e + t", "1"), (f"(row + t - 1) * {d} + col", "row + t >= 1 && row + t <= k"), ("i * e + t", "1"),
+        (f"t * {d} + col", "1"), (f"(i + t) / {d}", f"(i + t) % {d} == 0")])
     count = pick(["e", "e", "e + 5", "3", "12", f"(e < {d} - col ? e : {d} - col)", "row % 3", "col % 3"])
     value = pick([f"X({place})", f"X({place}) * w[t]", f"X({place}) * w[row % 4 + t]", f"X({place}) + t"])
     step, end = pick([(f"v += {value};", "y[i] = v;"), (f"v = v / 2 + {value};", "y[i] += v;"),
@@ -77,6 +78,18 @@ def channels(rng: random.Random, shape: Shape, element: str) -> list[str]:
     return shape.loop(shape.header(), [f"for (int t = 0; t < {count}; t++) {work}"])
 
 
+def planes(rng: random.Random, shape: Shape, element: str) -> list[str]:
+    pitch = rng.choice(["n", "d", "k * e", "(200 - n)"])
+    stores = [f"y[{plane} * {pitch} + i] {rng.choice(['=', '=', '+='])} v + {plane};" for plane in range(rng.choice([3, 6, 9]))]
+    return shape.loop(shape.header(), [f"{element} v = X(i) + X({shape.subscript()});", *stores])
+
+
+def fields(rng: random.Random, shape: Shape, element: str) -> list[str]:
+    scale = rng.choice([f"w[i / {shape.d} % 24]", f"X(i / {shape.d})", f"X(i % {shape.d})"])
+    return ["int count = 32 / (e + k % 2);", *shape.loop(shape.header(), [
+        f"y[i] = ((unsigned)X(i / count) * 2654435761u >> i % count * (e + k % 2) & 7) * {scale};"])]
+
+
 def rank(rng: random.Random, shape: Shape, element: str) -> list[str]:
     pick, whole = rng.choice, rng.choice(["int", "long"])
     change = pick(["", "", "digits[k % 3] += 1;", "if (digits[e % 3] > 1) digits[e % 3] -= 2;", "if (k < 3) digits[k] = 0;"])
@@ -102,7 +115,7 @@ def collapsed(rng: random.Random, shape: Shape, element: str) -> list[str]:
 def kernel(rng: random.Random, name: str, shape: Shape) -> list[str]:
     """A twin with the same text finds how much of the input the source reads."""
     element = rng.choice(ELEMENTS)
-    body = rng.choice([taps, taps, taps, lanes, packets, channels, rank, collapsed])(rng, shape, element)
+    body = rng.choice([taps, taps, taps, lanes, packets, channels, planes, fields, rank, collapsed])(rng, shape, element)
     head = f"({element} *y, const {element} *x, const {element} *w, {SIZES}) {{ uint64_t total = 0;"
     return ["#define X(at) x[at]", f"{KERNEL} uint64_t {name}{head}", *body, "return total; }", "#undef X",
             "#define X(at) x[touch(at)]", f'__attribute__((noipa, optimize("O0"))) uint64_t {name}_reach{head}',

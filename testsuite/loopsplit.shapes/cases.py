@@ -105,17 +105,20 @@ def cases_of_bitmaps() -> Iterator[Case]:
 
 
 def cases_of_inner_loops() -> Iterator[Case]:
-    """Taps that the loop moves inside of, lanes that it takes in, and channels that it gets versions for."""
+    """Taps that the loop moves inside of, lanes that it takes in, planes, and channels that it gets versions for."""
     taps = {"window": "v += @[i / d * d + (i % d + k) % d];", "border": "if (i % d + k < d) v += @[i + k];",
             "every second": "v += @[2 * (i % d) + k + i / d];", "planes": "v += @[O + k * p + i] * @[i / d];",
             "falling": "v += @[d - 1 - i % d + k];", "greatest": "if (@[i % d + k] > v) v = @[i % d + k], at = k;",
-            "stored": "@[k * n + i] += (T)(i % d);"}
+            "stored": "@[k * n + i] += (T)(i % d);", "spread": "if ((i + k) % d == 0) v += @[(i + k) / d];"}
     for element, tap, direction in itertools.product(TYPES, taps, HEADERS):
         parts = ["T v = 1; int at = 0; for (int k = 0; k <= n % 3; k++) {", taps[tap], "} @[i] = v + at;"]
         yield Case(f"{element}, taps, {tap}, {direction}", element, HEADERS[direction], with_arrays(parts), tap == "border")
     for element, count in itertools.product(TYPES, [2, 4, 8]):
         parts = [f"for (int l = 0; l < {count} && i + l < n; l++) @[i + l] +=", "@[(i + l) / d];"]
         yield Case(f"{element}, {count} lanes", element, f"for (long i = 0; i < n; i += {count})", with_arrays(parts), count == 4)
+    for element, direction in itertools.product(TYPES, HEADERS):
+        parts = ["T v = @[i] + @[i / d];", " ".join(f"@[{plane} * n + i] = v + {plane};" for plane in range(6))]
+        yield Case(f"{element}, planes, {direction}", element, HEADERS[direction], with_arrays(parts), False)
     for element, source in itertools.product(TYPES, ["i % d", "i / d"]):
         parts = ["long c = 1 + n % 5; for (long k = 0; k < c; k++) @[i * c + k] +=", f"@[{source} * c + k];"]
         yield Case(f"{element}, channels of {source}", element, HEADERS["rising"], with_arrays(parts), False)

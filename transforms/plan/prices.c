@@ -95,13 +95,16 @@ static bool is_row_of_tensor(const Subject *subject) {
          !foresee_interchange(subject->nest, subject->loop);
 }
 
-/* A shift is most often that of subsampling. A second divisor, and an axis between others, is often 1. */
+/* A shift is most often that of subsampling. A second divisor, and an axis between others, is often 1.
+   Packed fields are most often eight to a word. */
 static double period_weight(const Subject *subject, int entry) {
   bool halves = likely_periods[entry].period == 2 && subject->by->op != OP_AND &&
                 expr_is_power_of_two(subject->by->divisor);
   bool broadcasts =
       likely_periods[entry].period == 1 && (loop_is_group(subject->loop) || is_row_of_tensor(subject));
-  return (double)likely_periods[entry].weight * (halves || broadcasts ? TYPICAL_CASE : 1);
+  if (subject->has_fields && likely_periods[entry].period > 64) return 0;
+  bool are_nibbles = likely_periods[entry].period == 8 && subject->has_fields;
+  return (double)likely_periods[entry].weight * (halves || broadcasts || are_nibbles ? TYPICAL_CASE : 1);
 }
 
 static double cost_at(const Subject *subject, Call call, long trips) {

@@ -26,8 +26,9 @@ static const long short_periods[] = {2, 1, 4, 3, 8, 0};
 extern const Strategy split_strategy;
 
 typedef struct {
-  double totals;  /* Cycles for each run. */
-  bool has_tiles; /* The runs are likely to get them. */
+  double totals;   /* Cycles for each run. */
+  bool has_tiles;  /* The runs are likely to get them. */
+  bool are_single; /* A cut will leave one iteration of each. */
 } Runs;
 
 /* Foresees what the next round of planning will make of the divisions that the split leaves. A constant
@@ -123,12 +124,16 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
     if (!has_edges &&
         (*length > 1 || subject->period || subject->by->op == OP_AND || split_step(subject->by) > 1))
       continue;
+    bool is_one_vector =
+        subject->has_fields && !subject->period && *length == subject->lanes && split->cycles.simd > 0;
+    bool gets_shifts = subject->period && split->cycles.unrolled_simd > split->cycles.simd;
     if (*length > LONGEST_UNROLLED_PERIOD || !period_is_possible(subject, *length) ||
-        (*length >= subject->lanes && !(subject->period && split->cycles.unrolled_simd > split->cycles.simd)))
+        (*length >= subject->lanes && !is_one_vector && !gets_shifts))
       continue;
+    long copies = is_one_vector ? 1 : *length;
     Candidate *period =
         add_extension(subject, split, arena_format(nest_arena(subject->nest), "period %ld", *length),
-                      *length + !subject->period);
+                      copies + !subject->period);
     period->period = *length;
     period->is_kept = subject->period;
     period->is_rare = !subject->period;
@@ -137,8 +142,9 @@ static void propose_periods(Subject *subject, Candidate *split, Cycles alone, bo
       period->cycles = with_long_groups(period->cycles);
     period->cycles.simd = period->cycles.unrolled_simd;
     period->bytes =
-        *length * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
+        copies * loop_bytes(&split->cycles) + (subject->period ? 0 : VERSION_BYTES + GROUPS_BYTES);
     add_step(subject, period, "period", *length);
+    if (is_one_vector) add_step(subject, period, "vector", *length);
   }
 }
 
@@ -159,6 +165,7 @@ static Candidate *draft_split(Subject *subject, bool *tests_overlap) {
   List left = divisions_left(subject, &subject->start);
   const Division *by = subject->by = pick_split(&guards, subject->loop, &left);
   if (!by) return NULL;
+  subject->has_fields = counts_fields(subject->loop, by->divisor);
   Candidate *split = candidate_like(subject, &subject->start, &split_strategy, "split", RANK_VERSION);
   *tests_overlap = add_overlap_tests(subject, split, &guards);
   guards_undo(&guards, 0);
@@ -191,6 +198,18 @@ static bool divides_place(const List *divisions) {
   return false;
 }
 
+/* All work is under a test that the remainder is zero, as in a transposed convolution. */
+static bool works_once_a_group(const Subject *subject) {
+  EACH_ITEM (Division, place, subject->divisions) {
+    bool is_single = !operator_is_quotient(place->op) && divisions_agree(place, subject->by);
+    EACH_NESTED (work, loop_body(subject->loop))
+      if (is_single && (stmt_is_access(work) || work->kind == STMT_OPAQUE))
+        is_single = decide(facts_at(work), expr_not(place->let->result->expr)) == ANSWER_YES;
+    if (is_single) return true;
+  }
+  return false;
+}
+
 static void propose(Subject *subject) {
   bool tests_overlap;
   bool has_residues = false;
@@ -201,7 +220,8 @@ static void propose(Subject *subject) {
   split->may_be_simd |= split->cycles.simd > 0;
   bool has_edges = split_has_edges(subject->loop, subject->by);
   Runs runs = {total_cycles(subject, split),
-               has_edges && looks_repeatable(subject) && !loop_tests_bits(subject->loop, NULL)};
+               has_edges && looks_repeatable(subject) && !loop_tests_bits(subject->loop, NULL),
+               works_once_a_group(subject)};
   split->own = arena_copy(nest_arena(subject->nest), &runs, sizeof runs);
   if (has_residues) split->cycles.vector_bytes *= 2;
   Cycles alone = split->cycles;
@@ -226,6 +246,7 @@ static void propose(Subject *subject) {
 /* GCC starts a counter for each address of the inner loops, which takes about a cycle for each statement. */
 static double run_cycles(const Subject *subject, const Candidate *split, long length) {
   const Cycles *cycles = &split->cycles;
+  if (((Runs *)split->own)->are_single) return 1;
   double entry = loop_is_innermost(subject->loop) ? SCALAR_RUN : (double)stmt_size(subject->loop);
   if (cycles->simd <= 0) return entry + (double)length * cycles->scalar;
   for (long width = subject->lanes;
@@ -236,6 +257,7 @@ static double run_cycles(const Subject *subject, const Candidate *split, long le
 
 static double unrolled_pace(const Subject *subject, const Cycles *cycles, long period) {
   double each_group = cycles->each_group / (double)period;
+  if (period == subject->lanes && !subject->period) return cycles->simd + each_group;
   if (period == 1)
     return body_pace(cycles) + each_group / (double)(cycles->groups_divide ? 4 : subject->lanes);
   /* With a division for each group, or with interleaved masks, the loop over groups stays scalar. */

@@ -105,7 +105,8 @@ static Stmt *append_with_edges(const Split *split, Region *into) {
 
   Stmt *groups = append_loop_like(nest, split->loop, into, first_full, last, ROLE_GROUPS);
   groups->operands[groups->operand_count++] = split->period;
-  set_planned(groups, "unroll", planned(split->loop, "period"));
+  long period = planned(split->loop, "period");
+  set_planned(groups, "unroll", period == planned(split->loop, "vector") ? 0 : period);
   Stmt *run = append_run(split, loop_body(groups), groups->result->expr, zero, split->period, ROLE_RUN);
 
   const Expr *rest = within_group(split, split->end, last);
@@ -202,6 +203,7 @@ static void add_period(Nest *nest, Stmt *loop, const Division *by, long period) 
   Stmt *copy = branch.copy;
   if (branch.known == copy) branch.known = insert_before(copy, make_block(nest));
   *plan_of(copy) = plan_with(nest_arena(nest), NULL, "period", period);
+  set_planned(copy, "vector", planned(loop, "vector"));
   if (divisor == 1 && by->op != OP_AND) {
     become_run(nest, copy);
     *plan_of(copy) = NULL;
