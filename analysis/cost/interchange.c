@@ -107,6 +107,7 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
   double after = 0;
   bool has_gain = as_loop(loop)->is.rewritten;
   bool has_vectors = false;
+  bool shares_division = false;
   EACH_NESTED (stmt, loop_body(loop)) {
     if (stmt_is_annotation(stmt) || stmt_is_frozen(stmt)) continue;
     Course course = stmt_course(&evolution, stmt);
@@ -121,10 +122,12 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
     if (stmt->kind == STMT_FOR)
       found.set_up += ENTRY_OPERATIONS * likely_repeats(loop_body(stmt)->first, loop);
     *(course_is_steady(course) ? &found.set_up : &after) += is_scalar ? work * lanes : work * price;
-    has_gain |=
-        divides_index(&evolution, stmt) || (is_inner && let_uses_divider(stmt) && course_stands(course));
+    has_gain |= divides_index(&evolution, stmt);
+    shares_division |= is_inner && let_uses_divider(stmt) && course_stands(course);
     has_vectors |= is_inner && (moves || divides_index(&evolution, stmt));
   }
+  /* Rows that lie a run-time distance apart share it better through a table. */
+  has_gain |= shares_division && !found.steps.count;
   /* A vector operation takes about twice the share of a cycle. */
   found.after = after * 2 / lanes / ISSUE_WIDTH;
   found.before = before / ISSUE_WIDTH;

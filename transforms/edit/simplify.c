@@ -131,7 +131,8 @@ static bool adds_nothing(const Stmt *merge) {
 
 /* The same load of a fixed place, if only loads and arithmetic lie between the two. */
 static const Stmt *earlier_twin(const Stmt *load) {
-  if (!readable_offset(load)) return NULL;
+  EACH_USE (symbol, load)
+    if (symbol->definition->kind != STMT_PARAM) return NULL;
   for (const Stmt *at = load->prev;
        at && (at->kind == STMT_LOAD || at->kind == STMT_LET || stmt_is_annotation(at)); at = at->prev)
     if (at->kind == STMT_LOAD && accesses_agree(at, load)) return at;

@@ -8,6 +8,13 @@
 /* Sizes of 16 million are real, and a plain split serves them better than the original does. */
 enum { LEAST_GUARDED_BITS = 24 };
 
+/* Null if it is still too wide. A promise of the widest unsigned type would stand in the way of a sign. */
+static const Expr *restate(const Nest *nest, const Expr *e, const Map *values) {
+  e = expr_substitute(e, values);
+  if (!expr_fits_machine(nest, e)) e = expr_unpromised(e);
+  return expr_fits_machine(nest, e) ? e : NULL;
+}
+
 /* Restates the guard over copies of its symbols that have at most `bits` bits, if that is enough. */
 static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   Map values = map_new(nest_arena(nest));
@@ -20,8 +27,8 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
     Stmt *let = region_append(&added, make_kept(nest, symbol->name, narrow, symbol->expr));
     map_put(&values, symbol, let->result->expr);
   }
-  const Expr *bounded = expr_substitute(guard->operands[0], &values);
-  if (!expr_fits_machine(nest, bounded)) return false;
+  const Expr *bounded = restate(nest, guard->operands[0], &values);
+  if (!bounded) return false;
   region_splice(guard->region, guard, added.first);
   stmt_set_operand(guard, 0, bounded);
   return true;
@@ -40,8 +47,8 @@ static bool guard_symbols(Nest *nest, Stmt *stmt, int operand, int bits) {
           &values, symbol,
           insert_for_now(&guards, stmt, make_kept(nest, symbol->name, narrow, symbol->expr))->result->expr);
   }
-  const Expr *bounded = expr_substitute(stmt->operands[operand], &values);
-  if (!expr_fits_machine(nest, bounded)) return guards_undo(&guards, 0);
+  const Expr *bounded = restate(nest, stmt->operands[operand], &values);
+  if (!bounded) return guards_undo(&guards, 0);
   stmt_set_operand(stmt, operand, bounded);
   return true;
 }
