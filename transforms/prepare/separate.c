@@ -8,7 +8,7 @@
 enum { MAX_CLASS_PAIRS = 24 };
 enum { MOST_TESTS_OF_GCC = 10 };    /* Its 'vect-max-version-for-alias-checks'. */
 enum { MOST_PLANE_TESTS = 2 * 27 }; /* Two for each direction of a lattice. */
-/* Sums of 5 products ran 1.3 times as fast without a test on Zen 5. */
+/* On Zen 5, sums of 5 to 11 products ran up to 1.5 times as fast without a test, and sums of 16 no faster. */
 enum { LEAST_SCALAR_GROUP = 12 };
 
 /* The condition under which `loads` and `stores` are one array, updated in place. Or null. */

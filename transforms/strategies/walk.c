@@ -9,7 +9,7 @@
 enum { RUN_TESTS = 10, USUAL_RANK = 4, USUAL_RUN = 64 };
 
 /* A run of `i += step` costs as much as so many iterations with a counter, on Zen 5. */
-enum { SHORTEST_RUN = 4 };
+enum { SHORTEST_RUN = 16 };
 
 enum { LARGEST_SLICED_LOOP = 400, SPLIT_DIVISORS = 2, LARGEST_WRAPPING_STEP = 16 };
 
