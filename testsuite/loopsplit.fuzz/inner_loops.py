@@ -31,10 +31,13 @@ def taps(rng: random.Random, shape: Shape, element: str) -> list[str]:
                       (f"if ({value} > v) v = {value}, at = t;", "y[i] = v + at;"), (f"y[i] += {value};", ""),
                       (f"y[t * {pick(['n', 'n', d, '200'])} + i] = {value};", ""), (f"v += {value};", "y[row] += v;"),
                       (f"v += {value};", "total = total * 3 + (v > 20);"), (f"v += {value}; y[i + t] = v;", "")])
-    loop = f"for (int t = {pick(['0', '0', '0', 'col < 2'])}; t < {count}; t++) {{ if (!({inside})) continue; {step} }}"
+    shared = pick(["", "", "weight = weight * 3 + 1;", "weight += w[t];", "if (t == k) weight = 2;"])
+    step = step.replace("v +=", "v += weight *") if shared else step
+    loop = f"for (int t = {pick(['0', '0', '0', 'col < 2'])}; t < {count}; t++) {{ if ({inside}) {{ {step} }} {shared} }}"
     loop = pick([loop, loop, f"for (int u = 0; u < k % 3; u++) {{ v += u; {loop} }}", f"if (col != k) {loop}",
                  f"{loop} v += 1; {loop}"])
-    return shape.loop(shape.header(), [*start, f"{element} v = {pick(['0', '0', 'w[row % 4]', 'y[i]'])}; int at = 0;", loop, end])
+    return shape.loop(shape.header(), [
+        *start, f"{element} v = {pick(['0', '0', 'w[row % 4]', 'y[i]'])}; int at = 0; uint8_t weight = 1;", loop, end])
 
 
 def lanes(rng: random.Random, shape: Shape, element: str) -> list[str]:
@@ -48,6 +51,8 @@ def lanes(rng: random.Random, shape: Shape, element: str) -> list[str]:
     body = pick([[f"for (int l = 0; l < {count}; l++) y[i + l] = {inner};"],
                  [f"for (int l = 0; l < {count} && i + l < n; l++) y[i + l] += {inner};"],
                  [f"for (int l = 1; l < {count}; l++) y[i + l] = {inner};"],
+                 [f"for (int l = 0; l < {count // 2}; l++) y[i + l] = {inner}, y[i + l + {count // 2}] = "
+                  f"{value.replace('J', f'(i + l + {count // 2})')};"],
                  [f"y[i + {number}] = {lane[number]};" for number in order],
                  [f"{element} packet[{count}];", f"for (int l = 0; l < {count}; l++) packet[l] = {inner};",
                   "__builtin_memcpy(y + i, packet, sizeof packet);"],

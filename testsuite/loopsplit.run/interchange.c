@@ -1,8 +1,8 @@
 // Loops over taps and directions under a flat index. Each sum keeps its order, borders are not read, and
 // arrays that overlap run in the source's order.
 #define _DEFAULT_SOURCE
-// rewrites: 6
-// remarks: 6 moved the loop inside
+// rewrites: 8
+// remarks: 8 moved the loop inside
 // falls-back: the divisor is not positive
 // falls-back: an inner loop is empty
 #include "harness.h"
@@ -58,6 +58,30 @@ NOIPA void clipped(float *y, const float *x, int n, int width, int taps) {
   }
 }
 
+// The weight is the same for a whole row, and changes after a test that is not.
+NOIPA void decaying(float *y, const float *x, int n, int width, int taps, float decay) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float total = 0, weight = 1;
+    for (int t = 0; t < taps; t++) {
+      if (i % width + t < width) total += weight * x[i + t];
+      weight *= decay;
+    }
+    y[i] = total;
+  }
+}
+
+// No iteration may reach the inner loop, however long that is.
+NOIPA void margins(float *y, const float *x, int n, int width, int margin, int taps) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float total = x[i / width];
+    if (i % width < margin)
+      for (int t = 0; t < taps; t++) total = total * 0.5f + x[i + t];
+    y[i] = total;
+  }
+}
+
 // Planes closer than a strip is long hit each other.
 NOIPA void planes(float *y, const float *x, int n, int width, int pitch, int count) {
 #pragma loopsplit
@@ -103,6 +127,10 @@ int main(void) {
       stream(area, input(taps * n), dx, n, width, taps), settle();
       pool(area, where, input(h * (width + taps)), n, width, taps), settle();
       clipped(area, input(n), n, width, taps), settle();
+      clipped(area, input(n), n, width, INT_MAX), settle();
+      decaying(area, input(n), n, width, taps, 0.75f), settle();
+      margins(area, input(n + taps), n, width, 3, taps), settle();
+      margins(area, input(n), n, width, 0, INT_MAX), settle();
       pick_rows(area, input(3 * width), rows, n, width, taps), settle();
       EACH (int, pitch, 0, 1, 5, width, n) planes(area, input(h + taps), n, width, pitch, taps), settle();
       EACH (int, gap, -1, 0, 1, width) {

@@ -30,6 +30,16 @@ NOIPA void unlike_lanes(unsigned *y, const unsigned *x, int n, int d) {
   for (int i = 0; i + 2 <= n; i += 2) y[i] = x[i / d], y[i + 1] = x[(i + 1) / d] + 1;
 }
 
+// The two halves take turns, which shows where the arrays overlap.
+NOIPA void halves(unsigned *y, const unsigned *x, int n, int d) {
+#pragma loopsplit
+  for (int i = 0; i < n / 32; i++)
+    for (int l = 0; l < 16; l++) {
+      y[32 * i + l] = x[32 * i + l] + (32 * i + l) / d;
+      y[32 * i + 16 + l] = x[32 * i + 16 + l] + (32 * i + 16 + l) / d;
+    }
+}
+
 typedef unsigned Packet __attribute__((vector_size(16), aligned(4), may_alias));
 
 struct view {
@@ -60,6 +70,33 @@ NOIPA void scaled_packets(unsigned *y, const unsigned *z, struct view v, long n)
 #pragma loopsplit
   for (long i = 0; i < n / 4; i++)
     *(Packet *)(y + 4 * i) = packet_at(&v, 4 * i) * 3 + *(const Packet *)(z + 4 * i);
+}
+
+// Later rows, and packets past the limit, repeat the last one that was gathered.
+NOIPA void stale_packets(unsigned *y, const unsigned *x, int n, int limit, int d) {
+  unsigned lanes[4];
+  for (int row = 0; row < 2; row++)
+#pragma loopsplit
+    for (int i = 0; i < n / 4; i++) {
+      if (!row && i < limit)
+        for (int l = 0; l < 4; l++) lanes[l] = x[(4 * i + l) / d];
+      *(Packet *)(y + row * n + 4 * i) = *(Packet *)lanes;
+    }
+}
+
+NOIPA void packets_used_twice(unsigned *y, struct view v, long n) {
+#pragma loopsplit
+  for (long i = 0; i < n / 4; i++) {
+    unsigned lanes[4];
+    Packet first, second = {1, 1, 1, 1};
+    if (place(&v, 4 * i + 3) - place(&v, 4 * i) == 3) {
+      first = *(const Packet *)(v.x + place(&v, 4 * i));
+    } else {
+      for (int l = 0; l < 4; l++) lanes[l] = v.x[place(&v, 4 * i + l)];
+      first = second = *(Packet *)lanes;
+    }
+    *(Packet *)(y + 4 * i) = first * 3 + second;
+  }
 }
 
 NOIPA void shift_axis(unsigned *y, const unsigned *x, const int *size, int axis, int n) {
@@ -111,6 +148,8 @@ int main(void) {
       lane_loop(area, input(groups), n, d), settle();
       written_out(area, input(groups), n, d), settle();
       unlike_lanes(area, input(groups), n, d), settle();
+      stale_packets(area, input(groups), n, 9, d), settle();
+      SLOW_IF(n, halves(area + 1, area, n, d), settle());
       SLOW_IF(n, lane_loop(area, area, n, d), written_out(area + 1, area + 1, n, d), settle());
       EACH (int, pitch, 1, 2, 0, -1)
         EACH (int, gap, 0, 5, -d) {
@@ -118,6 +157,7 @@ int main(void) {
           int rises = pitch > 0 && gap >= 0;
           SLOW_IF(!rises, packets(area, v, n), settle(), scaled_packets(area, area + 900, v, n), settle());
           SLOW_IF(n, scaled_packets(area, area, v, n), scaled_packets(area + 2, area, v, n), settle());
+          packets_used_twice(area, v, n), settle();
           v.x = area + 100;
           SLOW_IF(n, packets(area + 101, v, n), scaled_packets(area + 99, area + 900, v, n), settle());
         }

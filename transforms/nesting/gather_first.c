@@ -83,6 +83,7 @@ static void keep_gathering(Nest *nest, Stmt *outer) {
   prune_region(loop_body(outer));
 }
 
+/* Null throughout if the arithmetic needs the lanes in another way too. */
 static Work keep_arithmetic(Nest *nest, Stmt *outer) {
   Work work = {0};
   find_work(nest, outer, &work);
@@ -93,6 +94,8 @@ static Work keep_arithmetic(Nest *nest, Stmt *outer) {
   EACH_OF (Stmt, lane, accesses_in(nest, outer))
     if (lane->kind == STMT_STORE && access_base(lane) == work.lanes) stmt_remove(lane);
   prune_region(loop_body(outer));
+  EACH_OF (Stmt, other, accesses_in(nest, outer))
+    if (access_base(other) == work.lanes) return (Work){0};
   return (Work){load, work.store, NULL};
 }
 
@@ -100,8 +103,7 @@ static bool may_part(const Nest *nest, const Stmt *outer) {
   bool has_lanes = false;
   EACH_NESTED (stmt, loop_body(outer)) has_lanes |= stmt->kind == STMT_LOAD && is_scratch(nest, stmt);
   return has_lanes && loop_uses_divider(outer) && may_renest(outer) && !loop_carries_values(outer) &&
-         !region_has_exit(loop_body(outer)) &&
-         !(region_effects(loop_body(outer)) & (OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO));
+         !region_has_exit(loop_body(outer)) && !(region_effects(loop_body(outer)) & LASTING_EFFECTS);
 }
 
 static bool roll_all(Guards *guards, Stmt *outer) {
@@ -121,7 +123,7 @@ static bool part_in(Guards *guards, Stmt *both) {
     return false;
   Work math = keep_arithmetic(nest, insert_after(outer, stmt_copy(nest, outer)));
   keep_gathering(nest, outer);
-  return roll_all(guards, outer) && need_results_unread(guards, both, &math);
+  return math.store && roll_all(guards, outer) && need_results_unread(guards, both, &math);
 }
 
 static bool gather_first(Nest *nest, Stmt *source) {

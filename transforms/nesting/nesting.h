@@ -19,6 +19,8 @@ bool is_scratch_array(const Nest *nest, const Symbol *array);
 bool roll_lanes(Guards *guards, Stmt *loop);
 
 /* packets.c: a packet is several lanes that are gathered in an array, and then stored as one. */
+enum { LASTING_EFFECTS = OPAQUE_READS | OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO };
+
 typedef struct {
   const Expr *test;    /* Under which the source loads the packet at once, or null. */
   const Expr *address; /* From where. Both are in terms of the index. */

@@ -46,7 +46,8 @@ static void drop_shortcut(Nest *nest, Stmt *loop, Packet *packet) {
   }
 }
 
-/* The bytes of the array that the store fills in each iteration, as a mask. Zero if that is not known. */
+/* The bytes of the array that the store fills in an iteration, if nothing skips it, as a mask. Zero if that
+ * is not known. */
 static uint64_t bytes_filled(const Stmt *store, const Stmt *loop, long size) {
   const Stmt *inner = enclosing_loop(store);
   const Expr *offset = expr_sub(store->operands[0], access_base(store)->expr);
@@ -54,15 +55,13 @@ static uint64_t bytes_filled(const Stmt *store, const Stmt *loop, long size) {
   if (inner != loop) {
     long trips;
     if (!loop_is_counted(inner) || !expr_as_long(loop_trips(inner), &trips) || trips > size ||
-        access_step(store, inner) != length || !runs_every_iteration(inner, loop))
+        access_step(store, inner) != length || enclosing_loop(inner) != loop)
       return 0;
     offset = expr_at(offset, inner, loop_low(inner));
     length *= trips;
   }
   long first;
-  if (!runs_every_iteration(store, inner) || !expr_as_long(offset, &first) || first < 0 || length < 1 ||
-      length > size - first)
-    return 0;
+  if (!expr_as_long(offset, &first) || first < 0 || length < 1 || length > size - first) return 0;
   return UINT64_MAX >> (64 - length) << first;
 }
 
@@ -70,11 +69,47 @@ static bool is_filled_once(const List *accesses, const Stmt *load, const Stmt *l
   uint64_t filled = 0;
   EACH_ITEM (Stmt, access, *accesses) {
     if (access == load || access_base(access) != access_base(load)) continue;
-    uint64_t own = access->kind == STMT_STORE ? bytes_filled(access, loop, access_bytes(load)) : 0;
+    const Stmt *inner = enclosing_loop(access);
+    bool is_sure = access->kind == STMT_STORE && runs_every_iteration(access, inner) &&
+                   (inner == loop || runs_every_iteration(inner, loop));
+    uint64_t own = is_sure ? bytes_filled(access, loop, access_bytes(load)) : 0;
     if (!own || own & filled) return false;
     filled |= own;
   }
   return filled == UINT64_MAX >> (64 - access_bytes(load));
+}
+
+/* The bytes of the load's array that the statement is sure to store, as a mask. */
+static uint64_t bytes_stored(const Stmt *stmt, const Stmt *load) {
+  if (stmt->kind == STMT_STORE)
+    return access_base(stmt) == access_base(load)
+               ? bytes_filled(stmt, enclosing_loop(load), access_bytes(load))
+               : 0;
+  uint64_t stored = 0;
+  bool is_whole = stmt->kind == STMT_FOR && !region_has_exit(loop_body(stmt));
+  if (is_whole || stmt->kind == STMT_VERSION || stmt->kind == STMT_BLOCK)
+    for (const Stmt *inner = stmt->regions[stmt->kind == STMT_VERSION].first; inner && !stmt_may_leave(inner);
+         inner = inner->next)
+      stored |= bytes_stored(inner, load);
+  return stored;
+}
+
+/* In the source, no load of the array sees what an earlier iteration left in it. A copy of the loop for one
+   outcome of a test would not show that. */
+static bool is_always_refilled(const Nest *nest, const Stmt *model) {
+  bool is_seen = false;
+  EACH_NESTED (load, &nest->body) {
+    if (load->kind != STMT_LOAD || access_base(load) != access_base(model)) continue;
+    if (load->site != model->site) return false;
+    if (!stmt_is_original(load)) continue;
+    uint64_t stored = 0;
+    for (const Stmt *at = load; at->kind != STMT_FOR && stmt_parent(at); at = stmt_parent(at))
+      for (const Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
+        stored |= bytes_stored(earlier, load);
+    if (stored != UINT64_MAX >> (64 - access_bytes(load))) return false;
+    is_seen = true;
+  }
+  return is_seen;
 }
 
 bool forward_packet(Nest *nest, Stmt *loop, Packet *packet) {
@@ -86,11 +121,9 @@ bool forward_packet(Nest *nest, Stmt *loop, Packet *packet) {
   List accesses = accesses_in(nest, loop);
   if (load->operands[0] != array->expr || access_bytes(load) > 64 ||
       access_bytes(load) != access_bytes(store) || !affine_in(store->operands[0], loop).slope ||
-      !is_filled_once(&accesses, load, loop))
+      region_has_exit(loop_body(loop)) || region_effects(loop_body(loop)) & LASTING_EFFECTS ||
+      !is_filled_once(&accesses, load, loop) || !is_always_refilled(nest, load))
     return false;
-  /* Another loop of the nest would miss what this one leaves in the array. */
-  EACH_NESTED (other, &nest->body)
-    if (other->kind == STMT_LOAD && access_base(other) == array && other->site != load->site) return false;
   EACH_ITEM (Stmt, lane, accesses) {
     if (lane == load || access_base(lane) != array) continue;
     stmt_set_operand(lane, 0, expr_add(expr_sub(lane->operands[0], array->expr), store->operands[0]));
@@ -143,8 +176,9 @@ bool need_shortcut_idle(Guards *guards, const Packet *packet, const Stmt *source
   const Atom *test = expr_as_op(packet->test, OP_EQ);
   const Symbol *bases[] = {load ? access_base(load) : NULL, pointer_in(packet->address)};
   const Expr *address = bases[0] && bases[1] && test ? expr_of_index(load->operands[0], lanes) : NULL;
-  if (!address || !load->result || store->operands[1] != load->result->expr ||
-      access_bytes(load) != access_bytes(store) || count * access_bytes(load) != packet->bytes)
+  if (!address || region_has_kind(loop_body(lanes), STMT_OPAQUE) || !load->result ||
+      store->operands[1] != load->result->expr || access_bytes(load) != access_bytes(store) ||
+      count * access_bytes(load) != packet->bytes)
     return false;
   const Expr *size = expr_long(&nest->pool, access_bytes(load));
   const Expr *place = expr_exact_quotient(expr_unpromised(expr_sub(address, bases[0]->expr)), size);

@@ -242,7 +242,9 @@ static bool fill_with_lane(const Roll *roll, Stmt *rolled, bool *is_in_order) {
     if (first && !regions_match(nest, first->regions, plain->regions)) return false;
     if (!first) first = plain;
     const Piece *last = roll->pieces.items[i - (i > 0)];
-    *is_in_order &= !i || (last->first < piece->first && follows_in_order(&before, &kept));
+    /* Two pieces in one loop take turns. */
+    *is_in_order &= !i || (last->first < piece->first && follows_in_order(&before, &kept) &&
+                           (!piece->inner || piece->inner != last->inner));
     EACH_ITEM (Stmt, access, kept) *is_in_order &= !piece->inner || stmt_contains(piece->inner, access);
     before = kept;
   }

@@ -38,8 +38,8 @@ static void follow_updates(Nest *nest, const Region *region, Map *contents, Map 
       if (set->kind != STMT_SET) continue;
       const Expr *yes = map_get(&arms[0], set->target);
       const Expr *no = map_get(&arms[1], set->target);
-      bool is_known = is_choice && yes && no && yes->weight + no->weight + e->weight < HEAVIEST_UPDATE;
-      map_put(contents, set->target, is_known ? expr_select(e, yes, no) : set->target->expr);
+      bool is_followed = is_choice && yes && no && yes->weight + no->weight + e->weight < HEAVIEST_UPDATE;
+      map_put(contents, set->target, is_followed ? expr_select(e, yes, no) : set->target->expr);
     }
   }
 }
@@ -92,6 +92,12 @@ static const Expr *when_wrapped(const Counter *counter, const Counter *below) {
   return NULL;
 }
 
+static bool is_known(const Expr *value) {
+  EACH_ITEM (Symbol, symbol, value->symbols)
+    if (symbol->definition->kind == STMT_VAR) return false;
+  return true;
+}
+
 static List carried_counters(Nest *nest, const Stmt *loop) {
   Map contents = map_new(nest_arena(nest));
   Map values = contents;
@@ -106,6 +112,7 @@ static List carried_counters(Nest *nest, const Stmt *loop) {
         (region_has_exit(loop_body(loop)) && variable_is_read_after(get->target, loop)))
       continue;
     Counter counter = {get, .next = map_get(&contents, get->target)};
+    if (!is_known(counter.next)) continue;
     EACH_STMT (later, loop_body(loop))
       if (later->kind == STMT_GET && later != get && map_get(&values, later->result) == counter.next &&
           !region_has_exit(loop_body(loop)))

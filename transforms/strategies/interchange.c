@@ -148,7 +148,7 @@ static bool insert_interchanged(Guards *guards, Stmt *loop, long from) {
   const Expr *is_right = prepare(nest, draft.model);
   Stmt *copy = insert_after(draft.model, stmt_copy(nest, draft.model));
   Segments *found = &draft.segments;
-  found->varying = (Varying){nest, copy, map_new(nest_arena(nest))};
+  found->varying = (Varying){nest, copy, .marks = map_new(nest_arena(nest))};
   if (!is_right || !share_inner_loops(&found->varying) || !find_segments(found) || !found->segments.count ||
       !(draft.strip.most = strip_length(nest, found)))
     return false;
@@ -158,6 +158,7 @@ static bool insert_interchanged(Guards *guards, Stmt *loop, long from) {
   const Expr *suits =
       stores_keep_apart(&found->varying, region_append(loop_body(strips), length)->result->expr);
   if (!suits) return false;
+  suits = expr_and(suits, found->varying.is_reached);
   suits =
       expr_and(expr_and(at_least(length->result->expr, from), is_right), steps_are_small(foreseen, suits));
   if (found->bytes) {

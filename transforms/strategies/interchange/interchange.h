@@ -8,7 +8,8 @@
 typedef struct {
   Nest *nest;
   Stmt *loop;
-  Map marks; /* Statements, values and variables. */
+  Map marks;              /* Statements, values and variables. */
+  const Expr *is_reached; /* Unless it holds, some inner loop that now runs would have been skipped. */
 } Varying;
 
 static inline bool varies(const Varying *varying, const void *thing) {

@@ -23,6 +23,13 @@ static bool only_picks(const Varying *varying, const Stmt *test) {
   return test->kind == STMT_IF;
 }
 
+/* The segment must still see the value that a shared variable had before. */
+static bool sets_what_it_reads(const Stmt *stmt, const Stmt *segment) {
+  EACH_INNER (inner, stmt)
+    if (sets_what_it_reads(inner, segment)) return true;
+  return stmt->kind == STMT_SET && stmt_uses(segment, STMT_GET, stmt->target);
+}
+
 static void group(Segments *found, Region *region) {
   const Varying *varying = &found->varying;
   Stmt *segment = NULL;
@@ -36,8 +43,11 @@ static void group(Segments *found, Region *region) {
     } else if (holds_varying(varying, stmt) || stmt_may_leave(stmt)) {
       segment = NULL;
       for (int i = 0; i < stmt->region_count; i++) group(found, &stmt->regions[i]);
-    } else if (segment) {
-      insert_before(segment, stmt);
+    } else {
+      EACH_OF (Stmt, assume, stmt_subtree(varying->nest, stmt))
+        if (varies(varying, assume)) stmt_remove(assume);
+      if (segment && sets_what_it_reads(stmt, segment)) segment = NULL;
+      if (segment) insert_before(segment, stmt);
     }
   }
 }
@@ -199,7 +209,7 @@ void append_segments(Segments *found, Region *into, const Strip *strip) {
   List assumed = first_assumptions(found);
   give_columns(found, strip);
   EACH_NESTED (inner, loop_body(loop))
-    if (inner->kind == STMT_FOR) demote(inner, ROLE_GROUPS);
+    if (inner->kind == STMT_FOR) demote(inner, ROLE_GROUPS), as_loop(inner)->safelen = 0;
   for (int i = 0; i < found->segments.count; i++) {
     Stmt *segment = found->segments.items[i];
     Stmt *run = insert_before(segment,

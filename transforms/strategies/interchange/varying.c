@@ -5,7 +5,9 @@
        =>    if %r > 0 { a }; for %k = 0 to 3 { if %r > 0 { if %k < min(3, %n - %r) { b } } } */
 #include "transforms/strategies/interchange/interchange.h"
 
-enum { MOST_MOVES = 24, MOST_CHOICES = 4 };
+#include <stdlib.h>
+
+enum { MOST_MOVES = 24, MOST_CHOICES = 4, FEW_TAPS = 16 };
 
 bool expr_varies(const Varying *varying, const Expr *e) {
   EACH_ITEM (Symbol, symbol, e->symbols)
@@ -84,20 +86,31 @@ static void mask_body(Nest *nest, Stmt *inner, const Expr *condition) {
   region_append(loop_body(inner), test);
 }
 
+/* One side of a minimum may stand for no limit at all, so it goes no further than any iteration does. */
+static const Expr *widest_bound(const Varying *varying, const Stmt *inner, Side side) {
+  const Expr *own = inner->operands[side == UPPER];
+  const Expr *shared = shared_bound(varying, own, side, MOST_CHOICES);
+  long taps;
+  if (!shared || shared == expr_unpromised(own) || (expr_as_long(shared, &taps) && labs(taps) <= FEW_TAPS))
+    return shared;
+  const Expr *reached = expr_bound(facts_at(inner), own, side, varying->loop);
+  return reached ? expr_binary(side == UPPER ? OP_MIN : OP_MAX, shared, reached) : NULL;
+}
+
 static bool widen_bounds(const Varying *varying, Stmt *inner) {
   if (!loop_is_counted(inner)) return false;
   const Expr *inside = expr_long(&varying->nest->pool, 1);
+  const Expr *widest[2];
   for (int i = 0; i < 2; i++) {
     const Expr *own = inner->operands[i];
-    const Expr *shared = shared_bound(varying, own, i ? UPPER : LOWER, MOST_CHOICES);
-    if (!shared || !follows_index(varying, own) || !expr_fits(shared, type_of(TYPE_SIGNED, SAFE_BITS)))
+    widest[i] = widest_bound(varying, inner, i ? UPPER : LOWER);
+    if (!widest[i] || !follows_index(varying, own) || !expr_fits(widest[i], type_of(TYPE_SIGNED, SAFE_BITS)))
       return false;
-    if (shared == expr_unpromised(own)) continue;
+    if (widest[i] == expr_unpromised(own)) continue;
     const Expr *index = inner->result->expr;
     inside = expr_and(inside, i ? expr_binary(OP_LT, index, own) : expr_binary(OP_LE, own, index));
   }
-  for (int i = 0; i < 2; i++)
-    stmt_set_operand(inner, i, shared_bound(varying, inner->operands[i], i ? UPPER : LOWER, MOST_CHOICES));
+  for (int i = 0; i < 2; i++) stmt_set_operand(inner, i, widest[i]);
   as_loop(inner)->is.entered = as_loop(inner)->is.narrow = false;
   mask_body(varying->nest, inner, inside);
   return true;
@@ -130,10 +143,28 @@ static bool open_block(Stmt *block) {
   return true;
 }
 
-static bool distribute(const Varying *varying, Stmt *branch);
+static bool has_long_loop(const Region *arm) {
+  EACH_NESTED (loop, arm)
+    if (loop->kind == STMT_FOR && !(loop_is_counted(loop) && runs_at_most(loop, FEW_TAPS))) return true;
+  return false;
+}
+
+/* A loop that no iteration reaches, or only one, would run for the whole strip in vain. */
+static bool note_reached(Varying *varying, const Stmt *branch, const Expr *mask) {
+  const Atom *test = expr_as_atom(mask);
+  if (test && test->op == OP_AND && expr_is_boolean(test->args[0]) && expr_is_boolean(test->args[1]))
+    return note_reached(varying, branch, test->args[0]) && note_reached(varying, branch, test->args[1]);
+  if (!test || !operator_compares(test->op) || test->op == OP_NE || !expr_varies(varying, mask)) return true;
+  if (test->op == OP_EQ) return !expr_mentions(mask, varying->loop->result);
+  const Expr *most = expr_bound(facts_at(branch), comparison_gap(test), UPPER, varying->loop);
+  if (most) varying->is_reached = expr_and(varying->is_reached, at_least(most, 0));
+  return true;
+}
+
+static bool distribute(Varying *varying, Stmt *branch);
 
 /* Leaves the loops of the arm directly in it. */
-static bool bring_loops_up(const Varying *varying, Region *arm) {
+static bool bring_loops_up(Varying *varying, Region *arm) {
   for (Stmt *stmt = arm->first; stmt;) {
     if (stmt->kind == STMT_FOR || !holds_loop(stmt)) {
       stmt = stmt->next;
@@ -146,11 +177,13 @@ static bool bring_loops_up(const Varying *varying, Region *arm) {
   return true;
 }
 
-static bool distribute(const Varying *varying, Stmt *branch) {
+static bool distribute(Varying *varying, Stmt *branch) {
   if (!follows_index(varying, branch->operands[0]) || stmt_may_leave(branch)) return false;
   for (int arm = 0; arm < 2; arm++) {
     const Expr *mask = arm ? expr_not(branch->operands[0]) : branch->operands[0];
-    if (!bring_loops_up(varying, &branch->regions[arm])) return false;
+    if (!bring_loops_up(varying, &branch->regions[arm]) ||
+        (has_long_loop(&branch->regions[arm]) && !note_reached(varying, branch, mask)))
+      return false;
     Stmt *test = NULL;
     EACH_STMT (stmt, &branch->regions[arm]) {
       if (stmt->kind == STMT_FOR) {
@@ -174,6 +207,7 @@ static Stmt *first_varying_nest(const Varying *varying) {
 }
 
 bool share_inner_loops(Varying *varying) {
+  varying->is_reached = expr_long(&varying->nest->pool, 1);
   for (int moves = 0; moves < MOST_MOVES; moves++) {
     mark_all(varying);
     Stmt *stmt = first_varying_nest(varying);
