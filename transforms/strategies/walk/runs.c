@@ -5,7 +5,8 @@
                for %r = 0 to %length { ... [%a + 4 * (%offset + %slope * %r)] }
              }
 
-   The rows that follow, up to the next breakpoint of a higher digit, share that work. Where borders part a
+   The rows that follow, up to the next breakpoint of a higher digit, share that work, and are one run if each
+   continues the one before. Where borders part a
    row into several runs, those are noted in a table, and each row goes through that. Where the runs turn out
    to be too short to pay, a stretch of iterations runs as the source has it. */
 #include "transforms/strategies/walk/walk.h"
@@ -15,6 +16,7 @@
 enum { EVEN_LENGTH = 5, MOST_CREDIT = 20, STRETCH = 127 };
 /* A reflection at both ends makes five runs of a row. */
 enum { MOST_RUNS_IN_ROW = 6, LONGEST_RUN = 1 << 30 };
+enum { MOST_JOINED_RESULTS = 8 }; /* Of more, some are sure to leap. */
 
 /* What the slice has found for the next row. */
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
   const Expr *length;                      /* Of the row. */
   const Expr *rows;                        /* The most that its runs allow, */
   const Expr *slack;                       /* and how far each of them could move on. */
+  const Expr *goes_on;                     /* Each row continues the one before, so all are one run. */
   const Expr *runs;                        /* How many the table has. Null without one. */
   Stmt *noting;                            /* The table's entries for a run are stored before this, */
   const Expr *number, *start, *own_length; /* from these. */
@@ -35,12 +38,26 @@ static const Expr *append_count(Nest *nest, Region *into, Symbol *variable, cons
   return count;
 }
 
+static const Expr *append_continuity(const Slopes *slopes, Region *into, const Expr *length) {
+  const Expr *holds = expr_long(length->pool, slopes->slice->has_rows);
+  EACH_ITEM (Result, result, (slopes->slice->has_rows ? slopes->results : (List){0})) {
+    const Expr *slope[DIRECTIONS];
+    EACH_WAY (way) {
+      const Expr *part = result->parts[1 + way];
+      slope[way] = expr_as_number(part) ? part : append_get(slopes->nest, into, expr_as_atom(part)->symbol);
+    }
+    holds = expr_and(holds, equals(as_word(expr_sub(slope[ACROSS], expr_mul(slope[ALONG], length))), 0));
+  }
+  return slopes->results.count <= MOST_JOINED_RESULTS ? holds : expr_long(length->pool, 0);
+}
+
 static void find_one_run(Row *row, const Slice *slice, Region *into, const Expr *guess) {
   Nest *nest = slice->nest;
   row->slopes = append_slice(slice, into, row->first, row->most, guess, false);
   row->length = append_count(nest, into, row->slopes.steps[ALONG], row->most);
   row->rows = append_get(nest, into, row->slopes.steps[ACROSS]);
   row->slack = as_word(expr_sub(append_get(nest, into, row->slopes.span), row->length));
+  row->goes_on = append_continuity(&row->slopes, into, row->length);
 }
 
 static void find_runs_of_row(Row *row, const Slice *slice, Region *into, const Expr *guess) {
@@ -50,6 +67,7 @@ static void find_runs_of_row(Row *row, const Slice *slice, Region *into, const E
   Symbol *runs = append_var(nest, into, "runs", nest_index_type(), zero);
   Symbol *rows = append_var(nest, into, "rows", nest_index_type(), row->most);
   Symbol *slack = append_var(nest, into, "slack", nest_index_type(), row->most);
+  Symbol *goes_on = append_var(nest, into, "goes_on", type_of(TYPE_UNSIGNED, 1), zero);
   Stmt *found = region_append(into, make_block(nest));
   Stmt *each = append_loop_like(nest, slice->loop, found->regions, zero,
                                 expr_long(&nest->pool, MOST_RUNS_IN_ROW), ROLE_SHORT);
@@ -67,6 +85,7 @@ static void find_runs_of_row(Row *row, const Slice *slice, Region *into, const E
   append_last_digit(slopes, body, ALONG, length);
   append_set(nest, body, done, expr_unary(OP_EXACT, nest_index_type(), expr_add(row->start, length)));
   append_set(nest, body, runs, expr_plus(row->number, 1));
+  append_set(nest, body, goes_on, expr_and(equals(row->number, 0), append_continuity(slopes, body, length)));
   lower_limit(slopes, body, rows, append_get(nest, body, slopes->steps[ACROSS]));
   lower_limit(slopes, body, slack, as_word(expr_sub(append_get(nest, body, slopes->span), length)));
   Region *ends =
@@ -77,6 +96,7 @@ static void find_runs_of_row(Row *row, const Slice *slice, Region *into, const E
   row->runs = append_count(nest, into, runs, loop_high(each));
   row->rows = append_get(nest, into, rows);
   row->slack = append_get(nest, into, slack);
+  row->goes_on = append_get(nest, into, goes_on);
 }
 
 /* With several runs, the last row is left to find the digits that it leaves in the scratch array. */
@@ -149,27 +169,45 @@ static long store_notes(const Row *row, const List *notes, const Stmt *rows) {
   return bytes;
 }
 
+/* A count, which is `joined` if the rows go as one run. */
+static const Expr *append_chosen(const Row *row, Region *into, const char *name, const Expr *joined,
+                                 const Expr *plain) {
+  Nest *nest = row->slopes.nest;
+  if (expr_is(row->goes_on, 0)) return plain;
+  const Expr *count =
+      region_append(into, make_kept(nest, name, nest_index_type(), expr_select(row->goes_on, joined, plain)))
+          ->result->expr;
+  append_assume(nest, into, expr_and(at_least(count, 1), expr_binary(OP_LE, count, row->most)));
+  return count;
+}
+
 static void append_rows(const Row *row, Region *into, const Expr *count, Stmt *table) {
   const Slopes *slopes = &row->slopes;
   const Stmt *loop = slopes->slice->loop;
   Nest *nest = slopes->nest;
   const Expr *zero = expr_long(&nest->pool, 0);
   Region *before = region_append(into, make_block(nest))->regions;
+  const Expr *all = expr_unary(OP_EXACT, nest_index_type(), expr_mul(row->length, count));
+  count = append_chosen(row, before, "rows", expr_long(&nest->pool, 1), count);
+  const Expr *whole = append_chosen(row, before, "length", all, row->length);
+  append_assume(nest, before, expr_binary(OP_LE, expr_mul(count, whole), row->most));
   Stmt *rows = append_loop_like(nest, loop, before, zero, count, ROLE_GROUPS);
   Stmt *runs = row->runs ? append_loop_like(nest, loop, loop_body(rows), zero, row->runs, ROLE_GROUPS) : rows;
   Region fetches = {0};
   List notes = {0};
   const Expr *number = runs->result->expr;
   const Expr *start = row->runs ? append_fetch(row, &fetches, number, row->start, &notes) : zero;
-  const Expr *length = row->runs ? append_fetch(row, &fetches, number, row->own_length, &notes) : row->length;
+  const Expr *length = row->runs ? append_chosen(row, &fetches, "length", all,
+                                                 append_fetch(row, &fetches, number, row->own_length, &notes))
+                                 : whole;
   append_assume(nest, &fetches, expr_and(at_least(start, 0), at_least(length, 1)));
-  append_assume(nest, &fetches, expr_binary(OP_LE, expr_add(start, length), row->length));
+  append_assume(nest, &fetches, expr_binary(OP_LE, expr_add(start, length), whole));
   Stmt *run = append_loop_like(nest, loop, loop_body(runs), zero, length, role_of_runs(loop));
   as_loop(run)->is.rewritten = as_loop(runs)->is.rewritten = as_loop(rows)->is.rewritten = true;
   as_loop(run)->is.walked = true;
   const Expr *steps[DIRECTIONS] = {run->result->expr, rows->result->expr};
   const Expr *index =
-      expr_add(expr_add(row->first, expr_mul(row->length, steps[ACROSS])), expr_add(start, steps[ALONG]));
+      expr_add(expr_add(row->first, expr_mul(whole, steps[ACROSS])), expr_add(start, steps[ALONG]));
   Map values = substitution(loop->result, index);
   EACH_ITEM (Result, result, slopes->results) {
     const Expr *value = append_fetch(row, &fetches, number, result->parts[0], &notes);
