@@ -1,6 +1,6 @@
 /* Finds the usual values of a rewritten loop's run-time strides: one element, zero for an operand that is
-   broadcast, and one element back for one that is flipped. GCC vectorizes none of them well while the stride
-   is unknown.
+   broadcast, one element back for one that is flipped, and two for one that is subsampled. GCC vectorizes
+   none of them well while the stride is unknown.
 
      for %r { load [%a + 4 * %s * %r] }
        =>    if %s == 1 { for %r { load [%a + 4 * %r] } } else if %s == 0 ... */
@@ -89,8 +89,8 @@ static bool add_version(Nest *nest, Stmt *loop, const List *strides, const Strid
   return copy != loop;
 }
 
-/* A flip or a reflection picks between two slopes as the walk goes. */
-static bool may_fall(const Stmt *loop, const List *strides) {
+/* A walk with one such operand may flip, reflect or subsample it. */
+static bool is_view(const Stmt *loop, const List *strides) {
   return as_loop(loop)->is.walked && strides->count == 1;
 }
 
@@ -101,18 +101,19 @@ static bool version_loop(Nest *nest, Stmt *loop) {
   List strides = {0};
   EACH_ITEM (Stmt, access, accesses) note_stride(nest, loop, &accesses, access, &strides);
   if (!strides.count || !add_version(nest, loop, &strides, NULL, 1)) return strides.count > 0;
-  if (may_fall(loop, &strides) && !add_version(nest, loop, &strides, strides.items[0], -1)) return true;
+  if (is_view(loop, &strides) && !add_version(nest, loop, &strides, strides.items[0], -1)) return true;
   int broadcasts = 0;
   for (int i = strides.count; i-- && broadcasts < MOST_BROADCASTS;) {
     const Stride *stride = strides.items[i];
-    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride, 0)) break;
+    if (!stride->overwrites && ++broadcasts && !add_version(nest, loop, &strides, stride, 0)) return true;
   }
+  if (is_view(loop, &strides) && broadcasts) add_version(nest, loop, &strides, strides.items[0], 2);
   return true;
 }
 
 const Pass strides_pass = {
     "strides",
-    "specialize a rewritten loop for run-time strides of one element, either way, and of zero",
+    "specialize a rewritten loop for run-time strides of one element, either way, and of zero or two",
     .each_loop = version_loop,
     WITH_COPIES,
     .needs = PROPERTY_COUNTED,
