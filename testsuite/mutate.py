@@ -76,6 +76,12 @@ MUTATIONS = [
     ("transforms/conditions/recheck.c", "OP_NE, again", "OP_LT, again"),
     ("transforms/prepare/doubts.c", "&& is_overtaken(doubts, stmt)", "&& is_overtaken(doubts, stmt) && false"),
     ("transforms/finish/lanes.c", "if (width > narrowest)", "if (width > 2 * narrowest)"),
+    ("transforms/strategies/interchange/segments.c", "sets_what_it_reads(stmt, segment))", "sets_what_it_reads(stmt, stmt))"),
+    ("transforms/strategies/interchange/memory.c", "expr_binary(OP_LE, strip, size_of(pitch))", "fits"),
+    ("transforms/strategies/interchange/blocks.c", "if (!may_repeat(nest, source))", "if (!may_repeat(nest, source) && false)"),
+    ("transforms/nesting/roll.c", "piece->inner != last->inner", "true"),
+    ("transforms/nesting/packets.c", "|| !is_always_refilled(nest, load)", "|| (!is_always_refilled(nest, load) && false)"),
+    ("analysis/loops/accesses.c", "expr_sub(gap, expr_times(loop_trips(loop), step))", "gap"),
 ]
 
 

@@ -72,13 +72,13 @@ NOIPA void scaled_packets(unsigned *y, const unsigned *z, struct view v, long n)
     *(Packet *)(y + 4 * i) = packet_at(&v, 4 * i) * 3 + *(const Packet *)(z + 4 * i);
 }
 
-// Later rows, and packets past the limit, repeat the last one that was gathered.
-NOIPA void stale_packets(unsigned *y, const unsigned *x, int n, int limit, int d) {
+// Rows past the limit repeat the last packet that was gathered.
+NOIPA void stale_packets(unsigned *y, const unsigned *x, int rows, int n, int limit, int d) {
   unsigned lanes[4];
-  for (int row = 0; row < 2; row++)
+  for (int row = 0; row < rows; row++)
 #pragma loopsplit
     for (int i = 0; i < n / 4; i++) {
-      if (!row && i < limit)
+      if (row < limit)
         for (int l = 0; l < 4; l++) lanes[l] = x[(4 * i + l) / d];
       *(Packet *)(y + row * n + 4 * i) = *(Packet *)lanes;
     }
@@ -148,7 +148,7 @@ int main(void) {
       lane_loop(area, input(groups), n, d), settle();
       written_out(area, input(groups), n, d), settle();
       unlike_lanes(area, input(groups), n, d), settle();
-      stale_packets(area, input(groups), n, 9, d), settle();
+      stale_packets(area, input(groups), 3, n, 1, d), settle();
       SLOW_IF(n, halves(area + 1, area, n, d), settle());
       SLOW_IF(n, lane_loop(area, area, n, d), written_out(area + 1, area + 1, n, d), settle());
       EACH (int, pitch, 1, 2, 0, -1)
