@@ -1,8 +1,8 @@
 // Loops over taps and directions under a flat index. Each sum keeps its order, borders are not read, and
 // arrays that overlap run in the source's order.
 #define _DEFAULT_SOURCE
-// rewrites: 8
-// remarks: 8 moved the loop inside
+// rewrites: 9
+// remarks: 9 moved the loop inside
 // falls-back: the divisor is not positive
 // falls-back: an inner loop is empty
 #include "harness.h"
@@ -82,6 +82,16 @@ NOIPA void margins(float *y, const float *x, int n, int width, int margin, int t
   }
 }
 
+NOIPA void switched(float *y, const float *x, int n, int width, int bits, unsigned taps) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) {
+    float total = 1;
+    if (i % width & bits)
+      for (unsigned t = 0; t < taps - 1; t++) total = total * 0.5f + x[(long)i + t];
+    y[i] = total;
+  }
+}
+
 // Planes closer than a strip is long hit each other.
 NOIPA void planes(float *y, const float *x, int n, int width, int pitch, int count) {
 #pragma loopsplit
@@ -131,6 +141,8 @@ int main(void) {
       decaying(area, input(n), n, width, taps, 0.75f), settle();
       margins(area, input(n + taps), n, width, 3, taps), settle();
       margins(area, input(n), n, width, 0, INT_MAX), settle();
+      switched(area, input(n + taps), n, width, 3, taps + 1), settle();
+      switched(area, input(n), n, width, 0, 0), settle();
       pick_rows(area, input(3 * width), rows, n, width, taps), settle();
       EACH (int, pitch, 0, 1, 5, width, n) planes(area, input(h + taps), n, width, pitch, taps), settle();
       EACH (int, gap, -1, 0, 1, width) {

@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 // rewrites: 8
 // falls-back: the arrays may overlap
+// falls-back: an inner loop is empty
 // falls-back: a packet's places may not rise
 // remarks: 1 specialized for inner loops
 #include "harness.h"
@@ -148,7 +149,7 @@ int main(void) {
       lane_loop(area, input(groups), n, d), settle();
       written_out(area, input(groups), n, d), settle();
       unlike_lanes(area, input(groups), n, d), settle();
-      stale_packets(area, input(groups), 3, n, 1, d), settle();
+      SLOW_IF(n, stale_packets(area, input(groups), 3, n, 1, d), settle());
       SLOW_IF(n, halves(area + 1, area, n, d), settle());
       SLOW_IF(n, lane_loop(area, area, n, d), written_out(area + 1, area + 1, n, d), settle());
       EACH (int, pitch, 1, 2, 0, -1)

@@ -1,6 +1,6 @@
 // Planes of one array, a box with six bounds, sizes too large to compare, fields of a run-time width, and
 // taps that only every few outputs have.
-// rewrites: 6
+// rewrites: 7
 // remarks: 2 moved the loop inside
 #include "harness.h"
 
@@ -46,6 +46,13 @@ NOIPA void unpack(unsigned *to, const unsigned *words, const unsigned *scales, i
     to[i] = (words[i / fields] >> i % fields * bits & ((1u << bits) - 1)) * scales[i / group];
 }
 
+// The mask looks like a remainder by the group, and must stay a mask.
+NOIPA void unpack_masked(unsigned *to, const unsigned *words, int n, int fields, int group) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++)
+    to[i] = (words[i / fields] >> i % fields * 2 & 3) * words[i / group] + words[i & (group - 1)];
+}
+
 NOIPA void spread(unsigned *to, const unsigned *from, const unsigned *w, int n, int taps, int stride) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) {
@@ -79,6 +86,7 @@ int main(void) {
     pack_box(area, source, (struct box[]){{1, d, 0, 2, 1, 2}, {0, d - 1, 3, 3, 0, 3}}, 2), settle();
     EACH (int, r, 1, 2, 3) shuffle(area, source, 2, 3, d, r), settle();
     EACH (int, bits, 1, 3, 4, 8, 16) unpack(area, source, source + 900, 300, bits, d), settle();
+    EACH (int, fields, 3, 8, 16) unpack_masked(area, source, 300, fields, d), settle();
     EACH (int, taps, 1, 4) spread(area, source, source + 900, 100, taps, d), settle();
     EACH (int, adds, 0, 1) {
       multiply(area, source, source + 900, 3 * d, d, adds), settle();

@@ -97,7 +97,10 @@ static bool find_lane_loop(Roll *roll) {
              has_lasting_effect(stmt, roll->loop))
       return false;
   }
-  if (!inner || !spans_all_lanes(roll, inner)) return false;
+  /* Work that moves in among the lanes would raise its flags again after a call has cleared them. */
+  unsigned effects = region_effects(loop_body(roll->loop));
+  if (!inner || (effects & OPAQUE_LEAVES && effects & OPAQUE_FENV) || !spans_all_lanes(roll, inner))
+    return false;
   Piece piece = {0, roll->lanes, inner, accesses_in(roll->nest, inner)};
   LIST_ADD_COPY(nest_arena(roll->nest), &roll->pieces, piece);
   return true;

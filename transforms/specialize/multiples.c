@@ -27,7 +27,7 @@ static bool version_pair(Nest *nest, Stmt *loop, const Division *low, const Divi
   const Expr *times =
       keep_before(nest, branch.known, "times", high->let->result->type, expr_binary(OP_DIV, large, small));
   EACH_OF (Division, division, loop_divisions(nest, branch.copy))
-    if (division->divisor == high->divisor)
+    if (division_is_slow(division) && division->divisor == high->divisor)
       stmt_set_operand(division->let, 0,
                        expr_binary(division->op, division->dividend,
                                    expr_unary(OP_EXACT, high->let->result->type, expr_mul(small, times))));

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum { MOST_MOVES = 24, MOST_CHOICES = 4, FEW_TAPS = 16 };
+enum { MOST_IDLE_ROUNDS = 16384 }; /* A window of 5 by 5 over 512 channels is within it. */
 
 bool expr_varies(const Varying *varying, const Expr *e) {
   EACH_ITEM (Symbol, symbol, e->symbols)
@@ -154,11 +155,44 @@ static bool note_reached(Varying *varying, const Stmt *branch, const Expr *mask)
   const Atom *test = expr_as_atom(mask);
   if (test && test->op == OP_AND && expr_is_boolean(test->args[0]) && expr_is_boolean(test->args[1]))
     return note_reached(varying, branch, test->args[0]) && note_reached(varying, branch, test->args[1]);
+  if (expr_is_invariant(mask, varying->loop) && expr_is_total(facts_at(varying->loop), mask))
+    varying->is_reached = expr_and(varying->is_reached, expr_speculate(mask));
   if (!test || !operator_compares(test->op) || test->op == OP_NE || !expr_varies(varying, mask)) return true;
   if (test->op == OP_EQ) return !expr_mentions(mask, varying->loop->result);
   const Expr *most = expr_bound(facts_at(branch), comparison_gap(test), UPPER, varying->loop);
   if (most) varying->is_reached = expr_and(varying->is_reached, at_least(most, 0));
   return true;
+}
+
+/* The most iterations of all loops in the region, counted up to just past the limit. Null if unknown. */
+static const Expr *most_rounds(const Varying *varying, const Region *region) {
+  Pool *pool = &varying->nest->pool;
+  const Expr *limit = expr_long(pool, MOST_IDLE_ROUNDS + 1);
+  const Expr *all = expr_long(pool, 0);
+  EACH_STMT (stmt, region)
+    for (int i = 0; i < stmt->region_count; i++) {
+      const Expr *own = most_rounds(varying, &stmt->regions[i]);
+      if (own && stmt->kind == STMT_FOR) {
+        const Expr *trips =
+            loop_is_counted(stmt) ? expr_bound(facts_at(stmt), loop_trips(stmt), UPPER, varying->loop) : NULL;
+        own = trips ? expr_mul(expr_binary(OP_MAX, expr_binary(OP_MIN, trips, limit), expr_long(pool, 0)),
+                               expr_plus(own, 1))
+                    : NULL;
+      }
+      if (!own || all->weight + own->weight > MAX_WEIGHT / 16) return NULL;
+      all = expr_binary(OP_MIN, expr_add(all, own), limit);
+    }
+  return all;
+}
+
+/* Not every test can be foreseen, so the work that may be in vain has a limit too. */
+static bool may_run_in_vain(Varying *varying, const Stmt *branch, int arm, const Expr *mask) {
+  if (!has_long_loop(&branch->regions[arm])) return true;
+  const Expr *rounds = most_rounds(varying, &branch->regions[arm]);
+  if (!rounds || !note_reached(varying, branch, mask)) return false;
+  varying->is_reached =
+      expr_and(varying->is_reached, expr_binary(OP_LE, rounds, expr_long(mask->pool, MOST_IDLE_ROUNDS)));
+  return varying->is_reached->weight < MAX_WEIGHT / 4;
 }
 
 static bool distribute(Varying *varying, Stmt *branch);
@@ -181,8 +215,7 @@ static bool distribute(Varying *varying, Stmt *branch) {
   if (!follows_index(varying, branch->operands[0]) || stmt_may_leave(branch)) return false;
   for (int arm = 0; arm < 2; arm++) {
     const Expr *mask = arm ? expr_not(branch->operands[0]) : branch->operands[0];
-    if (!bring_loops_up(varying, &branch->regions[arm]) ||
-        (has_long_loop(&branch->regions[arm]) && !note_reached(varying, branch, mask)))
+    if (!bring_loops_up(varying, &branch->regions[arm]) || !may_run_in_vain(varying, branch, arm, mask))
       return false;
     Stmt *test = NULL;
     EACH_STMT (stmt, &branch->regions[arm]) {
