@@ -3,7 +3,7 @@
 #include "transforms/report/report.h"
 
 /* Without a pragma: for a loop to be looked at, and for a nest to be taken as one. */
-enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250 };
+enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250, THINNEST_WORK = 8 };
 
 /* Why a nest is looked at. */
 typedef struct {
@@ -199,10 +199,17 @@ static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive mot
   return !why_unpromising(function, loop) && is_served(function, loop, motive);
 }
 
+/* It adds little to the one loop in it, which would else set up again in each of its rounds. */
+static bool only_repeats(SourceFunction *function, SourceLoop *loop) {
+  SourceLoop *inner = loop->inner.count == 1 ? loop->inner.items[0] : NULL;
+  return inner && !inner->inner.count &&
+         survey_of(function, loop)->statements - survey_of(function, inner)->statements <= THINNEST_WORK;
+}
+
 static const char *why_unwieldy(SourceFunction *function, SourceLoop *loop) {
   if (holds_pragma(loop)) return "a loop around one that has a pragma";
   bool is_large = loop->inner.count && survey_of(function, loop)->statements > LARGEST_AUTOMATIC_NEST;
-  return is_large ? "an outer loop of more than 250 statements" : NULL;
+  return is_large && !only_repeats(function, loop) ? "an outer loop of more than 250 statements" : NULL;
 }
 
 const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop) {
