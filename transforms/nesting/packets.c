@@ -46,8 +46,8 @@ static void drop_shortcut(Nest *nest, Stmt *loop, Packet *packet) {
   }
 }
 
-/* The bytes of the array that the store fills in an iteration, if nothing skips it, as a mask. Zero if that
- * is not known. */
+/* The bytes of the array that the store fills in an iteration, if nothing skips it, as a mask. Zero if
+   that is not known. */
 static uint64_t bytes_filled(const Stmt *store, const Stmt *loop, long size) {
   const Stmt *inner = enclosing_loop(store);
   const Expr *offset = expr_sub(store->operands[0], access_base(store)->expr);

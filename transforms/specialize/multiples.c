@@ -2,8 +2,8 @@
    fields in a word. Else each short group would start with a division.
 
      for %i { ... %i div %pack ... %i div %group ... }
-       =>    if %group mod %pack == 0 { for %i { ... %i div %pack ... %i div (%pack * %words) ... } } else {
-   ... } */
+       =>    if %group mod %pack == 0 { for %i { ... %i div %pack ... %i div (%pack * %words) ... } }
+             else { the loop } */
 #include "transforms/specialize/specialize.h"
 
 enum { MOST_FIELDS = 64 };

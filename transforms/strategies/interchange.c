@@ -2,8 +2,9 @@
 
      for %r { $sum = 0; for %k { $sum += f(%r, %k) }; %y[%r] = $sum }
        =>    for each strip {
-               for %r { %sums[%r] = 0 }; for %k { for %r { %sums[%r] += f(%r, %k) } }; for %r { %y[%r] =
-   %sums[%r] }
+               for %r { %sums[%r] = 0 }
+               for %k { for %r { %sums[%r] += f(%r, %k) } }
+               for %r { %y[%r] = %sums[%r] }
              }
 
    Each iteration keeps the order of its own operations. A strip that is too short to gain, or whose

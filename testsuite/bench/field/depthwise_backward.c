@@ -1,5 +1,5 @@
 /* Training: input gradient of a strided depthwise convolution (NCHW), gathered per input pixel with
- * divisibility tests. */
+   divisibility tests. */
 #include "../kernels/harness.h"
 
 KERNEL dwconv_bwd_data(int C, int H, int W, int OH, int OW, int K, int stride, int pad, const float *dy,

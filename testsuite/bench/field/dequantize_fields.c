@@ -1,5 +1,5 @@
-/* Weight-only quantization: unpack weights of run-time bit width from 32-bit words, with a scale and zero
- * point per group. */
+/* Weight-only quantization: unpack weights of run-time bit width from 32-bit words, with a scale and
+   zero point per group. */
 #include "../kernels/harness.h"
 
 KERNEL dequantize(int rows, int cols, int bits, int group_size, const uint32_t *qweight, const float *scales,

@@ -1,5 +1,5 @@
-/* D2Q9 lattice Boltzmann: fused pull streaming and BGK collision on a periodic box, one flat loop over nodes.
- */
+/* D2Q9 lattice Boltzmann: fused pull streaming and BGK collision on a periodic box, one flat loop over
+   nodes. */
 #include "../kernels/harness.h"
 
 static const int cx[9] = {0, 1, 0, -1, 0, 1, -1, -1, 1}, cy[9] = {0, 0, 1, 0, -1, 1, 1, -1, -1};

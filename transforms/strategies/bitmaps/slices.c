@@ -54,8 +54,8 @@ static const Expr *low_bits_of(const Expr *e, int bits) {
   return wrap && wrap->type.bits >= bits ? low_bits_of(wrap->args[0], bits) : e;
 }
 
-/* True if `e` is the iteration's bit alone, in a word of that many bits. With `wraps`, higher bits are free.
- */
+/* True if `e` is the iteration's bit alone, in a word of that many bits. With `wraps`, higher bits are
+   free. */
 static bool is_bit_in_order(const Bitmaps *all, const Expr *e, int bits, bool falls, bool wraps) {
   for (int k = 0; k < bits; k++) {
     const Expr *value = value_at_bit(all, e, bits, k);

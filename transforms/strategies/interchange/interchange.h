@@ -40,8 +40,8 @@ typedef struct {
 /* Moves the body to the end of `into`, with a loop over the strip for each segment. */
 void append_segments(Segments *segments, Region *into, const Strip *strip);
 
-/* blocks.c: puts before `work`, which holds the segments of `source`, versions of it that end by leaving
- * `done`. */
+/* blocks.c: puts before `work`, which holds the segments of `source`, versions of it that end by
+   leaving `done`. */
 void insert_blocks(const Segments *found, Stmt *source, Stmt *work, const Strip *strip, Symbol *done);
 
 /* memory.c: no iteration of a strip may touch what another stores. */

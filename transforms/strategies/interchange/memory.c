@@ -45,8 +45,8 @@ typedef struct {
   const Expr *step, *length;
 } Array;
 
-/* The offsets are multiples of the pitch, and a rest. The rests must fit in a step, and a strip in a pitch.
- */
+/* The offsets are multiples of the pitch, and a rest. The rests must fit in a step, and a strip in a
+   pitch. */
 static const Expr *fits_pitch(const Array *array, const Expr *pitch) {
   Pool *pool = array->step->pool;
   Span rows = {0};

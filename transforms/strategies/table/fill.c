@@ -211,8 +211,8 @@ static void append_groups(const Storage *storage, Region *into, Groups groups, l
   prune_region(body);
 }
 
-/* Vectors take many groups at once. With a store for each, a blend of subsampled bytes took 1.6 times as long
- * on Zen 5. */
+/* Vectors take many groups at once. With a store for each, a blend of subsampled bytes took 1.6 times
+   as long on Zen 5. */
 static void append_pairs(const Storage *storage, Region *into, Groups groups) {
   Stmt *loop = append_loop(storage, into, groups.first, expr_plus(groups.last, 1), false);
   Region *body = loop_body(loop);

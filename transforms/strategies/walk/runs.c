@@ -6,9 +6,9 @@
              }
 
    The rows that follow, up to the next breakpoint of a higher digit, share that work, and are one run if each
-   continues the one before. Where borders part a
-   row into several runs, those are noted in a table, and each row goes through that. Where the runs turn out
-   to be too short to pay, a stretch of iterations runs as the source has it. */
+   continues the one before. Where borders part a row into several runs, those are noted in a table, and each
+   row goes through that. Where the runs turn out to be too short to pay, a stretch of iterations runs as the
+   source has it. */
 #include "transforms/strategies/walk/walk.h"
 
 /* On Zen 3 a broadcast of rank 4 gains 1.8 times where 6 iterations share their digits, and so breaks even
