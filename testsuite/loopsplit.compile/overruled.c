@@ -68,12 +68,12 @@ void misses_cache(int n, int d) {
 #pragma loopsplit
   for (int x = 0; x < n; x++)
     // note: other work hides the divider
-    for (int y = 0; y < n; y++) to[y][x] = from[y][x] * scales[y / d];
+    for (int y = 0; y < n; y++) to[y][8 * x] = from[y][8 * x] * scales[y / d];
 }
 
 void required_columns(int d) {
 #pragma loopsplit require
-  for (int x = 0; x < 200; x++)
+  for (int x = 0; x < 200; x += 8)
     // optimized: split on 'y / d'
     for (int y = 0; y < 200; y++) grid[y][x] -= y / d;
 }

@@ -171,7 +171,16 @@ static void localize(const Segments *found, Stmt *segment, Symbol *variable, con
   if (is_passed) append_entry_store(nest, home, *column, place, append_get(nest, home, local));
 }
 
-static void give_columns(const Segments *found, const Strip *strip) {
+/* A value that is set and used under two tests is loaded for the other iterations too. */
+static void clear_column(Segments *found, Entries column, const Expr *place) {
+  Nest *nest = found->varying.nest;
+  Stmt *segment = insert_before(loop_body(found->varying.loop)->first, make_block(nest));
+  column.type = type_of(TYPE_UNSIGNED, column.type.bits);
+  append_entry_store(nest, segment->regions, column, place, expr_long(&nest->pool, 0));
+  list_add(nest_arena(nest), &found->segments, segment);
+}
+
+static void give_columns(Segments *found, const Strip *strip) {
   const Stmt *loop = found->varying.loop;
   const Expr *place = expr_sub(loop->result->expr, strip->start);
   long offset = 0;
@@ -185,6 +194,9 @@ static void give_columns(const Segments *found, const Strip *strip) {
                       column_type(variable), alias_class};
     EACH_ITEM (Stmt, segment, found->segments)
       if (touches(segment, variable)) localize(found, segment, variable, has_column ? &column : NULL, place);
+    VariableSet own = only_variable(&found->liveness, variable);
+    if (has_column && live_after(&found->liveness, variable->definition) & own)
+      clear_column(found, column, place);
     offset += has_column * strip->most * column.type.bits / 8;
     alias_class += has_column;
   }
