@@ -123,8 +123,11 @@ const Interchange *foresee_interchange(Nest *nest, Stmt *loop) {
       found.set_up += ENTRY_OPERATIONS * likely_repeats(loop_body(stmt)->first, loop);
     *(course_is_steady(course) ? &found.set_up : &after) += is_scalar ? work * lanes : work * price;
     has_gain |= divides_index(&evolution, stmt);
-    shares_division |= is_inner && let_uses_divider(stmt) && course_stands(course);
-    has_vectors |= is_inner && (moves || divides_index(&evolution, stmt));
+    /* A loop over dimensions has a divisor for each, and is for the walk. */
+    bool has_stride =
+        is_inner && let_uses_divider(stmt) && expr_is_invariant(source_division(stmt)->args[1], loop);
+    shares_division |= has_stride && course_stands(course);
+    has_vectors |= (is_inner && moves) || (has_stride && divides_index(&evolution, stmt));
   }
   /* Rows that lie a run-time distance apart share it better through a table. */
   has_gain |= shares_division && !found.steps.count;
