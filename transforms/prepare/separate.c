@@ -177,11 +177,11 @@ static bool has_exposed_access(const List *accesses, const Stmt *loop) {
   return false;
 }
 
-/* A group that fills no vector gains less than its tests take. One that stays scalar gains only its loads. */
+/* A group that stays scalar gains only its loads, which is less than a short one's tests take. */
 static void spare_short_groups(Nest *nest, Stmt *loop, Stmt *version) {
   if (!region_contains(version->regions, loop) || !loop_is_group(loop) || nest->settings.eager) return;
-  long least = rewritten_cycles(nest, loop).simd > 0 ? loop_lanes(nest, loop) / 2 : LEAST_SCALAR_GROUP;
-  const Expr *is_long = expr_speculate(at_least(loop_trips(loop), least));
+  if (rewritten_cycles(nest, loop).simd > 0) return;
+  const Expr *is_long = expr_speculate(at_least(loop_trips(loop), LEAST_SCALAR_GROUP));
   if (expr_is_visible(is_long, version) && decide(facts_at(version), is_long) == ANSWER_UNKNOWN)
     *as_guard(insert_before(version->regions->first, make_unary(nest, STMT_GUARD, is_long))) =
         (GuardData){.optional = true};
