@@ -34,6 +34,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/conditions/bits.c \
   transforms/conditions/flatten.c transforms/conditions/probe.c transforms/conditions/recheck.c transforms/conditions/turns.c \
   transforms/edit/edit.h transforms/edit/guards.c transforms/edit/prune.c transforms/edit/reorder.c \
+  transforms/edit/bypass.c \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
   transforms/edit/variables.c transforms/edit/visit.c \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
@@ -68,7 +69,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/strategies/bitmaps/bitmaps.h transforms/strategies/bitmaps/find.c transforms/strategies/bitmaps/flags.c \
   transforms/strategies/bitmaps/registers.c transforms/strategies/bitmaps/slices.c transforms/strategies/bitmaps/words.c \
   transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
-  transforms/strategies/reciprocal/reciprocal.h \
+  transforms/strategies/reciprocal/reciprocal.h transforms/strategies/reciprocal/words.h \
+  transforms/strategies/subtract/window.c transforms/strategies/subtract/window.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \
   transforms/strategies/split/split.h transforms/strategies/split/uneven.c \
   transforms/strategies/table/choice.c transforms/strategies/table/fill.c transforms/strategies/table/layout.c \

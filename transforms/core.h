@@ -28,7 +28,6 @@ typedef struct {
   void *origin; /* The glue's own. */
   bool uses_divider, is_remainder;
   bool divisor_is_fixed, divisor_is_fixed_outside; /* In the loop around too. */
-  bool divisor_is_picked;                          /* By a branch, or the loop carries it. */
   bool dividend_is_fixed;
   bool dividend_is_regular; /* It is made of counters and what is fixed. */
   bool dividend_is_carried; /* As in a loop over dimensions. */

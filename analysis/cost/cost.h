@@ -27,13 +27,13 @@ typedef struct {
 
 typedef struct {
   double scalar;
-  double simd;                     /* Zero if it would stay scalar. */
-  double unrolled_simd;            /* The same where the counts of shifts that step have become constants. */
-  double each_group;               /* What a split takes out of the iterations. */
-  double long_inner;               /* What its inner loops take beside that, unless they are short. */
-  bool groups_divide;              /* That includes a division. */
-  bool is_masked;                  /* Its vectors would load or store under a mask. */
-  bool waits;                      /* A recurrence through a division sets the pace. */
+  double simd;          /* Zero if it would stay scalar. */
+  double unrolled_simd; /* The same where the counts of shifts that step have become constants. */
+  double each_group;    /* What a split takes out of the iterations. */
+  double long_inner;    /* What its inner loops and calls take beside that, unless they are short. */
+  bool groups_divide;   /* That includes a division. */
+  bool is_masked;       /* Its vectors would load or store under a mask. */
+  bool waits;           /* A recurrence through a division sets the pace. */
   long scalar_bytes, vector_bytes; /* Of the body's code. */
 } Cycles;
 
@@ -117,6 +117,8 @@ static inline bool budget_allows(const Nest *nest, long extra) { return extra <=
 /* relevance.c: a first look at a division, before any costs are worked out. */
 /* True if removing the division could show in the loop's time. */
 bool division_matters(Nest *nest, const Division *division, Stmt *loop);
+/* True if automatic mode takes it that few iterations reach the division. */
+bool seems_rare(const Nest *nest, const Stmt *let, const Stmt *loop);
 /* What kind of thing it is that only a pragma would have rewritten, or null. */
 const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop);
 

@@ -30,16 +30,18 @@ static bool awaits_a_match(const Stmt *let, const Stmt *loop) {
   return false;
 }
 
+bool seems_rare(const Nest *nest, const Stmt *let, const Stmt *loop) {
+  return nest->settings.cautious && !nest->settings.profiled && awaits_a_match(let, loop);
+}
+
 const char *why_automatic_mode_leaves(const Nest *nest, const Stmt *let, const Stmt *loop) {
   if (!nest->settings.cautious) return NULL;
-  if (region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES))
-    return "a loop that has calls or volatile accesses";
   if (foresee_interchange((Nest *)nest, (Stmt *)loop)) return NULL;
   if (stmt_size(loop) > STATEMENTS_PER_DIVISION && !loop_looks_vectorizable(loop))
     return "a scalar loop of more than 100 statements";
-  if (!nest->settings.profiled && awaits_a_match(let, loop))
+  if (seems_rare(nest, let, loop))
     return "a division that runs only under a test for equality, which it takes to be rare";
-  if (!loop_is_counted(loop) && !expr_of_index(source_division(let)->args[0], loop))
+  if (!loop_is_counted(loop) && !enclosing_loop(loop) && !expr_of_index(source_division(let)->args[0], loop))
     return "a division of data in a loop whose length is not known when it starts";
   return inner_loops_dominate(loop) ? "a single division beside an inner loop that may be long" : NULL;
 }

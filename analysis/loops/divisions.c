@@ -20,7 +20,7 @@ Affine affine_in(const Expr *e, const Stmt *loop) {
              : (Affine){0};
 }
 
-List loop_divisions(Nest *nest, const Stmt *loop) {
+static List find_divisions(Nest *nest, const Stmt *loop, bool may_vary) {
   List found = {0};
   EACH_NESTED (stmt, loop_body(loop)) {
     const Atom *atom = source_division(stmt);
@@ -28,9 +28,10 @@ List loop_divisions(Nest *nest, const Stmt *loop) {
     int swapped = atom->op == OP_AND && expr_is_invariant(atom->args[0], loop);
     Division division = {
         .let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
-    if (!expr_is_invariant(division.divisor, loop)) continue;
+    division.varies = !expr_is_invariant(division.divisor, loop);
+    if (division.varies && !(may_vary && let_uses_divider(stmt))) continue;
     division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
-    Affine form = affine_in(division.dividend, loop);
+    Affine form = division.varies ? (Affine){0} : affine_in(division.dividend, loop);
     division.slope = form.slope;
     division.offset = form.offset;
     LIST_ADD_COPY(nest_arena(nest), &found, division);
@@ -38,9 +39,13 @@ List loop_divisions(Nest *nest, const Stmt *loop) {
   return found;
 }
 
+List loop_divisions(Nest *nest, const Stmt *loop) { return find_divisions(nest, loop, false); }
+List all_divisions(Nest *nest, const Stmt *loop) { return find_divisions(nest, loop, true); }
+
 bool let_uses_divider(const Stmt *stmt) {
   const Atom *atom = source_division(stmt);
-  return atom && atom->op != OP_AND && !expr_as_number(atom->args[1]) && !expr_is_power_of_two(atom->args[1]);
+  return atom && atom->op != OP_AND && !expr_as_number(atom->args[1]) &&
+         !expr_is_power_of_two(atom->args[1]) && as_let(stmt)->stays_for != REASON_USUAL_PATH;
 }
 
 const Expr *dividend_throughout(const Division *division, const Stmt *loop) {

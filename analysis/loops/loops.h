@@ -111,15 +111,26 @@ typedef struct {
   const Expr *dividend, *divisor;
   const Expr *slope, *offset; /* Null unless the dividend is slope * index + offset. */
   bool is_period; /* It is not the let's own, but counts the periods in which that one repeats its steps. */
+  bool varies;    /* Its divisor is not invariant. */
 } Division;
+
+typedef struct {
+  const Expr *quotient, *remainder;
+} Parts;
+
+static inline const Expr *part_for(const Division *division, Parts parts) {
+  return operator_is_quotient(division->op) ? parts.quotient : parts.remainder;
+}
 
 /* The operation of a let that stands for a division, shift or mask of the source, or null. */
 const Atom *source_division(const Stmt *stmt);
 /* The divisions by an invariant whose nearest loop is this one. */
 List loop_divisions(Nest *nest, const Stmt *loop);
+/* Those, and the ones that use the divider for a divisor that varies. */
+List all_divisions(Nest *nest, const Stmt *loop);
 /* What stands for a division of `loop` in an unchanged copy of it. */
 const Division *division_in_copy(Nest *nest, const Stmt *copy, const Stmt *loop, const Division *division);
-/* True if the machine would use its divider. */
+/* True if the machine would use its divider, other than on a rare path that a rewrite has left. */
 bool let_uses_divider(const Stmt *stmt);
 static inline bool division_is_slow(const Division *division) { return let_uses_divider(division->let); }
 /* The dividend, without the promises that hold only in the iterations that divide. */

@@ -42,13 +42,6 @@ bool is_regular(tree operand, class loop *loop, bool counters, int depth) {
   return true;
 }
 
-/* True for a value that the arms of a branch set, as an accessor with a test does. */
-bool is_picked(tree operand, class loop *loop) {
-  gimple *definition = definition_in(operand, loop);
-  if (definition && gimple_assign_cast_p(definition)) return is_picked(gimple_assign_rhs1(definition), loop);
-  return definition && gimple_code(definition) == GIMPLE_PHI;
-}
-
 /* The local array that a reference has a variable subscript in. */
 tree subscripted_array(tree reference) {
   tree base = get_base_address(reference);
@@ -78,7 +71,6 @@ DivisionSurvey survey_division(gimple *division, class loop *loop) {
   survey.divisor_is_fixed = is_regular(divisor, loop, false, TRACE_DEPTH);
   survey.divisor_is_fixed_outside =
       loop_outer(loop) && is_regular(divisor, loop_outer(loop), false, TRACE_DEPTH);
-  survey.divisor_is_picked = is_picked(divisor, loop);
   survey.dividend_is_fixed = is_regular(dividend, loop, false, TRACE_DEPTH);
   survey.dividend_is_regular = is_regular(dividend, loop, true, TRACE_DEPTH);
   survey.dividend_is_carried = divides_carried_value(division);

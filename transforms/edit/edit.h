@@ -146,6 +146,22 @@ void absorb_run(Stmt *groups, const Stmt *run);
    one between, if any, stands alone. */
 Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn);
 
+/* bypass.c: cheaper ways to the results of a division, which stays for the operands that they do not serve.
+ */
+/* Those of the divisions, in text order, whose results can be computed together with this one's. */
+List twins_among(Nest *nest, const List *divisions, const Division *first);
+
+typedef struct {
+  Nest *nest;
+  List twins, results;
+  Region *ways; /* The division runs if none of these is taken. */
+} Bypass;
+
+Bypass open_bypass(Nest *nest, List twins);
+/* Ends an arm among the ways, in which these are the results. */
+void take_bypass(const Bypass *bypass, Region *arm, Parts parts);
+void close_bypass(const Bypass *bypass);
+
 /* variables.c: gives a value that is copied from variable to variable a single one. */
 /* The variables that the region reads or sets. */
 List variables_in(Nest *nest, const Region *region);

@@ -118,7 +118,7 @@ static bool run(Nest *nest) {
     Reason cause = stmt->kind == STMT_LET   ? as_let(stmt)->stays_for
                    : stmt->kind == STMT_FOR ? as_loop(stmt)->runs_for
                                             : REASON_UNKNOWN;
-    if (cause && source_division(stmt) && is_main)
+    if (cause && cause != REASON_USUAL_PATH && source_division(stmt) && is_main)
       nest_remark(nest, REMARK_OVERRULED, loop->site, "'%s' stays, as no rewrite would pay: %s",
                   stmt->source_text, reason_failure(cause));
     else if (cause)

@@ -48,9 +48,16 @@ bool awaits_copies(const Stmt *loop) {
 
 List planned_divisions(Nest *nest, const Stmt *loop, const char *step) {
   List marked = {0};
-  EACH_OF (Division, division, loop_divisions(nest, loop))
+  EACH_OF (Division, division, all_divisions(nest, loop))
     if (planned(division->let, step)) list_add(nest_arena(nest), &marked, division);
   return marked;
+}
+
+void note_replaced(Nest *nest, const Division *division, const char *means) {
+  Stmt *loop = enclosing_loop(division->let);
+  as_loop(loop)->is.rewritten = true;
+  if (loop_is(loop, TRAIT_MAIN))
+    nest_rewrote(nest, loop->site, "replaced '%s' with %s", division->let->source_text, means);
 }
 
 /* What is left of the plans then was for copies that never came to be. */

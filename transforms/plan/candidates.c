@@ -43,6 +43,41 @@ List divisions_left(const Subject *subject, const Candidate *candidate) {
   return left;
 }
 
+static Candidate *extended(const Subject *subject, const Candidate *model, const Strategy *strategy,
+                           Taker *take) {
+  const char *name = model->name
+                         ? arena_format(nest_arena(subject->nest), "%s and %s", model->name, strategy->name)
+                         : strategy->name;
+  Candidate *candidate =
+      candidate_like(subject, model, model->strategy ? model->strategy : strategy, name, model->rank);
+  bool has_taken = false;
+  EACH_ITEM (Division, division, subject->all_divisions)
+    if (!method_for(model, division)) has_taken |= take(subject, candidate, division);
+  candidate->is_partial = true;
+  candidate->is_in_place = !model->plan && !candidate->shared && candidate->entry == model->entry;
+  return has_taken ? candidate : NULL;
+}
+
+/* A refinement of a candidate becomes one of the extended candidate. */
+Candidate *offer_extensions(Subject *subject, const Strategy *strategy, Taker *take) {
+  List earlier = subject->candidates;
+  Map extensions = map_new(nest_arena(subject->nest));
+  EACH_ITEM (Candidate, partial, earlier) {
+    Candidate *candidate = partial->is_partial ? extended(subject, partial->draft, strategy, take) : NULL;
+    if (!candidate || (partial->parent && !map_get(&extensions, partial->parent))) continue;
+    map_put(&extensions, partial, candidate);
+    candidate->parent = map_get(&extensions, partial->parent);
+    offer(subject, candidate);
+  }
+  Candidate *alone = extended(subject, &subject->start, strategy, take);
+  if (alone) offer(subject, alone);
+  return alone;
+}
+
+double shared_set_up(const Subject *subject, const Candidate *candidate) {
+  return candidate->is_in_place ? subject->nest_guards : candidate->shared + subject->nest_set_up;
+}
+
 void foresee_divisions_left(const Subject *subject, Candidate *candidate, const Iteration *iteration) {
   EACH_OF (Division, division, divisions_left(subject, candidate))
     for (const Strategy *const *strategy = strategies; *strategy; strategy++)

@@ -23,7 +23,7 @@ Candidate *chosen_of_rank(const Subject *subject, Rank rank, const Candidate *ex
 
 static int slow_divisions_left(const Subject *subject, const Candidate *candidate) {
   int count = 0;
-  EACH_ITEM (Division, division, subject->divisions)
+  EACH_ITEM (Division, division, subject->all_divisions)
     count += division_is_slow(division) && !(candidate && method_for(candidate, division));
   return count;
 }
@@ -31,7 +31,7 @@ static int slow_divisions_left(const Subject *subject, const Candidate *candidat
 /* Several divisions before an inner loop are digits of an index, and that loop is often a small window. */
 static bool is_sliver(const Subject *subject, double pace) {
   double inner = subject->as_is.long_inner;
-  return loop_is(subject->loop, TRAIT_WHOLE) && subject->divisions.count == 1 &&
+  return loop_is(subject->loop, TRAIT_WHOLE) && subject->all_divisions.count == 1 &&
          subject->baseline + inner < LEAST_SPEED_UP * (pace + inner);
 }
 

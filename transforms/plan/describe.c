@@ -117,8 +117,11 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .lanes = loop_lanes(nest, loop),
                        .trips = known_trips(nest, loop),
                        .most_trips = small_bound(loop)};
-  EACH_OF (Division, division, loop_divisions(nest, loop))
-    if (division_matters(nest, division, loop)) list_add(nest_arena(nest), &subject->divisions, division);
+  EACH_OF (Division, division, all_divisions(nest, loop)) {
+    bool matters = !division->varies && division_matters(nest, division, loop);
+    if (matters) list_add(nest_arena(nest), &subject->divisions, division);
+    if (matters || division_is_slow(division)) list_add(nest_arena(nest), &subject->all_divisions, division);
+  }
   subject->start.methods = map_new(nest_arena(nest));
   subject->as_is = iteration_cycles(nest, loop, NULL);
   /* Its inner loops then gain as much as it does, however long they are. */

@@ -7,6 +7,13 @@ static bool has_varying_divisor(const Stmt *loop) {
   return loop_is(loop, TRAIT_WHOLE) && loop_has_varying_divisor(loop);
 }
 
+bool loop_divides_slowly(Nest *nest, Stmt *loop) {
+  EACH_OF (Division, division,
+           (as_loop(loop)->is.walked ? loop_divisions(nest, loop) : all_divisions(nest, loop)))
+    if (division_is_slow(division)) return true;
+  return false;
+}
+
 static bool is_asked(const Strategy *strategy, Round round) {
   return strategy->round == round || (round == ROUND_PARTITION && strategy->round == ROUND_REPLACE);
 }
@@ -19,6 +26,9 @@ static bool has_gained(const Nest *nest, const Stmt *loop) {
 /* Null if there is no candidate. With `only`, no other strategy is asked, and the loop counts as forced. */
 static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strategy *only) {
   bool divides = loop_divisions(nest, loop).count || has_varying_divisor(loop);
+  /* Unasked, the parts of a loop with calls would be code for little gain, as none gets vectors. */
+  bool is_kept_whole =
+      nest->settings.cautious && region_effects(loop_body(loop)) & (OPAQUE_WRITES | OPAQUE_LEAVES);
   Subject *subject =
       round <= ROUND_PARTITION && !only && has_gained(nest, loop) ? describe_loop(nest, loop) : NULL;
   if (subject && !subject->divisions.count)
@@ -27,6 +37,7 @@ static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strate
     const Strategy *strategy = *each;
     if ((only ? strategy != only : !is_asked(strategy, round)) ||
         (subject && subject->is_claimed && strategy->round == round) ||
+        (strategy->round != ROUND_REPLACE && is_kept_whole) ||
         !(strategy->applies ? strategy->applies(nest, loop) : divides))
       continue;
     if (!subject) subject = describe_loop(nest, loop);
@@ -49,7 +60,7 @@ static Reason why_it_stays(const Subject *subject, const Division *division) {
 
 /* A division that some candidate could remove, and no chosen one does, says why. */
 static void mark_declined(const Subject *subject) {
-  EACH_ITEM (Division, division, subject->divisions) {
+  EACH_ITEM (Division, division, subject->all_divisions) {
     bool could = false;
     bool does = false;
     EACH_ITEM (Candidate, candidate, subject->candidates) {
@@ -71,7 +82,7 @@ static void explain(const Subject *subject) {
     nest_remark(nest, REMARK_PLAN, loop->site,
                 "%%%s: %s: %.2f cycles an iteration, set-up %.0f + %.0f once, %ld statements, %ld bytes%s",
                 name, candidate->name, usual_pace(subject, candidate), candidate->entry,
-                candidate->shared + subject->nest_set_up, candidate->size, candidate->bytes,
+                shared_set_up(subject, candidate), candidate->size, candidate->bytes,
                 candidate->chosen ? "; chosen" : "");
   const char *plan = plan_text(nest, as_loop(loop)->plan);
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");

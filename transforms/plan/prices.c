@@ -68,7 +68,7 @@ double usual_pace(const Subject *subject, const Candidate *candidate) {
 }
 
 static double candidate_cycles(const Subject *subject, const Candidate *candidate, Workload workload) {
-  return candidate->entry + (candidate->shared + subject->nest_set_up) / subject->entries +
+  return candidate->entry + shared_set_up(subject, candidate) / subject->entries +
          (double)workload.trips * pace_under(subject, candidate, workload);
 }
 

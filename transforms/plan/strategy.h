@@ -33,6 +33,7 @@ struct Candidate {
   Demand demand;          /* When it is built whatever it gains. */
   Candidate *backup;      /* It is built too, in a plain form, for the calls that fail this one's guards. */
   bool is_partial;        /* A later strategy may extend it to the divisions that it leaves. */
+  bool is_in_place;       /* It has no set-up, and so needs no gate. */
   bool is_general;        /* It serves every divisor, so the base may go. */
   bool is_rare;           /* Few calls run it, so it gets only spare budget. */
   bool is_unsure;         /* Its guards fail half the time. */
@@ -51,7 +52,8 @@ typedef struct {
 typedef struct {
   Nest *nest;
   Stmt *loop;
-  List divisions;     /* Those that matter. */
+  List divisions;     /* Those by an invariant that matter. */
+  List all_divisions; /* Those, and any other that uses the divider. */
   const Division *by; /* The one whose groups the workloads have, if a strategy names one. */
   bool forced;        /* The user's word wins. */
   bool falls_back;    /* Short trip counts can run the source's code. */
@@ -149,7 +151,14 @@ static inline const Method *method_for(const Candidate *candidate, const Divisio
 }
 /* Those that matter, and that the candidate has no method for. */
 List divisions_left(const Subject *subject, const Candidate *candidate);
-/* Asks each strategy what it would make of those. */
+/* Gives the division a method, and the candidate the steps and set-up for it. False if it cannot. */
+typedef bool Taker(const Subject *subject, Candidate *candidate, const Division *division);
+/* Offers the loop as it starts, and each partial candidate, with all that the strategy takes of the divisions
+   that they leave. Returns the first of these, or null. */
+Candidate *offer_extensions(Subject *subject, const Strategy *strategy, Taker *take);
+/* What it pays once in a call of the nest. */
+double shared_set_up(const Subject *subject, const Candidate *candidate);
+/* Asks each strategy what it would make of the divisions that are left. */
 void foresee_divisions_left(const Subject *subject, Candidate *candidate, const Iteration *iteration);
 /* Adds work on `input` and the divisor, which is shared if it can leave the loop around. */
 void add_set_up(const Subject *subject, Candidate *candidate, const Expr *input, const Division *division,
@@ -202,6 +211,11 @@ void write_entry(const Subject *subject, const Candidate *first, double pace);
 
 /* build.c: the loop's divisions that the step is to remove. */
 List planned_divisions(Nest *nest, const Stmt *loop, const char *step);
+/* Marks its loop as rewritten, and says by what means. */
+void note_replaced(Nest *nest, const Division *division, const char *means);
+
+/* plan.c: true if one of the loop's own divisions uses the divider, whatever its divisor. */
+bool loop_divides_slowly(Nest *nest, Stmt *loop);
 
 /* gate.c: false if the nest's gate cannot make this test of profit. */
 bool add_to_gate(Nest *nest, const Stmt *loop, const Expr *condition, Reason why);

@@ -4,6 +4,8 @@
 #include "transforms/plan/planner.h"
 
 enum { HIGHEST_THRESHOLD = 4096, GATE_CYCLES = 1 };
+/* Guards that take no longer than one division are repaid by the first iteration or two. */
+enum { UNGATED_CYCLES = 12 };
 
 /* A loop that leaves just after its set-up loses this share of its time at most. */
 static const double EARLY_LOSS = 0.12;
@@ -29,8 +31,9 @@ long crossing(const Subject *subject, const Candidate *version, double pace, dou
 void write_entry(const Subject *subject, const Candidate *first, double pace) {
   Stmt *loop = subject->loop;
   double gain = subject->baseline - pace;
-  if (!subject->falls_back || gain <= 0) return;
-  double once = first->shared + subject->nest_set_up;
+  double once = shared_set_up(subject, first);
+  if (!subject->falls_back || gain <= 0 || (first->is_in_place && first->entry + once <= UNGATED_CYCLES))
+    return;
   long warm_up = subject->leaves_early && loop_is_innermost(loop)
                      ? iterations_repaying(first->entry + (enclosing_loop(loop) ? 0 : once),
                                            EARLY_LOSS * subject->baseline)
@@ -52,7 +55,7 @@ static void add_steps(const Subject *subject, const Candidate *candidate) {
   const Step **plan = plan_of(subject->loop);
   for (const Step *step = candidate->plan; step; step = step->next)
     *plan = plan_with(nest_arena(subject->nest), *plan, step->name, step->value);
-  EACH_ITEM (Division, division, subject->divisions) {
+  EACH_ITEM (Division, division, subject->all_divisions) {
     const Method *method = method_for(candidate, division);
     if (method && method->step && plan_get(candidate->plan, method->step))
       set_planned(division->let, method->step, 1);
@@ -63,7 +66,7 @@ void write_plan(const Subject *subject) {
   *plan_of(subject->loop) = NULL;
   const Candidate *base = chosen_of_rank(subject, RANK_BASE, NULL);
   if (base) write_entry(subject, base, candidate_pace(subject, base, 1));
-  EACH_OF (Division, division, loop_divisions(subject->nest, subject->loop)) *plan_of(division->let) = NULL;
+  EACH_OF (Division, division, all_divisions(subject->nest, subject->loop)) *plan_of(division->let) = NULL;
   EACH_ITEM (Candidate, candidate, subject->candidates)
     if (candidate->chosen) add_steps(subject, candidate);
   EACH_ITEM (Candidate, candidate, subject->candidates)

@@ -188,9 +188,8 @@ static const char *why_unpromising(SourceFunction *function, SourceLoop *loop) {
   if (survey->cold) return "code that GCC takes to be cold";
   if (survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS)
     return "a loop that the profile shows to run fewer than 6 times";
-  if (survey->calls) return "a loop that has calls or volatile accesses";
-  return survey->promises || survey->has_digits ? NULL
-                                                : "a divisor that is not plainly the same in every iteration";
+  if (survey->calls && !survey->keeps_divider) return "a loop that has calls, unless it uses the divider";
+  return survey->promises || survey->has_digits ? NULL : "a shift, mask or constant divisor of data";
 }
 
 static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive motive) {

@@ -17,15 +17,11 @@ enum { LARGEST_COPIED_NEST = 60 };
 
 extern const Strategy count_strategy;
 
-typedef struct {
-  const Expr *quotient, *remainder;
-} Pair;
-
-static Pair keep_divided(Nest *nest, Stmt *loop, const Expr *x, const Expr *d, bool floors) {
+static Parts keep_divided(Nest *nest, Stmt *loop, const Expr *x, const Expr *d, bool floors) {
   Type type = nest_index_type();
   const Expr *quotient = keep_before(nest, loop, "q", type, expr_binary(floors ? OP_FLOORDIV : OP_DIV, x, d));
-  return (Pair){quotient,
-                keep_before(nest, loop, "r", type, expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d))};
+  return (Parts){quotient,
+                 keep_before(nest, loop, "r", type, expr_binary(floors ? OP_FLOORMOD : OP_MOD, x, d))};
 }
 
 static bool may_round_up(const Division *division) {
@@ -33,14 +29,14 @@ static bool may_round_up(const Division *division) {
 }
 
 /* Counters round down. */
-static Pair keep_start(Nest *nest, Stmt *loop, const Division *division) {
+static Parts keep_start(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *first = expr_speculate(expr_at(division->dividend, loop, loop_low(loop)));
   return keep_divided(nest, loop, expr_unary(OP_WRAP, nest_index_type(), first), division->divisor,
                       !division_truncates(division) || may_round_up(division));
 }
 
 /* Dividends are seldom negative, so a branch costs less than a choice of values. */
-static Pair truncated(Nest *nest, const Division *division, Pair floor) {
+static Parts truncated(Nest *nest, const Division *division, Parts floor) {
   Stmt *let = division->let;
   Symbol *q = insert_var(nest, let, "q", nest_index_type(), floor.quotient);
   Symbol *r = insert_var(nest, let, "r", nest_index_type(), floor.remainder);
@@ -51,27 +47,27 @@ static Pair truncated(Nest *nest, const Division *division, Pair floor) {
   append_set(nest, below->regions, r,
              expr_select(rounds, expr_sub(floor.remainder, division->divisor), floor.remainder));
   const Expr *quotient = insert_before(let, make_get(nest, q))->result->expr;
-  return (Pair){quotient, insert_before(let, make_get(nest, r))->result->expr};
+  return (Parts){quotient, insert_before(let, make_get(nest, r))->result->expr};
 }
 
 /* The remainder of a step may equal the divisor, which spares a step of one its division. */
-static Pair keep_step(Nest *nest, Stmt *loop, const Division *division) {
+static Parts keep_step(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *slope = expr_speculate(division->slope);
   if (prove_nonnegative(facts_at(loop), slope) && prove_le(facts_at(loop), slope, division->divisor))
-    return (Pair){expr_long(&nest->pool, 0), slope};
+    return (Parts){expr_long(&nest->pool, 0), slope};
   return keep_divided(nest, loop, expr_unary(OP_WRAP, nest_index_type(), slope), division->divisor, true);
 }
 
-static Pair carry(Nest *nest, Stmt *loop, const Division *division) {
+static Parts carry(Nest *nest, Stmt *loop, const Division *division) {
   Type type = nest_index_type();
   const Expr *d = division->divisor;
-  Pair start = keep_start(nest, loop, division);
-  Pair step = keep_step(nest, loop, division);
+  Parts start = keep_start(nest, loop, division);
+  Parts step = keep_step(nest, loop, division);
   Symbol *q = insert_var(nest, loop, "q", type, start.quotient);
   Symbol *r = insert_var(nest, loop, "r", type, start.remainder);
 
   Stmt *first = loop_body(loop)->first;
-  Pair now;
+  Parts now;
   now.quotient = insert_before(first, make_get(nest, q))->result->expr;
   now.remainder = insert_before(first, make_get(nest, r))->result->expr;
   insert_before(division->let,
@@ -96,11 +92,11 @@ static const Expr *keep_fraction(Nest *nest, Stmt *loop, const Expr *numerator, 
   return keep_before(nest, loop, "fraction", type, expr_binary(OP_DIV, expr_unary(OP_WRAP, type, scaled), d));
 }
 
-static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
+static Parts accumulate(Nest *nest, Stmt *loop, const Division *division) {
   const Expr *d = division->divisor;
   const Expr *n = expr_sub(loop->result->expr, loop_low(loop));
-  Pair start = keep_start(nest, loop, division);
-  Pair step = keep_step(nest, loop, division);
+  Parts start = keep_start(nest, loop, division);
+  Parts step = keep_step(nest, loop, division);
   const Expr *fraction = keep_fraction(nest, loop, start.remainder, d);
   const Expr *unit = expr_pow2(&nest->pool, FRACTION_BITS);
   const Expr *rate = expr_add(expr_mul(step.quotient, unit), keep_fraction(nest, loop, step.remainder, d));
@@ -112,7 +108,7 @@ static Pair accumulate(Nest *nest, Stmt *loop, const Division *division) {
   Stmt *let = insert_before(loop_body(loop)->first,
                             make_kept(nest, "carried", half, expr_unary(OP_WRAP, half, carried)));
   const Expr *quotient = expr_add(start.quotient, let->result->expr);
-  return (Pair){quotient, expr_sub(division->dividend, expr_mul(quotient, d))};
+  return (Parts){quotient, expr_sub(division->dividend, expr_mul(quotient, d))};
 }
 
 static bool need_word(Guards *guards, const Stmt *at, const Expr *e) {
@@ -148,20 +144,18 @@ static List guard_counters(Nest *nest, Stmt *loop) {
 }
 
 static void replace_all(Nest *nest, Stmt *loop, const List *chosen,
-                        Pair (*strategy)(Nest *, Stmt *, const Division *)) {
+                        Parts (*strategy)(Nest *, Stmt *, const Division *)) {
   List all = loop_divisions(nest, loop);
   EACH_ITEM (Division, division, *chosen) {
     bool rounds_up = may_round_up(division);
-    Pair floor = strategy(nest, loop, division);
+    Parts floor = strategy(nest, loop, division);
     EACH_ITEM (Division, other, all) {
       if (!divisions_agree(division, other)) continue;
-      Pair pair = rounds_up && may_round_up(other) ? truncated(nest, other, floor) : floor;
-      stmt_set_operand(other->let, 0, operator_is_quotient(other->op) ? pair.quotient : pair.remainder);
+      Parts parts = rounds_up && may_round_up(other) ? truncated(nest, other, floor) : floor;
+      stmt_set_operand(other->let, 0, part_for(other, parts));
     }
-    if (loop_is(loop, TRAIT_MAIN))
-      nest_rewrote(nest, loop->site, "replaced '%s' with a counter", division->let->source_text);
+    note_replaced(nest, division, "a counter");
   }
-  as_loop(loop)->is.rewritten = true;
 }
 
 static const Expr *fraction_is_exact(const Stmt *loop, const List *chosen) {
@@ -187,7 +181,7 @@ static const Expr *rounds_down(Nest *nest, const Stmt *loop, const Division *div
 
 /* Counts in a copy that runs where `suits` holds and no dividend is negative. Null if there is none. */
 static Stmt *count_in_copy(Nest *nest, Stmt *loop, const List *chosen, const Expr *suits,
-                           Pair (*strategy)(Nest *, Stmt *, const Division *)) {
+                           Parts (*strategy)(Nest *, Stmt *, const Division *)) {
   List natural = {0};
   EACH_ITEM (Division, division, *chosen) {
     const Expr *test = rounds_down(nest, loop, division);

@@ -9,12 +9,14 @@
 
 /* Cycles beside the division for the multiplier, from the sweep of trip counts on Zen 3. */
 enum { RECIPROCAL_SET_UP = 8, RATIO_OPERATIONS = 8 };
+/* The value of the step. */
+enum { IN_LANES = 1, IN_WORDS };
 
 extern const Strategy reciprocal_strategy;
 
 static bool can_multiply(Guards *guards, Stmt *loop, const Division *division) {
-  if (!division_is_slow(division) || !division_matters(guards->nest, division, loop) ||
-      !reciprocal_form(guards->nest, division->let).kind)
+  if (division->varies || !division_is_slow(division) || !division_matters(guards->nest, division, loop) ||
+      !reciprocal_form(guards->nest, division->let, true).kind)
     return false;
   int kept = guards->added.count;
   const Expr *d = expr_speculate(source_division(division->let)->args[1]);
@@ -35,12 +37,9 @@ static List guard_reciprocals(Nest *nest, Stmt *loop) {
   return chosen;
 }
 
-static void replace(Nest *nest, Stmt *loop, const Division *division, const Expr *value) {
+static void replace(Nest *nest, const Division *division, const Expr *value) {
   stmt_set_operand(division->let, 0, value);
-  as_loop(loop)->is.rewritten = true;
-  if (loop_is(loop, TRAIT_MAIN))
-    nest_rewrote(nest, loop->site, "replaced '%s' with a multiplication by the reciprocal",
-                 division->let->source_text);
+  note_replaced(nest, division, "a multiplication by the reciprocal");
 }
 
 static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
@@ -59,7 +58,7 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
     const Division *division = division_in_copy(nest, copy, loop, divisions.items[i]);
     const Expr *factor = shortcuts[i].factor ? find_shortcut(nest, division->let).factor : NULL;
     if (factor)
-      replace(nest, copy, division, multiply_by_ratio(nest, division, factor, shortcuts[i].type.bits));
+      replace(nest, division, multiply_by_ratio(nest, division, factor, shortcuts[i].type.bits));
     else if (!shortcuts[i].factor)
       stmt_set_operand(division->let, 0,
                        expr_binary(division->op, expr_unary(OP_EXACT, shortcuts[i].type, division->dividend),
@@ -71,9 +70,10 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
 /* For residues of 33 to 47 bits, the long division ran at 0.74 to 0.96 of a fast divider, on Zen 5. */
 static bool may_be_middling(const Subject *subject, const Division *division) {
   Stmt *loop = subject->loop;
-  return !operator_is_quotient(division->op) &&
-         reciprocal_form(subject->nest, division->let).kind == FORM_DOUBLE && loop_is(loop, TRAIT_WHOLE) &&
-         loop_is_innermost(loop) && !subject->forced && divider_is_fast(subject->nest);
+  return subject->divisions.count == 1 &&
+         reciprocal_form(subject->nest, division->let, false).kind == FORM_DOUBLE_REMAINDER &&
+         loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) && !subject->forced &&
+         divider_is_fast(subject->nest);
 }
 
 static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
@@ -92,33 +92,32 @@ static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
 }
 
 /* Each form is chosen first, while the lets still show what they compute. */
-static bool build(Nest *nest, Stmt *loop, long value) {
-  (void)value;
+static bool build(Nest *nest, Stmt *loop, long where) {
   List divisions = guard_reciprocals(nest, loop);
-  const Expr *values[divisions.count + 1];
-  for (int i = 0; i < divisions.count; i++) {
-    const Division *division = divisions.items[i];
-    values[i] = multiply_instead(nest, division, reciprocal_form(nest, division->let));
+  Map parts = map_new(nest_arena(nest));
+  EACH_ITEM (Division, division, divisions) {
+    if (map_get(&parts, division)) continue;
+    Parts own = multiply_instead(nest, division, reciprocal_form(nest, division->let, where == IN_LANES));
+    EACH_OF (Division, twin, twins_among(nest, &divisions, division))
+      if (part_for(twin, own)) map_put(&parts, twin, part_for(twin, own));
   }
-  for (int i = 0; i < divisions.count; i++) replace(nest, loop, divisions.items[i], values[i]);
+  EACH_ITEM (Division, division, divisions) replace(nest, division, map_get(&parts, division));
   return divisions.count > 0;
 }
 
 /* A shortcut with a condition is taken. */
-static Method reciprocal_method(const Subject *subject, const Division *division, Shortcut shortcut) {
-  Form form = reciprocal_form(subject->nest, division->let);
-  long multiply = subject->nest->settings.multiply;
-  long remainder = !operator_is_quotient(division->op);
-  long latency =
-      multiply + 5 + 6L * (division->let->result->type.kind == TYPE_SIGNED) + remainder * (multiply + 1);
-  int bits = shortcut.condition ? shortcut.type.bits : form.bits;
-  return (Method){reciprocal_strategy.name,
-                  (double)(shortcut.factor ? RATIO_OPERATIONS : form_operations(form) + 2 * remainder),
-                  2,
-                  (double)(form.kind == FORM_DOUBLE && !shortcut.factor ? 2 * latency : latency),
-                  .bits = bits,
-                  .reads_dividend = true,
-                  .has_vector_form = bits <= 32};
+static Method reciprocal_method(const Subject *subject, const Division *division, bool in_lanes,
+                                Shortcut shortcut) {
+  Method method =
+      form_method(subject->nest, division, reciprocal_form(subject->nest, division->let, in_lanes));
+  method.step = reciprocal_strategy.name;
+  if (shortcut.condition) method.bits = shortcut.type.bits;
+  if (shortcut.factor) {
+    method.operations = RATIO_OPERATIONS;
+    method.latency = form_method(subject->nest, division, (Form){FORM_REMAINDER, method.bits}).latency;
+  }
+  method.has_vector_form = method.bits <= 32;
+  return method;
 }
 
 static bool is_multiplied(const Candidate *candidate, const Division *division) {
@@ -126,67 +125,67 @@ static bool is_multiplied(const Candidate *candidate, const Division *division) 
   return method && method->step == reciprocal_strategy.name;
 }
 
-static bool take_division(const Subject *subject, Candidate *candidate, const Division *division,
-                          Course dividend) {
-  (void)dividend;
+static bool price_division(const Subject *subject, Candidate *candidate, const Division *division,
+                           bool in_lanes) {
   Guards guards = {.nest = subject->nest};
   if (!can_multiply(&guards, subject->loop, division)) return false;
   guards_undo(&guards, 0);
   bool is_new = true;
   EACH_ITEM (Division, other, subject->divisions)
     is_new &= other->divisor != division->divisor || !is_multiplied(candidate, other);
-  set_method(subject, candidate, division->let, reciprocal_method(subject, division, (Shortcut){0}));
+  set_method(subject, candidate, division->let,
+             reciprocal_method(subject, division, in_lanes, (Shortcut){0}));
   if (!is_new) return true;
-  Form form = reciprocal_form(subject->nest, division->let);
-  double divisions = form.bits < 64 ? 1 : form.kind == FORM_DOUBLE ? 3 : 1.5;
+  Form form = reciprocal_form(subject->nest, division->let, true);
+  double divisions = form.bits < 64 ? 1 : form.kind >= FORM_DOUBLE ? 3 : 1.5;
   candidate->bytes += VERSION_BYTES;
   add_set_up(subject, candidate, division->divisor, division,
              RECIPROCAL_SET_UP + divisions * divider_latency(subject->nest, 2 * form.bits));
   return true;
 }
 
-/* The model with reciprocals for the divisions that it leaves. Null if there is none. */
-static Candidate *extended(const Subject *subject, const Candidate *model) {
-  const char *name =
-      model->name ? arena_format(nest_arena(subject->nest), "%s and reciprocal", model->name) : "reciprocal";
-  Candidate *candidate = candidate_like(
-      subject, model, model->strategy ? model->strategy : &reciprocal_strategy, name, model->rank);
-  List taken = divisions_left(subject, model);
-  for (int i = taken.count; i--;)
-    if (!take_division(subject, candidate, taken.items[i], (Course){0})) list_remove(&taken, taken.items[i]);
-  add_step(subject, candidate, "reciprocal", 1);
-  add_step(subject, candidate, "middling", taken.count == 1 && may_be_middling(subject, taken.items[0]));
-  return taken.count ? candidate : NULL;
+static bool foresee(const Subject *subject, Candidate *candidate, const Division *division, Course dividend) {
+  (void)dividend;
+  return price_division(subject, candidate, division, true);
+}
+
+/* True if nothing but the divisions that are left keeps the loop from vectors. */
+static bool may_get_lanes(const Subject *subject, const Candidate *candidate) {
+  Map methods = map_copy(&candidate->methods);
+  static const Method in_lanes = {.reads_dividend = true, .has_vector_form = true};
+  EACH_OF (Division, division, divisions_left(subject, candidate))
+    if (division_is_slow(division)) map_put(&methods, division->let, &in_lanes);
+  return iteration_cycles(subject->nest, subject->loop, &methods).unrolled_simd > 0;
+}
+
+static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {
+  if (division->varies || !division_is_slow(division)) return false;
+  long where = plan_get(candidate->plan, "reciprocal");
+  if (!where) where = may_get_lanes(subject, candidate) ? IN_LANES : IN_WORDS;
+  if (!price_division(subject, candidate, division, where == IN_LANES)) return false;
+  add_step(subject, candidate, "reciprocal", where);
+  add_step(subject, candidate, "middling", may_be_middling(subject, division));
+  return true;
 }
 
 static void propose_shortcut(Subject *subject, Candidate *base) {
   Candidate *shorter =
       candidate_like(subject, base->draft, &reciprocal_strategy, "shorter reciprocal", RANK_REFINEMENT);
   shorter->parent = base;
+  shorter->is_partial = false;
   add_step(subject, shorter, "shortcut", 1);
   EACH_ITEM (Division, division, subject->divisions) {
     Shortcut shortcut =
         is_multiplied(base, division) ? find_shortcut(subject->nest, division->let) : (Shortcut){0};
     if (!shortcut.condition) continue;
-    set_method(subject, shorter, division->let, reciprocal_method(subject, division, shortcut));
+    set_method(subject, shorter, division->let, reciprocal_method(subject, division, true, shortcut));
     shorter->size = stmt_size(subject->loop);
   }
   if (shorter->size) offer(subject, shorter);
 }
 
-/* A refinement of a candidate becomes one of the extended candidate. */
 static void propose(Subject *subject) {
-  List earlier = subject->candidates;
-  Map extensions = map_new(nest_arena(subject->nest));
-  EACH_ITEM (Candidate, partial, earlier) {
-    Candidate *candidate = partial->is_partial ? extended(subject, partial->draft) : NULL;
-    if (!candidate) continue;
-    map_put(&extensions, partial, candidate);
-    candidate->parent = map_get(&extensions, partial->parent);
-    offer(subject, candidate);
-  }
-  Candidate *base = extended(subject, &subject->start);
-  if (base) offer(subject, base);
+  Candidate *base = offer_extensions(subject, &reciprocal_strategy, take_division);
   if (base && merits_refinement(subject)) propose_shortcut(subject, base);
 }
 
@@ -197,4 +196,4 @@ const Strategy reciprocal_strategy = {"reciprocal",
                                       {{"shortcut", AT_REPLACE, .build = build_shortcuts},
                                        {"middling", AT_REPLACE, .build = leave_middling_moduli},
                                        {"reciprocal", AT_REPLACE, .build = build, .outer_first = true}},
-                                      .foresee = take_division};
+                                      .foresee = foresee};

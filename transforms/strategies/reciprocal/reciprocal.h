@@ -2,18 +2,21 @@
 #ifndef LOOPSPLIT_RECIPROCAL_H
 #define LOOPSPLIT_RECIPROCAL_H
 
-#include "analysis/loops/loops.h"
+#include "transforms/edit/edit.h"
 
 /* forms.c: the narrowest word and the shortest form that the operands of a division allow. */
 /* By the dividend, for a word of n bits. */
 typedef enum {
   FORM_NONE,
-  FORM_TINY,      /* Below 2^(n / 2). */
-  FORM_SMALL,     /* Below 2^(n - 1). A floor division flips a negative one into that range. */
-  FORM_UNSIGNED,  /* Below 2^n. */
-  FORM_REMAINDER, /* The same, where no quotient is wanted. */
+  FORM_TINY,           /* Below 2^(n / 2). A floor division flips a negative one into that range. */
+  FORM_TINY_REMAINDER, /* The same, where no quotient is wanted. */
+  FORM_TINY_SIGNED,    /* Half a word with a sign, and so is the divisor. */
+  FORM_SMALL,          /* Below 2^(n - 1), or flipped. */
+  FORM_UNSIGNED,       /* Below 2^n. */
+  FORM_REMAINDER,
   FORM_SIGNED,
-  FORM_DOUBLE /* Two words. */
+  FORM_DOUBLE, /* Two words. */
+  FORM_DOUBLE_REMAINDER
 } FormKind;
 
 typedef struct {
@@ -21,9 +24,11 @@ typedef struct {
   int bits;
 } Form;
 
-Form reciprocal_form(Nest *nest, const Stmt *let);
-/* Without those that make a remainder of the quotient. */
-int form_operations(Form form);
+/* Lanes are best as narrow as can be. A scalar gains by a whole word, of which the dividend fills half. */
+Form reciprocal_form(Nest *nest, const Stmt *let, bool in_lanes);
+/* For a divisor that has only `floor((2^n - 1) / d)` beside it. */
+Form learned_form(const Nest *nest, const Division *division);
+Method form_method(const Nest *nest, const Division *division, Form form);
 
 /* A condition on invariants under which a shorter form will do. */
 typedef struct {
@@ -35,8 +40,11 @@ typedef struct {
 Shortcut find_shortcut(Nest *nest, const Stmt *let);
 
 /* multipliers.c: the arithmetic. Set-up goes before the division's loop, and the rest before its let. */
-/* The value of the division, for a divisor that is neither 0 nor -1. */
-const Expr *multiply_instead(Nest *nest, const Division *division, Form form);
+/* For a divisor that is neither 0 nor -1. A form for remainders gives no quotient. */
+Parts multiply_instead(Nest *nest, const Division *division, Form form);
+/* The same before `at`, for the positive divisor `d` and its learned multiplier. */
+Parts multiply_by_learned(Nest *nest, Stmt *at, const Division *division, Form form, const Expr *d,
+                          const Expr *multiplier);
 /* The same for the remainder of a product with the invariant `factor`, by 1 to 2^(bits - 1). */
 const Expr *multiply_by_ratio(Nest *nest, const Division *division, const Expr *factor, int bits);
 

@@ -150,7 +150,7 @@ static const Division *common_period(Nest *nest, const Stmt *loop, const Divisio
                  expr_long(&nest->pool, period),
                  expr_long(&nest->pool, 1),
                  expr_long(&nest->pool, 0),
-                 true};
+                 .is_period = true};
   return arena_copy(nest_arena(nest), &by, sizeof by);
 }
 
