@@ -102,7 +102,7 @@ constexpr bool EMULATES_GATHERS = BUILDING_GCC_MAJOR >= 12;
 constexpr bool CAN_MASK_WIDE_TAILS = !BUILT_FOR_X86 || BUILDING_GCC_MAJOR >= 14;
 
 /* Plugins lack the header that would tell which targets vectorize MULT_HIGHPART_EXPR. */
-constexpr bool HAS_VECTOR_HIGH_PRODUCTS = BUILT_FOR_X86;
+constexpr bool HAS_HIGH_PRODUCTS = BUILT_FOR_X86;
 
 /* SVE has it. */
 constexpr bool VECTORS_LACK_DIVISION = BUILT_FOR_X86;

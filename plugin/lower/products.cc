@@ -1,7 +1,8 @@
-/* The upper word of a product of 16 or 32 bits.
+/* The upper word of a product.
 
-   As MULT_HIGHPART_EXPR it takes half the shuffles of a widened product in a vector. Scalars have no
-   expansion for that code, so those that the vectorizer leaves are widened again. */
+   As MULT_HIGHPART_EXPR it takes half the shuffles of a widened product in a vector. Scalars of 16 or 32 bits
+   have no expansion for that code, so those that the vectorizer leaves are widened again. Those of 64 bits
+   need it too: GCC takes three multiplications for a widened factor that it has traced back to an `int`. */
 #include "plugin/lower/lowerer.h"
 
 namespace {
@@ -58,15 +59,18 @@ void protect_signs_of_factors() {
 
 tree high_product(Lowerer &lowerer, const Atom *shift) {
   const Expr *product = expr_bare(shift->args[0]);
-  if (!HAS_VECTOR_HIGH_PRODUCTS || lowerer.for_debugger || product->count != 1 || expr_degree(product) != 2 ||
+  if (lowerer.for_debugger || product->count != 1 || expr_degree(product) != 2 ||
       mpz_cmp_ui(product->terms->coefficient, 1) != 0)
     return NULL_TREE;
   const Expr *factors[] = {product->terms->factors[0]->alone, product->terms->factors[1]->alone};
   Type both = common_type(factors[0], factors[1]);
   if (both.bits < 16) both.bits = 16;
-  if (!is_word(both.bits) || shift->args[1] != expr_pow2(product->pool, both.bits)) return NULL_TREE;
-  products_exist = true;
+  if (shift->args[1] == expr_pow2(product->pool, 64) && both.bits < 64) both.bits = 64;
+  if (!HAS_HIGH_PRODUCTS || both.bits > BITS_PER_WORD ||
+      shift->args[1] != expr_pow2(product->pool, both.bits))
+    return NULL_TREE;
   tree word = gimple_type(lowerer, both);
+  products_exist |= is_word(both.bits);
   tree left = lower_expr(lowerer, factors[0], word);
   return operate(lowerer, MULT_HIGHPART_EXPR, word, left, lower_expr(lowerer, factors[1], word));
 }

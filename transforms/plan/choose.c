@@ -39,6 +39,7 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
   bool saves_divider = !subject->divisions.count ||
                        slow_divisions_left(subject, candidate) < slow_divisions_left(subject, NULL);
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
+  if (candidate->is_in_place) least = LEAST_SPEED_UP; /* It risks neither set-up nor a gate. */
   if (!saves_divider || candidate->cycles.waits) least = LEAST_SCALAR_SPEED_UP;
   /* A short, cheap loop inside another loses a sixth to its gate. Unasked, only SIMD is worth that risk. */
   bool gate_repeats = subject->nest->settings.cautious && subject->nest->settings.nested &&
@@ -149,7 +150,10 @@ bool version_pays(const Subject *subject, const char *name, double gain, long by
    run needs for its constant divisor, as the first round has priced it. */
 static bool is_first_rewrite(const Subject *subject, const Candidate *candidate) {
   bool is_first = !chosen_of_rank(subject, RANK_VERSION, NULL);
-  if (loop_is(subject->loop, TRAIT_WHOLE)) return candidate->may_be_simd ? is_first : !has_rewrite(subject);
+  const Candidate *base = chosen_of_rank(subject, RANK_BASE, NULL);
+  bool may_be_simd = base && base->is_in_place ? candidate->cycles.simd > 0 : candidate->may_be_simd;
+  if (loop_is(subject->loop, TRAIT_WHOLE))
+    return may_be_simd && candidate->may_be_simd ? is_first : !has_rewrite(subject);
   return is_first && subject->period && candidate->cycles.simd > 0 && loop_is(subject->loop, TRAIT_MAIN) &&
          !as_loop(subject->loop)->version_name;
 }

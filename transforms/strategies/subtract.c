@@ -6,10 +6,14 @@
    Data that often falls outside would have the test mispredicted. So each iteration earns a credit, a miss
    spends several, and a loop that runs out of them divides for a while without the test. */
 #include "transforms/plan/strategy.h"
+
 #include "transforms/strategies/subtract/window.h"
+#include <stdlib.h>
 
 /* A mispredicted test takes about 16 cycles on Zen 5, so misses cost an iteration one cycle at most. */
 enum { MISS_CREDITS = 16, FIRST_CREDITS = 64, PAUSE = 256 };
+/* So does a branch that is taken once in so many steps. With the least steps, short periods are predicted. */
+enum { STEPS_PER_WRAP = 16, LARGEST_PLAIN_STEP = 2 };
 enum { STEP_OPERATIONS = 3, STEP_LATENCY = 2, CREDIT_OPERATIONS = 2, BYPASS_BYTES = 30 };
 /* Guesses at the share of dividends that fall outside. */
 static const double MISSES[] = {[SURE_PERHAPS] = 0.7, [SURE_LIKELY] = 0.03, [SURE_BY_PROOF] = 0};
@@ -58,16 +62,30 @@ static Parts reduce(const Operands *operands, Window window) {
   return parts;
 }
 
-/* One comparison tests both ends, and fails for a divisor that is not positive. */
-static void try_window(const Bypass *bypass, const Operands *operands, Window window) {
+static const Expr *positive_part(const Expr *e) { return expr_binary(OP_MAX, e, expr_long(e->pool, 0)); }
+
+/* One comparison tests both ends. The limit is the divisor, or zero for a test that is to fail. */
+static void try_window(const Bypass *bypass, const Operands *operands, Window window, const Expr *limit) {
   Type word = type_of(TYPE_UNSIGNED, operands->type.bits);
   Parts parts = reduce(operands, window);
-  const Expr *limit =
-      append_wrapped(operands, word, expr_binary(OP_MAX, operands->d, expr_long(operands->d->pool, 0)));
+  limit = append_wrapped(operands, word, limit);
   const Expr *rest = append_wrapped(operands, word, parts.remainder);
   Stmt *test = region_append(operands->into, make_if(operands->nest, expr_binary(OP_LT, rest, limit)));
   as_if(test)->chance = 100;
-  take_bypass(bypass, test->regions, (Parts){parts.quotient, rest});
+  take_bypass(bypass, test->regions, (Parts){parts.quotient, expr_unary(OP_EXACT, operands->type, rest)});
+}
+
+/* A branch takes the subtraction off the chain from one iteration to the next, if it is well predicted. */
+static void try_unwrapped(const Bypass *bypass, const Operands *operands, const Expr *step) {
+  long size;
+  const Expr *limit = positive_part(operands->d);
+  if (!expr_as_long(step, &size) || labs(size) > LARGEST_PLAIN_STEP) {
+    const Expr *share = expr_binary(OP_FLOORDIV, limit, expr_long(step->pool, STEPS_PER_WRAP));
+    const Expr *is_small =
+        expr_binary(OP_LE, expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, operands->type.bits), step), share);
+    limit = expr_select(is_small, limit, expr_long(step->pool, 0));
+  }
+  try_window(bypass, operands, (Window){0}, limit);
 }
 
 /* Short inner loops share theirs over all their runs. */
@@ -87,7 +105,7 @@ static void try_on_credit(const Bypass *bypass, Operands operands, Window window
   Stmt *test = region_append(operands.into, make_if(nest, at_least(held, 0)));
   as_if(test)->chance = 100;
   operands.into = test->regions;
-  try_window(bypass, &operands, window);
+  try_window(bypass, &operands, window, positive_part(operands.d));
   append_set(nest, operands.into, credits,
              expr_select(at_least(held, MISS_CREDITS), expr_plus(held, -MISS_CREDITS),
                          expr_long(&nest->pool, -PAUSE)));
@@ -109,11 +127,11 @@ static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *c
   }
   Bypass bypass = open_bypass(nest, twins);
   operands.into = bypass.ways;
-  if (window.creeps) try_window(&bypass, &operands, (Window){0});
+  if (window.step) try_unwrapped(&bypass, &operands, window.step);
   if (needs_credits(first, window))
     try_on_credit(&bypass, operands, window, credits);
   else
-    try_window(&bypass, &operands, window);
+    try_window(&bypass, &operands, window, positive_part(operands.d));
   close_bypass(&bypass);
 }
 
@@ -161,14 +179,14 @@ static bool take_division(const Subject *subject, Candidate *candidate, const Di
   Type type = working_type(nest, division);
   if (!type.bits) return false;
   bool is_proved = window.sureness == SURE_BY_PROOF;
-  int steps = window.creeps ? 0 : window.steps + window.dips;
+  int steps = window.step && expr_as_number(window.step) ? 0 : window.steps + window.dips;
   int test = is_proved ? 0 : 1 + 2 * (type.kind == TYPE_SIGNED && division->varies);
+  bool opens_credits = needs_credits(division, window) && !plan_get(candidate->plan, "subtract");
   double wait = MISSES[window.sureness] * divider_latency(nest, division->let->result->type.bits);
   set_method(subject, candidate, division->let,
              (Method){subtract_strategy.name,
-                      STEP_OPERATIONS * steps + test + CREDIT_OPERATIONS * needs_credits(division, window) +
-                          wait / 2,
-                      1, STEP_LATENCY * steps + wait, wait / 2, .bits = type.bits, .reads_dividend = true,
+                      STEP_OPERATIONS * steps + test + CREDIT_OPERATIONS * opens_credits + wait / 2, 1,
+                      STEP_LATENCY * steps + wait, wait / 2, .bits = type.bits, .reads_dividend = true,
                       .has_vector_form = is_proved && type.bits <= 64});
   add_step(subject, candidate, "subtract", 1);
   candidate->bytes += is_proved ? 0 : BYPASS_BYTES;

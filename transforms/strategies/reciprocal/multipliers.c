@@ -34,7 +34,7 @@ static const Expr *small_quotient(const Words *words, const Expr *x) {
 static const Expr *tiny_remainder(const Words *words, const Expr *x) {
   const Expr *d = once(words, capped(words, unit(words, words->word.bits / 2)));
   const Expr *ratio = once(words, expr_plus(expr_binary(OP_DIV, expr_plus(unit(words, 0), -1), d), 1));
-  return each(words, high(words, each(words, expr_mul(x, ratio)), d));
+  return each(words, high(words, each(words, expr_mul(each(words, x), ratio)), d));
 }
 
 /* The multiplier has the divisor's sign, and is too large by less than any operand of half a word shows. The
@@ -85,8 +85,12 @@ static const Expr *unsigned_remainder(const Words *words, const Expr *x) {
       .remainder;
 }
 
+static const Expr *content(const Words *words, Symbol *variable) {
+  return insert_before(words->at, make_get(words->nest, variable))->result->expr;
+}
+
 /* Moeller and Granlund's division of two words by one, for an upper word below D. All is first shifted so
-   that the divisor's top bit is set. The estimate is off by one at most, either way. */
+   that the divisor's top bit is set. The estimate is often one too large, and seldom one too small. */
 static Parts long_division(const Words *words, const Expr *upper, const Expr *lower) {
   const Expr *rest = once(words, expr_plus(expr_unary(OP_BITLENGTH, words->word, words->size), -1));
   const Expr *shift = once(words, expr_sub(number(words, words->word.bits - 1), rest));
@@ -102,13 +106,15 @@ static Parts long_division(const Words *words, const Expr *upper, const Expr *lo
   const Expr *q = each(words, expr_add(expr_add(high(words, inverse, upper), upper), expr_plus(carry, 1)));
   const Expr *r = each(words, expr_sub(lower, expr_mul(q, d)));
   const Expr *is_over = expr_binary(OP_LT, fraction, r);
-  r = each(words, expr_add(r, expr_binary(OP_AND, d, each(words, expr_times(is_over, -1)))));
-  return (Parts){each(words, expr_add(expr_sub(q, is_over), expr_binary(OP_LE, d, r))),
-                 each(words, shifted(words, reduced_once(words, r, d), shift))};
-}
-
-static const Expr *content(const Words *words, Symbol *variable) {
-  return insert_before(words->at, make_get(words->nest, variable))->result->expr;
+  q = each(words, expr_sub(q, is_over));
+  r = each(words, expr_select(is_over, each(words, expr_add(r, d)), r));
+  Symbol *quotient = insert_var(words->nest, words->at, "quotient", words->word, q);
+  Symbol *remainder = insert_var(words->nest, words->at, "remainder", words->word, r);
+  Stmt *is_short = insert_before(words->at, make_if(words->nest, expr_binary(OP_LE, d, r)));
+  as_if(is_short)->chance = 1;
+  append_set(words->nest, is_short->regions, quotient, expr_unary(OP_WRAP, words->word, expr_plus(q, 1)));
+  append_set(words->nest, is_short->regions, remainder, expr_unary(OP_WRAP, words->word, expr_sub(r, d)));
+  return (Parts){content(words, quotient), each(words, shifted(words, content(words, remainder), shift))};
 }
 
 /* The same in the arm, before a statement that is to set the variable. */

@@ -1,6 +1,6 @@
 #include "transforms/strategies/subtract/window.h"
 
-enum { MOST_SUBTRACTIONS = 3, LARGEST_CREEP = 2, TRACED_COPIES = 3 };
+enum { MOST_SUBTRACTIONS = 3, TRACED_COPIES = 3 };
 
 static const Expr *unwrap_atom(void *context, const Atom *atom, const Expr *const *args) {
   (void)context;
@@ -10,9 +10,14 @@ static const Expr *unwrap_atom(void *context, const Atom *atom, const Expr *cons
 
 static const Expr *unwrapped(const Expr *e) { return expr_rewrite(e, unwrap_atom, NULL); }
 
+/* A conversion of data is opaque. */
 static const Stmt *definition_of(const Expr *e) {
   const Atom *atom = expr_as_op(unwrapped(e), OP_SYMBOL);
-  return atom ? atom->symbol->definition : NULL;
+  const Stmt *stmt = atom ? atom->symbol->definition : NULL;
+  const Stmt *source = stmt && stmt->kind == STMT_OPAQUE && stmt->operand_count == 1 && !stmt_effects(stmt)
+                           ? definition_of(stmt->operands[0])
+                           : NULL;
+  return source && !type_equal(source->result->type, stmt->result->type) ? source : stmt;
 }
 
 /* The same member, or an element of the same array. */
@@ -46,7 +51,8 @@ static bool counts_up_to(const Stmt *loop, const Expr *divisor) {
 }
 
 static bool is_carried(const Stmt *value, const Stmt *loop) {
-  return stmt_contains(loop, value) && (value->kind == STMT_GET || operands_are_invariant(value, loop));
+  return stmt_contains(loop, value) &&
+         (value->kind == STMT_GET || (value->kind == STMT_LOAD && operands_are_invariant(value, loop)));
 }
 
 /* How many times the sum holds the divisor. */
@@ -77,17 +83,18 @@ static Window guess(const Nest *nest, const Division *division) {
   if (!expr_as_long(expr_constant_term(sum), &constant)) return (Window){0};
   int reduced = 0;
   int large = (int)multiple;
-  const Stmt *value = NULL;
+  const Expr *cursor = NULL;
   Window window = {.dips = constant < 0};
   EACH_TERM (term, sum) {
     if (!term->degree) continue;
     const Expr *part = expr_from_terms(sum->pool, term, 1);
     if (!is_plain(part, loop)) return (Window){0};
-    value = term->degree == 1 ? definition_of(term->factors[0]->alone) : NULL;
+    const Stmt *value = term->degree == 1 ? definition_of(term->factors[0]->alone) : NULL;
     bool is_reduced = was_reduced(nest, value, TRACED_COPIES) || counts_up_to(value, divisor);
     bool adds = mpz_sgn(term->coefficient) > 0;
     reduced += is_reduced;
     large += is_reduced && adds;
+    if (is_reduced && adds && is_carried(value, loop)) cursor = part;
     window.dips |= !adds || !is_reduced;
     window.has_data |= !is_reduced && !expr_is_invariant(part, loop);
   }
@@ -95,8 +102,8 @@ static Window guess(const Nest *nest, const Division *division) {
   window.sureness = reduced || multiple ? SURE_LIKELY : SURE_PERHAPS;
   window.dips &= !division_truncates(division) && !multiple;
   window.steps = large > MOST_SUBTRACTIONS ? MOST_SUBTRACTIONS : large > 2 ? large - 1 : 1;
-  window.creeps = sum->count == 2 && reduced && !multiple && constant > 0 && constant <= LARGEST_CREEP &&
-                  is_carried(value, loop) && value->kind != STMT_FOR;
+  const Expr *step = cursor && !multiple ? expr_sub(sum, cursor) : NULL;
+  window.step = step && expr_is_invariant(step, loop) ? expr_speculate(step) : NULL;
   return window;
 }
 
@@ -108,7 +115,7 @@ static Window proved(const Division *division) {
   if (!prove_briefly(facts, expr_plus(expr_sub(expr_times(d, 2), x), -1)) || !prove_positive(facts, d) ||
       (dips && (division_truncates(division) || !prove_nonnegative(facts, expr_add(x, d)))))
     return (Window){0};
-  return (Window){SURE_BY_PROOF, dips, !prove_le(facts, expr_plus(x, 1), d), false, false};
+  return (Window){SURE_BY_PROOF, dips, !prove_le(facts, expr_plus(x, 1), d), false, NULL};
 }
 
 Window likely_window(const Nest *nest, const Division *division) {

@@ -16,8 +16,8 @@ typedef struct {
   Sureness sureness;
   bool dips;
   int steps;
-  bool creeps;   /* It is the last result and a small constant, so it seldom reaches the divisor. */
-  bool has_data; /* A term may have any value in any iteration. */
+  bool has_data;    /* A term may have any value in any iteration. */
+  const Expr *step; /* If it is the last result and this invariant. A small one seldom reaches the divisor. */
 } Window;
 
 Window likely_window(const Nest *nest, const Division *division);
