@@ -129,6 +129,15 @@ inline bool vectors_shift_each_lane() {
 #endif
 }
 
+/* True on x86 if `float` and `double` are computed in vector registers, and never on the x87. */
+inline bool floats_are_in_sse() {
+#ifdef TARGET_AVX512F
+  return TARGET_SSE2 && ix86_fpmath == FPMATH_SSE;
+#else
+  return false;
+#endif
+}
+
 inline bool vectors_convert_long_integers() {
 #ifdef TARGET_AVX512F
   return TARGET_AVX512DQ;

@@ -53,6 +53,20 @@ tree through_memory(Lowerer &lowerer, tree value) {
   return as_name(lowerer, cell, TYPE_MAIN_VARIANT(TREE_TYPE(value)));
 }
 
+/* The same without the wait for memory, where the register is known. That wait cost a flanger a third. */
+tree hidden(Lowerer &lowerer, tree value) {
+  tree type = TREE_TYPE(value);
+  bool is_integer = TREE_CODE(type) == INTEGER_TYPE && type_has_mode_precision_p(type) &&
+                    TYPE_PRECISION(type) <= BITS_PER_WORD;
+  bool is_float = floats_are_in_sse() && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
+  if (!is_integer && !is_float) return through_memory(lowerer, value);
+  tree result = make_ssa_name(type);
+  gasm *copy = build_hidden_copy("", result, value, is_integer ? "=r" : "=x");
+  gimple_asm_set_volatile(copy, true);
+  lowerer.emit(copy);
+  return result;
+}
+
 /* Zeros cost only a mask, and zero plus or times a finite number is exact. Divisors and arguments get 1. */
 void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt) {
   bool is_call = is_gimple_call(stmt);

@@ -70,6 +70,7 @@ void close_tables_left_by(Lowerer &lowerer, const Stmt *jump);
 
 /* floats.cc */
 tree through_memory(Lowerer &lowerer, tree value);
+tree hidden(Lowerer &lowerer, tree value);
 /* Gives the statement operands that raise no exception, except where `runs` holds. */
 void idle_unless(Lowerer &lowerer, tree runs, gimple *stmt);
 /* The value of a branch's ordered comparison, in a form that GCC may run in vain. Null for other tests. */

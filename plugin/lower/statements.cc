@@ -69,7 +69,7 @@ std::map<tree, tree> lower_operands(Lowerer &lowerer, const Stmt *opaque) {
     tree type = TREE_TYPE(site.names[i]);
     tree value = as_name(lowerer, lower_expr(lowerer, opaque->operands[i], type), type);
     if (stmt_effects(opaque) & OPAQUE_FENCED || (is_library_math(site.stmt) && !POINTER_TYPE_P(type)))
-      value = through_memory(lowerer, value);
+      value = hidden(lowerer, value);
     operands[site.names[i]] = value;
   }
   return operands;
