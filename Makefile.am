@@ -70,6 +70,8 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/strategies/bitmaps/registers.c transforms/strategies/bitmaps/slices.c transforms/strategies/bitmaps/words.c \
   transforms/strategies/reciprocal/forms.c transforms/strategies/reciprocal/multipliers.c \
   transforms/strategies/reciprocal/reciprocal.h transforms/strategies/reciprocal/words.h \
+  transforms/strategies/reciprocal/terms.c \
+  transforms/strategies/screen/scan.c transforms/strategies/screen/screen.h transforms/strategies/screen/version.c \
   transforms/strategies/subtract/window.c transforms/strategies/subtract/window.h \
   transforms/strategies/split/branch.c transforms/strategies/split/choice.c transforms/strategies/split/groups.c \
   transforms/strategies/split/split.h transforms/strategies/split/uneven.c \
@@ -94,7 +96,8 @@ libglue_a_SOURCES = \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \
   plugin/lift/fusion/chains.cc plugin/lift/fusion/forecast.cc plugin/lift/fusion/fusion.h \
   plugin/lift/fusion/late_passes.cc plugin/lift/fusion/neighbours.cc plugin/lift/fusion/products.cc \
-  plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/floats.cc plugin/lower/long_division.cc \
+  plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/float_division.cc plugin/lower/floats.cc \
+  plugin/lower/long_division.cc \
   plugin/lower/lower.cc plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc \
   plugin/lower/overrides.cc plugin/lower/products.cc plugin/lower/ranges.cc plugin/lower/shields.cc \
   plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/slots.cc plugin/lower/stack.cc \

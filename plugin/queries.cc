@@ -1,16 +1,5 @@
 #include "plugin/queries.h"
 
-namespace {
-
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
-  vec<tree, va_gc> *operands = nullptr;
-  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
-  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
-  return operands;
-}
-
-} // namespace
-
 bool stmt_divides(const gimple *stmt) {
   if (!is_gimple_assign(stmt) || !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) return false;
   tree_code code = gimple_assign_rhs_code(stmt);
@@ -117,6 +106,13 @@ gasm *build_comment(const char *text) {
 
 bool is_comment(const gimple *stmt, const char *text) {
   return gimple_code(stmt) == GIMPLE_ASM && !strcmp(gimple_asm_string(as_a<const gasm *>(stmt)), text);
+}
+
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
+  vec<tree, va_gc> *operands = nullptr;
+  tree text = build_string(static_cast<int>(strlen(constraint)) + 1, constraint);
+  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
+  return operands;
 }
 
 gasm *build_hidden_copy(const char *text, tree result, tree value, const char *constraint) {

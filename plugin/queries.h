@@ -37,6 +37,8 @@ inline bool has_profile(const class loop *loop) { return loop->header->count.rel
 void make_folders(const std::string &path);
 tree create_volatile_cell(tree type, const char *name);
 void remove_stmt(gimple *stmt);
+/* A list of that one operand. */
+vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
 /* A volatile `asm` that does nothing. */
 gasm *build_comment(const char *text);
 bool is_comment(const gimple *stmt, const char *text);

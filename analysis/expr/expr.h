@@ -212,6 +212,8 @@ const Expr *expr_replace(const Expr *e, const Atom *atom, const Expr *value);
 const Expr *expr_speculate(const Expr *e);
 /* The same value, without them. */
 const Expr *expr_unpromised(const Expr *e);
+/* What it would be if no sum or product wrapped. That is for guesses only. */
+const Expr *expr_without_casts(const Expr *e);
 /* Adds every atom of `e` to the list, inner ones first. */
 void expr_collect_atoms(const Expr *e, List *atoms);
 List expr_atoms(const Expr *e);

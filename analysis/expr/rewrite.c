@@ -67,6 +67,14 @@ static const Expr *unpromise_atom(void *context, const Atom *atom, const Expr *c
 
 const Expr *expr_unpromised(const Expr *e) { return expr_rewrite(e, unpromise_atom, NULL); }
 
+static const Expr *uncast_atom(void *context, const Atom *atom, const Expr *const *args) {
+  (void)context;
+  bool is_cast = atom->op == OP_EXACT || (atom->op == OP_WRAP && atom->type.bits > 1);
+  return is_cast ? args[0] : atom->alone;
+}
+
+const Expr *expr_without_casts(const Expr *e) { return expr_rewrite(e, uncast_atom, NULL); }
+
 void expr_collect_atoms(const Expr *e, List *atoms) {
   EACH_FACTOR (atom, e) {
     for (int k = 0; k < operator_arity(atom->op); k++) expr_collect_atoms(atom->args[k], atoms);

@@ -155,6 +155,22 @@ static void run_merge(Machine *machine, const Stmt *merge) {
   for (int i = 0; i < 2; i++) give(machine, args[i]);
 }
 
+/* The status follows from the inputs, and is quiet for three in four. */
+static void run_floats(Machine *machine, const Stmt *stmt) {
+  size_t status = memory_digest(machine->memory) >> 8;
+  if (stmt_floats(stmt) == FLOATS_STATUS)
+    mpz_set_ui(slot(machine, stmt->result), (status % 4 ? STATUS_QUIET : 0) | (status / 4 & STATUS_INEXACT));
+  if (stmt_floats(stmt) >= FLOATS_STATUS) return;
+  mpz_ptr result = slot(machine, stmt->result);
+  if (stmt_effects(stmt) & OPAQUE_PREDICATED && !evaluate_word(machine, stmt->operands[2], 1))
+    return mpz_set_ui(result, 0);
+  mpz_ptr args[] = {take(machine), take(machine)};
+  for (int i = 0; i < 2; i++) evaluate_as(machine, stmt->operands[i], stmt->result->type, args[i]);
+  if (!operator_evaluate(result, OP_DIV, stmt->result->type, (const mpz_srcptr *)args))
+    trap(machine, "a floating-point division by zero");
+  for (int i = 0; i < 2; i++) give(machine, args[i]);
+}
+
 /* What a private array holds at the end does not count. */
 static void note_private_array(Machine *machine, const Stmt *stmt, long bytes) {
   Touch array = {.address = mpz_get_ui(slot(machine, stmt->result)), .bytes = bytes};
@@ -259,8 +275,8 @@ static Flow run_stmt(Machine *machine, const Stmt *stmt) {
   case STMT_LOAD:
   case STMT_STORE: run_access(machine, stmt); break;
   case STMT_OPAQUE:
-    if (!stmt_merge(stmt)) return run_opaque(machine, stmt);
-    run_merge(machine, stmt);
+    if (!stmt_merge(stmt) && !stmt_floats(stmt)) return run_opaque(machine, stmt);
+    (stmt_merge(stmt) ? run_merge : run_floats)(machine, stmt);
     break;
   case STMT_TABLE: return run_table(machine, stmt);
   case STMT_FOR: return run_loop(machine, stmt);

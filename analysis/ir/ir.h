@@ -73,6 +73,9 @@ static inline unsigned stmt_effects(const Stmt *stmt) {
 static inline Merge stmt_merge(const Stmt *stmt) {
   return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->merge : MERGE_NONE;
 }
+static inline Floats stmt_floats(const Stmt *stmt) {
+  return stmt->kind == STMT_OPAQUE ? as_opaque(stmt)->floats : FLOATS_NONE;
+}
 /* The type that an opaque statement's result fits. */
 static inline Type opaque_fit(const Stmt *opaque) {
   const OpaqueData *data = as_opaque(opaque);
@@ -138,6 +141,7 @@ typedef struct {
   long big_endian;
   long uniform_shifts; /* Vectors shift all their lanes by one count. */
   long gathers;        /* GCC vectorizes loads whose index is data. */
+  long floats;         /* The floating-point status can be read and put back. */
   long growth;
   long cautious;                     /* No pragma asked for this nest. */
   long eager;                        /* Rewrite whatever can be, at every trip count. */

@@ -67,9 +67,23 @@ typedef enum {
   MERGE_XOR
 } Merge;
 
+/* What an opaque statement does that a rewrite has added, to divide integers in floating point. */
+typedef enum {
+  FLOATS_NONE,
+  FLOATS_SINGLE, /* Gives the truncated quotient of its first two operands, and may raise the inexact flag. */
+  FLOATS_DOUBLE,
+  FLOATS_STATUS, /* Gives the floating-point status, with the bits below. */
+  FLOATS_AWAIT,  /* Its operand is computed by now. */
+  FLOATS_RESTORE /* Puts a status back. */
+} Floats;
+
+/* No exception traps; the flag for an inexact result is up. */
+enum { STATUS_QUIET = 1, STATUS_INEXACT = 2 };
+
 typedef struct {
   unsigned flags;
   Merge merge;
+  Floats floats;
   long operation; /* Statements with the same number compute the same function of their operands. */
   bool commutes;  /* Its first two operands may change places. */
   long weight;    /* What it costs, in simple operations. */

@@ -147,6 +147,20 @@ Dependence loop_dependence(Nest *nest, Stmt *loop) {
   return result;
 }
 
+bool load_sees_old_memory(Nest *nest, const Stmt *load, Stmt *loop) {
+  Facts facts = facts_at(loop);
+  EACH_OF (Stmt, store, accesses_in(nest, loop)) {
+    const Stmt *apart = store->kind == STMT_STORE ? find_apart(facts, store, load) : NULL;
+    if (store->kind != STMT_STORE || (apart && expr_is(apart->operands[0], 1))) continue;
+    Dependence pair = {true, expr_long(&nest->pool, 1)};
+    add_pair(&pair, facts, loop, store, load);
+    if (!pair.independent ||
+        !(stmt_precedes(load, store) || (pair.repeatable && expr_is(pair.repeatable, 1))))
+      return false;
+  }
+  return !effects_may_change(region_effects(loop_body(loop)), load);
+}
+
 List accesses_of_class(Nest *nest, const List *accesses, long class_id) {
   List found = {0};
   EACH_ITEM (Stmt, access, *accesses)

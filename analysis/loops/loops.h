@@ -97,6 +97,8 @@ typedef struct {
 } Dependence;
 
 Dependence loop_dependence(Nest *nest, Stmt *loop);
+/* True if each iteration of the counted loop loads what was there before the first. */
+bool load_sees_old_memory(Nest *nest, const Stmt *load, Stmt *loop);
 /* For two accesses of one array at a distance that only the run knows: the bytes from the end of all that one
    touches to the start of the other, around the address space. Else null. */
 const Expr *room_between(const Stmt *loop, const Stmt *lower, const Stmt *upper);

@@ -5,6 +5,7 @@
 static const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
                                          "periods", "tiles", "tile",   NULL};
 static const char *const merge_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
+static const char *const floats_names[] = {"none", "single", "double", "status", "await", "restore", NULL};
 static const char *const purpose_names[] = {"work", "check", "usual", "mode", "special", NULL};
 
 #define AT(member) .offset = offsetof(Payload, member)
@@ -50,6 +51,7 @@ const Attribute attributes[] = {
     {"commutes", STMT_OPAQUE, HOLDS_FLAG, AT(opaque.commutes)},
     {"op", STMT_OPAQUE, HOLDS_COUNT, AT(opaque.operation)},
     {"merge", STMT_OPAQUE, HOLDS_CHOICE, AT(opaque.merge), .choices = merge_names},
+    {"floats", STMT_OPAQUE, HOLDS_CHOICE, AT(opaque.floats), .choices = floats_names},
     {"align", STMT_OPAQUE, HOLDS_COUNT, AT(opaque.alignment)},
     {"fits", STMT_OPAQUE, HOLDS_COUNT, AT(opaque.fits)},
     {"signed", STMT_OPAQUE, HOLDS_FLAG, AT(opaque.is_signed)},

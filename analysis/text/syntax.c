@@ -14,16 +14,16 @@ const char *const setting_names[] = {"vector",   "pointer",        "widest",    
                                      "cautious", "eager",          "nested",      "profiled", "divide32",
                                      "divide64", "multiply",       "vector_cost", "tuned",    "vectorizes",
                                      "reorders", "stack",          "lanes",       "maskable", "big_endian",
-                                     "gathers",  "uniform_shifts", NULL};
+                                     "gathers",  "uniform_shifts", "floats",      NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {
-      &settings->vector_bits, &settings->pointer_bits,  &settings->widest_bits, &settings->masked,
-      &settings->growth,      &settings->cautious,      &settings->eager,       &settings->nested,
-      &settings->profiled,    &settings->divide32,      &settings->divide64,    &settings->multiply,
-      &settings->vector_cost, &settings->tuned,         &settings->vectorizes,  &settings->reorders,
-      &settings->stack,       &settings->lanes,         &settings->maskable,    &settings->big_endian,
-      &settings->gathers,     &settings->uniform_shifts};
+      &settings->vector_bits, &settings->pointer_bits,   &settings->widest_bits, &settings->masked,
+      &settings->growth,      &settings->cautious,       &settings->eager,       &settings->nested,
+      &settings->profiled,    &settings->divide32,       &settings->divide64,    &settings->multiply,
+      &settings->vector_cost, &settings->tuned,          &settings->vectorizes,  &settings->reorders,
+      &settings->stack,       &settings->lanes,          &settings->maskable,    &settings->big_endian,
+      &settings->gathers,     &settings->uniform_shifts, &settings->floats};
   return fields[index];
 }
 

@@ -13,6 +13,14 @@ static bool names_its_region(const Stmt *stmt) {
   return stmt->kind == STMT_FOR || stmt->kind == STMT_BLOCK || stmt->kind == STMT_TABLE;
 }
 
+static bool suits_floats(const Stmt *stmt) {
+  bool gives = stmt_floats(stmt) <= FLOATS_STATUS;
+  int operands = stmt_floats(stmt) == FLOATS_STATUS ? 0 : gives ? 2 : 1;
+  return stmt->operand_count == operands + (gives && stmt_effects(stmt) & OPAQUE_PREDICATED) &&
+         !stmt->region_count && !stmt_merge(stmt) &&
+         (gives ? stmt->result && stmt->result->type.kind <= TYPE_UNSIGNED : !stmt->result);
+}
+
 static const char *check_shape(const Stmt *stmt) {
   StmtKind kind = stmt->kind;
   int regions = names_its_region(stmt) ? 1 : kind == STMT_IF || kind == STMT_VERSION ? 2 : 0;
@@ -22,6 +30,7 @@ static const char *check_shape(const Stmt *stmt) {
     return "can merge only as an opaque statement with a result and two operands, or add none";
   if (stmt_effects(stmt) & (OPAQUE_PREDICATED | OPAQUE_DIVIDES) && !stmt->operand_count)
     return "needs an operand";
+  if (stmt_floats(stmt) && !suits_floats(stmt)) return "has the wrong operands or result for its 'floats'";
   if (kind == STMT_OPAQUE && as_opaque(stmt)->commutes && stmt->operand_count < 2)
     return "needs two operands to commute";
   if (kind == STMT_LET && as_let(stmt)->division && !stmt->source_text)

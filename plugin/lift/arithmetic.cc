@@ -76,6 +76,13 @@ void add_with_inputs(Lifter &lifter, std::vector<tree> pending, std::set<tree> *
   }
 }
 
+/* Such a value often is a cursor or a running total, which the next iteration divides again. */
+bool converts_remainder(gimple *stmt) {
+  tree value = gimple_assign_cast_p(stmt) ? gimple_assign_rhs1(stmt) : NULL_TREE;
+  gimple *source = value && TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  return source && stmt_uses_divider(source) && gimple_assign_rhs_code(source) == TRUNC_MOD_EXPR;
+}
+
 /* Addresses, divisions by a variable, and tests that end a loop need their inputs understood. */
 std::vector<tree> roots_in(gimple *stmt) {
   std::vector<tree> roots;
@@ -83,7 +90,7 @@ std::vector<tree> roots_in(gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_COND && loop_exits_from_bb_p(block->loop_father, block))
     return names_read_by(stmt);
   if (!is_gimple_assign(stmt)) return roots;
-  if (stmt_uses_divider(stmt)) roots.push_back(gimple_assign_lhs(stmt));
+  if (stmt_uses_divider(stmt) || converts_remainder(stmt)) roots.push_back(gimple_assign_lhs(stmt));
   if (gimple_store_p(stmt)) walk_tree(gimple_assign_lhs_ptr(stmt), collect_name, &roots, nullptr);
   if (gimple_assign_load_p(stmt)) walk_tree(gimple_assign_rhs1_ptr(stmt), collect_name, &roots, nullptr);
   return roots;

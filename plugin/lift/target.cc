@@ -37,6 +37,7 @@ void describe_target(Settings *settings, const class loop *root) {
   settings->big_endian = BYTES_BIG_ENDIAN || WORDS_BIG_ENDIAN;
   settings->gathers = EMULATES_GATHERS;
   settings->uniform_shifts = !vectors_shift_each_lane();
+  settings->floats = floats_are_in_sse();
   settings->pointer_bits = TYPE_PRECISION(sizetype);
   settings->widest_bits = targetm.scalar_mode_supported_p(TImode) ? 128 : 64;
   settings->divide32 = cycles(udiv_cost(true, SImode));

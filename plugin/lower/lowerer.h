@@ -83,6 +83,9 @@ bool is_library_math(gimple *stmt);
 /* Returns the statement, or the last of several that replace it, which is yet to be emitted. */
 gimple *quieted(Lowerer &lowerer, gimple *stmt);
 
+/* float_division.cc */
+void lower_floats(Lowerer &lowerer, const Stmt *stmt);
+
 /* statements.cc */
 void lower_param(Lowerer &lowerer, const Stmt *param);
 void lower_access(Lowerer &lowerer, const Stmt *access);

@@ -151,7 +151,7 @@ void lower_access(Lowerer &lowerer, const Stmt *access) {
 
 gimple *lower_opaque(Lowerer &lowerer, const Stmt *opaque) {
   if (opaque->site == NO_SITE) {
-    lower_merge(lowerer, opaque);
+    (stmt_floats(opaque) ? lower_floats : lower_merge)(lowerer, opaque);
     return nullptr;
   }
   const Site &site = lowerer.site(opaque);

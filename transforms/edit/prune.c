@@ -27,7 +27,9 @@ static bool is_root(const Pruner *pruner, const Stmt *stmt) {
   switch (stmt->kind) {
   case STMT_SET:
   case STMT_BREAK: return !region_contains(pruner->region, stmt->target->definition);
-  case STMT_OPAQUE: return stmt_effects(stmt) & (OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO);
+  case STMT_OPAQUE:
+    return stmt_effects(stmt) & (OPAQUE_WRITES | OPAQUE_LEAVES | OPAQUE_ERRNO) ||
+           stmt_floats(stmt) >= FLOATS_AWAIT;
   case STMT_FOR: return !loop_is_counted(stmt);
   case STMT_PARAM:
   case STMT_STORE:

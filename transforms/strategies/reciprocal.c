@@ -12,6 +12,8 @@ enum { RECIPROCAL_SET_UP = 8, RATIO_OPERATIONS = 8 };
 /* The value of the step. */
 enum { IN_LANES = 1, IN_WORDS };
 
+static const char MEANS[] = "a multiplication by the reciprocal";
+
 extern const Strategy reciprocal_strategy;
 
 static bool can_multiply(Guards *guards, Stmt *loop, const Division *division) {
@@ -39,7 +41,7 @@ static List guard_reciprocals(Nest *nest, Stmt *loop) {
 
 static void replace(Nest *nest, const Division *division, const Expr *value) {
   stmt_set_operand(division->let, 0, value);
-  note_replaced(nest, division, "a multiplication by the reciprocal");
+  note_replaced(nest, division, MEANS);
 }
 
 static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
@@ -91,17 +93,10 @@ static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
   return true;
 }
 
-/* Each form is chosen first, while the lets still show what they compute. */
 static bool build(Nest *nest, Stmt *loop, long where) {
   List divisions = guard_reciprocals(nest, loop);
-  Map parts = map_new(nest_arena(nest));
-  EACH_ITEM (Division, division, divisions) {
-    if (map_get(&parts, division)) continue;
-    Parts own = multiply_instead(nest, division, reciprocal_form(nest, division->let, where == IN_LANES));
-    EACH_OF (Division, twin, twins_among(nest, &divisions, division))
-      if (part_for(twin, own)) map_put(&parts, twin, part_for(twin, own));
-  }
-  EACH_ITEM (Division, division, divisions) replace(nest, division, map_get(&parts, division));
+  multiply_all(nest, &divisions, where == IN_LANES);
+  EACH_ITEM (Division, division, divisions) note_replaced(nest, division, MEANS);
   return divisions.count > 0;
 }
 

@@ -80,7 +80,7 @@ static Parts estimate_and_mend(const Words *words, const Expr *x, const Expr *d,
   return (Parts){each(words, expr_add(q, expr_binary(OP_LE, d, r))), reduced_once(words, r, d)};
 }
 
-static const Expr *unsigned_remainder(const Words *words, const Expr *x) {
+const Expr *unsigned_remainder(const Words *words, const Expr *x) {
   return estimate_and_mend(words, x, once(words, capped(words, unit(words, 0))), whole_multiples(words))
       .remainder;
 }
@@ -195,7 +195,8 @@ static const Expr *quotient_in_word(const Words *words, const Expr *x, FormKind 
   return sign->count ? each_as(words, signed_word(words), expr_binary(OP_XOR, q, sign)) : q;
 }
 
-Parts multiply_instead(Nest *nest, const Division *division, Form form) {
+/* A form for remainders gives no quotient. */
+static Parts multiply_instead(Nest *nest, const Division *division, Form form) {
   const Expr *sign;
   Words words = open_words(nest, division, form.bits, &sign);
   const Expr *x = division->dividend;
@@ -234,13 +235,14 @@ Parts multiply_by_learned(Nest *nest, Stmt *at, const Division *division, Form f
                  expr_add(expr_binary(OP_XOR, parts.remainder, sign), expr_binary(OP_AND, d, sign))};
 }
 
-/* Shoup: with w = factor mod D, high(x, floor(w * 2^n / D)) is the quotient of x * w or one less. */
-const Expr *multiply_by_ratio(Nest *nest, const Division *division, const Expr *factor, int bits) {
-  const Expr *unused;
-  Words words = open_words(nest, division, bits, &unused);
-  const Expr *x = each(&words, expr_divide(expr_speculate(expr_bare(division->dividend)), factor, &unused));
-  const Expr *w = once(&words, expr_binary(OP_MOD, once(&words, factor), words.size));
-  const Expr *ratio = once(&words, expr_binary(OP_DIV, expr_mul(w, unit(&words, 0)), words.size));
-  const Expr *q = each(&words, high(&words, x, ratio));
-  return reduced_once(&words, expr_sub(expr_mul(x, w), expr_mul(q, words.size)), words.size);
+void multiply_all(Nest *nest, const List *divisions, bool in_lanes) {
+  Map values = map_new(nest_arena(nest));
+  /* Each form is chosen first, while the lets still show what they compute. */
+  EACH_ITEM (Division, division, *divisions) {
+    if (map_get(&values, division)) continue;
+    Parts parts = multiply_instead(nest, division, reciprocal_form(nest, division->let, in_lanes));
+    EACH_OF (Division, twin, twins_among(nest, divisions, division))
+      if (part_for(twin, parts)) map_put(&values, twin, part_for(twin, parts));
+  }
+  EACH_ITEM (Division, division, *divisions) stmt_set_operand(division->let, 0, map_get(&values, division));
 }

@@ -40,12 +40,16 @@ typedef struct {
 Shortcut find_shortcut(Nest *nest, const Stmt *let);
 
 /* multipliers.c: the arithmetic. Set-up goes before the division's loop, and the rest before its let. */
-/* For a divisor that is neither 0 nor -1. A form for remainders gives no quotient. */
-Parts multiply_instead(Nest *nest, const Division *division, Form form);
-/* The same before `at`, for the positive divisor `d` and its learned multiplier. */
+/* Replaces the divisions, none of whose divisors may be 0 or -1. */
+void multiply_all(Nest *nest, const List *divisions, bool in_lanes);
+/* The results, before `at`, for the positive divisor `d` and its learned multiplier. */
 Parts multiply_by_learned(Nest *nest, Stmt *at, const Division *division, Form form, const Expr *d,
                           const Expr *multiplier);
-/* The same for the remainder of a product with the invariant `factor`, by 1 to 2^(bits - 1). */
+
+/* terms.c: remainders by 1 to 2^(bits - 1), in words of so many bits. */
+/* Null unless the dividend is a short sum of products of such words. */
+const Expr *reduce_by_terms(Nest *nest, const Division *division, int bits);
+/* For the product of a word with the invariant `factor`. */
 const Expr *multiply_by_ratio(Nest *nest, const Division *division, const Expr *factor, int bits);
 
 #endif

@@ -58,5 +58,7 @@ static inline const Expr *reduced_once(const Words *words, const Expr *e, const 
 
 /* multipliers.c: for a divisor that is not zero. Gives its sign too. */
 Words open_words(Nest *nest, const Division *division, int bits, const Expr **sign);
+/* Of a word. */
+const Expr *unsigned_remainder(const Words *words, const Expr *x);
 
 #endif

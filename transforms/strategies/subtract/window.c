@@ -2,22 +2,9 @@
 
 enum { MOST_SUBTRACTIONS = 3, TRACED_COPIES = 3 };
 
-static const Expr *unwrap_atom(void *context, const Atom *atom, const Expr *const *args) {
-  (void)context;
-  bool is_cast = atom->op == OP_EXACT || (atom->op == OP_WRAP && atom->type.bits > 1);
-  return is_cast ? args[0] : atom->alone;
-}
-
-static const Expr *unwrapped(const Expr *e) { return expr_rewrite(e, unwrap_atom, NULL); }
-
-/* A conversion of data is opaque. */
 static const Stmt *definition_of(const Expr *e) {
-  const Atom *atom = expr_as_op(unwrapped(e), OP_SYMBOL);
-  const Stmt *stmt = atom ? atom->symbol->definition : NULL;
-  const Stmt *source = stmt && stmt->kind == STMT_OPAQUE && stmt->operand_count == 1 && !stmt_effects(stmt)
-                           ? definition_of(stmt->operands[0])
-                           : NULL;
-  return source && !type_equal(source->result->type, stmt->result->type) ? source : stmt;
+  const Atom *atom = expr_as_op(expr_without_casts(e), OP_SYMBOL);
+  return atom ? atom->symbol->definition : NULL;
 }
 
 /* The same member, or an element of the same array. */
@@ -47,7 +34,7 @@ static bool was_reduced(const Nest *nest, const Stmt *value, int copies) {
 
 static bool counts_up_to(const Stmt *loop, const Expr *divisor) {
   return loop && loop->kind == STMT_FOR && loop_is_counted(loop) &&
-         expr_as_number(expr_sub(unwrapped(loop_high(loop)), divisor));
+         expr_as_number(expr_sub(expr_without_casts(loop_high(loop)), divisor));
 }
 
 static bool is_carried(const Stmt *value, const Stmt *loop) {
@@ -75,8 +62,8 @@ static bool is_plain(const Expr *term, const Stmt *loop) {
 
 static Window guess(const Nest *nest, const Division *division) {
   const Stmt *loop = enclosing_loop(division->let);
-  const Expr *divisor = unwrapped(division->divisor);
-  const Expr *sum = unwrapped(division->dividend);
+  const Expr *divisor = expr_without_casts(division->divisor);
+  const Expr *sum = expr_without_casts(division->dividend);
   long multiple = multiple_in(sum, divisor);
   sum = expr_sub(sum, expr_times(divisor, multiple));
   long constant = 0;
