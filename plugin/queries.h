@@ -37,6 +37,8 @@ inline bool has_profile(const class loop *loop) { return loop->header->count.rel
 void make_folders(const std::string &path);
 tree create_volatile_cell(tree type, const char *name);
 void remove_stmt(gimple *stmt);
+/* That of an `asm` which hides an operand. It tells the plugin's own from a user's empty one. */
+constexpr char FENCE_TEXT[] = "\t";
 /* A list of that one operand. */
 vec<tree, va_gc> *asm_operand(const char *constraint, tree value);
 /* A volatile `asm` that does nothing. */

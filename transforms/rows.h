@@ -77,6 +77,7 @@ typedef enum {
 typedef struct Part {
   const char *version;      /* Null for the main one. */
   const char *scalar_cause; /* The rewrite's own doing, if any. */
+  bool has_widened;         /* Its reciprocals use whole words. */
   const char *untested;     /* What the rewrite kept it scalar for, if its shape is not listed. */
   Fate fate;
   const char *obstacles[OBSTACLE_COUNT]; /* Null if absent, and else a name for the message, or empty. */

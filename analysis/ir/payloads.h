@@ -123,6 +123,7 @@ typedef struct {
   bool pending;             /* The running pass has yet to visit it. */
   const char *version_name; /* For the report. Null in the main version, empty in a nameless one. */
   const char *scalar_cause; /* Why the rewrite keeps it from the vectorizer. */
+  bool has_widened;         /* Since it stays scalar anyway, a reciprocal in it uses whole words. */
   const char *untested;     /* What its shape has that no listed one does. */
 } LoopData;
 

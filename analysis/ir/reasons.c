@@ -41,6 +41,8 @@ static const struct {
                               "each dividend waits for the last result, which the divider gives soonest"},
     [REASON_COSTLY] = {"the division is costly", "it needs no divider, and a split would gain no SIMD"},
     [REASON_EXPOSED] = {"the divider holds the loop back", "the loop's other work hides the divider"},
+    [REASON_SHORT_CALLS] = {"the calls are short",
+                            "one division is little beside a call, which may take long"},
     [REASON_USUAL_PATH] = {"the division is on the usual path", "only a rare path reaches it"},
 };
 

@@ -61,7 +61,7 @@ tree hidden(Lowerer &lowerer, tree value) {
   bool is_float = floats_are_in_sse() && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
   if (!is_integer && !is_float) return through_memory(lowerer, value);
   tree result = make_ssa_name(type);
-  gasm *copy = build_hidden_copy("", result, value, is_integer ? "=r" : "=x");
+  gasm *copy = build_hidden_copy(FENCE_TEXT, result, value, is_integer ? "=r" : "=x");
   gimple_asm_set_volatile(copy, true);
   lowerer.emit(copy);
   return result;

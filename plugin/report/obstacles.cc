@@ -80,8 +80,9 @@ void check_operation(gassign *stmt, class loop *loop, const char **found) {
     found[OBSTACLE_OPERATION] = "shifts by a count that varies";
 }
 
-/* The plugin fences floating-point work with volatile variables of its own. */
+/* The plugin fences floating-point work with an `asm` or volatile variables of its own. */
 bool is_fence(gimple *stmt) {
+  if (is_comment(stmt, FENCE_TEXT)) return true;
   tree cell = gimple_assign_single_p(stmt) ? gimple_op(stmt, !gimple_store_p(stmt)) : NULL_TREE;
   return cell && VAR_P(cell) && DECL_ARTIFICIAL(cell);
 }

@@ -12,9 +12,9 @@ static inline __attribute__((always_inline)) void quotients(int *o, int lo, int 
 NOIPA void one_copy(int *o, int lo, int n, int d) { quotients(o, lo, n, d); }
 NOIPA void other_copy(int *o, int lo, int n, int d) { quotients(o + 1, lo, n - 1, d); }
 
-NOIPA void remainders(int *o, int n, int d) {
+NOIPA void remainders(int *o, long n, int d) {
 #pragma loopsplit require
-  for (int j = 0; j < n; j++) o[j] += j % d;
+  for (long j = 0; j < n; j++) o[j] += j % d;
 }
 
 NOIPA void of_data(int *o, int n, int d) {

@@ -3,7 +3,7 @@ void unknown(int);
 
 int varying(const int *x, int n) {
   int sum = 0;
-  for (int i = 0; i < n; i++) sum += x[i] / (i + 1) + (x[i] >> 3);
+  for (int i = 0; i < n; i++) sum = sum / (x[i] >> 3) + i;
   return sum;
 }
 

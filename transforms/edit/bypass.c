@@ -31,7 +31,13 @@ void take_bypass(const Bypass *bypass, Region *arm, Parts parts) {
 void close_bypass(const Bypass *bypass) {
   Nest *nest = bypass->nest;
   Stmt *first = ((const Division *)bypass->twins.items[0])->let;
-  const Expr *const *operands = source_division(first)->args;
+  const Expr *operands[2];
+  /* Without their type, lowering would have to divide in a wider one. */
+  for (int i = 0; i < 2; i++) {
+    operands[i] = source_division(first)->args[i];
+    if (prove_fits(facts_at(first), operands[i], first->result->type))
+      operands[i] = keep_before(nest, bypass->ways->owner, "operand", first->result->type, operands[i]);
+  }
   for (int i = 0; i < bypass->twins.count; i++) {
     const Division *twin = bypass->twins.items[i];
     const Expr *value = expr_binary(twin->op, operands[0], operands[1]);

@@ -55,6 +55,7 @@ static Reason why_it_stays(const Subject *subject, const Division *division) {
         promises_enough(subject, candidate))
       return REASON_ENOUGH_TRIPS;
   if (!division_is_slow(division)) return subject->is_vectorized ? REASON_SCALAR_SOURCE : REASON_COSTLY;
+  if (subject->as_is.long_inner > 0 && loop_is_innermost(subject->loop)) return REASON_SHORT_CALLS;
   return subject->as_is.waits ? REASON_NO_RECURRENCE : REASON_EXPOSED;
 }
 

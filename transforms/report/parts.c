@@ -45,6 +45,7 @@ static Part *make_part(SourceFunction *function, const List *candidates, const S
   if (!speaks_for_version(candidates, loop) || (!is_main && !as_loop(loop)->version_name)) return NULL;
   Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", as_loop(loop)->version_name),
                .scalar_cause = as_loop(loop)->scalar_cause,
+               .has_widened = as_loop(loop)->has_widened,
                .untested = as_loop(loop)->untested
                                ? arena_format(function->lasting, "%s", as_loop(loop)->untested)
                                : NULL};

@@ -48,14 +48,19 @@ static const char UNEXPLAINED[] =
     "nothing in its form prevents it, so GCC found vectors too costly or lacks an "
     "instruction; -fopt-info-vec-missed has the details";
 
-/* A rewrite that keeps a loop scalar forbids it to GCC, and a counter looks like any recurrence. */
+/* A counter looks like any recurrence. Whole words are what a scalar loop gets, and not why it is one. */
+static bool is_cause(const Part *part, Obstacle obstacle) {
+  if (obstacle == OBSTACLE_COUNTER) return part->scalar_cause;
+  return part->obstacles[obstacle] && !(obstacle == OBSTACLE_RECURRENCE && part->scalar_cause) &&
+         !(obstacle == OBSTACLE_WIDE && part->has_widened);
+}
+
+/* A rewrite that keeps a loop scalar forbids it to GCC. */
 static Obstacle main_obstacle(const Part *part) {
   for (Obstacle obstacle = 0; obstacle < OBSTACLE_COUNT; obstacle++)
-    if (obstacle == OBSTACLE_COUNTER
-            ? part->scalar_cause != NULL
-            : part->obstacles[obstacle] && !(obstacle == OBSTACLE_RECURRENCE && part->scalar_cause))
+    if (is_cause(part, obstacle))
       return obstacle == OBSTACLE_FORBIDDEN && part->scalar_cause ? OBSTACLE_COUNTER : obstacle;
-  return OBSTACLE_COUNT;
+  return part->obstacles[OBSTACLE_WIDE] ? OBSTACLE_WIDE : OBSTACLE_COUNT;
 }
 
 static const char *cause_of(Arena *arena, const Part *part) {

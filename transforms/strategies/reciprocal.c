@@ -96,6 +96,7 @@ static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
 static bool build(Nest *nest, Stmt *loop, long where) {
   List divisions = guard_reciprocals(nest, loop);
   multiply_all(nest, &divisions, where == IN_LANES);
+  as_loop(loop)->has_widened = where == IN_WORDS;
   EACH_ITEM (Division, division, divisions) note_replaced(nest, division, MEANS);
   return divisions.count > 0;
 }

@@ -24,9 +24,9 @@ static bool is_reloaded(const Stmt *get, const Stmt *scope, const Symbol *index,
     if (set->kind != STMT_SET || set->target != get->target) continue;
     const Atom *copy = expr_as_op(expr_bare(set->operands[0]), OP_SYMBOL);
     bool is_copy = copy && copy->symbol->definition->kind == STMT_GET;
-    if (is_copy ? steps && !is_reloaded(copy->symbol->definition, scope, index, steps / 2)
-                : runs_every_iteration(set, enclosing_loop(set)) &&
-                      !seems_fixed(set->operands[0], scope, index, steps / 2))
+    if (is_copy
+            ? steps && !is_reloaded(copy->symbol->definition, scope, index, steps / 2)
+            : stmt_parent(set)->kind != STMT_IF && !seems_fixed(set->operands[0], scope, index, steps / 2))
       return false;
   }
   return true;
@@ -71,6 +71,8 @@ static long home_for(Nest *nest, const Division *division) {
   if (seems_fixed(division->divisor, loop, NULL, TRACED_STEPS)) return IN_VARIABLES;
   bool has_rounds = outer && !as_loop(outer)->is.host && !loop_is(outer, TRAIT_OUTER) &&
                     !(loop_is_counted(outer) && runs_at_most(outer, LEAST_ROUNDS - 1));
+  /* Unasked, a call in each round may take far longer than the loop. */
+  if (has_rounds && nest->settings.cautious && region_effects(loop_body(outer)) & OPAQUE_WRITES) return 0;
   return has_rounds && !enclosing_table(loop) && !region_has_kind(loop_body(outer), STMT_TABLE) &&
                  seems_fixed(division->divisor, outer, loop->result, TRACED_STEPS)
              ? IN_TABLE

@@ -82,11 +82,13 @@ static void claim_operands(Screen *screen, const Division *division, int bits) {
   }
 }
 
-/* A reciprocal alone has lanes for a dividend of 32 bits. A lone value of 64 is seldom small. */
+/* A reciprocal alone has lanes for a dividend of 32 bits. A lone value of 64 is seldom small, nor is the
+   modulus of a source that takes 128. */
 static bool gains(Nest *nest, const Division *division, int bits) {
   const Expr *sum = expr_without_casts(division->dividend);
   bool is_wide = reciprocal_form(nest, division->let, true).bits > bits;
-  return only_adds(sum) || running_total(division) || (is_wide && expr_degree(sum) > 1);
+  return division->let->result->type.bits <= 64 &&
+         (only_adds(sum) || running_total(division) || (is_wide && expr_degree(sum) > 1));
 }
 
 static bool examine(Screen *screen) {
@@ -100,6 +102,7 @@ static bool examine(Screen *screen) {
     claim_operands(screen, division, bits);
     has_gain = true;
   }
+  screen->is_unsure = true;
   return has_gain;
 }
 

@@ -69,10 +69,11 @@ static void try_window(const Bypass *bypass, const Operands *operands, Window wi
   Type word = type_of(TYPE_UNSIGNED, operands->type.bits);
   Parts parts = reduce(operands, window);
   limit = append_wrapped(operands, word, limit);
-  const Expr *rest = append_wrapped(operands, word, parts.remainder);
+  const Expr *rest = append_wrapped(operands, word, expr_times(parts.remainder, window.is_mirrored ? -1 : 1));
   Stmt *test = region_append(operands->into, make_if(operands->nest, expr_binary(OP_LT, rest, limit)));
   as_if(test)->chance = 100;
-  take_bypass(bypass, test->regions, (Parts){parts.quotient, expr_unary(OP_EXACT, operands->type, rest)});
+  if (!window.is_mirrored) parts.remainder = expr_unary(OP_EXACT, operands->type, rest);
+  take_bypass(bypass, test->regions, parts);
 }
 
 /* A branch takes the subtraction off the chain from one iteration to the next, if it is well predicted. */
@@ -143,13 +144,15 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   Type types[divisions.count + 1];
   for (int i = 0; i < divisions.count; i++) {
     windows[i] = likely_window(nest, divisions.items[i]);
+    if (!windows[i].sureness)
+      windows[i] = (Window){SURE_LIKELY, .steps = 1}; /* A counter has hidden its terms. */
     types[i] = working_type(nest, divisions.items[i]);
   }
   Symbol *credits = NULL;
   bool changed = false;
   for (int i = 0; i < divisions.count; i++) {
     const Division *division = divisions.items[i];
-    if (!division_is_slow(division) || !windows[i].sureness || !types[i].bits) continue;
+    if (!division_is_slow(division) || !types[i].bits) continue;
     if (!credits && needs_credits(division, windows[i])) credits = start_credits(nest, loop);
     List twins = twins_among(nest, &divisions, division);
     subtract(nest, twins, windows[i], types[i], credits);
@@ -168,14 +171,16 @@ static bool has_remainder_twin(const Subject *subject, const Division *division)
   return false;
 }
 
-/* A counter serves any dividend that follows the index, so a mere sum is not enough for one. */
+/* A counter or a walk serves any dividend that follows the index, so a mere sum is not enough for one. */
 static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {
   Nest *nest = subject->nest;
   if (!division_is_slow(division) || !has_remainder_twin(subject, division) ||
       seems_rare(nest, division->let, subject->loop))
     return false;
   Window window = likely_window(nest, division);
-  if (window.sureness < (division->slope ? SURE_LIKELY : SURE_PERHAPS)) return false;
+  if (window.sureness <
+      (!division->varies && expr_of_index(division->dividend, subject->loop) ? SURE_LIKELY : SURE_PERHAPS))
+    return false;
   Type type = working_type(nest, division);
   if (!type.bits) return false;
   bool is_proved = window.sureness == SURE_BY_PROOF;

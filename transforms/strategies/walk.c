@@ -169,6 +169,22 @@ bool walk_turns(Nest *nest, Stmt *run) {
   return true;
 }
 
-const Strategy walk_strategy = {
-    "walk", "find each carry of any digit at run time, and the digits once for each run", ROUND_PARTITION,
-    propose, .builders = {{"walk", AT_PARTITION, .build = build, .outer_first = true}}};
+/* The divisions of a loop over dimensions will run only once for each run. */
+static bool postpones(Nest *nest, Stmt *loop) {
+  if (as_loop(loop)->is.planned || loop_is_innermost(loop) || !loop_has_varying_divisor(loop)) return false;
+  Guards guards = {.nest = nest};
+  Slice slice;
+  bool takes_inner = false;
+  if (can_walk(&guards, loop, &(List){0}, &slice))
+    EACH_ITEM (Stmt, let, slice.divisions)
+      takes_inner |= !expr_is_invariant(source_division(let)->args[1], enclosing_loop(let));
+  guards_undo(&guards, 0);
+  return takes_inner;
+}
+
+const Strategy walk_strategy = {"walk",
+                                "find each carry of any digit at run time, and the digits once for each run",
+                                ROUND_PARTITION,
+                                propose,
+                                .builders = {{"walk", AT_PARTITION, .build = build, .outer_first = true}},
+                                .postpones = postpones};

@@ -83,7 +83,7 @@ Method form_method(const Nest *nest, const Division *division, Form form) {
                [FORM_SMALL] = {4, 1, 3},
                [FORM_UNSIGNED] = {6, 1, 5},
                [FORM_REMAINDER] = {6, 2, 4, true},
-               [FORM_SIGNED] = {8, 1, 8},
+               [FORM_SIGNED] = {8, 1, 11},
                [FORM_DOUBLE] = {20, 2, 12, true},
                [FORM_DOUBLE_REMAINDER] = {22, 2, 12, true}};
   int more = !operator_is_quotient(division->op) && !costs[form.kind].gives_remainder;

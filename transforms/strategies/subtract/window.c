@@ -69,6 +69,7 @@ static Window guess(const Nest *nest, const Division *division) {
   long constant = 0;
   if (!expr_as_long(expr_constant_term(sum), &constant)) return (Window){0};
   int reduced = 0;
+  bool has_index = false;
   int large = (int)multiple;
   const Expr *cursor = NULL;
   Window window = {.dips = constant < 0};
@@ -80,6 +81,7 @@ static Window guess(const Nest *nest, const Division *division) {
     bool is_reduced = was_reduced(nest, value, TRACED_COPIES) || counts_up_to(value, divisor);
     bool adds = mpz_sgn(term->coefficient) > 0;
     reduced += is_reduced;
+    has_index |= adds && counts_up_to(value, divisor);
     large += is_reduced && adds;
     if (is_reduced && adds && is_carried(value, loop)) cursor = part;
     window.dips |= !adds || !is_reduced;
@@ -89,6 +91,8 @@ static Window guess(const Nest *nest, const Division *division) {
   window.sureness = reduced || multiple ? SURE_LIKELY : SURE_PERHAPS;
   window.dips &= !division_truncates(division) && !multiple;
   window.steps = large > MOST_SUBTRACTIONS ? MOST_SUBTRACTIONS : large > 2 ? large - 1 : 1;
+  /* A place that data displaces seldom passes a border. */
+  if (has_index && reduced == 1 && !multiple && window.has_data) window.steps = window.dips = 0;
   const Expr *step = cursor && !multiple ? expr_sub(sum, cursor) : NULL;
   window.step = step && expr_is_invariant(step, loop) ? expr_speculate(step) : NULL;
   return window;
@@ -102,13 +106,15 @@ static Window proved(const Division *division) {
   if (!prove_briefly(facts, expr_plus(expr_sub(expr_times(d, 2), x), -1)) || !prove_positive(facts, d) ||
       (dips && (division_truncates(division) || !prove_nonnegative(facts, expr_add(x, d)))))
     return (Window){0};
-  return (Window){SURE_BY_PROOF, dips, !prove_le(facts, expr_plus(x, 1), d), false, NULL};
+  return (Window){SURE_BY_PROOF, dips, .steps = !prove_le(facts, expr_plus(x, 1), d)};
 }
 
 Window likely_window(const Nest *nest, const Division *division) {
   Window window = proved(division);
   if (window.sureness) return window;
-  bool is_negative = division_truncates(division) &&
-                     prove_briefly(facts_at(division->let), expr_times(division->dividend, -1));
-  return is_negative ? (Window){0} : guess(nest, division);
+  window = guess(nest, division);
+  if (division_truncates(division) &&
+      prove_briefly(facts_at(division->let), expr_times(division->dividend, -1)))
+    return (Window){window.sureness, .is_mirrored = true, .has_data = window.has_data};
+  return window;
 }

@@ -16,6 +16,7 @@ typedef struct {
   Sureness sureness;
   bool dips;
   int steps;
+  bool is_mirrored; /* Instead, it is not positive, and above minus the divisor. */
   bool has_data;    /* A term may have any value in any iteration. */
   const Expr *step; /* If it is the last result and this invariant. A small one seldom reaches the divisor. */
 } Window;
