@@ -39,6 +39,8 @@ typedef struct {
 
 /* `methods` maps the lets of divisions, and what a table replaces, to a Method. It may be null. */
 Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods);
+/* Once the divisions by an invariant that have no method yet are multiplications in lanes. */
+Cycles multiplied_cycles(Nest *nest, Stmt *loop, const Map *methods);
 /* Of a loop that has lost its divisions, once its fixed tests and loads have left it too. */
 Cycles rewritten_cycles(Nest *nest, Stmt *loop);
 double divider_latency(const Nest *nest, int bits);

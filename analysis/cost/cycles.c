@@ -5,7 +5,7 @@
 
 /* Zen 3 and Ice Lake divide in these latencies, and start a division every half of that. */
 enum { FAST_DIVIDE_32 = 12, FAST_DIVIDE_64 = 14 };
-enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3 };
+enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3, RECIPROCAL_OPERATIONS = 6 };
 /* A branch on a bit of a mask is mispredicted for one bit in ten, as an estimate. A run skips clear bits. */
 enum { BIT_BRANCH_OPERATIONS = 6 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
@@ -304,6 +304,16 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   cycles.simd = tally.lacks_shifts ? 0 : cycles.unrolled_simd;
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;
+}
+
+Cycles multiplied_cycles(Nest *nest, Stmt *loop, const Map *given) {
+  static const Method reciprocal = {
+      .operations = RECIPROCAL_OPERATIONS, .reads_dividend = true, .has_vector_form = true};
+  Map methods = given ? map_copy(given) : map_new(nest_arena(nest));
+  EACH_OF (Division, division, loop_divisions(nest, loop))
+    if (division_is_slow(division) && !map_get(&methods, division->let))
+      map_put(&methods, division->let, &reciprocal);
+  return iteration_cycles(nest, loop, &methods);
 }
 
 Cycles rewritten_cycles(Nest *nest, Stmt *loop) {

@@ -42,6 +42,10 @@ void write_entry(const Subject *subject, const Candidate *first, double pace) {
   if (warm_up > 1 && !enclosing_loop(loop) && subject->nest_guards <= GATE_CYCLES)
     return set_planned(loop, "warm_up", warm_up);
   long from = 1 + (warm_up > 1 ? warm_up : iterations_repaying(first->entry, gain));
+  /* A run that is too short for vectors does not pay for them, and may gain as scalar code. */
+  if (first->rank == RANK_BASE && first->draft && first->cycles.simd > 0 && !first->draft->entry &&
+      first->cycles.scalar < subject->baseline && enclosing_loop(loop))
+    from = 1;
   long payback = 1 + iterations_repaying(once, gain);
   long most = subject->trips > 0 ? subject->trips : subject->most_trips;
   if (most > 0 && (double)(most - from + 1) * subject->entries < (double)payback) return;

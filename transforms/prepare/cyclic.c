@@ -74,6 +74,27 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
   return true;
 }
 
+/* `(w + k) mod d`, where w is `x mod d`, is `(x + k) mod d`: a second cursor in the same ring. */
+static bool follow_cursor(Nest *nest, Stmt *loop, const Division *division, const Division *cursor) {
+  const Expr *place = cursor->let->result->expr;
+  const Expr *offset = expr_sub(expr_bare(division->dividend), place);
+  if (cursor->divisor != division->divisor || operator_is_quotient(cursor->op) || !division_is_slow(cursor) ||
+      !cursor->slope || !expr_is_invariant(offset, loop) || !runs_every_iteration(cursor->let, loop))
+    return false;
+  Guards guards = {.nest = nest};
+  const Expr *sum = expr_add(expr_bare(cursor->dividend), offset);
+  if (!expr_is_total(facts_at(loop), offset) || !need_floor(&guards, cursor) ||
+      (division_truncates(division) &&
+       !need_nonnegative(&guards, division->let, offset, REASON_DIVIDEND_NONNEGATIVE)) ||
+      !need_fits(&guards, division->let, sum, nest_index_type(), REASON_WORD_SIZES))
+    return guards_undo(&guards, 0);
+  stmt_set_operand(
+      division->let, 0,
+      expr_binary(division_truncates(cursor) && division_truncates(division) ? OP_MOD : OP_FLOORMOD, sum,
+                  source_division(division->let)->args[1]));
+  return true;
+}
+
 bool rewrite_cyclic_counters(Nest *nest, Stmt *loop) {
   bool changed = false;
   List divisions = loop_is_counted(loop) ? loop_divisions(nest, loop) : (List){0};
@@ -81,6 +102,10 @@ bool rewrite_cyclic_counters(Nest *nest, Stmt *loop) {
     if (operator_is_quotient(division->op) || division->op == OP_AND ||
         !division_matters(nest, division, loop))
       continue;
+    EACH_ITEM (Division, cursor, (changed ? (List){0} : divisions))
+      if (expr_mentions(division->dividend, cursor->let->result) &&
+          follow_cursor(nest, loop, division, cursor))
+        return true;
     EACH_STMT (get, loop_body(loop))
       if (get->kind == STMT_GET && expr_mentions(division->dividend, get->result) &&
           rewrite_counter(nest, loop, get, division)) {

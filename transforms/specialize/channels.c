@@ -41,9 +41,10 @@ static Stmt *channel_loop(Nest *nest, Stmt *outer) {
 
 static bool count_pays(Subject *outer, Cycles inner, int choice, const char *name) {
   double channels = (double)counts[choice].channels;
-  double own = fmax(outer->as_is.scalar - 4 * inner.scalar, 0) / (loop_uses_divider(outer->loop) ? 2 : 1);
+  bool divides = loop_divides_slowly(outer->nest, outer->loop);
+  double own = fmax(outer->as_is.scalar - 4 * inner.scalar, 0) / (divides ? 2 : 1);
   double before = own + VECTOR_RUN + channels * inner.scalar;
-  bool has_vectors = inner.simd > 0 && !loop_uses_divider(outer->loop);
+  bool has_vectors = inner.simd > 0 && !divides;
   double after = own + channels * (has_vectors ? 3 * inner.simd : inner.scalar - 0.5);
   long bytes =
       VERSION_BYTES + counts[choice].channels * (has_vectors ? loop_bytes(&inner) : inner.scalar_bytes);
@@ -52,12 +53,22 @@ static bool count_pays(Subject *outer, Cycles inner, int choice, const char *nam
                       bytes + outer->as_is.scalar_bytes / 4);
 }
 
+/* Unrolled, its divisions become the outer loop's, which is then planned anew. */
+static bool passes_divisions_on(Nest *nest, const Stmt *outer, const Stmt *inner) {
+  EACH_OF (Division, division, all_divisions(nest, inner))
+    if (division_is_slow(division) &&
+        (!*plan_of(division->let) || !expr_is_invariant(division->divisor, outer)))
+      return false;
+  return loop_uses_divider(inner);
+}
+
 static bool version_loop(Nest *nest, Stmt *outer) {
   Stmt *inner = channel_loop(nest, outer);
-  bool has_gained =
-      inner && (as_loop(outer)->is.rewritten || as_loop(outer)->plan || as_loop(inner)->is.rewritten);
+  bool divides = inner && passes_divisions_on(nest, outer, inner);
+  bool has_gained = inner && (divides || as_loop(outer)->is.rewritten || as_loop(outer)->plan ||
+                              as_loop(inner)->is.rewritten);
   if (!has_gained || !loop_is(outer, TRAIT_MAIN) || as_loop(outer)->is.second || loop_is_scheduled(outer) ||
-      loop_uses_divider(inner))
+      (loop_uses_divider(inner) && !divides))
     return false;
   bool changed = false;
   for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
@@ -67,7 +78,7 @@ static bool version_loop(Nest *nest, Stmt *outer) {
     if (decide(facts_at(outer), expr_binary(OP_EQ, loop_high(inner), expr_long(&nest->pool, channels))) !=
             ANSWER_UNKNOWN ||
         stmt_size(outer) + channels * stmt_size(inner) > spare_budget(nest) ||
-        !count_pays(describe_loop(nest, outer), iteration_cycles(nest, inner, NULL), (int)i, few.name))
+        !count_pays(describe_loop(nest, outer), multiplied_cycles(nest, inner, NULL), (int)i, few.name))
       continue;
     Branch branch = open_case(nest, outer, &few);
     if (!branch.path) continue;
@@ -80,6 +91,7 @@ static bool version_loop(Nest *nest, Stmt *outer) {
     if (!region_has_kind(loop_body(copy), STMT_GUARD)) drop_versions(nest, loop_body(copy));
     if (loop_is(copy, TRAIT_OUTER)) as_loop(copy)->role = ROLE_PERIODS, copy->operand_count = 2;
     as_loop(copy)->pending = false;
+    if (divides) as_loop(copy)->is.planned = false;
     use_case(nest, branch.known, &few);
     nest_rewrote(nest, outer->site, "specialized for inner loops of up to 4 iterations");
     changed = true;

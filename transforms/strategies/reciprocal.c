@@ -145,19 +145,12 @@ static bool foresee(const Subject *subject, Candidate *candidate, const Division
   return price_division(subject, candidate, division, true);
 }
 
-/* True if nothing but the divisions that are left keeps the loop from vectors. */
-static bool may_get_lanes(const Subject *subject, const Candidate *candidate) {
-  Map methods = map_copy(&candidate->methods);
-  static const Method in_lanes = {.reads_dividend = true, .has_vector_form = true};
-  EACH_OF (Division, division, divisions_left(subject, candidate))
-    if (division_is_slow(division)) map_put(&methods, division->let, &in_lanes);
-  return iteration_cycles(subject->nest, subject->loop, &methods).unrolled_simd > 0;
-}
-
 static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {
   if (division->varies || !division_is_slow(division)) return false;
   long where = plan_get(candidate->plan, "reciprocal");
-  if (!where) where = may_get_lanes(subject, candidate) ? IN_LANES : IN_WORDS;
+  if (!where)
+    where = multiplied_cycles(subject->nest, subject->loop, &candidate->methods).unrolled_simd > 0 ? IN_LANES
+                                                                                                   : IN_WORDS;
   if (!price_division(subject, candidate, division, where == IN_LANES)) return false;
   add_step(subject, candidate, "reciprocal", where);
   add_step(subject, candidate, "middling", may_be_middling(subject, division));

@@ -7,8 +7,8 @@
 #include "transforms/plan/strategy.h"
 #include "transforms/strategies/reciprocal/reciprocal.h"
 
-/* A divisor that changes in every iteration then costs a sixteenth of a division more. */
-enum { MISSES_PER_LESSON = 16 };
+/* A divisor that changes in every iteration then costs that share of a division more. */
+enum { MISSES_PER_LESSON = 32 };
 /* Learning takes two divisions, which fewer rounds do not repay. */
 enum { LEAST_ROUNDS = 4, LEAST_ENTRIES = 8 };
 enum { TRACED_STEPS = 6, TEST_OPERATIONS = 1, ENTRY_OPERATIONS = 3, LESSON_BYTES = 80 };
@@ -19,14 +19,29 @@ extern const Strategy remember_strategy;
 /* True if it has the same value in each round of the scope, unless memory changes. An `index` may move. */
 static bool seems_fixed(const Expr *e, const Stmt *scope, const Symbol *index, int steps);
 
-static bool is_reloaded(const Stmt *get, const Stmt *scope, const Symbol *index, int steps) {
+static const Stmt *copied_get(const Stmt *set) {
+  const Atom *copy = expr_as_op(expr_bare(set->operands[0]), OP_SYMBOL);
+  return copy && copy->symbol->definition->kind == STMT_GET ? copy->symbol->definition : NULL;
+}
+
+/* True if the value may be the one that an earlier iteration had. */
+static bool may_persist(const Stmt *get, int steps) {
+  const Stmt *loop = enclosing_loop(get);
+  if (!stmt_contains(loop, get->target->definition)) return true;
+  EACH_NESTED (set, loop_body(loop))
+    if (steps && set->kind == STMT_SET && set->target == get->target && copied_get(set) &&
+        may_persist(copied_get(set), steps / 2))
+      return true;
+  return false;
+}
+
+/* GCC keeps a member in a variable, and loads it again after a call. A size may grow in a rare arm. */
+static bool variable_seems_fixed(const Stmt *get, const Stmt *scope, const Symbol *index, int steps) {
   EACH_NESTED (set, loop_body(scope)) {
     if (set->kind != STMT_SET || set->target != get->target) continue;
-    const Atom *copy = expr_as_op(expr_bare(set->operands[0]), OP_SYMBOL);
-    bool is_copy = copy && copy->symbol->definition->kind == STMT_GET;
-    if (is_copy
-            ? steps && !is_reloaded(copy->symbol->definition, scope, index, steps / 2)
-            : stmt_parent(set)->kind != STMT_IF && !seems_fixed(set->operands[0], scope, index, steps / 2))
+    if (copied_get(set) ? steps && !variable_seems_fixed(copied_get(set), scope, index, steps / 2)
+                        : !(stmt_parent(set)->kind == STMT_IF && may_persist(get, steps)) &&
+                              !seems_fixed(set->operands[0], scope, index, steps / 2))
       return false;
   }
   return true;
@@ -45,7 +60,7 @@ static bool seems_fixed(const Expr *e, const Stmt *scope, const Symbol *index, i
     const Stmt *stmt = symbol->definition;
     if (symbol == index || !stmt_contains(scope, stmt)) continue;
     if (!steps || stmt->kind == STMT_FOR || stmt_effects(stmt) & OPAQUE_WRITES ||
-        (stmt->kind == STMT_GET && !is_reloaded(stmt, scope, index, steps)) ||
+        (stmt->kind == STMT_GET && !variable_seems_fixed(stmt, scope, index, steps)) ||
         (stmt->kind == STMT_LOAD && is_always_stored(stmt, scope)))
       return false;
     for (int i = 0; i < stmt->operand_count; i++)
@@ -81,7 +96,7 @@ static long home_for(Nest *nest, const Division *division) {
 
 /* Where a divisor and its multiplier are kept: in two variables, or at one place of two columns. */
 typedef struct {
-  Symbol *variables[2];
+  Symbol *variables[2], *misses;
   Entries columns[2];
   const Expr *place;
 } Memo;
@@ -114,9 +129,10 @@ static Region *append_arm(Nest *nest, Region *into, const Expr *condition, long 
 }
 
 /* A memo starts with the divisor 1, and only ever has a positive one. */
-static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo, Symbol *misses) {
+static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo) {
   Nest *nest = bypass->nest;
   const Division *division = bypass->twins.items[0];
+  Symbol *misses = memo->misses;
   Type word = word_of(nest);
   Form form = learned_form(nest, division);
   const Expr *d = expr_unary(OP_WRAP, word, division->divisor);
@@ -125,13 +141,11 @@ static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo,
   const Expr *multiplier = append_recall(nest, hit, memo, MULTIPLIER);
   Stmt *end = region_append(hit, make_block(nest));
   take_bypass(bypass, hit, multiply_by_learned(nest, end, division, form, d, multiplier));
-  const Expr *count = expr_unary(OP_WRAP, misses->type, expr_plus(append_get(nest, into, misses), 1));
-  append_set(nest, into, misses, count);
-  const Expr *is_due =
-      expr_binary(OP_OR, expr_binary(OP_EQ, known, expr_long(d->pool, 1)),
-                  expr_binary(OP_EQ, expr_binary(OP_FLOORMOD, count, expr_long(d->pool, MISSES_PER_LESSON)),
-                              expr_long(d->pool, 0)));
-  Region *lesson = append_arm(nest, append_arm(nest, into, is_due, 10), at_least(division->divisor, 1), 90);
+  const Expr *count = append_get(nest, into, misses);
+  append_set(nest, into, misses, expr_unary(OP_WRAP, misses->type, expr_plus(count, 1)));
+  const Expr *is_due = expr_not(expr_binary(OP_FLOORMOD, count, expr_long(d->pool, MISSES_PER_LESSON)));
+  if (memo->place) is_due = expr_binary(OP_OR, is_due, expr_binary(OP_EQ, known, expr_long(d->pool, 1)));
+  Region *lesson = append_arm(nest, append_arm(nest, into, is_due, 5), at_least(division->divisor, 1), 90);
   append_lesson(nest, lesson, memo, expr_unary(OP_EXACT, word, expr_bare(division->divisor)));
 }
 
@@ -194,15 +208,14 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   Stmt *outermost = loop;
   while (enclosing_loop(outermost)) outermost = enclosing_loop(outermost);
   if (shelf.table && stmt_contains(shelf.table, outermost)) outermost = shelf.table;
-  Symbol *misses = NULL;
   Map memos = map_new(nest_arena(nest));
   for (int i = 0; i < divisions.count; i++) {
     const Division *division = divisions.items[i];
     if (!homes[i] || (homes[i] == IN_TABLE && !shelf.table)) continue;
-    if (!misses)
-      misses = insert_var(nest, outermost, "misses", type_of(TYPE_UNSIGNED, 32), expr_long(&nest->pool, 0));
     if (!map_get(&memos, division->divisor)) {
       Memo memo = homes[i] == IN_TABLE ? start_columns(nest, loop, &shelf) : start_variables(nest, outermost);
+      memo.misses =
+          insert_var(nest, outermost, "misses", type_of(TYPE_UNSIGNED, 32), expr_long(&nest->pool, 0));
       map_put(&memos, division->divisor, arena_copy(nest_arena(nest), &memo, sizeof memo));
     }
     const Memo *memo = map_get(&memos, division->divisor);
@@ -211,13 +224,13 @@ static bool build(Nest *nest, Stmt *loop, long value) {
                    memo->place
                        ? append_arm(nest, bypass.ways, expr_binary(OP_LT, memo->place, shelf.length), 100)
                        : bypass.ways,
-                   memo, misses);
+                   memo);
     close_bypass(&bypass);
     EACH_ITEM (Division, twin, bypass.twins)
       note_replaced(nest, twin,
                     memo->place ? "a table of reciprocals" : "a reciprocal for as long as the divisor stays");
   }
-  return misses != NULL;
+  return memos.count > 0;
 }
 
 static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {

@@ -87,7 +87,7 @@ static void claim_operands(Screen *screen, const Division *division, int bits) {
 static bool gains(Nest *nest, const Division *division, int bits) {
   const Expr *sum = expr_without_casts(division->dividend);
   bool is_wide = reciprocal_form(nest, division->let, true).bits > bits;
-  return division->let->result->type.bits <= 64 &&
+  return division->let->result->type.bits <= 64 && !quotient_is_wanted(division->let) &&
          (only_adds(sum) || running_total(division) || (is_wide && expr_degree(sum) > 1));
 }
 
@@ -173,6 +173,7 @@ static bool rewrite(Screen *screen) {
   int bits = lane_bits(nest, screen->loop);
   List sources = loop_divisions(nest, screen->loop);
   List divisions = loop_divisions(nest, screen->fast);
+  bool has_gained = false;
   for (int i = divisions.count == sources.count ? divisions.count : 0; i--;) {
     const Division *division = divisions.items[i];
     if (!is_remainder(division) || !gains(nest, sources.items[i], bits)) continue;
@@ -180,8 +181,9 @@ static bool rewrite(Screen *screen) {
     const Expr *value = total ? NULL : reduce_by_terms(nest, division, bits);
     if (total && !defer_remainder(nest, division, total)) return false;
     if (value) stmt_set_operand(division->let, 0, expr_unary(OP_EXACT, division->let->result->type, value));
+    has_gained |= total || value;
   }
-  return divisions.count == sources.count;
+  return has_gained;
 }
 
 static const Screener screener = {&residues_strategy, examine, rewrite,

@@ -136,6 +136,16 @@ static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *c
   close_bypass(&bypass);
 }
 
+/* A proof may lack only that the divisor is positive. */
+static Window guarded_window(Guards *guards, const Division *division) {
+  int kept = guards->added.count;
+  if (!division->varies)
+    need_divisor(guards, enclosing_loop(division->let), expr_speculate(division->divisor));
+  Window window = likely_window(guards->nest, division);
+  if (window.sureness != SURE_BY_PROOF) guards_undo(guards, kept);
+  return window;
+}
+
 /* The windows are found first, while the lets still show what they compute. */
 static bool build(Nest *nest, Stmt *loop, long value) {
   (void)value;
@@ -143,7 +153,7 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   Window windows[divisions.count + 1];
   Type types[divisions.count + 1];
   for (int i = 0; i < divisions.count; i++) {
-    windows[i] = likely_window(nest, divisions.items[i]);
+    windows[i] = guarded_window(&(Guards){.nest = nest}, divisions.items[i]);
     if (!windows[i].sureness)
       windows[i] = (Window){SURE_LIKELY, .steps = 1}; /* A counter has hidden its terms. */
     types[i] = working_type(nest, divisions.items[i]);
@@ -171,16 +181,16 @@ static bool has_remainder_twin(const Subject *subject, const Division *division)
   return false;
 }
 
-/* A counter or a walk serves any dividend that follows the index, so a mere sum is not enough for one. */
+/* A mere sum is no more than a hope, which only a divisor that varies is worth. */
 static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {
   Nest *nest = subject->nest;
   if (!division_is_slow(division) || !has_remainder_twin(subject, division) ||
       seems_rare(nest, division->let, subject->loop))
     return false;
-  Window window = likely_window(nest, division);
-  if (window.sureness <
-      (!division->varies && expr_of_index(division->dividend, subject->loop) ? SURE_LIKELY : SURE_PERHAPS))
-    return false;
+  Guards guards = {.nest = nest};
+  Window window = guarded_window(&guards, division);
+  guards_undo(&guards, 0);
+  if (window.sureness < (division->varies ? SURE_PERHAPS : SURE_LIKELY)) return false;
   Type type = working_type(nest, division);
   if (!type.bits) return false;
   bool is_proved = window.sureness == SURE_BY_PROOF;

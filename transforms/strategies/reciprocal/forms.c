@@ -8,7 +8,7 @@ static int narrowest_word(Nest *nest, Stmt *loop) {
   return vector && loop_looks_vectorizable(loop) && loop_lanes(nest, loop) * 16 >= vector ? 16 : 32;
 }
 
-static bool quotient_is_wanted(const Stmt *let) {
+bool quotient_is_wanted(const Stmt *let) {
   const Atom *division = source_division(let);
   EACH_NESTED (other, loop_body(enclosing_loop(let))) {
     const Atom *twin = source_division(other);

@@ -81,7 +81,15 @@ static const Expr *product_residue(const Words *words, const Division *division,
 const Expr *reduce_by_terms(Nest *nest, const Division *division, int bits) {
   Facts facts = facts_at(division->let);
   const Expr *sum = expr_bare(expr_fold(facts, division->dividend));
-  if (division_truncates(division) && !prove_nonnegative(facts, sum)) return NULL;
+  const Expr *d = division->divisor;
+  const Expr *unused;
+  bool is_natural = prove_nonnegative(facts, sum);
+  if (division_truncates(division) && !is_natural)
+    return prove_positive(facts, expr_add(sum, d)) && prove_positive(facts, expr_sub(d, sum)) ? sum : NULL;
+  Words words = open_words(nest, division, bits, &unused);
+  words.size = once(&words, expr_binary(OP_MAX, once(&words, words.size), number(&words, 1)));
+  if (is_natural && prove_positive(facts, expr_sub(expr_times(d, 2), sum)))
+    return reduced_once(&words, sum, words.size);
   expr_divide(sum, division->divisor, &sum);
   Product products[MOST_PRODUCTS];
   int count = 0;
@@ -89,9 +97,6 @@ const Expr *reduce_by_terms(Nest *nest, const Division *division, int bits) {
     if (count == MOST_PRODUCTS ||
         !(products[count++] = product_of(term, division, type_of(TYPE_UNSIGNED, bits))).weight)
       return NULL;
-  const Expr *unused;
-  Words words = open_words(nest, division, bits, &unused);
-  words.size = once(&words, expr_binary(OP_MAX, once(&words, words.size), number(&words, 1)));
   const Expr *residue = number(&words, 0);
   for (int subtracts = 0; subtracts < 2; subtracts++)
     for (int i = 0; i < count; i++)

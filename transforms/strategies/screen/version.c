@@ -10,7 +10,8 @@ static bool multiply_the_rest(Nest *nest, Stmt *loop) {
   List left = {0};
   EACH_OF (Division, division, all_divisions(nest, loop)) {
     if (!division_is_slow(division)) continue;
-    if (division->varies || !reciprocal_form(nest, division->let, true).kind) return false;
+    Form form = division->varies ? (Form){0} : reciprocal_form(nest, division->let, true);
+    if (!form.kind || !form_method(nest, division, form).has_vector_form) return false;
     list_add(nest_arena(nest), &left, division);
   }
   multiply_all(nest, &left, true);
