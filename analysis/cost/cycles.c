@@ -47,12 +47,23 @@ double divider_latency(const Nest *nest, int bits) {
 
 bool divider_is_fast(const Nest *nest) { return divider_latency(nest, 64) <= 2 * FAST_DIVIDE_64; }
 
-static double share_of_iterations(const Stmt *stmt, const Stmt *loop) {
+/* As in `d ? x / d : 0`. GCC guesses that it holds half the time, but few divisors are zero. */
+static bool only_spares_zero(const Stmt *test, const Stmt *let) {
+  const Atom *comparison =
+      test->kind == STMT_IF && let_uses_divider(let) ? expr_as_atom(test->operands[0]) : NULL;
+  return comparison && operator_compares(comparison->op) && comparison_gap(comparison)->symbols.count == 1 &&
+         !expr_is_invariant(comparison->alone, enclosing_loop(let)) &&
+         expr_mentions(source_division(let)->args[1], comparison->alone->symbols.items[0]);
+}
+
+static double share_of_iterations(const Nest *nest, const Stmt *own, const Stmt *loop) {
   double share = 1;
+  const Stmt *stmt = own;
   for (const Stmt *parent; (parent = stmt_parent(stmt)) != loop; stmt = parent) {
     double chance =
         parent->kind == STMT_IF && as_if(parent)->chance ? ((double)as_if(parent)->chance - 0.5) / 100 : 0.5;
-    if (parent->kind == STMT_IF) share *= stmt->region == parent->regions ? chance : 1 - chance;
+    if (parent->kind == STMT_IF && (nest->settings.profiled || !only_spares_zero(parent, own)))
+      share *= stmt->region == parent->regions ? chance : 1 - chance;
     if (parent->kind == STMT_OPAQUE) share /= parent->region_count + 1;
   }
   return share;
@@ -231,7 +242,7 @@ static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
 
 static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
-  double share = share_of_iterations(stmt, iteration->loop);
+  double share = share_of_iterations(iteration->nest, stmt, iteration->loop);
   if (enclosing_loop(stmt) != iteration->loop) {
     if (as_loop(enclosing_loop(stmt))->is.second > as_loop(iteration->loop)->is.second) return;
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;

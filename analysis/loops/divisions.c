@@ -30,7 +30,8 @@ static List find_divisions(Nest *nest, const Stmt *loop, bool may_vary) {
         .let = stmt, .op = atom->op, .dividend = atom->args[swapped], .divisor = atom->args[!swapped]};
     division.varies = !expr_is_invariant(division.divisor, loop);
     if (division.varies && !(may_vary && let_uses_divider(stmt))) continue;
-    division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
+    if (!division.varies)
+      division.divisor = atom->op == OP_AND ? expr_plus(division.divisor, 1) : expr_bare(division.divisor);
     Affine form = division.varies ? (Affine){0} : affine_in(division.dividend, loop);
     division.slope = form.slope;
     division.offset = form.offset;

@@ -113,7 +113,7 @@ typedef struct {
   const Expr *dividend, *divisor;
   const Expr *slope, *offset; /* Null unless the dividend is slope * index + offset. */
   bool is_period; /* It is not the let's own, but counts the periods in which that one repeats its steps. */
-  bool varies;    /* Its divisor is not invariant. */
+  bool varies;    /* Its divisor is not invariant, and keeps its promise. */
 } Division;
 
 typedef struct {

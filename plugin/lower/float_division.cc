@@ -63,14 +63,17 @@ tree with_margin(Lowerer &lowerer, tree dividend) {
 
 tree divide(Lowerer &lowerer, const Stmt *stmt, tree format) {
   tree type = gimple_type(lowerer, stmt->result->type);
-  tree dividend = lower_expr(lowerer, stmt->operands[0], type);
-  tree divisor = lower_expr(lowerer, stmt->operands[1], type);
-  if (stmt_effects(stmt) & OPAQUE_PREDICATED)
-    divisor = operate(lowerer, COND_EXPR, type, lower_truth(lowerer, stmt->operands[2]), divisor,
-                      build_one_cst(type));
-  dividend = with_margin(lowerer, operate(lowerer, FLOAT_EXPR, format, dividend));
+  tree operands[2];
+  for (int i = 0; i < 2; i++) {
+    operands[i] = lower_expr(lowerer, stmt->operands[i], type);
+    /* The dividend too: GCC would convert a masked load under its condition, and then refuse vectors. */
+    if (stmt_effects(stmt) & OPAQUE_PREDICATED)
+      operands[i] = operate(lowerer, COND_EXPR, type, lower_truth(lowerer, stmt->operands[2]), operands[i],
+                            build_one_cst(type));
+  }
+  tree dividend = with_margin(lowerer, operate(lowerer, FLOAT_EXPR, format, operands[0]));
   tree quotient =
-      operate(lowerer, RDIV_EXPR, format, dividend, operate(lowerer, FLOAT_EXPR, format, divisor));
+      operate(lowerer, RDIV_EXPR, format, dividend, operate(lowerer, FLOAT_EXPR, format, operands[1]));
   return operate(lowerer, FIX_TRUNC_EXPR, type, quotient);
 }
 

@@ -28,7 +28,7 @@ void take_bypass(const Bypass *bypass, Region *arm, Parts parts) {
   region_append(arm, make_break(bypass->nest, bypass->ways->owner->result));
 }
 
-void close_bypass(const Bypass *bypass) {
+void close_bypass(const Bypass *bypass, List *rare_divisions) {
   Nest *nest = bypass->nest;
   Stmt *first = ((const Division *)bypass->twins.items[0])->let;
   const Expr *operands[2];
@@ -44,6 +44,10 @@ void close_bypass(const Bypass *bypass) {
     Stmt *rare = region_append(bypass->ways, make_let(nest, "rare", first->result->type, value));
     let_stands_for(rare, twin->let);
     as_let(rare)->stays_for = REASON_USUAL_PATH;
+    Division left = *twin;
+    left.let = rare;
+    left.dividend = operands[0];
+    if (rare_divisions && source_division(rare)) LIST_ADD_COPY(nest_arena(nest), rare_divisions, left);
     append_set(nest, bypass->ways, bypass->results.items[i], rare->result->expr);
     stmt_set_operand(twin->let, 0,
                      insert_before(first, make_get(nest, bypass->results.items[i]))->result->expr);

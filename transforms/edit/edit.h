@@ -160,7 +160,8 @@ typedef struct {
 Bypass open_bypass(Nest *nest, List twins);
 /* Ends an arm among the ways, in which these are the results. */
 void take_bypass(const Bypass *bypass, Region *arm, Parts parts);
-void close_bypass(const Bypass *bypass);
+/* Adds the divisions that it leaves to the list, if there is one. */
+void close_bypass(const Bypass *bypass, List *rare_divisions);
 
 /* variables.c: gives a value that is copied from variable to variable a single one. */
 /* The variables that the region reads or sets. */

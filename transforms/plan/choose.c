@@ -9,9 +9,10 @@
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
 enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16 };
 static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
-/* The model errs by up to a third on cheap scalar code, and on latencies: for long division by a word it
-   gives a reciprocal 1.15, and the measured figure is 0.79. */
-static const double LEAST_SCALAR_SPEED_UP = 1.4;
+/* The model errs by up to a third on cheap scalar code, and on latencies: for Horner's rule in 64 bits it
+   gives a reciprocal 1.36, and the measured figure on Zen 5 is 1.0. The short chains of an inner loop
+   overlap, and gain 1.4. */
+static const double LEAST_SCALAR_SPEED_UP = 1.4, LEAST_NESTED_SPEED_UP = 1.3;
 /* For `x[i] * (i % 7)` it gives 1.5 times GCC's own vector loop, and the measured figure is 0.74. */
 static const double LEAST_SPEED_UP_OVER_SIMD = 2.5;
 
@@ -40,7 +41,9 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
                        slow_divisions_left(subject, candidate) < slow_divisions_left(subject, NULL);
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
   if (candidate->is_in_place) least = LEAST_SPEED_UP; /* It risks neither set-up nor a gate. */
-  if (!saves_divider || candidate->cycles.waits) least = LEAST_SCALAR_SPEED_UP;
+  bool shares_set_up = enclosing_loop(subject->loop) && candidate->entry <= subject->start.entry;
+  if (candidate->cycles.waits) least = shares_set_up ? LEAST_NESTED_SPEED_UP : LEAST_SCALAR_SPEED_UP;
+  if (!saves_divider) least = LEAST_SCALAR_SPEED_UP;
   /* A short, cheap loop inside another loses a sixth to its gate. Unasked, only SIMD is worth that risk. */
   bool gate_repeats = subject->nest->settings.cautious && subject->nest->settings.nested &&
                       !enclosing_loop(subject->loop) && subject->trips <= 0;

@@ -4,8 +4,8 @@
 
    Divisors that come back in each round of the loop around get an entry each, in a table. Since every use
    compares, nothing need be known of calls or stores. */
-#include "transforms/plan/strategy.h"
 #include "transforms/strategies/reciprocal/reciprocal.h"
+#include "transforms/strategies/shared.h"
 
 /* A divisor that changes in every iteration then costs that share of a division more. */
 enum { MISSES_PER_LESSON = 32 };
@@ -80,9 +80,7 @@ static long entries_for(const Nest *nest, long divisions) {
 static long home_for(Nest *nest, const Division *division) {
   Stmt *loop = enclosing_loop(division->let);
   Stmt *outer = enclosing_loop(loop);
-  if (!division->varies || !division_is_slow(division) || !learned_form(nest, division).kind ||
-      loop_is_scheduled(loop))
-    return 0;
+  if (!learned_form(nest, division).kind || loop_is_scheduled(loop)) return 0;
   if (seems_fixed(division->divisor, loop, NULL, TRACED_STEPS)) return IN_VARIABLES;
   bool has_rounds = outer && !as_loop(outer)->is.host && !loop_is(outer, TRAIT_OUTER) &&
                     !(loop_is_counted(outer) && runs_at_most(outer, LEAST_ROUNDS - 1));
@@ -194,9 +192,7 @@ static Memo start_columns(Nest *nest, Stmt *loop, Shelf *shelf) {
   return memo;
 }
 
-static bool build(Nest *nest, Stmt *loop, long value) {
-  (void)value;
-  List divisions = planned_divisions(nest, loop, "remember");
+bool remember_divisors(Nest *nest, Stmt *loop, List divisions) {
   long homes[divisions.count + 1];
   long tabled = 0;
   for (int i = 0; i < divisions.count; i++) {
@@ -225,17 +221,23 @@ static bool build(Nest *nest, Stmt *loop, long value) {
                        ? append_arm(nest, bypass.ways, expr_binary(OP_LT, memo->place, shelf.length), 100)
                        : bypass.ways,
                    memo);
-    close_bypass(&bypass);
-    EACH_ITEM (Division, twin, bypass.twins)
+    close_bypass(&bypass, NULL);
+    EACH_ITEM (Division, twin, (division->varies ? bypass.twins : (List){0}))
       note_replaced(nest, twin,
                     memo->place ? "a table of reciprocals" : "a reciprocal for as long as the divisor stays");
   }
   return memos.count > 0;
 }
 
+static bool build(Nest *nest, Stmt *loop, long value) {
+  (void)value;
+  return remember_divisors(nest, loop, planned_divisions(nest, loop, "remember"));
+}
+
 static bool take_division(const Subject *subject, Candidate *candidate, const Division *division) {
   Nest *nest = subject->nest;
-  long home = why_automatic_mode_leaves(nest, division->let, subject->loop) ? 0 : home_for(nest, division);
+  if (!division->varies || why_automatic_mode_leaves(nest, division->let, subject->loop)) return false;
+  long home = home_for(nest, division);
   if (!home || (home == IN_TABLE && entries_for(nest, subject->all_divisions.count) < LEAST_ENTRIES))
     return false;
   Method method = form_method(nest, division, learned_form(nest, division));

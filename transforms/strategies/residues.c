@@ -75,9 +75,9 @@ static void claim_operands(Screen *screen, const Division *division, int bits) {
       continue;
     } else if (!stmt_contains(screen->loop, definition)) {
       screen->suits = expr_and(screen->suits, lies_below(symbol->expr, limit));
-    } else if (definition->kind == STMT_LOAD && symbol->type.bits <= 64) {
-      claim_below(screen, division->let, symbol->expr, limit,
-                  symbol->type.bits > bits ? symbol->type.bits : bits);
+    } else if (definition->kind == STMT_LOAD && common_type(symbol->expr, symbol->expr).bits <= 64) {
+      int own = common_type(symbol->expr, symbol->expr).bits;
+      claim_below(screen, division->let, symbol->expr, limit, own > bits ? own : bits);
     }
   }
 }

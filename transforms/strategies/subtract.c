@@ -4,8 +4,8 @@
      %x mod %d    =>    %r = select(%d <= %x, %x - %d, %x);  if 0 <= %r < %d { %r } else { %x mod %d }
 
    Data that often falls outside would have the test mispredicted. So each iteration earns a credit, a miss
-   spends several, and a loop that runs out of them divides for a while without the test. */
-#include "transforms/plan/strategy.h"
+   spends several, and a loop that runs out of them goes without the test for a while. */
+#include "transforms/strategies/shared.h"
 
 #include "transforms/strategies/subtract/window.h"
 #include <stdlib.h>
@@ -26,7 +26,8 @@ static Type working_type(const Nest *nest, const Division *division) {
   for (int bits = 32; bits <= nest->settings.widest_bits; bits *= 2)
     for (int is_signed = 0; is_signed < 2; is_signed++) {
       Type type = type_of(is_signed ? TYPE_SIGNED : TYPE_UNSIGNED, bits);
-      if (prove_fits(facts, division->dividend, type) && prove_fits(facts, division->divisor, type))
+      if (prove_fits(facts, division->dividend, type) &&
+          prove_fits(facts, source_division(division->let)->args[1], type))
         return type;
     }
   return (Type){0};
@@ -45,7 +46,8 @@ static const Expr *append_wrapped(const Operands *operands, Type type, const Exp
       ->result->expr;
 }
 
-/* For a positive divisor no step overflows, and the two parts still make up the dividend. */
+/* For a positive divisor no step overflows, and the two parts still make up the dividend. Vectors gain by a
+   minimum, where a scalar waits a cycle less for a choice. */
 static Parts reduce(const Operands *operands, Window window) {
   Type type = operands->type;
   const Expr *d = operands->d;
@@ -55,9 +57,11 @@ static Parts reduce(const Operands *operands, Window window) {
     const Expr *moves = step < 0 ? expr_not(at_least(r, 0)) : expr_binary(OP_LE, d, r);
     const Expr *moved = append_wrapped(operands, type, step < 0 ? expr_add(r, d) : expr_sub(r, d));
     parts.quotient = step < 0 ? expr_sub(parts.quotient, moves) : expr_add(parts.quotient, moves);
-    parts.remainder = append_wrapped(operands, type,
-                                     type.kind == TYPE_UNSIGNED ? expr_binary(OP_MIN, r, moved)
-                                                                : expr_select(moves, moved, r));
+    parts.remainder =
+        append_wrapped(operands, type,
+                       type.kind == TYPE_UNSIGNED && window.sureness == SURE_BY_PROOF && step >= 0
+                           ? expr_binary(OP_MIN, r, moved)
+                           : expr_select(moves, moved, r));
   }
   return parts;
 }
@@ -116,7 +120,8 @@ static bool needs_credits(const Division *division, Window window) {
   return window.has_data && !division->slope && !loop_is_scheduled(enclosing_loop(division->let));
 }
 
-static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *credits) {
+/* `misses` gets the divisions that are left for data, which a reciprocal would have served. */
+static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *credits, List *misses) {
   const Division *first = twins.items[0];
   Operands operands = {nest, type, &(Region){0}, first->dividend, first->divisor};
   if (window.sureness == SURE_BY_PROOF) {
@@ -133,7 +138,7 @@ static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *c
     try_on_credit(&bypass, operands, window, credits);
   else
     try_window(&bypass, &operands, window, positive_part(operands.d));
-  close_bypass(&bypass);
+  close_bypass(&bypass, needs_credits(first, window) && !first->varies ? misses : NULL);
 }
 
 /* A proof may lack only that the divisor is positive. */
@@ -159,19 +164,21 @@ static bool build(Nest *nest, Stmt *loop, long value) {
     types[i] = working_type(nest, divisions.items[i]);
   }
   Symbol *credits = NULL;
+  List misses = {0};
   bool changed = false;
   for (int i = 0; i < divisions.count; i++) {
     const Division *division = divisions.items[i];
     if (!division_is_slow(division) || !types[i].bits) continue;
     if (!credits && needs_credits(division, windows[i])) credits = start_credits(nest, loop);
     List twins = twins_among(nest, &divisions, division);
-    subtract(nest, twins, windows[i], types[i], credits);
+    subtract(nest, twins, windows[i], types[i], credits, &misses);
     EACH_ITEM (Division, twin, twins)
       note_replaced(nest, twin,
                     windows[i].sureness == SURE_BY_PROOF ? "a subtraction"
                                                          : "a subtraction where the dividend is small");
     changed = true;
   }
+  remember_divisors(nest, loop, misses);
   return changed;
 }
 

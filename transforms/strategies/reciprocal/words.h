@@ -50,10 +50,13 @@ static inline const Expr *apply_sign(const Expr *e, const Expr *sign) {
   return expr_sub(expr_binary(OP_XOR, e, sign), sign);
 }
 
-/* For a word below 2 * d. Where d does not go, the difference wraps to more. */
+/* For a word below 2 * d. Where d does not go, the difference wraps to more. Vectors gain by that minimum,
+   where a scalar waits a cycle less for a choice. */
 static inline const Expr *reduced_once(const Words *words, const Expr *e, const Expr *d) {
   e = each(words, e);
-  return each(words, expr_binary(OP_MIN, e, each(words, expr_sub(e, d))));
+  const Expr *less = each(words, expr_sub(e, d));
+  return each(words, words->word.bits > 32 ? expr_select(expr_binary(OP_LE, d, e), less, e)
+                                           : expr_binary(OP_MIN, e, less));
 }
 
 /* multipliers.c: for a divisor that is not zero. Gives its sign too. */

@@ -7,6 +7,7 @@
 enum { STRIP = 512, EAGER_STRIP = 8 };
 
 static void add_claim(Screen *screen, Claim claim) {
+  assert(claim.bits >= 8 && claim.bits <= 64 && !(claim.bits & (claim.bits - 1)));
   EACH_ITEM (Claim, known, screen->claims)
     if (known->holds == claim.holds && known->at->region == claim.at->region) return;
   LIST_ADD_COPY(nest_arena(screen->nest), &screen->claims, claim);
@@ -59,6 +60,26 @@ static bool may_run_ahead(const Screen *screen, const Stmt *stmt, const Stmt *co
          !let_uses_divider(copy);
 }
 
+/* Has the scan join the alarms of so many bits. Returns the condition, after it, that one was raised. */
+static const Expr *gather_alarms(const Screen *screen, const Map *values, int bits) {
+  Nest *nest = screen->nest;
+  Region *body = loop_body(screen->scan);
+  Type word = type_of(TYPE_UNSIGNED, bits);
+  const Expr *joined = expr_long(&nest->pool, 0);
+  EACH_ITEM (Claim, claim, screen->claims) {
+    if (claim->bits != bits) continue;
+    /* GCC finds no reduction under nested conditions. */
+    Symbol *alarm = insert_var(nest, body->first, "alarm", word, expr_long(&nest->pool, 0));
+    insert_before(copy_in(values, claim->at), make_set(nest, alarm, expr_substitute(claim->alarm, values)));
+    joined = expr_binary(OP_OR, joined, append_get(nest, body, alarm));
+  }
+  if (!joined->count) return joined;
+  Symbol *alarms = insert_var(nest, screen->scan, "alarms", word, expr_long(&nest->pool, 0));
+  append_set(nest, body, alarms,
+             append_merge(nest, body, MERGE_OR, word, append_get(nest, body, alarms), joined));
+  return expr_binary(OP_LE, expr_pow2(&nest->pool, bits - 1), append_get(nest, screen->scan->region, alarms));
+}
+
 /* Returns the condition that a claim has failed, or null. */
 static const Expr *append_scan(Screen *screen, Region *into, const Expr *first, const Expr *count) {
   Nest *nest = screen->nest;
@@ -70,20 +91,8 @@ static const Expr *append_scan(Screen *screen, Region *into, const Expr *first, 
         (stmt->kind == STMT_SET && !stmt_contains(scan, stmt->target->definition)))
       stmt_remove(stmt);
   const Expr *failed = expr_long(&nest->pool, 0);
-  EACH_ITEM (Claim, claim, screen->claims) {
-    Type word = type_of(TYPE_UNSIGNED, claim->bits);
-    Symbol *alarms = insert_var(nest, scan, "alarms", word, expr_long(&nest->pool, 0));
-    /* GCC finds no reduction under nested conditions. */
-    Symbol *alarm = insert_var(nest, loop_body(scan)->first, "alarm", word, expr_long(&nest->pool, 0));
-    insert_before(copy_in(&values, claim->at), make_set(nest, alarm, expr_substitute(claim->alarm, &values)));
-    const Expr *earlier = append_get(nest, loop_body(scan), alarms);
-    append_set(nest, loop_body(scan), alarms,
-               append_merge(nest, loop_body(scan), MERGE_OR, word, earlier,
-                            append_get(nest, loop_body(scan), alarm)));
-    failed = expr_binary(
-        OP_OR, failed,
-        expr_binary(OP_LE, expr_pow2(&nest->pool, word.bits - 1), append_get(nest, into, alarms)));
-  }
+  for (int bits = 8; bits <= 64; bits *= 2)
+    failed = expr_binary(OP_OR, failed, gather_alarms(screen, &values, bits));
   prune_region(loop_body(scan));
   EACH_NESTED (stmt, loop_body(screen->loop)) {
     bool has_value = stmt->result && stmt->kind != STMT_VAR && stmt->kind != STMT_BLOCK;
