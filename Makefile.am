@@ -18,7 +18,8 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/ir/clone.c analysis/ir/factors.c analysis/ir/ir.c analysis/ir/ir.h analysis/ir/operands.c \
   analysis/ir/payloads.h analysis/ir/phrases.c analysis/ir/phrases.h analysis/ir/plan.c analysis/ir/plan.h \
   analysis/ir/reasons.c analysis/ir/reasons.h analysis/ir/roles.c analysis/ir/roles.h \
-  analysis/loops/accesses.c analysis/loops/divisions.c analysis/loops/effects.c analysis/loops/loops.c \
+  analysis/loops/accesses.c analysis/loops/constancy.c \
+  analysis/loops/divisions.c analysis/loops/effects.c analysis/loops/loops.c \
   analysis/loops/indices.c analysis/loops/liveness.c \
   analysis/loops/loops.h analysis/loops/shapes.c analysis/loops/tests.c analysis/loops/totals.c \
   analysis/proof/bounds.c analysis/proof/facts.c analysis/proof/facts.h analysis/proof/fold.c \

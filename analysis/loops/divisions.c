@@ -61,6 +61,17 @@ bool divisions_agree(const Division *a, const Division *b) {
          division_truncates(a) == division_truncates(b) && (a->op == OP_AND) == (b->op == OP_AND);
 }
 
+bool quotient_is_wanted(const Stmt *let) {
+  const Atom *division = source_division(let);
+  EACH_NESTED (other, loop_body(enclosing_loop(let))) {
+    const Atom *twin = source_division(other);
+    if (twin && operator_is_quotient(twin->op) && twin->args[0] == division->args[0] &&
+        twin->args[1] == division->args[1])
+      return true;
+  }
+  return false;
+}
+
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
   Map reached = map_new(nest_arena(nest));
   map_put(&reached, division->let->result, loop);

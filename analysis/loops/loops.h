@@ -139,6 +139,8 @@ static inline bool division_is_slow(const Division *division) { return let_uses_
 const Expr *dividend_throughout(const Division *division, const Stmt *loop);
 bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
+/* True if the loop takes the quotient of the same operands. */
+bool quotient_is_wanted(const Stmt *let);
 /* True if its result reaches an address or a branch. */
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
 /* True if a remainder by the divisor says how far to shift, as for the fields of a word. */
@@ -159,6 +161,10 @@ const Expr *expr_of_index(const Expr *e, const Stmt *loop);
 bool source_loop_divided(const Nest *nest, const Stmt *loop);
 /* True if the loop is not brief, and has lost a division to a strategy or all of them on the way. */
 bool loop_merits_versions(const Nest *nest, const Stmt *loop);
+
+/* constancy.c: a guess that each round of the scope gives `e` the same value, or the same ones along the
+   `inner` loop, if that is not null. */
+bool seldom_changes(const Expr *e, const Stmt *scope, const Stmt *inner);
 
 /* indices.c: the indices that a loop takes from data. */
 /* The address is `scale * value` past an invariant one. */

@@ -74,12 +74,20 @@ static bool rewrite_counter(Nest *nest, Stmt *loop, Stmt *get, const Division *d
   return true;
 }
 
+/* A neighbour is served by a cut, and so is any place in a row, which has a quotient. */
+static bool lags_in_ring(const Division *cursor, const Expr *offset) {
+  const Expr *lag;
+  expr_divide(offset, cursor->divisor, &lag);
+  return !expr_as_number(lag) && !quotient_is_wanted(cursor->let);
+}
+
 /* `(w + k) mod d`, where w is `x mod d`, is `(x + k) mod d`: a second cursor in the same ring. */
 static bool follow_cursor(Nest *nest, Stmt *loop, const Division *division, const Division *cursor) {
   const Expr *place = cursor->let->result->expr;
   const Expr *offset = expr_sub(expr_bare(division->dividend), place);
   if (cursor->divisor != division->divisor || operator_is_quotient(cursor->op) || !division_is_slow(cursor) ||
-      !cursor->slope || !expr_is_invariant(offset, loop) || !runs_every_iteration(cursor->let, loop))
+      !cursor->slope || !expr_is_invariant(offset, loop) || !runs_every_iteration(cursor->let, loop) ||
+      !lags_in_ring(cursor, offset))
     return false;
   Guards guards = {.nest = nest};
   const Expr *sum = expr_add(expr_bare(cursor->dividend), offset);

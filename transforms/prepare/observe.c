@@ -4,11 +4,11 @@
        =>    guard %d == 30; for %i { %i div 30 }
 
    A divisor that was usual but not the only one gets a version, as with `expect`. A remainder that GCC takes
-   by subtracting becomes a remainder again. */
+   by subtracting becomes a remainder again, with a mark if that nearly always served. */
 #include "transforms/prepare/prepare.h"
 #include "transforms/specialize/specialize.h"
 
-enum { NEVER = 2, ALWAYS = 99, MOST_TESTS = 12, MOST_VERSIONS = 2 };
+enum { NEVER = 2, MOSTLY = 90, ALWAYS = 99, MOST_TESTS = 12, MOST_VERSIONS = 2 };
 
 static bool bears_on_divisor(const Expr *condition, const Stmt *loop) {
   EACH_NESTED (let, loop_body(loop))
@@ -104,6 +104,8 @@ static bool restore_remainder(Stmt *test, int side) {
       !expr_is_total(facts_at(test), expr_add(x, args[1])) || !prove_nonnegative(facts_at(test), x) ||
       !prove_nonnegative(facts_at(let), args[0]) || !prove_positive(facts_at(direct), expr_sub(args[1], x)))
     return false;
+  as_let(let)->is_small |=
+      as_if(test)->chance && (side ? 101 - as_if(test)->chance : as_if(test)->chance) >= MOSTLY;
   stmt_set_operand(insert_before(test, let), 0,
                    expr_binary(OP_MOD, expr_speculate(x), expr_speculate(args[1])));
   insert_before(test, set);

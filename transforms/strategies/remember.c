@@ -11,63 +11,10 @@
 enum { MISSES_PER_LESSON = 32 };
 /* Learning takes two divisions, which fewer rounds do not repay. */
 enum { LEAST_ROUNDS = 4, LEAST_ENTRIES = 8 };
-enum { TRACED_STEPS = 6, TEST_OPERATIONS = 1, ENTRY_OPERATIONS = 3, LESSON_BYTES = 80 };
+enum { TEST_OPERATIONS = 1, ENTRY_OPERATIONS = 3, LESSON_BYTES = 80 };
 enum { IN_VARIABLES = 1, IN_TABLE };
 
 extern const Strategy remember_strategy;
-
-/* True if it has the same value in each round of the scope, unless memory changes. An `index` may move. */
-static bool seems_fixed(const Expr *e, const Stmt *scope, const Symbol *index, int steps);
-
-static const Stmt *copied_get(const Stmt *set) {
-  const Atom *copy = expr_as_op(expr_bare(set->operands[0]), OP_SYMBOL);
-  return copy && copy->symbol->definition->kind == STMT_GET ? copy->symbol->definition : NULL;
-}
-
-/* True if the value may be the one that an earlier iteration had. */
-static bool may_persist(const Stmt *get, int steps) {
-  const Stmt *loop = enclosing_loop(get);
-  if (!stmt_contains(loop, get->target->definition)) return true;
-  EACH_NESTED (set, loop_body(loop))
-    if (steps && set->kind == STMT_SET && set->target == get->target && copied_get(set) &&
-        may_persist(copied_get(set), steps / 2))
-      return true;
-  return false;
-}
-
-/* GCC keeps a member in a variable, and loads it again after a call. A size may grow in a rare arm. */
-static bool variable_seems_fixed(const Stmt *get, const Stmt *scope, const Symbol *index, int steps) {
-  EACH_NESTED (set, loop_body(scope)) {
-    if (set->kind != STMT_SET || set->target != get->target) continue;
-    if (copied_get(set) ? steps && !variable_seems_fixed(copied_get(set), scope, index, steps / 2)
-                        : !(stmt_parent(set)->kind == STMT_IF && may_persist(get, steps)) &&
-                              !seems_fixed(set->operands[0], scope, index, steps / 2))
-      return false;
-  }
-  return true;
-}
-
-static bool is_always_stored(const Stmt *load, const Stmt *scope) {
-  EACH_NESTED (store, loop_body(scope))
-    if (store->kind == STMT_STORE && accesses_agree(store, load) &&
-        runs_every_iteration(store, enclosing_loop(store)))
-      return true;
-  return false;
-}
-
-static bool seems_fixed(const Expr *e, const Stmt *scope, const Symbol *index, int steps) {
-  EACH_ITEM (Symbol, symbol, e->symbols) {
-    const Stmt *stmt = symbol->definition;
-    if (symbol == index || !stmt_contains(scope, stmt)) continue;
-    if (!steps || stmt->kind == STMT_FOR || stmt_effects(stmt) & OPAQUE_WRITES ||
-        (stmt->kind == STMT_GET && !variable_seems_fixed(stmt, scope, index, steps)) ||
-        (stmt->kind == STMT_LOAD && is_always_stored(stmt, scope)))
-      return false;
-    for (int i = 0; i < stmt->operand_count; i++)
-      if (!seems_fixed(stmt->operands[i], scope, index, steps - 1)) return false;
-  }
-  return true;
-}
 
 static Type word_of(const Nest *nest) { return type_of(TYPE_UNSIGNED, (int)nest->settings.widest_bits / 2); }
 
@@ -81,13 +28,13 @@ static long home_for(Nest *nest, const Division *division) {
   Stmt *loop = enclosing_loop(division->let);
   Stmt *outer = enclosing_loop(loop);
   if (!learned_form(nest, division).kind || loop_is_scheduled(loop)) return 0;
-  if (seems_fixed(division->divisor, loop, NULL, TRACED_STEPS)) return IN_VARIABLES;
+  if (seldom_changes(division->divisor, loop, NULL)) return IN_VARIABLES;
   bool has_rounds = outer && !as_loop(outer)->is.host && !loop_is(outer, TRAIT_OUTER) &&
                     !(loop_is_counted(outer) && runs_at_most(outer, LEAST_ROUNDS - 1));
   /* Unasked, a call in each round may take far longer than the loop. */
   if (has_rounds && nest->settings.cautious && region_effects(loop_body(outer)) & OPAQUE_WRITES) return 0;
   return has_rounds && !enclosing_table(loop) && !region_has_kind(loop_body(outer), STMT_TABLE) &&
-                 seems_fixed(division->divisor, outer, loop->result, TRACED_STEPS)
+                 seldom_changes(division->divisor, outer, loop)
              ? IN_TABLE
              : 0;
 }

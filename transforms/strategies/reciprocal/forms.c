@@ -8,17 +8,6 @@ static int narrowest_word(Nest *nest, Stmt *loop) {
   return vector && loop_looks_vectorizable(loop) && loop_lanes(nest, loop) * 16 >= vector ? 16 : 32;
 }
 
-bool quotient_is_wanted(const Stmt *let) {
-  const Atom *division = source_division(let);
-  EACH_NESTED (other, loop_body(enclosing_loop(let))) {
-    const Atom *twin = source_division(other);
-    if (twin && operator_is_quotient(twin->op) && twin->args[0] == division->args[0] &&
-        twin->args[1] == division->args[1])
-      return true;
-  }
-  return false;
-}
-
 static bool fits_either(Facts facts, const Expr *e, int bits) {
   return prove_fits(facts, e, type_of(TYPE_SIGNED, bits)) || prove_fits(facts, e, unsigned_type(bits));
 }

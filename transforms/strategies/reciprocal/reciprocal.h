@@ -24,8 +24,6 @@ typedef struct {
   int bits;
 } Form;
 
-/* True if the loop takes the quotient of the same operands. */
-bool quotient_is_wanted(const Stmt *let);
 /* Lanes are best as narrow as can be. A scalar gains by a whole word, of which the dividend fills half. */
 Form reciprocal_form(Nest *nest, const Stmt *let, bool in_lanes);
 /* For a divisor that has only `floor((2^n - 1) / d)` beside it. */

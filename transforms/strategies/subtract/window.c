@@ -113,6 +113,8 @@ Window likely_window(const Nest *nest, const Division *division) {
   Window window = proved(division);
   if (window.sureness) return window;
   window = guess(nest, division);
+  if (as_let(division->let)->is_small && window.sureness < SURE_LIKELY)
+    return (Window){SURE_LIKELY, .steps = 1, .has_data = true};
   if (division_truncates(division) &&
       prove_briefly(facts_at(division->let), expr_times(division->dividend, -1)))
     return (Window){window.sureness, .is_mirrored = true, .has_data = window.has_data};
