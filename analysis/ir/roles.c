@@ -9,6 +9,8 @@ bool role_has(Role role, Trait trait) {
       [ROLE_EDGE] = 0,
       [ROLE_PERIODS] = TRAIT_MAIN | TRAIT_PART,
       [ROLE_TILES] = TRAIT_MAIN | TRAIT_OUTER | TRAIT_SCHEDULED,
-      [ROLE_TILE] = TRAIT_MAIN | TRAIT_CLAUSES | TRAIT_SCHEDULED};
+      [ROLE_TILE] = TRAIT_MAIN | TRAIT_CLAUSES | TRAIT_SCHEDULED,
+      [ROLE_STRIPS] = TRAIT_MAIN | TRAIT_OUTER,
+      [ROLE_STRIP] = TRAIT_MAIN | TRAIT_CLAUSES};
   return traits[role] & trait;
 }

@@ -13,6 +13,8 @@ typedef enum {
   ROLE_PERIODS, /* One unrolled group each. */
   ROLE_TILES,   /* One tile each. */
   ROLE_TILE,    /* Those of one tile. */
+  ROLE_STRIPS,  /* One strip each, which is scanned first. */
+  ROLE_STRIP,   /* Those that a scan or a test has passed. */
   ROLE_COUNT
 } Role;
 

@@ -2,8 +2,8 @@
 
 #include <stddef.h>
 
-static const char *const role_names[] = {"source",  "short", "groups", "run", "edge",
-                                         "periods", "tiles", "tile",   NULL};
+static const char *const role_names[] = {"source", "short", "groups", "run",   "edge", "periods",
+                                         "tiles",  "tile",  "strips", "strip", NULL};
 static const char *const merge_names[] = {"none", "add", "subtract", "min", "max", "and", "or", "xor", NULL};
 static const char *const floats_names[] = {"none", "single", "double", "status", "await", "restore", NULL};
 static const char *const purpose_names[] = {"work", "check", "usual", "mode", "special", NULL};

@@ -218,9 +218,9 @@ static void parse_header(Parser *parser) {
     }
   }
   const Settings *settings = &nest->settings;
-  if (settings->pointer_bits < 8 || settings->pointer_bits > 64 || settings->widest_bits < 64 ||
+  if (settings->pointer_bits < 8 || settings->pointer_bits > 64 || settings->widest_bits < 8 ||
       settings->widest_bits > 128)
-    parse_error(parser, "'pointer' must be 8 to 64 bits, and 'widest' 64 to 128");
+    parse_error(parser, "'pointer' must be 8 to 64 bits, and 'widest' 8 to 128");
 }
 
 static void parse_nest(Parser *parser) {

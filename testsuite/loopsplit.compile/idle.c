@@ -13,14 +13,14 @@ void none(int *o, int n) {
 void varying(int *o, int n) {
 #pragma loopsplit require
   // warning: its divisor changes in the loop
-  for (int i = 0; i < n; i++) o[i] = n / (i + 1);
+  for (int i = 1; i < n; i++) o[i] = n / o[i - 1];
 }
 
-void clobbered(int *o, int n) {
+void clobbered(int *o, __int128 n) {
 #pragma loopsplit
   // warning: copy it to a local variable
-  // missed: 'i / divisor' stays
-  for (int i = 0; i < n; i++) o[i] = i / divisor, unknown();
+  // missed: 'n / divisor' stays
+  for (int i = 0; i < 1000; i++) o[i] = n / divisor, unknown();
 }
 
 void hidden(int *o, int n, int d) {

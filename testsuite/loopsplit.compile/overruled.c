@@ -1,8 +1,8 @@
 // A pragma that would not pay draws a note with the cause, and `require` overrules the cost model in turn.
 // needs-avx2: yes
 // rewritten-lines: 3
-unsigned recurrence(const unsigned char *s, int n, unsigned m) {
-  unsigned h = 0;
+unsigned recurrence(const unsigned char *s, int n, unsigned long m) {
+  unsigned long h = 0;
 #pragma loopsplit
   // note: each dividend waits for the last result.*overrules the pragma, unless it has 'require'
   for (int i = 0; i < n; i++) h = (h * 31 + s[i]) % m;

@@ -71,7 +71,7 @@ void compound(unsigned *y, int n, unsigned d) {
 }
 
 void cast_then_unary(int *restrict y, const short *x, int n) {
-  // note: 'y\[i\] / \(int\)\*x\+\+' stays
+  // note: replaced 'y\[i\] / \(int\)\*x\+\+' with
   for (int i = 0; i < n; i++) y[i] = y[i] / (int)*x++;
 }
 

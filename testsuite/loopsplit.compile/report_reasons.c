@@ -4,7 +4,7 @@
 void unknown(int);
 
 void calls(int *y, int n, int d) {
-  // note: 'i / d' stays: automatic mode leaves a loop that has calls
+  // note: 'i / d' stays, as no rewrite would pay: one division is little beside a call
   for (int i = 0; i < n; i++) unknown(i / d);
 }
 
@@ -16,8 +16,8 @@ void conditional(int *restrict y, const int *x, int n, int d, int key) {
 }
 
 void varying(int *restrict y, const int *x, int n) {
-  // note: 'y\[i\] / x\[i\]' stays: its divisor changes in the loop
-  for (int i = 0; i < n; i++) y[i] = y[i] / x[i];
+  // note: 'y\[i - 1\] / x\[i\]' stays: its divisor changes in the loop
+  for (int i = 1; i < n; i++) y[i] = y[i - 1] / x[i];
 }
 
 unsigned gcd(unsigned a, unsigned b) {
@@ -69,9 +69,9 @@ __attribute__((cold)) void rare(int *y, const int *x, int n, int d) {
   for (int i = 0; i < n; i++) y[i] = x[i / d];
 }
 
-void by_memory(char *y, int n, const int *d, void (*each)(void)) {
-  // note: 'i / \*d' stays: its divisor is read from memory that the loop may change
-  for (int i = 0; i < n; i++) y[i] = (char)(i / *d), each();
+void by_memory(char *y, int n, __int128 x, const int *d, void (*each)(void)) {
+  // note: 'x / \*d' stays: its divisor is read from memory that the loop may change
+  for (int i = 0; i < n; i++) y[i] = (char)(x / *d), each();
 }
 
 void only_masks(unsigned *y, int n) {

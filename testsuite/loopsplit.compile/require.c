@@ -1,8 +1,8 @@
 void unknown(void);
 int divisor;
 
-void stays(int *o, int n, int d) {
+void stays(int *o, int n, int d, __int128 x) {
 #pragma loopsplit require
-  // error: 'i / divisor' stays
-  for (int i = 0; i < n; i++) o[i] = i / d + i / divisor, unknown();
+  // error: 'x / divisor' stays
+  for (int i = 0; i < n; i++) o[i] = i / d + x / divisor, unknown();
 }

@@ -64,10 +64,10 @@ void never(int *y, int n, int d) {
   while (0) y[n / d] = 0;
 }
 
-void from_a_call(int *y, const int *shape, int n) {
+void from_a_call(int *y, const int *shape, int n, __int128 x) {
 #pragma loopsplit require
   // error: computed anew in every iteration
-  for (int i = 0; i < n; i++) y[i] = i / size_of(shape);
+  for (int i = 0; i < n; i++) y[i] = x / size_of(shape);
 }
 
 void refused_outer(int *y, int n, int d) {

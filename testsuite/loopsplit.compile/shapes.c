@@ -71,7 +71,7 @@ void signed_data(int *y, const int *x, int n, int d) {
   for (int i = 0; i < n; i++) y[i] = x[i] / d;
 }
 
-int search(const int *x, int n, int d, int a) {
+int search(const int *x, int n, int d, long a) {
 #pragma loopsplit require
   // note: with a counter.*not vectorized: it can stop early
   for (int i = 0; i < n; i++)

@@ -14,6 +14,7 @@ import control
 import float_exceptions
 import fused_pairs
 import inner_loops
+import leftovers
 import outer_rounds
 import overwrites
 import products
@@ -53,6 +54,7 @@ NARROW = {
     "rows": Kind(rows.generate, needs=("-fopenmp-simd",), seldom_scheduled=True),
     "records": Kind(records.generate, seldom_scheduled=True),
     "words": Kind(words.generate, seldom_scheduled=True),
+    "leftovers": Kind(leftovers.generate, seldom_scheduled=True),
     "constants": Kind(constants.generate, seldom_scheduled=True),
     "products": Kind(products.generate, needs=("-ffp-contract=fast",), seldom_scheduled=True, like_plain_gcc=True),
 }

@@ -124,6 +124,17 @@ def cases_of_inner_loops() -> Iterator[Case]:
         yield Case(f"{element}, channels of {source}", element, HEADERS["rising"], with_arrays(parts), False)
 
 
+def cases_of_scans() -> Iterator[Case]:
+    """A divisor for each element, and modular arithmetic. The values of `a1` are residues of 16 or more."""
+    works = ["@[i] = @[i] / (T)(a1[i] + 1);", "@[i] = a1[i] ? (T)(uint32_t)@[i] % a1[i] : 7;",
+             "if (a0[i] > 50) @[i] = a1[i] / (T)(a0[i] - 50);", "total += (T)(uint16_t)@[2 * i] / (T)(a1[i] + 1);",
+             "@[i] = (a1[i] + a1[i + 1]) % (T)(d + 12);", "@[i] = (uint64_t)a1[i] * a1[n - i] % (uint32_t)(d + 12);",
+             "total = (total + (uint64_t)a1[i] * a1[O + p * i]) % (uint32_t)(d + 12);"]
+    for element, work, direction in itertools.product(list(TYPES)[:4], works, HEADERS):
+        parts = re.split(r"(?=@)", work)
+        yield Case(f"{element}, scan, {work}, {direction}", element, HEADERS[direction], with_arrays(parts), False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -176,7 +187,7 @@ def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], li
     rng = random.Random(seed)
     listed = [case for name, features in listings.items() for case in cases_of_listing(name, features, rng)]
     return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_inner_loops(),
-            *cases_of_bits(), *cases_of_bitmaps()], listed
+            *cases_of_bits(), *cases_of_bitmaps(), *cases_of_scans()], listed
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:

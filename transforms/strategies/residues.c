@@ -39,6 +39,7 @@ static Stmt *running_total(const Division *division) {
 
 /* A sum of products that the source takes in 32 bits is right only for a small modulus. */
 static int lane_bits(Nest *nest, Stmt *loop) {
+  if (nest->settings.widest_bits < 128) return (int)nest->settings.widest_bits / 4;
   EACH_OF (Division, division, loop_divisions(nest, loop))
     if (is_remainder(division) && running_total(division) && division->let->result->type.bits <= 32 &&
         expr_degree(expr_without_casts(division->dividend)) > 1)
@@ -46,8 +47,11 @@ static int lane_bits(Nest *nest, Stmt *loop) {
   return loop_lanes(nest, loop) * 16 >= nest->settings.vector_bits ? 16 : 32;
 }
 
-static bool only_adds(const Expr *sum) {
-  EACH_TERM (term, sum)
+static bool only_adds(const Division *division) {
+  const Expr *sum = expr_without_casts(division->dividend);
+  const Expr *rest;
+  expr_divide(sum, expr_without_casts(division->divisor), &rest);
+  EACH_TERM (term, rest)
     if (term->degree > 1 || (term->degree && mpz_cmpabs_ui(term->coefficient, 1))) return false;
   return sum->count > 1;
 }
@@ -62,8 +66,8 @@ static void claim_operands(Screen *screen, const Division *division, int bits) {
   const Expr *d = expr_speculate(division->divisor);
   const Expr *limit = sum->count > 1 ? d : expr_pow2(d->pool, bits - 1);
   const Stmt *total = running_total(division);
-  bool needs_all = only_adds(sum) ? !total || division->let->result->type.bits <= 32
-                                  : total && division->let->result->type.bits <= 2 * bits && bits < 32;
+  bool needs_all = only_adds(division) ? !total || division->let->result->type.bits <= 32
+                                       : total && division->let->result->type.bits <= 2 * bits && bits < 32;
   EACH_ITEM (Symbol, symbol, sum->symbols) {
     const Stmt *definition = symbol->definition;
     if (definition == total) {
@@ -77,7 +81,8 @@ static void claim_operands(Screen *screen, const Division *division, int bits) {
       screen->suits = expr_and(screen->suits, lies_below(symbol->expr, limit));
     } else if (definition->kind == STMT_LOAD && common_type(symbol->expr, symbol->expr).bits <= 64) {
       int own = common_type(symbol->expr, symbol->expr).bits;
-      claim_below(screen, division->let, symbol->expr, limit, own > bits ? own : bits);
+      while (own < bits) own *= 2;
+      claim_below(screen, division->let, symbol->expr, limit, own);
     }
   }
 }
@@ -88,7 +93,7 @@ static bool gains(Nest *nest, const Division *division, int bits) {
   const Expr *sum = expr_without_casts(division->dividend);
   bool is_wide = reciprocal_form(nest, division->let, true).bits > bits;
   return division->let->result->type.bits <= 64 && !quotient_is_wanted(division->let) &&
-         (only_adds(sum) || running_total(division) || (is_wide && expr_degree(sum) > 1));
+         (only_adds(division) || running_total(division) || (is_wide && expr_degree(sum) > 1));
 }
 
 static bool examine(Screen *screen) {
@@ -189,10 +194,7 @@ static bool rewrite(Screen *screen) {
 static const Screener screener = {&residues_strategy, examine, rewrite,
                                   "modular arithmetic in lanes, for a small modulus", 0};
 
-static void propose(Subject *subject) {
-  if (subject->nest->settings.widest_bits >= 128) propose_screened(subject, &screener);
-}
-
+static void propose(Subject *subject) { propose_screened(subject, &screener); }
 static bool build(Nest *nest, Stmt *loop, long from) { return build_screened(nest, loop, from, &screener); }
 
 const Strategy residues_strategy = {

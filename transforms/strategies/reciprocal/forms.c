@@ -5,7 +5,8 @@ static Type unsigned_type(int bits) { return type_of(TYPE_UNSIGNED, bits); }
 /* Words of 16 bits gain only beside elements that are as narrow. */
 static int narrowest_word(Nest *nest, Stmt *loop) {
   long vector = nest->settings.vector_bits;
-  return vector && loop_looks_vectorizable(loop) && loop_lanes(nest, loop) * 16 >= vector ? 16 : 32;
+  int bits = vector && loop_looks_vectorizable(loop) && loop_lanes(nest, loop) * 16 >= vector ? 16 : 32;
+  return 2L * bits <= nest->settings.widest_bits ? bits : (int)nest->settings.widest_bits / 2;
 }
 
 static bool fits_either(Facts facts, const Expr *e, int bits) {

@@ -106,7 +106,7 @@ static void append_fast(Screen *screen, Region *into, const Expr *first, const E
   Nest *nest = screen->nest;
   Map values;
   append_assume(nest, into, at_least(count, 1));
-  screen->fast = append_copy(screen, into, first, count, ROLE_TILE, &values);
+  screen->fast = append_copy(screen, into, first, count, ROLE_STRIP, &values);
   EACH_ITEM (Claim, claim, screen->claims)
     insert_before(copy_in(&values, claim->at),
                   make_unary(nest, STMT_ASSUME, expr_substitute(claim->holds, &values)));
@@ -128,7 +128,7 @@ bool append_screened(Screen *screen) {
   Stmt *failed = region_append(screen->version, make_block(nest));
   Stmt *strips =
       append_loop_like(nest, loop, failed->regions, expr_long(&nest->pool, 0),
-                       expr_plus(expr_binary(OP_FLOORDIV, expr_plus(trips, -1), size), 1), ROLE_TILES);
+                       expr_plus(expr_binary(OP_FLOORDIV, expr_plus(trips, -1), size), 1), ROLE_STRIPS);
   as_loop(strips)->is.scalar = true;
   const Expr *done = expr_mul(strips->result->expr, size);
   const Expr *first = expr_add(loop_low(loop), done);
