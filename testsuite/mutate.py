@@ -81,6 +81,12 @@ MUTATIONS = [
     ("transforms/strategies/interchange/blocks.c", "if (!may_repeat(nest, source))", "if (!may_repeat(nest, source) && false)"),
     ("transforms/nesting/roll.c", "piece->inner != last->inner", "true"),
     ("transforms/nesting/packets.c", "|| !is_always_refilled(nest, load)", "|| (!is_always_refilled(nest, load) && false)"),
+    ("transforms/strategies/subtract.c", "return expr_binary(OP_MAX, e, expr_long(e->pool, 0));", "return e;"),
+    ("transforms/strategies/remember.c", "at_least(division->divisor, 1), 90", "expr_not(expr_not(d)), 90"),
+    ("transforms/strategies/floats.c", "has_own_floats ? expr_and(is_quiet, is_raised) : is_quiet", "is_quiet"),
+    ("transforms/strategies/floats.c", "!prove_positive(facts, above_least)", "false"),
+    ("transforms/strategies/residues.c", "OP_LE, d, expr_pow2(d->pool, bits - 1)", "OP_LT, d, expr_pow2(d->pool, bits)"),
+    ("transforms/strategies/screen/scan.c", "return load_sees_old_memory(screen->nest, stmt, screen->loop);", "return true;"),
     ("analysis/loops/accesses.c", "expr_sub(gap, expr_times(loop_trips(loop), step))", "gap"),
 ]
 

@@ -114,7 +114,7 @@ def members(rng: random.Random, name: str, shape: Shape) -> list[str]:
                  [f"if (s->flags[i / {shape.d}] & 1) s->cells[i] = x[i] % 8 + 1;"],
                  [f"if (x[i] & 1) s->cells[i / {shape.d}]++; "
                   f"else if (x[i] & 2) s->cells[i / {shape.d} + {pick([0, 1, 250])}] += 2;"]])
-    return [f"typedef struct {{ {element} *cells; const uint8_t *flags; unsigned words[303]; }} {name}_state;",
+    return [f"typedef struct {{ {element} *cells; const uint8_t *flags; unsigned words[513]; }} {name}_state;",
             f"{KERNEL} uint64_t {name}({name}_state *s, const uint8_t *x, {SIZES}) {{", "uint64_t total = 0;",
             *shape.loop(shape.upward(), body), "return total;", "}",
             *runner(rng, name, [

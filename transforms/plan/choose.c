@@ -8,7 +8,7 @@
    slower. */
 static const double LEAST_GAIN_PER_BYTE = 0.03 / 1024;
 enum { SOFT_BYTES = 3072, STATEMENT_BYTES = 16 };
-static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15;
+static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15, LEAST_SHARE_OF_SPEED = 0.8;
 /* The model errs by up to a third on cheap scalar code, and on latencies: for Horner's rule in 64 bits it
    gives a reciprocal 1.36, and the measured figure on Zen 5 is 1.0. The short chains of an inner loop
    overlap, and gain 1.4. */
@@ -63,12 +63,23 @@ double gain_of(const Subject *subject, Candidate *candidate) {
   return gain * subject->share;
 }
 
+/* What short calls gain by having no set-up must not cost the long ones a fifth of their speed. */
+static bool is_outpaced(const Subject *subject, const Candidate *base) {
+  EACH_ITEM (Candidate, other, (base->is_in_place ? subject->candidates : (List){0}))
+    if (other->rank == RANK_BASE &&
+        usual_pace(subject, other) < LEAST_SHARE_OF_SPEED * usual_pace(subject, base))
+      return true;
+  return false;
+}
+
 /* Where the user's word wins, the base is the one that leaves the fewest divisions. */
 static void choose_base(const Subject *subject) {
   Candidate *best = NULL;
   double best_gain = 0;
   EACH_ITEM (Candidate, candidate, subject->candidates) {
-    if (candidate->rank != RANK_BASE || (!subject->forced && !promises_enough(subject, candidate))) continue;
+    if (candidate->rank != RANK_BASE || is_outpaced(subject, candidate) ||
+        (!subject->forced && !promises_enough(subject, candidate)))
+      continue;
     double gain = gain_of(subject, candidate);
     int lead =
         subject->forced ? slow_divisions_left(subject, best) - slow_divisions_left(subject, candidate) : 0;

@@ -124,8 +124,9 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
   }
   subject->start.methods = map_new(nest_arena(nest));
   subject->as_is = iteration_cycles(nest, loop, NULL);
+  subject->moves_inward = foresee_interchange(nest, loop) != NULL;
   /* Its inner loops then gain as much as it does, however long they are. */
-  if (foresee_interchange(nest, loop)) subject->as_is.long_inner = 0;
+  if (subject->moves_inward) subject->as_is.long_inner = 0;
   bool is_source = loop_is(loop, TRAIT_WHOLE);
   if (is_source) add_guards(subject);
   subject->baseline = is_source && as_loop(loop)->baseline ? (double)as_loop(loop)->baseline / 100

@@ -91,8 +91,7 @@ static double best_cycles(const Subject *subject, Call call, long period) {
 }
 
 static bool is_row_of_tensor(const Subject *subject) {
-  return !loop_is_innermost(subject->loop) && subject->divisions.count > 2 &&
-         !foresee_interchange(subject->nest, subject->loop);
+  return !loop_is_innermost(subject->loop) && subject->divisions.count > 2 && !subject->moves_inward;
 }
 
 /* A shift is most often that of subsampling. A second divisor, and an axis between others, is often 1.

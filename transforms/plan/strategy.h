@@ -60,6 +60,7 @@ typedef struct {
   bool is_vectorized; /* By GCC, left as it is. */
   bool leaves_early;  /* Its bound is not its trip count. */
   bool has_fields;    /* The groups are the fields of a word. */
+  bool moves_inward;  /* An interchange is foreseen for it. */
   bool is_bypassed;   /* By the calls with short groups, which an earlier version takes. */
   bool is_claimed;    /* A strategy has seen that no later one of its round can serve. */
   double baseline;    /* Cycles an iteration, left as it is. */

@@ -31,8 +31,8 @@ static long home_for(Nest *nest, const Division *division) {
   if (seldom_changes(division->divisor, loop, NULL)) return IN_VARIABLES;
   bool has_rounds = outer && !as_loop(outer)->is.host && !loop_is(outer, TRAIT_OUTER) &&
                     !(loop_is_counted(outer) && runs_at_most(outer, LEAST_ROUNDS - 1));
-  /* Unasked, a call in each round may take far longer than the loop. */
-  if (has_rounds && nest->settings.cautious && region_effects(loop_body(outer)) & OPAQUE_WRITES) return 0;
+  /* A call might come back to this function, and each level would hold a table. */
+  if (has_rounds && region_effects(loop_body(outer)) & (OPAQUE_WRITES | OPAQUE_LEAVES)) return 0;
   return has_rounds && !enclosing_table(loop) && !region_has_kind(loop_body(outer), STMT_TABLE) &&
                  seldom_changes(division->divisor, outer, loop)
              ? IN_TABLE

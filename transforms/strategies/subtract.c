@@ -168,9 +168,9 @@ static bool build(Nest *nest, Stmt *loop, long value) {
   bool changed = false;
   for (int i = 0; i < divisions.count; i++) {
     const Division *division = divisions.items[i];
-    if (!division_is_slow(division) || !types[i].bits) continue;
-    if (!credits && needs_credits(division, windows[i])) credits = start_credits(nest, loop);
     List twins = twins_among(nest, &divisions, division);
+    if (twins.items[0] != division || !division_is_slow(division) || !types[i].bits) continue;
+    if (!credits && needs_credits(division, windows[i])) credits = start_credits(nest, loop);
     subtract(nest, twins, windows[i], types[i], credits, &misses);
     EACH_ITEM (Division, twin, twins)
       note_replaced(nest, twin,

@@ -242,7 +242,7 @@ void multiply_all(Nest *nest, const List *divisions, bool in_lanes) {
     if (map_get(&values, division)) continue;
     Parts parts = multiply_instead(nest, division, reciprocal_form(nest, division->let, in_lanes));
     EACH_OF (Division, twin, twins_among(nest, divisions, division))
-      if (part_for(twin, parts)) map_put(&values, twin, part_for(twin, parts));
+      if (!map_get(&values, twin)) map_put(&values, twin, part_for(twin, parts));
   }
   EACH_ITEM (Division, division, *divisions) stmt_set_operand(division->let, 0, map_get(&values, division));
 }
