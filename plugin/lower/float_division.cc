@@ -49,16 +49,17 @@ void restore_status(Lowerer &lowerer, const Expr *status) {
   emit_barrier(lowerer, "%vldmxcsr\t%0", asm_operand("m", status_cell(lowerer)), nullptr);
 }
 
-/* Where GCC may multiply by a reciprocal or estimate one, a whole quotient could fall just short. The
-   dividend then grows by more than that error, and by less than 1. */
-tree with_margin(Lowerer &lowerer, tree dividend) {
-  if (!flag_unsafe_math_optimizations && !flag_reciprocal_math) return dividend;
-  tree type = TREE_TYPE(dividend);
+/* Where GCC may multiply by a reciprocal or estimate one, a whole quotient could fall just short. It then
+   grows by more than that error, and by less than 1 / d. Brackets keep that inexact product in the loop. */
+tree with_margin(Lowerer &lowerer, tree quotient) {
+  if (!flag_unsafe_math_optimizations && !flag_reciprocal_math) return quotient;
+  tree type = TREE_TYPE(quotient);
   REAL_VALUE_TYPE excess;
   real_ldexp(&excess, &dconst1, type == float_type_node ? -19 : -40);
   REAL_VALUE_TYPE factor;
   real_arithmetic(&factor, PLUS_EXPR, &dconst1, &excess);
-  return operate(lowerer, MULT_EXPR, type, dividend, build_real(type, factor));
+  return operate(lowerer, MULT_EXPR, type, operate(lowerer, PAREN_EXPR, type, quotient),
+                 build_real(type, factor));
 }
 
 tree divide(Lowerer &lowerer, const Stmt *stmt, tree format) {
@@ -71,10 +72,10 @@ tree divide(Lowerer &lowerer, const Stmt *stmt, tree format) {
       operands[i] = operate(lowerer, COND_EXPR, type, lower_truth(lowerer, stmt->operands[2]), operands[i],
                             build_one_cst(type));
   }
-  tree dividend = with_margin(lowerer, operate(lowerer, FLOAT_EXPR, format, operands[0]));
+  tree dividend = operate(lowerer, FLOAT_EXPR, format, operands[0]);
   tree quotient =
       operate(lowerer, RDIV_EXPR, format, dividend, operate(lowerer, FLOAT_EXPR, format, operands[1]));
-  return operate(lowerer, FIX_TRUNC_EXPR, type, quotient);
+  return operate(lowerer, FIX_TRUNC_EXPR, type, with_margin(lowerer, quotient));
 }
 
 } // namespace

@@ -56,8 +56,7 @@ tree through_memory(Lowerer &lowerer, tree value) {
 /* The same without the wait for memory, where the register is known. That wait cost a flanger a third. */
 tree hidden(Lowerer &lowerer, tree value) {
   tree type = TREE_TYPE(value);
-  bool is_integer = TREE_CODE(type) == INTEGER_TYPE && type_has_mode_precision_p(type) &&
-                    TYPE_PRECISION(type) <= BITS_PER_WORD;
+  bool is_integer = fits_a_register(type);
   bool is_float = floats_are_in_sse() && (TYPE_MODE(type) == SFmode || TYPE_MODE(type) == DFmode);
   if (!is_integer && !is_float) return through_memory(lowerer, value);
   tree result = make_ssa_name(type);

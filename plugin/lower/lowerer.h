@@ -25,6 +25,7 @@ struct Lowerer {
   std::map<const Stmt *, unsigned> tags;
   std::map<const Symbol *, tree> values; /* Variables too. */
   std::map<const Symbol *, tree> trapless_tests;
+  std::map<std::pair<tree, basic_block>, tree> hidden_divisors;
   std::map<const Symbol *, Counter> counters;
   std::map<const Stmt *, tree> tops; /* Of the stack, before each table that is taken on demand. */
   std::map<const Stmt *, std::vector<basic_block>>
@@ -35,6 +36,11 @@ struct Lowerer {
   void emit(gimple *stmt) const;
   void define(Symbol *symbol, tree value);
 };
+
+inline bool fits_a_register(tree type) {
+  return TREE_CODE(type) == INTEGER_TYPE && type_has_mode_precision_p(type) &&
+         TYPE_PRECISION(type) <= BITS_PER_WORD;
+}
 
 struct Comparison {
   tree_code code;

@@ -258,7 +258,7 @@ tree lower_expr(Lowerer &lowerer, const Expr *e, tree type) {
 }
 
 /* A division that is still the source's own is done in the source's type. */
-tree lower_let(Lowerer &lowerer, const Stmt *let) {
+static tree let_value(Lowerer &lowerer, const Stmt *let) {
   tree type = gimple_type(lowerer, let->result->type);
   const Atom *atom = expr_as_atom(let->operands[0]);
   bool unchanged = let->site != NO_SITE && atom && (atom->op == OP_DIV || atom->op == OP_MOD) &&
@@ -266,6 +266,24 @@ tree lower_let(Lowerer &lowerer, const Stmt *let) {
                    expr_fits(atom->args[0], let->result->type) && expr_fits(atom->args[1], let->result->type);
   return unchanged ? binary(lowerer, atom->op == OP_DIV ? TRUNC_DIV_EXPR : TRUNC_MOD_EXPR, atom, type)
                    : lower_expr(lowerer, let->operands[0], type);
+}
+
+/* From the guards that failed, GCC might learn that a divisor is 0 or -1, and drop a division that must trap.
+   A quotient and its remainder share the hidden copy, and so one instruction. */
+tree lower_let(Lowerer &lowerer, const Stmt *let) {
+  if (!let_uses_divider(let) || !stmt_is_frozen(let)) return let_value(lowerer, let);
+  std::map<const Symbol *, tree> known;
+  EACH_ITEM (Symbol, symbol, source_division(let)->args[1]->symbols) {
+    tree value = lowerer.values.at(symbol);
+    if (TREE_CODE(value) != SSA_NAME || !fits_a_register(TREE_TYPE(value))) continue;
+    tree &copy = lowerer.hidden_divisors[{value, lowerer.block}];
+    if (!copy) lowerer.emit(build_hidden_copy("", copy = make_ssa_name(TREE_TYPE(value)), value, "=r"));
+    known[symbol] = value;
+    lowerer.values[symbol] = copy;
+  }
+  tree result = let_value(lowerer, let);
+  for (auto entry : known) lowerer.values[entry.first] = entry.second;
+  return result;
 }
 
 Comparison lower_condition(Lowerer &lowerer, const Expr *condition) {

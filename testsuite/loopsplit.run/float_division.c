@@ -54,6 +54,19 @@ NOIPA void beside_floats(float *restrict y, const int *x, const int *d, float sc
   for (int i = 0; i < n; i++) y[i] = (float)(x[i] / d[i]) * scale;
 }
 
+/* With SSE2, GCC spills vectors of two floats and reloads four. */
+__attribute__((noipa, target("arch=x86-64"))) void short_lanes(int *restrict y, const int16_t *a,
+                                                               const uint16_t *b, const int8_t *c, int n) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = a[i] / (b[i] + c[i]);
+}
+
+NOIPA void litter_stack(void) {
+  volatile float litter[200];
+  for (int i = 0; i < 200; i++) litter[i] = 1e30F;
+  (void)litter[0];
+}
+
 static sigjmp_buf trapped;
 static void leave(int signal) { siglongjmp(trapped, signal); }
 
@@ -93,6 +106,10 @@ int main(void) {
   put((unsigned)last_quotient(x, d, 256)), report_flags("last");
   EACH (float, scale, 1, 0.1F, 1)
     beside_floats(y, x, d, scale, 256), put((uint64_t)(int)y[200]), report_flags("own");
+  static int16_t a[40] = {1285};
+  static uint16_t b[40];
+  for (int i = 0; i < 40; i++) b[i] = 3;
+  litter_stack(), short_lanes(q, a, b, (int8_t[40]){7}, 40), put((unsigned)q[0]), report_flags("spare lanes");
   EACH (int, traps, 0, FE_INEXACT, FE_DIVBYZERO | FE_INVALID) {
     feclearexcept(FE_ALL_EXCEPT), feenableexcept(traps);
     for (int i = 0; i < 256; i += 5) d[i] = 0, x[i] = i & 1 ? INT_MIN : 0;

@@ -83,10 +83,11 @@ static bool examine(Screen *screen) {
   return has_varying;
 }
 
-static void divide_in_floats(Nest *nest, const List *twins, Type type) {
+/* GCC leaves anything in the spare lanes of two floats, so those need a status that is put back. */
+static void divide_in_floats(Nest *nest, const List *twins, Type type, bool is_restored) {
   const Division *first = twins->items[0];
   Stmt *let = first->let;
-  bool is_single = both_fit(first, type_of(TYPE_SIGNED, SINGLE_BITS + 1));
+  bool is_single = is_restored && both_fit(first, type_of(TYPE_SIGNED, SINGLE_BITS + 1));
   const Expr *x = keep_before(nest, let, "dividend", type, first->dividend);
   const Expr *d = keep_before(nest, let, "divisor", type, first->divisor);
   Stmt *divide = append_floats(nest, &(Region){0}, is_single ? FLOATS_SINGLE : FLOATS_DOUBLE, 2,
@@ -119,7 +120,7 @@ static void keep_status(Screen *screen, bool has_own_floats) {
   region_append(version, read);
   region_append(version, allowed);
   if (has_own_floats) return;
-  Region *undo = region_append(allowed->regions, make_if(nest, expr_not(is_raised)))->regions;
+  Region *undo = allowed->regions;
   EACH_OF (Symbol, variable, variables_in(nest, loop_body(screen->fast))) {
     if (stmt_contains(screen->fast, variable->definition)) continue;
     const Expr *value = append_get(nest, undo, variable);
@@ -149,7 +150,7 @@ static bool rewrite(Screen *screen) {
     List twins = twins_among(nest, &divisions, division);
     if (!division->varies || twins.items[0] != division) continue;
     if (!lane_type(division).bits) return false;
-    divide_in_floats(nest, &twins, lane_type(division));
+    divide_in_floats(nest, &twins, lane_type(division), !has_own_floats);
   }
   keep_status(screen, has_own_floats);
   return true;
