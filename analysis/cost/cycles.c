@@ -10,8 +10,8 @@ enum { LOOP_OPERATIONS = 2, BRANCH_OPERATIONS = 3, RECIPROCAL_OPERATIONS = 6 };
 enum { BIT_BRANCH_OPERATIONS = 6 };
 /* An inner loop of unknown length is taken to be short, since a long one hides any choice. */
 enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
-/* So is a call. As an estimate, one that no pragma vouches for may be so long that one division is lost in
- * it. */
+/* As an estimate, a call that no pragma vouches for may be so long that one division is lost in it. One under
+   a condition is taken to be rare, as that which grows a vector is. */
 enum { LONG_CALL_OPERATIONS = 400 };
 /* A walk down a column of 256 floats stays in four sets of the cache, at 6 cycles an access on Zen 3. */
 enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
@@ -253,8 +253,8 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
     tally->written += works * INNER_COPIES;
     return;
   }
-  if (iteration->nest->settings.cautious && stmt_effects(stmt) & OPAQUE_WRITES)
-    tally->long_operations += share * LONG_CALL_OPERATIONS;
+  if (iteration->nest->settings.cautious && stmt_effects(stmt) & OPAQUE_WRITES && share > 0.9)
+    tally->long_operations += LONG_CALL_OPERATIONS;
   const Method *method = map_get(iteration->methods, stmt);
   if (method && method->is_elsewhere) {
     tally->operations += method->operations;

@@ -2,7 +2,8 @@
 
    GCC hoists and merges such work across calls, which may set the rounding mode or test the exception
    flags. It also runs conversions, comparisons and some math functions in vain. The division used to
-   prevent both. A predicate keeps a conditional statement fit for SIMD; a fence does not. */
+   prevent both. A predicate keeps a conditional statement fit for SIMD. A fence does not, but
+   costs a scalar loop less. */
 #include "transforms/passes.h"
 
 /* True if an operand is sure to be new to GCC in every iteration. */
@@ -67,6 +68,12 @@ static void add_predicate(Nest *nest, Stmt *stmt, const Stmt *loop) {
   as_opaque(stmt)->flags |= OPAQUE_PREDICATED;
 }
 
+static bool has_rare_path(const Stmt *loop) {
+  EACH_NESTED (let, loop_body(loop))
+    if (let->kind == STMT_LET && as_let(let)->stays_for == REASON_USUAL_PATH) return true;
+  return false;
+}
+
 static void protect(Nest *nest, Stmt *stmt) {
   Stmt *loop = enclosing_loop(stmt);
   if (stmt_effects(stmt) & (OPAQUE_FENCED | OPAQUE_PREDICATED)) return;
@@ -77,7 +84,7 @@ static void protect(Nest *nest, Stmt *stmt) {
   else if (!speculable || !loop || !loop_is_touched(loop) || !loop_is_innermost(loop) ||
            runs_every_iteration(stmt, loop))
     return;
-  else if (has_plain_path(stmt, loop) &&
+  else if (has_plain_path(stmt, loop) && !has_rare_path(loop) &&
            !repeats_in_outer_loop(stmt)) /* Else GCC may unroll, and then hoist. */
     add_predicate(nest, stmt, loop);
   else
