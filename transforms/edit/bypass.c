@@ -4,6 +4,12 @@
                                  %r = get $r */
 #include "transforms/edit/edit.h"
 
+Region *append_arm(Nest *nest, Region *into, const Expr *condition, long chance) {
+  Stmt *test = region_append(into, make_if(nest, condition));
+  as_if(test)->chance = chance;
+  return test->regions;
+}
+
 List twins_among(Nest *nest, const List *divisions, const Division *first) {
   List twins = {0};
   EACH_ITEM (Division, other, *divisions)

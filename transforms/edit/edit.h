@@ -148,6 +148,8 @@ Stmt *cut_at_turn(Nest *nest, Stmt *loop, Turn turn);
 
 /* bypass.c: cheaper ways to the results of a division, which stays for the operands that they do not serve.
  */
+/* The arm of a new `if`, which holds with that chance. */
+Region *append_arm(Nest *nest, Region *into, const Expr *condition, long chance);
 /* Those of the divisions, in text order, whose results can be computed together with this one's. */
 List twins_among(Nest *nest, const List *divisions, const Division *first);
 

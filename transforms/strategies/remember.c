@@ -9,6 +9,8 @@
 
 /* A divisor that changes in every iteration then costs that share of a division more. */
 enum { MISSES_PER_LESSON = 32 };
+/* A call with fewer divisions learns nothing, so the loop needs no gate. */
+enum { FIRST_LESSON = 4 };
 /* Learning takes two divisions, which fewer rounds do not repay. */
 enum { LEAST_ROUNDS = 4, LEAST_ENTRIES = 8 };
 enum { TEST_OPERATIONS = 1, ENTRY_OPERATIONS = 3, LESSON_BYTES = 80 };
@@ -65,12 +67,6 @@ static void append_lesson(Nest *nest, Region *into, const Memo *memo, const Expr
     else
       append_set(nest, into, memo->variables[i], value);
   }
-}
-
-static Region *append_arm(Nest *nest, Region *into, const Expr *condition, long chance) {
-  Stmt *test = region_append(into, make_if(nest, condition));
-  as_if(test)->chance = chance;
-  return test->regions;
 }
 
 /* A memo starts with the divisor 1, and only ever has a positive one. */
@@ -157,8 +153,8 @@ bool remember_divisors(Nest *nest, Stmt *loop, List divisions) {
     if (!homes[i] || (homes[i] == IN_TABLE && !shelf.table)) continue;
     if (!map_get(&memos, division->divisor)) {
       Memo memo = homes[i] == IN_TABLE ? start_columns(nest, loop, &shelf) : start_variables(nest, outermost);
-      memo.misses =
-          insert_var(nest, outermost, "misses", type_of(TYPE_UNSIGNED, 32), expr_long(&nest->pool, 0));
+      memo.misses = insert_var(nest, outermost, "misses", type_of(TYPE_UNSIGNED, 32),
+                               expr_long(&nest->pool, MISSES_PER_LESSON - FIRST_LESSON + 1));
       map_put(&memos, division->divisor, arena_copy(nest_arena(nest), &memo, sizeof memo));
     }
     const Memo *memo = map_get(&memos, division->divisor);
@@ -193,7 +189,7 @@ static bool take_division(const Subject *subject, Candidate *candidate, const Di
   set_method(subject, candidate, division->let, method);
   add_step(subject, candidate, "remember", 1);
   candidate->bytes += LESSON_BYTES;
-  candidate->shared += divider_latency(nest, word_of(nest).bits) * (home == IN_TABLE ? LEAST_ROUNDS : 2);
+  if (home == IN_TABLE) candidate->shared += divider_latency(nest, word_of(nest).bits) * LEAST_ROUNDS;
   return true;
 }
 

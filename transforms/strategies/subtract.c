@@ -68,24 +68,32 @@ static Parts reduce(const Operands *operands, Window window) {
 
 static const Expr *positive_part(const Expr *e) { return expr_binary(OP_MAX, e, expr_long(e->pool, 0)); }
 
-/* One comparison tests both ends. The limit is the divisor, or zero for a test that is to fail. */
+/* The limit is the divisor, or zero for a test that is to fail. Where it is known before the loop, one
+   comparison tests both ends. */
 static void try_window(const Bypass *bypass, const Operands *operands, Window window, const Expr *limit) {
+  Nest *nest = operands->nest;
   Type word = type_of(TYPE_UNSIGNED, operands->type.bits);
   Parts parts = reduce(operands, window);
-  limit = append_wrapped(operands, word, limit);
-  const Expr *rest = append_wrapped(operands, word, expr_times(parts.remainder, window.is_mirrored ? -1 : 1));
-  Stmt *test = region_append(operands->into, make_if(operands->nest, expr_binary(OP_LT, rest, limit)));
-  as_if(test)->chance = 100;
-  if (!window.is_mirrored) parts.remainder = expr_unary(OP_EXACT, operands->type, rest);
-  take_bypass(bypass, test->regions, parts);
+  const Expr *size = window.is_mirrored ? expr_times(parts.remainder, -1) : parts.remainder;
+  Region *arm = operands->into;
+  if (((const Division *)bypass->twins.items[0])->varies && !window.is_mirrored) {
+    arm =
+        append_arm(nest, append_arm(nest, arm, expr_binary(OP_LT, size, limit), 100), at_least(size, 0), 100);
+  } else {
+    size = append_wrapped(operands, word, size);
+    arm = append_arm(nest, arm,
+                     expr_binary(OP_LT, size, append_wrapped(operands, word, positive_part(limit))), 100);
+    if (!window.is_mirrored) parts.remainder = expr_unary(OP_EXACT, operands->type, size);
+  }
+  take_bypass(bypass, arm, parts);
 }
 
 /* A branch takes the subtraction off the chain from one iteration to the next, if it is well predicted. */
 static void try_unwrapped(const Bypass *bypass, const Operands *operands, const Expr *step) {
   long size;
-  const Expr *limit = positive_part(operands->d);
+  const Expr *limit = operands->d;
   if (!expr_as_long(step, &size) || labs(size) > LARGEST_PLAIN_STEP) {
-    const Expr *share = expr_binary(OP_FLOORDIV, limit, expr_long(step->pool, STEPS_PER_WRAP));
+    const Expr *share = expr_binary(OP_FLOORDIV, positive_part(limit), expr_long(step->pool, STEPS_PER_WRAP));
     const Expr *is_small =
         expr_binary(OP_LE, expr_unary(OP_WRAP, type_of(TYPE_UNSIGNED, operands->type.bits), step), share);
     limit = expr_select(is_small, limit, expr_long(step->pool, 0));
@@ -107,10 +115,8 @@ static Symbol *start_credits(Nest *nest, Stmt *loop) {
 static void try_on_credit(const Bypass *bypass, Operands operands, Window window, Symbol *credits) {
   Nest *nest = operands.nest;
   const Expr *held = append_get(nest, operands.into, credits);
-  Stmt *test = region_append(operands.into, make_if(nest, at_least(held, 0)));
-  as_if(test)->chance = 100;
-  operands.into = test->regions;
-  try_window(bypass, &operands, window, positive_part(operands.d));
+  operands.into = append_arm(nest, operands.into, at_least(held, 0), 100);
+  try_window(bypass, &operands, window, operands.d);
   append_set(nest, operands.into, credits,
              expr_select(at_least(held, MISS_CREDITS), expr_plus(held, -MISS_CREDITS),
                          expr_long(&nest->pool, -PAUSE)));
@@ -137,7 +143,7 @@ static void subtract(Nest *nest, List twins, Window window, Type type, Symbol *c
   if (needs_credits(first, window))
     try_on_credit(&bypass, operands, window, credits);
   else
-    try_window(&bypass, &operands, window, positive_part(operands.d));
+    try_window(&bypass, &operands, window, operands.d);
   close_bypass(&bypass, needs_credits(first, window) && !first->varies ? misses : NULL);
 }
 
@@ -202,7 +208,7 @@ static bool take_division(const Subject *subject, Candidate *candidate, const Di
   if (!type.bits) return false;
   bool is_proved = window.sureness == SURE_BY_PROOF;
   int steps = window.step && expr_as_number(window.step) ? 0 : window.steps + window.dips;
-  int test = is_proved ? 0 : 1 + 2 * (type.kind == TYPE_SIGNED && division->varies);
+  int test = is_proved ? 0 : 1 + (type.kind == TYPE_SIGNED && division->varies);
   bool opens_credits = needs_credits(division, window) && !plan_get(candidate->plan, "subtract");
   double wait = MISSES[window.sureness] * divider_latency(nest, division->let->result->type.bits);
   set_method(subject, candidate, division->let,
