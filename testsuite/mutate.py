@@ -82,7 +82,7 @@ MUTATIONS = [
     ("transforms/nesting/roll.c", "piece->inner != last->inner", "true"),
     ("transforms/nesting/packets.c", "|| !is_always_refilled(nest, load)", "|| (!is_always_refilled(nest, load) && false)"),
     ("transforms/strategies/subtract.c", "return expr_binary(OP_MAX, e, expr_long(e->pool, 0));", "return e;"),
-    ("transforms/strategies/remember.c", "at_least(division->divisor, 1), 90", "expr_not(expr_not(d)), 90"),
+    ("transforms/strategies/remember.c", "is_positive, 90", "expr_binary(OP_OR, is_positive, at_least(d, 1)), 90"),
     ("transforms/strategies/floats.c", "has_own_floats ? expr_and(is_quiet, is_raised) : is_quiet", "is_quiet"),
     ("transforms/strategies/floats.c", "!prove_positive(facts, above_least)", "false"),
     ("transforms/strategies/residues.c", "OP_LE, d, expr_pow2(d->pool, bits - 1)", "OP_LT, d, expr_pow2(d->pool, bits)"),

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from kinds import KINDS, kind_of
 
-STRATEGIES = ["split on", "into runs", "specialized", "cut at", "with a counter", "reciprocal", "subtraction", "in floating point",
-              "modular arithmetic", "hoisted", "added a version",
+STRATEGIES = ["split on", "into runs", "specialized", "cut at", "with a counter", "reciprocal", "subtraction",
+              "in floating point", "modular arithmetic", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile",
               "tabulated", "partial total", "moved the loop inside"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",

@@ -4,14 +4,14 @@
 
    A quotient that is not whole lies 1 / d from the next one or further. That is more than the last place of a
    format which holds x + d, so it truncates to the same integer however it is rounded. A scan leaves zero
-   divisors to the divider, and the flag for an inexact result is put back. */
+   divisors to the divider, and the flags are put back. */
 #include "transforms/strategies/screen/screen.h"
 
 /* A `float` has some bits to spare, for targets that are allowed to estimate. */
 enum { SINGLE_BITS = 17 };
-/* In simple operations, by the time that a vector of them takes: 4 and 5 cycles on Zen 3. */
+/* In simple operations. `divide_elementwise` takes about a cycle for each element on Zen 5. */
 enum { SINGLE_WEIGHT = 10, DOUBLE_WEIGHT = 24 };
-/* Reading the status and writing it take about 20 cycles each on Zen 3. */
+/* An estimate, for reading the status and writing it. */
 enum { STATUS_CYCLES = 30 };
 
 extern const Strategy floats_strategy;

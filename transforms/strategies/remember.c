@@ -69,7 +69,8 @@ static void append_lesson(Nest *nest, Region *into, const Memo *memo, const Expr
   }
 }
 
-/* A memo starts with the divisor 1, and only ever has a positive one. */
+/* A memo starts with the divisor 1, and only ever has one without a top bit, which is positive in any type.
+ */
 static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo) {
   Nest *nest = bypass->nest;
   const Division *division = bypass->twins.items[0];
@@ -86,8 +87,9 @@ static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo)
   append_set(nest, into, misses, expr_unary(OP_WRAP, misses->type, expr_plus(count, 1)));
   const Expr *is_due = expr_not(expr_binary(OP_FLOORMOD, count, expr_long(d->pool, MISSES_PER_LESSON)));
   if (memo->place) is_due = expr_binary(OP_OR, is_due, expr_binary(OP_EQ, known, expr_long(d->pool, 1)));
-  Region *lesson = append_arm(nest, append_arm(nest, into, is_due, 5), at_least(division->divisor, 1), 90);
-  append_lesson(nest, lesson, memo, expr_unary(OP_EXACT, word, expr_bare(division->divisor)));
+  const Expr *is_positive = at_least(expr_unary(OP_WRAP, type_of(TYPE_SIGNED, word.bits), d), 1);
+  Region *lesson = append_arm(nest, append_arm(nest, into, is_due, 5), is_positive, 90);
+  append_lesson(nest, lesson, memo, d);
 }
 
 static Memo start_variables(Nest *nest, Stmt *outermost) {

@@ -49,8 +49,9 @@ static int lane_bits(Nest *nest, Stmt *loop) {
 
 static bool only_adds(const Division *division) {
   const Expr *sum = expr_without_casts(division->dividend);
-  const Expr *rest;
-  expr_divide(sum, expr_without_casts(division->divisor), &rest);
+  const Expr *d = expr_without_casts(division->divisor);
+  const Expr *rest = sum;
+  if (!expr_as_number(d)) expr_divide(sum, d, &rest);
   EACH_TERM (term, rest)
     if (term->degree > 1 || (term->degree && mpz_cmpabs_ui(term->coefficient, 1))) return false;
   return sum->count > 1;

@@ -6,11 +6,11 @@
    Data that often falls outside would have the test mispredicted. So each iteration earns a credit, a miss
    spends several, and a loop that runs out of them goes without the test for a while. */
 #include "transforms/strategies/shared.h"
-
 #include "transforms/strategies/subtract/window.h"
+
 #include <stdlib.h>
 
-/* A mispredicted test takes about 16 cycles on Zen 5, so misses cost an iteration one cycle at most. */
+/* If a mispredicted test takes 16 cycles, misses cost an iteration one at most. */
 enum { MISS_CREDITS = 16, FIRST_CREDITS = 64, PAUSE = 256 };
 /* So does a branch that is taken once in so many steps. With the least steps, short periods are predicted. */
 enum { STEPS_PER_WRAP = 16, LARGEST_PLAIN_STEP = 2 };

@@ -1,6 +1,13 @@
-/* if %suits { block ^failed { for each strip { for %r { $alarm |= ... }; if $alarm < 0 { break ^failed }
-                                               for %r { assume ...; the body }; set $stop = the strip's end }
-   } } */
+/* Builds the strips of a screened version, each with its scan.
+
+     if %suits {
+       block ^failed {
+         for each strip {
+           for %r { $alarms |= ... };  if a top bit is set { break ^failed }
+           for %r { assume the claims; the body };  set $stop = the strip's end
+         }
+       }
+     } */
 #include "transforms/strategies/screen/screen.h"
 
 /* Three arrays of words then stay in the first cache between the scan and the work. */

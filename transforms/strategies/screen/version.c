@@ -111,8 +111,7 @@ void write_screened(const Subject *subject, const Candidate *candidate) {
                                             : subject->lanes / 2 + 1);
 }
 
-/* The loop keeps what its own plan does not remove, for the few iterations or the data that are left to it.
- */
+/* The loop keeps what its own plan does not remove, for the calls and the data that are left to it. */
 static void leave_rest(Nest *nest, Stmt *loop, Reason why) {
   bool has_plan = false;
   EACH_OF (Division, division, all_divisions(nest, loop)) {

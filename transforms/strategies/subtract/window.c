@@ -87,6 +87,7 @@ static Window guess(const Nest *nest, const Division *division) {
     window.dips |= !adds || !is_reduced;
     window.has_data |= !is_reduced && !expr_is_invariant(part, loop);
   }
+  /* A lone value says nothing, unless a helper wraps it from both sides. */
   if (sum->count + !!multiple < 2 && division_truncates(division)) return (Window){0};
   window.sureness = reduced || multiple ? SURE_LIKELY : SURE_PERHAPS;
   window.dips &= !division_truncates(division) && !multiple;
