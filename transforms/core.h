@@ -134,6 +134,8 @@ void optimize_function(SourceFunction *function);
 
 /* True if `vectors` has parted a tail from wide vectors, and masks would serve it. */
 bool gains_by_masks(const Nest *nest);
+/* True if the nest has a loop that GCC must not vectorize under a mask of its iterations. */
+bool masks_read_too_far(Nest *nest);
 /* A function has two places for tables, of the sizes `lanes` and `stack`. */
 bool table_takes_small_place(const Nest *nest, const Stmt *table);
 

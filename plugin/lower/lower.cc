@@ -343,7 +343,10 @@ void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bo
   EACH_STMT (stmt, &nest->body)
     if (!keep_original && stmt->kind == STMT_PARAM && stmt_array(stmt).name)
       silence_warnings(lowerer.site(stmt).value);
-  if (gains_by_masks(nest)) request_masked_tails(origin.root);
+  if (CAN_MASK_WIDE_TAILS && masks_read_too_far(nest))
+    forbid_masked_tails();
+  else if (CAN_MASK_WIDE_TAILS && gains_by_masks(nest))
+    request_masked_tails(origin.root);
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 

@@ -69,6 +69,8 @@ void request_vectorizing(class loop *loop, bool seems_cold);
 /* GCC has one switch for a function, so this does nothing if the user has set it, or has loops beside the
    root. */
 void request_masked_tails(const class loop *root);
+/* For the whole function, whatever the user or the processor's tuning asks for. */
+void forbid_masked_tails();
 bool vectorizer_options_changed();
 unsigned restore_vectorizer_options();
 

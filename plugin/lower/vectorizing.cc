@@ -4,8 +4,19 @@
 
 namespace {
 
-bool cost_model_changed, masks_turned_on;
+bool cost_model_changed, masking_changed;
 vect_cost_model saved_cost_model;
+int saved_masking, user_chose_masking;
+
+/* A tuning may ask for masks too, unless the parameter counts as set by the user. */
+void set_masking(int usage) {
+  if (!std::exchange(masking_changed, true)) {
+    saved_masking = param_vect_partial_vector_usage;
+    user_chose_masking = global_options_set.x_param_vect_partial_vector_usage;
+  }
+  param_vect_partial_vector_usage = usage;
+  global_options_set.x_param_vect_partial_vector_usage = !usage;
+}
 
 } // namespace
 
@@ -24,19 +35,21 @@ void request_vectorizing(class loop *loop, bool seems_cold) {
 }
 
 void request_masked_tails(const class loop *root) {
-  if (!CAN_MASK_WIDE_TAILS || global_options_set.x_param_vect_partial_vector_usage ||
-      param_vect_partial_vector_usage)
-    return;
+  if (global_options_set.x_param_vect_partial_vector_usage || param_vect_partial_vector_usage) return;
   for (const class loop *loop = root; loop_outer(loop); loop = loop_outer(loop))
     if (loop_outer(loop)->inner != loop || loop->next) return;
-  param_vect_partial_vector_usage = 1;
-  masks_turned_on = true;
+  set_masking(1);
 }
 
-bool vectorizer_options_changed() { return cost_model_changed || masks_turned_on; }
+void forbid_masked_tails() { set_masking(0); }
+
+bool vectorizer_options_changed() { return cost_model_changed || masking_changed; }
 
 unsigned restore_vectorizer_options() {
   if (std::exchange(cost_model_changed, false)) flag_simd_cost_model = saved_cost_model;
-  if (std::exchange(masks_turned_on, false)) param_vect_partial_vector_usage = 0;
+  if (std::exchange(masking_changed, false)) {
+    param_vect_partial_vector_usage = saved_masking;
+    global_options_set.x_param_vect_partial_vector_usage = user_chose_masking;
+  }
   return 0;
 }

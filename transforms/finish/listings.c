@@ -1,6 +1,7 @@
 /* A shape is listed only once the sweep in testsuite/loopsplit.shapes has run each pair of its features
    between guard pages, on every GCC that the plugin supports. The sweep fails for a pair that it lacks. */
 #include "analysis/loops/loops.h"
+#include "transforms/core.h"
 #include "transforms/finish/finish.h"
 
 #include <string.h>
@@ -21,19 +22,19 @@
 const Listing listings[] = {
     /* Each iteration is one lane. No listing has a falling gapped load, for which GCC 12 and 16 read above
        the first iteration. */
-    {"lanes", false,
+    {"lanes", false, false,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
               FREE_VALUES, "ordered total", "masked invariant load", "masked falling dense load",
               "masked indexed load", "masked falling dense store", "indexed store")},
     /* GCC 12.2 crashes on such an index beside stores that are grouped or skip elements. */
-    {"gathers", false,
+    {"gathers", false, false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, FREE_VALUES, "ordered total", "indexed load", "masked indexed load",
               "index used as data")},
     /* Each iteration is several lanes. GCC 12 adds too much if they form a total in order. */
-    {"groups", false,
+    {"groups", true, false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, GROUPED_STORES, FREE_VALUES, "chain of free steps")},
     /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. */
-    {"groups with a margin", true,
+    {"groups with a margin", true, true,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
               GROUPED_STORES, FREE_VALUES, "chain of free steps", "gapped store", "strided group store")},
     {0}};
@@ -68,4 +69,14 @@ bool loop_is_offered(const Stmt *loop) {
   EACH_STMT (stmt, loop_body(loop))
     if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES) return false;
   return true;
+}
+
+/* Where one element feeds several lanes, GCC loads under the mask of those lanes, and so reads too many. */
+bool masks_read_too_far(Nest *nest) {
+  EACH_OF (Stmt, loop, stmts_where(nest, loop_is_offered)) {
+    List shape = loop_shape(nest, loop);
+    const Listing *listing = find_listing(&shape);
+    if (!listing || listing->has_groups) return true;
+  }
+  return false;
 }

@@ -33,13 +33,15 @@ static bool part_wide_vectors(Nest *nest, Stmt *loop) {
   return true;
 }
 
-/* A sum in order would add every lane of a masked vector, which took four times as long. */
+/* A sum in order would add every lane of a masked vector, which took four times as long. A loop of an
+   untested shape is still open to the vectorizer in the original. */
 bool gains_by_masks(const Nest *nest) {
   bool has_tail = false;
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind == STMT_GET && stmt->result->type.kind == TYPE_DATA && !nest->settings.reorders &&
         enclosing_loop(stmt) && !stmt_contains(enclosing_loop(stmt), stmt->target->definition))
       return false;
+    if (stmt->kind == STMT_FOR && as_loop(stmt)->untested && loop_is_innermost(stmt)) return false;
     has_tail |= stmt->kind == STMT_FOR && as_loop(stmt)->role == ROLE_TILE && loop_length_varies(stmt);
   }
   return has_tail && nest->settings.vector_bits == WIDE_VECTOR;
