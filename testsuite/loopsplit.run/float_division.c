@@ -1,7 +1,7 @@
 // Division by each element's own divisor in floating point. It is exact in every rounding mode, leaves the
 // flags as they were, and has the traps of the source and no others.
-// rewrites: 9
-// remarks: 9 replaced .* with an exact division in floating point
+// rewrites: 10
+// remarks: 10 replaced .* with an exact division in floating point
 // needs-x86: yes
 #define _GNU_SOURCE
 #include "harness.h"
@@ -47,6 +47,18 @@ NOIPA int last_quotient(const int *x, const int *d, int n) {
 #pragma loopsplit
   for (int i = 0; i < n; i++) last = x[i] / d[i], out[i] = x[i];
   return last;
+}
+
+/* The inner loop's last value is unset until a strip has passed its scan. */
+NOIPA long sum_of_last(long *restrict q, const long *x, const long *d, int n) {
+  long last = 0;
+  long total = 0;
+#pragma loopsplit
+  for (int j = 0; j < 9; j++) {
+    for (int i = 0; i < n; i++) last = q[i] = x[i] / d[i];
+    total += last;
+  }
+  return total;
 }
 
 NOIPA void beside_floats(float *restrict y, const int *x, const int *d, float scale, int n) {
@@ -104,6 +116,11 @@ int main(void) {
   fesetround(FE_TONEAREST);
   fill();
   put((unsigned)last_quotient(x, d, 256)), report_flags("last");
+  EACH (long, first, 9, LONG_MAX) {
+    long wide[3][20];
+    for (int i = 0; i < 20; i++) wide[1][i] = i ? x[i] : first, wide[2][i] = d[i];
+    put((uint64_t)sum_of_last(wide[0], wide[1], wide[2], 20)), report_flags("rows");
+  }
   EACH (float, scale, 1, 0.1F, 1)
     beside_floats(y, x, d, scale, 256), put((uint64_t)(int)y[200]), report_flags("own");
   static int16_t a[40] = {1285};

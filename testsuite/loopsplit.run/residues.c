@@ -23,6 +23,16 @@ NOIPA void butterflies(uint32_t *a, uint32_t w, uint32_t q, int n) {
   }
 }
 
+/* The total feeds another remainder, which then turns out not to need it. */
+NOIPA uint32_t cancelled_total(uint32_t *o, const uint32_t *restrict a, const uint32_t *restrict b,
+                               uint32_t s, uint32_t q, int n) {
+  LOOP {
+    s = (s + a[i]) % q;
+    o[i] = ((int64_t)s * q + (int64_t)a[i] * b[i]) % q;
+  }
+  return s;
+}
+
 /* Each sum reads the one before, which a scan has not seen. */
 NOIPA void chain(uint32_t *o, const uint32_t *a, const uint32_t *b, uint32_t q, int n) {
   LOOP o[i] = (a[i] + b[i]) % q;
@@ -90,6 +100,7 @@ int main(void) {
           if (q < 1U << 30)
             difference((int16_t *)narrow[0], (int16_t *)narrow[1], (int16_t *)narrow[2], (int)q, n);
           signed_product((int *)out, (int *)a, (int)w, (int)q, n), put_all();
+          if (q < 1U << 30) put(cancelled_total(out, a, b, w, q, n)), put_all();
           butterflies(a, w, q, n), put_all();
           chain(a + !w, a, b, q, n), put_all();
         }

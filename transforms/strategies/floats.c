@@ -120,13 +120,14 @@ static void keep_status(Screen *screen, bool has_own_floats) {
   region_append(version, read);
   region_append(version, allowed);
   if (has_own_floats) return;
-  Region *undo = allowed->regions;
+  Region *after = insert_after(screen->fast, make_block(nest))->regions;
   EACH_OF (Symbol, variable, variables_in(nest, loop_body(screen->fast))) {
     if (stmt_contains(screen->fast, variable->definition)) continue;
-    const Expr *value = append_get(nest, undo, variable);
-    append_floats(nest, undo, FLOATS_AWAIT, 1, OPAQUE_READS | OPAQUE_SCALAR)->operands[0] = value;
+    const Expr *value = append_get(nest, after, variable);
+    append_floats(nest, after, FLOATS_AWAIT, 1, OPAQUE_READS | OPAQUE_SCALAR)->operands[0] = value;
   }
-  append_floats(nest, undo, FLOATS_RESTORE, 1, OPAQUE_READS | OPAQUE_SCALAR)->operands[0] = status;
+  append_floats(nest, allowed->regions, FLOATS_RESTORE, 1, OPAQUE_READS | OPAQUE_SCALAR)->operands[0] =
+      status;
 }
 
 static bool computes_with_data(const Stmt *loop) {

@@ -183,7 +183,8 @@ static bool rewrite(Screen *screen) {
   for (int i = divisions.count == sources.count ? divisions.count : 0; i--;) {
     const Division *division = divisions.items[i];
     if (!is_remainder(division) || !gains(nest, sources.items[i], bits)) continue;
-    Stmt *total = running_total(division);
+    /* Only a total of the source has had its start tested. */
+    Stmt *total = running_total(sources.items[i]) ? running_total(division) : NULL;
     const Expr *value = total ? NULL : reduce_by_terms(nest, division, bits);
     if (total && !defer_remainder(nest, division, total)) return false;
     if (value) stmt_set_operand(division->let, 0, expr_unary(OP_EXACT, division->let->result->type, value));
