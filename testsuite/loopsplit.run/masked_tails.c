@@ -1,5 +1,5 @@
-// A masked tail reads no further than the source, also where one element serves several lanes.
-// rewrites: 3
+// A masked tail reads no further than the source, also for repeated or skipped elements.
+// rewrites: 4
 // needs-x86: yes
 #define _DEFAULT_SOURCE
 #include "harness.h"
@@ -35,6 +35,12 @@ WIDE NOIPA unsigned two_totals(const unsigned *a, const unsigned *w, int n, int 
   return first ^ second;
 }
 
+WIDE NOIPA void skipping(unsigned *restrict y, const unsigned *restrict a, const unsigned *restrict b,
+                         long n) {
+#pragma loopsplit
+  for (long i = 0; i < n; i++) y[i] = a[3 * i + 1] * a[i % 3] * b[i];
+}
+
 int main(void) {
   size_t page = (size_t)sysconf(_SC_PAGESIZE);
   char *area = mmap(NULL, 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -52,4 +58,6 @@ int main(void) {
     }
     report("d", d);
   }
+  for (int n = 3; n <= longest / 2; n++) skipping(out, end - (3 * n - 1), end - n, n), flush();
+  report("skipping", 3);
 }

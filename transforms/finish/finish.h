@@ -12,7 +12,6 @@ void record_slow_divisions(Nest *nest);
 /* Any of these features may meet in one loop. */
 typedef struct {
   const char *name;
-  bool has_groups;   /* An iteration may be several lanes. */
   bool needs_margin; /* The loop must stop early, since its vectors may read further than it does. */
   const char *const *features; /* Null-terminated. */
 } Listing;

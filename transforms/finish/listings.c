@@ -22,22 +22,29 @@
 const Listing listings[] = {
     /* Each iteration is one lane. No listing has a falling gapped load, for which GCC 12 and 16 read above
        the first iteration. */
-    {"lanes", false, false,
+    {"lanes", false,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
               FREE_VALUES, "ordered total", "masked invariant load", "masked falling dense load",
               "masked indexed load", "masked falling dense store", "indexed store")},
     /* GCC 12.2 crashes on such an index beside stores that are grouped or skip elements. */
-    {"gathers", false, false,
+    {"gathers", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, FREE_VALUES, "ordered total", "indexed load", "masked indexed load",
               "index used as data")},
     /* Each iteration is several lanes. GCC 12 adds too much if they form a total in order. */
-    {"groups", true, false,
+    {"groups", false,
      FEATURES(WHOLE_LOADS, DENSE_STORES, GROUPED_STORES, FREE_VALUES, "chain of free steps")},
     /* For such lanes GCC 12 and 14 fill whole vectors, from iterations that the loop does not have. */
-    {"groups with a margin", true, true,
+    {"groups with a margin", true,
      FEATURES(WHOLE_LOADS, FALLING_GROUP_LOADS, LOADS_WITH_HOLES, DENSE_STORES, STORES_WITH_HOLES,
               GROUPED_STORES, FREE_VALUES, "chain of free steps", "gapped store", "strided group store")},
     {0}};
+
+/* Under a mask of iterations, GCC 16 reads the hole after the last element of a spaced load. For an element
+   that serves several lanes, it reads as many elements as there are lanes. */
+static const Listing under_masks = {"masks", false,
+                                    FEATURES(WHOLE_LOADS, DENSE_STORES, STORES_WITH_HOLES, FREE_VALUES,
+                                             "ordered total", "strided load", "indexed load",
+                                             "masked indexed load", "index used as data")};
 
 static bool has_feature(const Listing *listing, const char *name) {
   for (const char *const *feature = listing->features; *feature; feature++)
@@ -45,12 +52,15 @@ static bool has_feature(const Listing *listing, const char *name) {
   return false;
 }
 
+static bool has_shape(const Listing *listing, const List *shape) {
+  EACH_ITEM (const char, feature, *shape)
+    if (!has_feature(listing, feature)) return false;
+  return true;
+}
+
 const Listing *find_listing(const List *shape) {
-  for (const Listing *listing = listings; listing->name; listing++) {
-    bool has_all = true;
-    EACH_ITEM (const char, feature, *shape) has_all = has_all && has_feature(listing, feature);
-    if (has_all) return listing;
-  }
+  for (const Listing *listing = listings; listing->name; listing++)
+    if (has_shape(listing, shape)) return listing;
   return NULL;
 }
 
@@ -71,12 +81,10 @@ bool loop_is_offered(const Stmt *loop) {
   return true;
 }
 
-/* Where one element feeds several lanes, GCC loads under the mask of those lanes, and so reads too many. */
 bool masks_read_too_far(Nest *nest) {
   EACH_OF (Stmt, loop, stmts_where(nest, loop_is_offered)) {
     List shape = loop_shape(nest, loop);
-    const Listing *listing = find_listing(&shape);
-    if (!listing || listing->has_groups) return true;
+    if (!has_shape(&under_masks, &shape)) return true;
   }
   return false;
 }
