@@ -50,16 +50,17 @@ void restore_status(Lowerer &lowerer, const Expr *status) {
 }
 
 /* Where GCC may multiply by a reciprocal or estimate one, a whole quotient could fall just short. It then
-   grows by more than that error, and by less than 1 / d. Brackets keep that inexact product in the loop. */
-tree with_margin(Lowerer &lowerer, tree quotient) {
-  if (!flag_unsafe_math_optimizations && !flag_reciprocal_math) return quotient;
-  tree type = TREE_TYPE(quotient);
-  REAL_VALUE_TYPE excess;
-  real_ldexp(&excess, &dconst1, type == float_type_node ? -19 : -40);
-  REAL_VALUE_TYPE factor;
-  real_arithmetic(&factor, PLUS_EXPR, &dconst1, &excess);
-  return operate(lowerer, MULT_EXPR, type, operate(lowerer, PAREN_EXPR, type, quotient),
-                 build_real(type, factor));
+   grows by more than that error, and by less than 1 / d. The factor is hidden, so that no product with it
+   moves before this place. */
+void define_margins(Lowerer &lowerer) {
+  if (!flag_unsafe_math_optimizations && !flag_reciprocal_math) return;
+  for (tree type : {float_type_node, double_type_node}) {
+    REAL_VALUE_TYPE excess;
+    real_ldexp(&excess, &dconst1, type == float_type_node ? -19 : -40);
+    REAL_VALUE_TYPE factor;
+    real_arithmetic(&factor, PLUS_EXPR, &dconst1, &excess);
+    lowerer.margins[type] = hidden(lowerer, build_real(type, factor));
+  }
 }
 
 tree divide(Lowerer &lowerer, const Stmt *stmt, tree format) {
@@ -75,14 +76,15 @@ tree divide(Lowerer &lowerer, const Stmt *stmt, tree format) {
   tree dividend = operate(lowerer, FLOAT_EXPR, format, operands[0]);
   tree quotient =
       operate(lowerer, RDIV_EXPR, format, dividend, operate(lowerer, FLOAT_EXPR, format, operands[1]));
-  return operate(lowerer, FIX_TRUNC_EXPR, type, with_margin(lowerer, quotient));
+  if (tree margin = lowerer.margins[format]) quotient = operate(lowerer, MULT_EXPR, format, quotient, margin);
+  return operate(lowerer, FIX_TRUNC_EXPR, type, quotient);
 }
 
 } // namespace
 
 void lower_floats(Lowerer &lowerer, const Stmt *stmt) {
   switch (stmt_floats(stmt)) {
-  case FLOATS_STATUS: return lowerer.define(stmt->result, read_status(lowerer));
+  case FLOATS_STATUS: lowerer.define(stmt->result, read_status(lowerer)); return define_margins(lowerer);
   case FLOATS_RESTORE: return restore_status(lowerer, stmt->operands[0]);
   case FLOATS_AWAIT:
     EACH_USE (symbol, stmt)
