@@ -1,5 +1,5 @@
 // Modular arithmetic in lanes, with moduli on both sides of the limit and data that are not all residues.
-// rewrites: 10
+// rewrites: 11
 // remarks: 10 replaced .* with modular arithmetic in lanes
 #include "harness.h"
 
@@ -15,12 +15,17 @@ NOIPA void accumulate(uint64_t *restrict o, const uint64_t *a, uint64_t w, uint6
   LOOP o[i] = (o[i] + w * a[i]) % q;
 }
 
-NOIPA void butterflies(uint32_t *a, uint32_t w, uint32_t q, int n) {
+NOIPA void butterflies(uint32_t *a, int half, uint32_t w, uint32_t q, int n) {
   LOOP {
-    uint32_t t = (uint64_t)w * a[i + n] % q;
-    a[i + n] = (a[i] + q - t) % q;
+    uint32_t t = (uint64_t)w * a[i + half] % q;
+    a[i + half] = (a[i] + q - t) % q;
     a[i] = (a[i] + t) % q;
   }
+}
+
+/* What it stores is no residue, and it reads that again. */
+NOIPA void outgrowing(uint32_t *a, const uint32_t *restrict b, uint32_t q, int n) {
+  LOOP a[i + 4] = (a[i] + b[i]) % q + 3 * q;
 }
 
 /* The total feeds another remainder, which then turns out not to need it. */
@@ -100,8 +105,9 @@ int main(void) {
           if (q < 1U << 30)
             difference((int16_t *)narrow[0], (int16_t *)narrow[1], (int16_t *)narrow[2], (int)q, n);
           signed_product((int *)out, (int *)a, (int)w, (int)q, n), put_all();
-          if (q < 1U << 30) put(cancelled_total(out, a, b, w, q, n)), put_all();
-          butterflies(a, w, q, n), put_all();
+          if (q < 1U << 30) put(cancelled_total(out, a + 1, b, w, q, n)), put_all();
+          butterflies(a, n, w, q, n), butterflies(a, 3, w, q, n), put_all();
+          fill(q, stray), outgrowing(a, b, q, n), put_all();
           chain(a + !w, a, b, q, n), put_all();
         }
     report("modulus", q);
