@@ -86,7 +86,7 @@ MUTATIONS = [
     ("transforms/strategies/floats.c", "has_own_floats ? expr_and(is_quiet, is_raised) : is_quiet", "is_quiet"),
     ("transforms/strategies/floats.c", "!prove_positive(facts, above_least)", "false"),
     ("transforms/strategies/residues.c", "OP_LE, d, expr_pow2(d->pool, bits - 1)", "OP_LT, d, expr_pow2(d->pool, bits)"),
-    ("transforms/strategies/residues.c", "running_total(sources.items[i]) ? running_total(division) : NULL", "running_total(division)"),
+    ("transforms/strategies/residues.c", "running_total(sources.items[i]) ?", "true ?"),
     ("transforms/strategies/screen/scan.c", "return load_sees_old_memory(screen->nest, stmt, screen->loop);", "return true;"),
     ("analysis/loops/accesses.c", "expr_sub(gap, expr_times(loop_trips(loop), step))", "gap"),
 ]

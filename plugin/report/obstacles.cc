@@ -34,6 +34,10 @@ bool rounds(gcall *call) {
   return operation == IFN_FLOOR || operation == IFN_CEIL || operation == IFN_TRUNC || operation == IFN_ROUND;
 }
 
+bool is_of_library(tree function) {
+  return fndecl_built_in_p(function) || DECL_IN_SYSTEM_HEADER(function) || DECL_IS_OPERATOR_NEW_P(function);
+}
+
 void check_call(gcall *call, const char **found) {
   if (gimple_call_internal_p(call) || has_vector_form(call)) return;
   bool is_builtin = gimple_call_builtin_p(call, BUILT_IN_NORMAL);
@@ -52,7 +56,7 @@ void check_call(gcall *call, const char **found) {
     found[OBSTACLE_VOLATILE] = "";
   else if (is_builtin && !gimple_vuse(call))
     found[OBSTACLE_OPERATION] = arena_format(lasting_arena(), "'%s'", name);
-  else if (!name || fndecl_built_in_p(gimple_call_fndecl(call)))
+  else if (!name || is_of_library(gimple_call_fndecl(call)))
     found[OBSTACLE_LIBRARY_CALL] =
         name ? arena_format(lasting_arena(), "of '%s'", name) : "through a pointer";
   else

@@ -3,6 +3,7 @@
 // Each loop has one thing that keeps it scalar, and the note names it.
 #include <complex.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define EACH for (int i = 0; i < n; i++)
@@ -27,6 +28,13 @@ void copies(char *restrict y, const char *x, int n, int d, unsigned size) {
   // note: not vectorized: it has a call of 'memcpy'
   EACH
     memcpy(y + 16 * i, x + i / d, size);
+}
+
+void of_library(long *restrict y, const char *const *x, int n, int d) {
+#pragma loopsplit
+  // note: not vectorized: it has a call of 'strtol'(?!;)
+  EACH
+    y[i] = strtol(x[i / d], NULL, 10);
 }
 
 void root(float *restrict y, const float *x, int n, int d) {

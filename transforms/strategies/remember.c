@@ -69,8 +69,7 @@ static void append_lesson(Nest *nest, Region *into, const Memo *memo, const Expr
   }
 }
 
-/* A memo starts with the divisor 1, and only ever has one without a top bit, which is positive in any type.
- */
+/* A memo starts with the divisor 1. It takes none with a top bit, which some types read as negative. */
 static void divide_by_memo(const Bypass *bypass, Region *into, const Memo *memo) {
   Nest *nest = bypass->nest;
   const Division *division = bypass->twins.items[0];
