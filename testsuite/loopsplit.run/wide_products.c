@@ -1,5 +1,5 @@
 // Products of two words by one word, and dividends that fit a narrower word for some factors only.
-// rewrites: 9
+// rewrites: 11
 #include "harness.h"
 
 #ifdef __SIZEOF_INT128__
@@ -24,6 +24,17 @@ KERNEL(with_signs, int64_t,
 KERNEL(scale_samples, int16_t, x[i] * (int64_t)(int32_t)w / (int64_t)p)
 KERNEL(scale_pixels, uint8_t, (x[i] * (uint32_t)w + 7) / (uint32_t)p)
 KERNEL(square_index, uint32_t, x[i] + (i + w % 100000) * (i + w % 100000) % p)
+
+/* Without `require`, divisors that lack the top bit may be left to the divider. */
+#define LIMBS(name, PRAGMA)                                                                                  \
+  NOIPA void name(uint64_t *y, const uint64_t *x, int n, uint64_t rest, uint64_t p) {                        \
+    _Pragma(PRAGMA) for (int i = 0; i < n; i++) {                                                            \
+      Wide two = (Wide)rest << 4 * sizeof(Wide) | x[i];                                                      \
+      rest = two % p, y[i] = (uint64_t)(two / p) + (uint64_t)(two / p >> 40);                                \
+    }                                                                                                        \
+  }
+LIMBS(limbs, "loopsplit")
+LIMBS(required_limbs, "loopsplit require")
 
 enum { COUNT = 64 * 4 };
 static uint64_t edges[COUNT];
@@ -53,7 +64,7 @@ int main(void) {
       uint64_t p = edges[k];
       uint64_t w = edges[j] - k % 2;
       RUN(by_factor, u64), RUN(by_data, u64), RUN(with_addend, u64), RUN(low_quotient, u64);
-      RUN(high_quotient, u64), RUN(square_index, u32);
+      RUN(high_quotient, u64), RUN(square_index, u32), RUN(limbs, u64), RUN(required_limbs, u64);
       if ((int64_t)p != -1) RUN(with_signs, i64), RUN(scale_samples, i16);
       if ((uint32_t)p) RUN(scale_pixels, u8);
     }

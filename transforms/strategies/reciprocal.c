@@ -9,6 +9,8 @@
 
 /* Cycles beside the division for the multiplier, from the sweep of trip counts on Zen 3. */
 enum { RECIPROCAL_SET_UP = 8, RATIO_OPERATIONS = 8 };
+/* What the shifts of a long division add. */
+enum { SHIFT_OPERATIONS = 6, SHIFT_LATENCY = 3 };
 /* The value of the step. */
 enum { IN_LANES = 1, IN_WORDS };
 
@@ -49,19 +51,21 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
   List divisions = budget_allows(nest, stmt_size(loop)) ? guard_reciprocals(nest, loop) : (List){0};
   Shortcut shortcuts[divisions.count + 1];
   const Expr *all = NULL;
+  const char *others = "large or negative values";
   for (int i = 0; i < divisions.count; i++) {
     shortcuts[i] = find_shortcut(nest, ((const Division *)divisions.items[i])->let);
     if (shortcuts[i].condition) all = all ? expr_and(all, shortcuts[i].condition) : shortcuts[i].condition;
+    if (shortcuts[i].fills_word) others = "smaller divisors";
   }
   Stmt *copy = all ? branch_off(nest, loop, all, PURPOSE_USUAL).copy : NULL;
-  if (copy && copy != loop) name_version(nest, loop, "large or negative values");
+  if (copy && copy != loop) name_version(nest, loop, others);
   for (int i = divisions.count; copy && i--;) {
     if (!shortcuts[i].condition) continue;
     const Division *division = division_in_copy(nest, copy, loop, divisions.items[i]);
     const Expr *factor = shortcuts[i].factor ? find_shortcut(nest, division->let).factor : NULL;
     if (factor)
       replace(nest, division, multiply_by_ratio(nest, division, factor, shortcuts[i].type.bits));
-    else if (!shortcuts[i].factor)
+    else if (!shortcuts[i].factor && !shortcuts[i].fills_word)
       stmt_set_operand(division->let, 0,
                        expr_binary(division->op, expr_unary(OP_EXACT, shortcuts[i].type, division->dividend),
                                    source_division(division->let)->args[1]));
@@ -69,25 +73,44 @@ static bool build_shortcuts(Nest *nest, Stmt *loop, long value) {
   return divisions.count > 0;
 }
 
-/* For residues of 33 to 47 bits, the long division ran at 0.74 to 0.96 of a fast divider, on Zen 5. */
-static bool may_be_middling(const Subject *subject, const Division *division) {
-  Stmt *loop = subject->loop;
-  return subject->divisions.count == 1 &&
-         reciprocal_form(subject->nest, division->let, false).kind == FORM_DOUBLE_REMAINDER &&
-         loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) && !subject->forced &&
-         divider_is_fast(subject->nest);
+static bool takes_earlier_result(const Division *division) {
+  const Stmt *loop = enclosing_loop(division->let);
+  EACH_ITEM (Symbol, symbol, division->dividend->symbols) {
+    const Stmt *get = symbol->definition;
+    if (get->kind == STMT_GET && stmt_contains(loop, get) && !stmt_contains(loop, get->target->definition))
+      return true;
+  }
+  return false;
 }
 
-static bool leave_middling_moduli(Nest *nest, Stmt *loop, long value) {
+/* The divisors for which a fast divider is no slower than the long division, or null. On Zen 5 that ran at
+   0.74 to 0.96 for residues of 33 to 47 bits, 0.7 to 1.1 for limbs that need shifts, and 0.95 with signs. */
+static const Expr *middling_divisors(Nest *nest, const Division *division) {
+  FormKind kind = divider_is_fast(nest) ? reciprocal_form(nest, division->let, false).kind : FORM_NONE;
+  const Expr *d = expr_speculate(source_division(division->let)->args[1]);
+  if (kind == FORM_DOUBLE_REMAINDER)
+    return expr_and(expr_binary(OP_LT, expr_pow2(d->pool, 32), d),
+                    expr_binary(OP_LT, d, expr_pow2(d->pool, 47)));
+  if (kind != FORM_DOUBLE) return NULL;
+  if (!prove_nonnegative(facts_at(division->let), division->dividend)) return expr_long(d->pool, 1);
+  return takes_earlier_result(division) ? expr_binary(OP_LT, d, expr_pow2(d->pool, 63)) : NULL;
+}
+
+static Answer is_middling(const Subject *subject, const Division *division) {
+  Stmt *loop = subject->loop;
+  EACH_ITEM (Division, other, subject->divisions)
+    if (!divisions_agree(other, division)) return ANSWER_NO;
+  bool may_stay = loop_is(loop, TRAIT_WHOLE) && loop_is_innermost(loop) && !subject->forced;
+  const Expr *condition = may_stay ? middling_divisors(subject->nest, division) : NULL;
+  return condition ? decide(facts_at(loop), condition) : ANSWER_NO;
+}
+
+static bool leave_middling_divisors(Nest *nest, Stmt *loop, long value) {
   (void)value;
   List divisions = guard_reciprocals(nest, loop);
-  if (!divisions.count) return false;
-  const Division *division = divisions.items[0];
-  const Expr *d = expr_speculate(source_division(division->let)->args[1]);
-  const Expr *is_middling =
-      expr_and(expr_binary(OP_LT, expr_pow2(d->pool, 32), d), expr_binary(OP_LT, d, expr_pow2(d->pool, 47)));
-  Stmt *copy = branch_off(nest, loop, is_middling, PURPOSE_SPECIAL).copy;
-  if (!copy || copy == loop) return true;
+  const Expr *condition = divisions.count ? middling_divisors(nest, divisions.items[0]) : NULL;
+  Stmt *copy = condition ? branch_off(nest, loop, condition, PURPOSE_SPECIAL).copy : NULL;
+  if (!copy) return divisions.count > 0;
   demote(copy, ROLE_SHORT);
   as_loop(copy)->plan = NULL;
   return true;
@@ -111,6 +134,10 @@ static Method reciprocal_method(const Subject *subject, const Division *division
   if (shortcut.factor) {
     method.operations = RATIO_OPERATIONS;
     method.latency = form_method(subject->nest, division, (Form){FORM_REMAINDER, method.bits}).latency;
+  }
+  if (shortcut.fills_word) {
+    method.operations -= SHIFT_OPERATIONS;
+    method.latency -= SHIFT_LATENCY;
   }
   method.has_vector_form = method.bits <= 32;
   return method;
@@ -151,9 +178,12 @@ static bool take_division(const Subject *subject, Candidate *candidate, const Di
   if (!where)
     where = multiplied_cycles(subject->nest, subject->loop, &candidate->methods).unrolled_simd > 0 ? IN_LANES
                                                                                                    : IN_WORDS;
-  if (!price_division(subject, candidate, division, where == IN_LANES)) return false;
+  Answer middling = is_middling(subject, division);
+  if ((middling == ANSWER_YES && !subject->nest->settings.eager) ||
+      !price_division(subject, candidate, division, where == IN_LANES))
+    return false;
   add_step(subject, candidate, "reciprocal", where);
-  add_step(subject, candidate, "middling", may_be_middling(subject, division));
+  add_step(subject, candidate, "middling", middling == ANSWER_UNKNOWN);
   return true;
 }
 
@@ -183,6 +213,6 @@ const Strategy reciprocal_strategy = {"reciprocal",
                                       ROUND_REPLACE,
                                       propose,
                                       {{"shortcut", AT_REPLACE, .build = build_shortcuts},
-                                       {"middling", AT_REPLACE, .build = leave_middling_moduli},
+                                       {"middling", AT_REPLACE, .build = leave_middling_divisors},
                                        {"reciprocal", AT_REPLACE, .build = build, .outer_first = true}},
                                       .foresee = foresee};

@@ -106,7 +106,7 @@ static Shortcut narrower_word(const Stmt *let, int bits) {
   const Expr *fits =
       expr_fold(facts_at(loop), expr_and(expr_binary(OP_LE, expr_number(x->pool, range.low), low),
                                          expr_binary(OP_LE, high, expr_number(x->pool, range.high))));
-  return expr_as_number(fits) ? (Shortcut){0} : (Shortcut){fits, type, NULL};
+  return expr_as_number(fits) ? (Shortcut){0} : (Shortcut){fits, .type = type};
 }
 
 static Shortcut fixed_factor(const Stmt *let, int bits) {
@@ -122,15 +122,25 @@ static Shortcut fixed_factor(const Stmt *let, int bits) {
         prove_fits(facts_at(loop), factor, unsigned_type(bits)) &&
         prove_fits(facts_at(let), moving, unsigned_type(bits)))
       return (Shortcut){expr_and(at_least(d, 1), expr_binary(OP_LE, d, expr_pow2(x->pool, bits - 1))),
-                        unsigned_type(bits), factor};
+                        unsigned_type(bits), .factor = factor};
   }
   return (Shortcut){0};
+}
+
+/* As the largest power of ten in a word does, by which long numbers are printed. */
+static Shortcut full_divisor(const Stmt *let, int bits) {
+  const Expr *d = expr_speculate(source_division(let)->args[1]);
+  const Expr *is_full =
+      expr_fold(facts_at(enclosing_loop(let)), expr_binary(OP_LE, expr_pow2(d->pool, bits - 1), d));
+  return expr_as_number(is_full) ? (Shortcut){0}
+                                 : (Shortcut){is_full, unsigned_type(bits), .fills_word = true};
 }
 
 Shortcut find_shortcut(Nest *nest, const Stmt *let) {
   Stmt *loop = enclosing_loop(let);
   Form form = reciprocal_form(nest, let, true);
-  if (form.kind >= FORM_DOUBLE) return fixed_factor(let, form.bits);
+  if (form.kind == FORM_DOUBLE) return full_divisor(let, form.bits);
+  if (form.kind == FORM_DOUBLE_REMAINDER) return fixed_factor(let, form.bits);
   bool may_narrow =
       nest->settings.vector_bits && loop_looks_vectorizable(loop) && form.bits > narrowest_word(nest, loop);
   return may_narrow ? narrower_word(let, form.bits / 2) : (Shortcut){0};

@@ -92,8 +92,10 @@ static const Expr *content(const Words *words, Symbol *variable) {
 /* Moeller and Granlund's division of two words by one, for an upper word below D. All is first shifted so
    that the divisor's top bit is set. The estimate is often one too large, and seldom one too small. */
 static Parts long_division(const Words *words, const Expr *upper, const Expr *lower) {
-  const Expr *rest = once(words, expr_plus(expr_unary(OP_BITLENGTH, words->word, words->size), -1));
-  const Expr *shift = once(words, expr_sub(number(words, words->word.bits - 1), rest));
+  const Expr *last = number(words, words->word.bits - 1);
+  const Expr *rest =
+      words->is_full ? last : once(words, expr_plus(expr_unary(OP_BITLENGTH, words->word, words->size), -1));
+  const Expr *shift = once(words, expr_sub(last, rest));
   const Expr *d = once(
       words, expr_binary(OP_MAX, once(words, expr_mul(words->size, power(words, shift))), unit(words, 1)));
   const Expr *inverse =
@@ -130,7 +132,7 @@ static Parts double_division(const Words *words, const Expr *upper, const Expr *
   Stmt *test = insert_before(words->at, make_if(words->nest, expr_binary(OP_LE, words->size, upper)));
   as_if(test)->chance = 10;
   Words arm = words_in(words, test->regions, top);
-  stmt_set_operand(arm.at, 0, unsigned_quotient(&arm, upper));
+  stmt_set_operand(arm.at, 0, words->is_full ? number(words, 1) : unsigned_quotient(&arm, upper));
   const Expr *q = content(words, top);
   Parts parts = long_division(words, each(words, expr_sub(upper, expr_mul(q, words->size))), lower);
   return (Parts){expr_add(expr_mul(q, unit(words, 0)), parts.quotient), parts.remainder};
@@ -160,13 +162,14 @@ static int divisor_bits(const Nest *nest, const Division *division) {
 }
 
 Words open_words(Nest *nest, const Division *division, int bits, const Expr **sign) {
-  Words words = {nest, enclosing_loop(division->let), division->let, type_of(TYPE_UNSIGNED, bits), NULL};
+  Words words = {nest, enclosing_loop(division->let), division->let, .word = type_of(TYPE_UNSIGNED, bits)};
   Type whole = type_of(TYPE_UNSIGNED, divisor_bits(nest, division));
   *sign = once_as(&words, type_of(TYPE_SIGNED, 16),
                   sign_of(facts_at(words.loop), divisor_of(division), whole.bits));
   /* The maximum changes nothing past the guard, and lets the set-up leave outer loops. */
   const Expr *size = expr_unary(OP_WRAP, whole, apply_sign(divisor_of(division), *sign));
   words.size = once_as(&words, whole, expr_binary(OP_MAX, size, number(&words, 1)));
+  words.is_full = prove_le(facts_at(words.loop), unit(&words, 1), divisor_of(division));
   return words;
 }
 
@@ -221,7 +224,7 @@ static Parts multiply_instead(Nest *nest, const Division *division, Form form) {
 
 Parts multiply_by_learned(Nest *nest, Stmt *at, const Division *division, Form form, const Expr *d,
                           const Expr *multiplier) {
-  Words words = {nest, NULL, at, type_of(TYPE_UNSIGNED, form.bits), d};
+  Words words = {nest, NULL, at, type_of(TYPE_UNSIGNED, form.bits), .size = d};
   const Expr *x = division->dividend;
   const Expr *sign = each_as(&words, signed_word(&words), sign_of(facts_at(at), x, form.bits));
   const Expr *size =

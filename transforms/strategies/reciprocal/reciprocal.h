@@ -35,6 +35,7 @@ typedef struct {
   const Expr *condition; /* Null if there is none. */
   Type type;             /* That of the dividend then, unless there is a factor. */
   const Expr *factor;    /* The invariant one in the remainder of a product of two words. */
+  bool fills_word;       /* The divisor's top bit is set, so a long division needs no shifts. */
 } Shortcut;
 
 Shortcut find_shortcut(Nest *nest, const Stmt *let);

@@ -9,6 +9,7 @@ typedef struct {
   Stmt *loop, *at;
   Type word;
   const Expr *size; /* The divisor's magnitude. */
+  bool is_full;     /* Its top bit is known to be set. */
 } Words;
 
 static inline const Expr *number(const Words *words, long value) {
