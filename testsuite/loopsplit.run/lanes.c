@@ -76,13 +76,14 @@ NOIPA void scaled_packets(unsigned *y, const unsigned *z, struct view v, long n)
 // Rows past the limit repeat the last packet that was gathered.
 NOIPA void stale_packets(unsigned *y, const unsigned *x, int rows, int n, int limit, int d) {
   unsigned lanes[4];
-  for (int row = 0; row < rows; row++)
+  for (int row = 0; row < rows; row++) {
 #pragma loopsplit
     for (int i = 0; i < n / 4; i++) {
       if (row < limit)
         for (int l = 0; l < 4; l++) lanes[l] = x[(4 * i + l) / d];
       *(Packet *)(y + row * n + 4 * i) = *(Packet *)lanes;
     }
+  }
 }
 
 NOIPA void packets_used_twice(unsigned *y, struct view v, long n) {
