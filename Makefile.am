@@ -100,7 +100,7 @@ libglue_a_SOURCES = \
   plugin/lower/alignment.cc plugin/lower/debug.cc plugin/lower/float_division.cc plugin/lower/floats.cc \
   plugin/lower/long_division.cc \
   plugin/lower/lower.cc plugin/lower/lower.h plugin/lower/lowerer.h plugin/lower/masks.cc \
-  plugin/lower/overrides.cc plugin/lower/products.cc plugin/lower/ranges.cc plugin/lower/shields.cc \
+  plugin/lower/overrides.cc plugin/lower/products.cc plugin/lower/ranges.cc plugin/lower/shapes.cc plugin/lower/shields.cc \
   plugin/lower/short_path.cc plugin/lower/silence.cc plugin/lower/slots.cc plugin/lower/stack.cc \
   plugin/lower/statements.cc plugin/lower/trace.cc plugin/lower/values.cc plugin/lower/vectorizing.cc \
   plugin/pragma/c_names.cc plugin/pragma/cxx-compat.h plugin/pragma/cxx_names.cc plugin/pragma/extents.cc \

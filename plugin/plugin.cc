@@ -164,6 +164,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         "graphite0");
   place(name, new SimplePass("loopsplit_unsigned", function_has_copies, hide_misread_ranges),
         PASS_POS_INSERT_BEFORE, "vect");
+  place(name, new SimplePass("loopsplit_shapes", function_has_copies, check_shapes), PASS_POS_INSERT_BEFORE,
+        "vect");
   place(name, new SimplePass("loopsplit_scalar", vectorizer_is_watched, look_before_vectorizer),
         PASS_POS_INSERT_BEFORE, "vect");
   place(name, new SimplePass("loopsplit_vector", vectorizer_is_watched, look_after_vectorizer),

@@ -134,8 +134,11 @@ void optimize_function(SourceFunction *function);
 
 /* True if `vectors` has parted a tail from wide vectors, and masks would serve it. */
 bool gains_by_masks(const Nest *nest);
-/* True if the nest has a loop that GCC must not vectorize under a mask of its iterations. */
-bool masks_read_too_far(Nest *nest);
+/* What a shape allows: a tail under a mask of iterations, and vectors by each listing in turn. */
+enum { PERMIT_MASKS = 1, PERMIT_FIRST_LISTING = 2 };
+unsigned permits_of_loop(Nest *nest, Stmt *loop);
+/* Those that a loop keeps if it gains the feature. */
+unsigned permits_of_feature(const char *feature);
 /* A function has two places for tables, of the sizes `lanes` and `stack`. */
 bool table_takes_small_place(const Nest *nest, const Stmt *table);
 

@@ -249,6 +249,15 @@ Bit bit_in(const Stmt *stmt, const Stmt *loop);
 /* shapes.c: how an innermost loop moves through memory, and what it carries. */
 /* The names of the loop's features, such as "falling dense load" or "ordered total", each once. */
 List loop_shape(Nest *nest, Stmt *loop);
+/* Accesses that move in the same vectors. The gaps are their distances in bytes from one of them. */
+typedef struct {
+  const long *gaps;
+  int count;
+  long bytes, stride;
+  bool is_store, is_masked;
+} AccessGroup;
+/* The feature of the access whose gap is zero. */
+const char *group_feature(Arena *arena, const AccessGroup *group);
 /* True if it stores to one dense array, and carries or does nothing else, as `memcpy` and `memset`. */
 bool loop_only_moves(Nest *nest, Stmt *loop);
 

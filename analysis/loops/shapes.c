@@ -54,6 +54,9 @@ static long start_of_group(const long *gaps, int count, long step) {
 }
 
 static const char *form_at_stride(const long *gaps, int count, long bytes, long stride) {
+  /* No array has a larger step, so sums of a few such cannot overflow. */
+  const long longest_step = 1L << 60;
+  if (stride <= -longest_step || stride >= longest_step) return count > 1 ? "strided group" : "strided";
   long step = labs(stride);
   if (!step) return "invariant";
   if (step == bytes) return "dense";
@@ -70,6 +73,15 @@ static const char *form_at_stride(const long *gaps, int count, long bytes, long 
   }
   if (members * bytes < step) return members == 1 ? "spaced" : "gapped";
   return is_in_order ? "interleaved" : "permuted";
+}
+
+static const char *name_feature(Arena *arena, const AccessGroup *group, const char *form) {
+  return arena_format(arena, "%s%s%s %s", group->is_masked ? "masked " : "",
+                      group->stride < 0 ? "falling " : "", form, group->is_store ? "store" : "load");
+}
+
+const char *group_feature(Arena *arena, const AccessGroup *group) {
+  return name_feature(arena, group, form_at_stride(group->gaps, group->count, group->bytes, group->stride));
 }
 
 static bool is_used_as_data(const Stmt *loop, const Atom *atom) {
@@ -93,23 +105,23 @@ static bool shares_narrow_index(const Stmt *loop, const Stmt *access) {
 }
 
 static void add_access(Survey *survey, const Stmt *access) {
-  /* No array has a larger step, so sums of a few such cannot overflow. */
-  const long longest_step = 1L << 60;
+  Arena *arena = nest_arena(survey->nest);
   const Stmt *loop = survey->loop;
   long gaps[survey->accesses.count + 1];
-  int count = find_neighbours(survey, access, gaps);
-  long stride = 0;
-  const char *form = "indexed";
-  if (access_stride(access, loop, &stride) && -longest_step < stride && stride < longest_step)
-    form = form_at_stride(gaps, count, access_bytes(access), stride);
-  else if (affine_in(access->operands[0], loop).slope)
-    form = count > 1 ? "strided group" : "strided";
-  else if (shares_narrow_index(loop, access))
-    add_feature(survey, "index used as data");
-  add_feature(survey,
-              arena_format(nest_arena(survey->nest), "%s%s%s %s",
-                           runs_every_iteration(access, loop) ? "" : "masked ", stride < 0 ? "falling " : "",
-                           form, access->kind == STMT_LOAD ? "load" : "store"));
+  AccessGroup group = {gaps,
+                       find_neighbours(survey, access, gaps),
+                       access_bytes(access),
+                       0,
+                       access->kind == STMT_STORE,
+                       !runs_every_iteration(access, loop)};
+  if (access_stride(access, loop, &group.stride)) {
+    add_feature(survey, group_feature(arena, &group));
+  } else if (affine_in(access->operands[0], loop).slope) {
+    add_feature(survey, name_feature(arena, &group, group.count > 1 ? "strided group" : "strided"));
+  } else {
+    if (shares_narrow_index(loop, access)) add_feature(survey, "index used as data");
+    add_feature(survey, name_feature(arena, &group, "indexed"));
+  }
 }
 
 /* How many operations of an iteration need the variable's value. */

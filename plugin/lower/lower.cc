@@ -136,6 +136,7 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
 
   loop->safelen = static_cast<int>(as_loop(stmt)->safelen);
   loop->dont_vectorize = as_loop(stmt)->is.scalar;
+  grant_permits(loop, permits_of_loop(lowerer.nest, const_cast<Stmt *>(stmt)));
   loop->finite_p = original->finite_p || loop_is_counted(stmt);
   if (loop_is(stmt, TRAIT_STEPWISE)) loop->unroll = original->unroll;
   /* GCC would write out each iteration of a vector loop's scalar tail, and with a profile unroll each edge
@@ -343,10 +344,7 @@ void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bo
   EACH_STMT (stmt, &nest->body)
     if (!keep_original && stmt->kind == STMT_PARAM && stmt_array(stmt).name)
       silence_warnings(lowerer.site(stmt).value);
-  if (CAN_MASK_WIDE_TAILS && masks_read_too_far(nest))
-    forbid_masked_tails();
-  else if (CAN_MASK_WIDE_TAILS && gains_by_masks(nest))
-    request_masked_tails(origin.root);
+  if (CAN_MASK_WIDE_TAILS && gains_by_masks(nest)) request_masked_tails(origin.root);
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 

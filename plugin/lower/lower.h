@@ -74,6 +74,12 @@ void forbid_masked_tails();
 bool vectorizer_options_changed();
 unsigned restore_vectorizer_options();
 
+/* shapes.cc */
+void grant_permits(class loop *loop, unsigned permits);
+unsigned check_shapes();
+/* Null, or the feature for which `check_shapes` has kept the loop scalar. */
+const char *refused_feature(const class loop *loop);
+
 /* slots.cc */
 void name_locals_in_use();
 

@@ -1,5 +1,6 @@
 /* Lists what stands between a loop and SIMD. GCC's own reason is that of its last and narrowest try, in words
    for its developers. */
+#include "plugin/lower/lower.h"
 #include "plugin/report/frames.h"
 #include "plugin/report/report.h"
 
@@ -122,8 +123,8 @@ void find_obstacles(class loop *loop, Part *part) {
   const char **found = part->obstacles;
   if (user_disabled_vectorizer() && !loop->force_vectorize) found[OBSTACLE_TURNED_OFF] = "";
   if (!vector_of(integer_type_node)) found[OBSTACLE_NO_VECTORS] = "";
-  found[OBSTACLE_UNTESTED] = part->untested;
-  if (loop->dont_vectorize && !part->untested) found[OBSTACLE_FORBIDDEN] = "";
+  found[OBSTACLE_UNTESTED] = part->untested ? part->untested : refused_feature(loop);
+  if (loop->dont_vectorize && !found[OBSTACLE_UNTESTED]) found[OBSTACLE_FORBIDDEN] = "";
   if (!loop->force_vectorize && !vectorizes_any_loop()) found[OBSTACLE_LEVEL] = "";
   if (!loop->force_vectorize && !loop->dont_vectorize && !optimize_loop_nest_for_speed_p(loop))
     found[OBSTACLE_COLD] = "";

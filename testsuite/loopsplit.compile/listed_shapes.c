@@ -24,3 +24,16 @@ void repeat(char *restrict y, const char *restrict x, long n, long d) {
 #pragma loopsplit
   for (long i = 0; i < n; i++) y[i] = x[i % d + i / d];
 }
+
+struct lamp {
+  _Bool is_on;
+  unsigned char red, green;
+};
+
+/* Only GCC sees the hole, since it groups no `_Bool` with a byte. */
+void falling_mixed_fields(unsigned char *restrict y, const struct lamp *restrict p,
+                          const unsigned *restrict b, long n, unsigned d) {
+#pragma loopsplit
+  // note: its shape \(falling gapped load\) is not one that
+  for (long i = 0; i < n; i++) y[i] = p[n - i].is_on + p[n - i].red + p[n - i].green + b[i] / d;
+}

@@ -135,6 +135,19 @@ def cases_of_scans() -> Iterator[Case]:
         yield Case(f"{element}, scan, {work}, {direction}", element, HEADERS[direction], with_arrays(parts), False)
 
 
+def cases_of_lost_members() -> Iterator[Case]:
+    """A whole group of loads, of which GCC drops some once it has split the loop or unswitched it."""
+    tests = ["i < p", "a0[i / 64] & 2"]
+    results = ["@[i] = v;", "@[2 * i] = v, @[2 * i + 1] = v + 1;"]
+    for element, (count, kept), place, test, result in itertools.product(
+            TYPES, [(3, 2), (4, 2), (8, 1)], ["i", "(n - 1 - i)"], tests, results):
+        names = [f"m{member}" for member in range(count)]
+        loads = " ".join(f"T {name} = @[{count} * {place} + {member}];" for member, name in enumerate(names))
+        choice = f"T v = ({test} ? {' + '.join(names)} : {' + '.join(names[-kept:])}) + a0[i] / (unsigned)d;"
+        yield Case(f"{element}, {kept} of {count} members at {place}, {test}, {result}", element, HEADERS["rising"],
+                   with_arrays([loads, choice, result]), False)
+
+
 def spell_access(feature: str, number: int, rng: random.Random) -> str:
     parts = re.fullmatch(r"(masked )?(falling )?(.*) (load|store)", feature)
     if not parts:
@@ -187,7 +200,7 @@ def all_cases(listings: dict[str, list[str]], seed: int) -> tuple[list[Case], li
     rng = random.Random(seed)
     listed = [case for name, features in listings.items() for case in cases_of_listing(name, features, rng)]
     return [*cases_of_groups(), *cases_of_fixed_masks(), *cases_of_inner_loops(),
-            *cases_of_bits(), *cases_of_bitmaps(), *cases_of_scans()], listed
+            *cases_of_bits(), *cases_of_bitmaps(), *cases_of_scans(), *cases_of_lost_members()], listed
 
 
 def function(case: Case, name: str, is_twin: bool) -> str:

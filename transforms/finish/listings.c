@@ -81,10 +81,19 @@ bool loop_is_offered(const Stmt *loop) {
   return true;
 }
 
-bool masks_read_too_far(Nest *nest) {
-  EACH_OF (Stmt, loop, stmts_where(nest, loop_is_offered)) {
-    List shape = loop_shape(nest, loop);
-    if (!has_shape(&under_masks, &shape)) return true;
-  }
-  return false;
+static unsigned permits_of_shape(const List *shape, const Stmt *loop) {
+  unsigned permits = has_shape(&under_masks, shape) ? PERMIT_MASKS : 0;
+  for (int i = 0; listings[i].name; i++)
+    if (has_shape(&listings[i], shape) && (!loop || listing_admits(&listings[i], loop)))
+      permits |= PERMIT_FIRST_LISTING << i;
+  return permits;
+}
+
+unsigned permits_of_loop(Nest *nest, Stmt *loop) {
+  List shape = loop_is_offered(loop) ? loop_shape(nest, loop) : (List){0};
+  return permits_of_shape(&shape, loop);
+}
+
+unsigned permits_of_feature(const char *feature) {
+  return permits_of_shape(&(List){(void *[]){(void *)feature}, 1, 1}, NULL);
 }
