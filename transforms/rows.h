@@ -75,7 +75,7 @@ typedef enum {
 
 /* An innermost loop that GCC gets for a source loop. The glue fills in what became of it. */
 typedef struct Part {
-  const char *version;      /* Null for the main one. */
+  const char *version;      /* Null for the main one, and empty for a version of another version. */
   const char *scalar_cause; /* The rewrite's own doing, if any. */
   bool has_widened;         /* Its reciprocals use whole words. */
   const char *untested;     /* What the rewrite kept it scalar for, if its shape is not listed. */

@@ -6,12 +6,18 @@
 
 #include <string.h>
 
-static bool is_candidate(const Stmt *loop) {
+static bool does_work(const Stmt *loop) {
   if (loop->kind != STMT_FOR || !loop_is_innermost(loop)) return false;
   for (const Stmt *at = loop; at; at = stmt_parent(at))
     if (region_is_fallback(at->region)) return false;
-  return !as_loop(loop)->version_name || *as_loop(loop)->version_name;
+  return true;
 }
+
+static bool is_special_case(const Stmt *loop) {
+  return as_loop(loop)->version_name && !*as_loop(loop)->version_name;
+}
+
+static bool is_candidate(const Stmt *loop) { return does_work(loop) && !is_special_case(loop); }
 
 static int importance(const Stmt *loop) {
   return loop_is(loop, TRAIT_MAIN) ? 2 : !loop_is(loop, TRAIT_BRIEF) && !enclosing_table(loop);
@@ -68,6 +74,9 @@ void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
     if (loop->kind != STMT_FOR) continue;
     SourceLoop *source = attempt->loops.items[loop->site];
     Part *part = list_has(&candidates, loop) ? make_part(function, &candidates, loop) : NULL;
+    if (does_work(loop) && is_special_case(loop) && !loop_is(loop, TRAIT_BRIEF) &&
+        main_loop_of(&candidates, loop->site))
+      part = arena_copy(function->lasting, &(Part){.version = ""}, sizeof(Part));
     list_add(function->arena, &attempt->parts, part);
     if (part) list_add(function->lasting, &source->parts, part);
   }

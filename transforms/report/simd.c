@@ -120,7 +120,7 @@ static const char *versions_that_are(Arena *arena, const Row *row, Simd simd) {
     const char *version = ((const Part *)row->parts.items[i])->version;
     int first = 0;
     while (!is_in(row->parts.items[first], version)) first++;
-    if (version && first == i && simd_of(tally_of(row, version)) == simd)
+    if (version && *version && first == i && simd_of(tally_of(row, version)) == simd)
       names = arena_format(arena, "%s%s%s", names, *names ? ", " : "", version);
   }
   return names;
@@ -135,6 +135,7 @@ const char *conclude_row(Arena *arena, Row *row) {
   if (row->status == STATUS_REWRITTEN) {
     const char *simd = versions_that_are(arena, row, SIMD_YES);
     const char *scalar = versions_that_are(arena, row, SIMD_NO);
+    if (!*simd && tally_of(row, "").vectorized) simd = "only special cases of the others";
     if (*simd && *scalar)
       row->note = arena_format(arena, "%s; SIMD versions: %s; others: %s", row->note, simd, scalar);
     row->note = arena_format(arena, "%s; %s", row->note, row->verdict = verdict);
