@@ -72,6 +72,13 @@ std::vector<gimple *> statements_in(class loop *loop) {
   return statements;
 }
 
+vec<data_reference_p> data_references_in(class loop *loop) {
+  vec<data_reference_p> accesses = vNULL;
+  for (gimple *stmt : statements_in(loop))
+    if (!gimple_clobber_p(stmt)) find_data_references_in_stmt(loop, stmt, &accesses);
+  return accesses;
+}
+
 std::vector<gimple *> statements_where(bool (*wanted)(const gimple *)) {
   std::vector<gimple *> found;
   basic_block block;

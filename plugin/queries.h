@@ -27,6 +27,8 @@ std::vector<tree> names_read_by(gimple *stmt);
 /* For `walk_tree`: adds SSA names to a vector, each once. */
 tree collect_name(tree *node, int *descend, void *names);
 std::vector<gimple *> statements_in(class loop *loop);
+/* The caller frees them with `free_data_refs`. */
+vec<data_reference_p> data_references_in(class loop *loop);
 /* Searches the whole function. */
 std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 /* True if GCC's vectorizer takes loops of unknown length unasked, as at -O3. */

@@ -80,9 +80,7 @@ const char *feature_of(const Accesses &members) {
 }
 
 std::vector<const char *> features_of(class loop *loop) {
-  vec<data_reference_p> all = vNULL;
-  for (gimple *stmt : statements_in(loop))
-    if (!gimple_clobber_p(stmt)) find_data_references_in_stmt(loop, stmt, &all);
+  vec<data_reference_p> all = data_references_in(loop);
   Accesses skipping;
   std::copy_if(all.begin(), all.end(), std::back_inserter(skipping), skips_elements);
   std::vector<const char *> features;

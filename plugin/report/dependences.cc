@@ -128,9 +128,7 @@ void find_dependences(class loop *loop, const char **found) {
   for (gphi_iterator at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
        gsi_next_nonvirtual_phi(&at))
     check_carried_value(at.phi(), loop, found);
-  vec<data_reference_p> accesses = vNULL;
-  for (gimple *stmt : statements_in(loop))
-    if (!gimple_clobber_p(stmt)) find_data_references_in_stmt(loop, stmt, &accesses);
+  vec<data_reference_p> accesses = data_references_in(loop);
   for (data_reference *access : accesses) check_address(access, loop, found);
   vec<ddr_p> relations = vNULL;
   auto_vec<loop_p> nest;

@@ -47,7 +47,11 @@ static bool speaks_for_version(const List *candidates, const Stmt *loop) {
 }
 
 static Part *make_part(SourceFunction *function, const List *candidates, const Stmt *loop) {
-  bool is_main = in_same_version(loop, main_loop_of(candidates, loop->site));
+  const Stmt *main_loop = main_loop_of(candidates, loop->site);
+  if (main_loop && does_work(loop) && is_special_case(loop) && !loop_is(loop, TRAIT_BRIEF))
+    return arena_copy(function->lasting, &(Part){.version = ""}, sizeof(Part));
+  if (!list_has(candidates, loop)) return NULL;
+  bool is_main = in_same_version(loop, main_loop);
   if (!speaks_for_version(candidates, loop) || (!is_main && !as_loop(loop)->version_name)) return NULL;
   Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", as_loop(loop)->version_name),
                .scalar_cause = as_loop(loop)->scalar_cause,
@@ -73,10 +77,7 @@ void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
   EACH_NESTED (loop, &nest->body) {
     if (loop->kind != STMT_FOR) continue;
     SourceLoop *source = attempt->loops.items[loop->site];
-    Part *part = list_has(&candidates, loop) ? make_part(function, &candidates, loop) : NULL;
-    if (does_work(loop) && is_special_case(loop) && !loop_is(loop, TRAIT_BRIEF) &&
-        main_loop_of(&candidates, loop->site))
-      part = arena_copy(function->lasting, &(Part){.version = ""}, sizeof(Part));
+    Part *part = make_part(function, &candidates, loop);
     list_add(function->arena, &attempt->parts, part);
     if (part) list_add(function->lasting, &source->parts, part);
   }
