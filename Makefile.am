@@ -88,7 +88,7 @@ loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
-  plugin/plugin.cc plugin/queries.cc plugin/queries.h \
+  plugin/plugin.cc plugin/profile.cc plugin/profile.h plugin/queries.cc plugin/queries.h \
   plugin/lift/loads.cc plugin/lift/operations.cc \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
   plugin/lift/bitmaps.cc plugin/lift/bits.cc \

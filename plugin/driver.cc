@@ -2,6 +2,7 @@
 #include "plugin/lift/lift.h"
 #include "plugin/lower/lower.h"
 #include "plugin/pragma/markers.h"
+#include "plugin/profile.h"
 #include "plugin/report/report.h"
 
 namespace {
@@ -93,9 +94,12 @@ void optimize_nests(Driver &driver) {
   EACH_ITEM (Message, message, driver.messages)
     if (message->tone) say(message->tone, message_location(driver, message->loop), message->text);
   hold_rows(driver.rows);
-  for (auto &each : driver.loops)
-    if (!each.second.is_replaced && each.second.parts.count)
-      watch_original(static_cast<Part *>(each.second.parts.items[0]), gcc_loop(&each.second));
+  for (auto &each : driver.loops) {
+    const SourceLoop &loop = each.second;
+    if (!loop.is_replaced && loop.parts.count)
+      watch_original(static_cast<Part *>(loop.parts.items[0]), gcc_loop(&loop));
+    if (loop.awaits_interchange) forget_value_profiles(gcc_loop(&loop));
+  }
   if (!had_dominators) free_dominance_info(CDI_DOMINATORS);
 }
 
@@ -136,6 +140,14 @@ unsigned rewrite_function() {
   unsigned todo = commit(driver);
   if (!markers.empty()) sweep_markers();
   return todo;
+}
+
+/* GCC would have merged the tests that it makes of one divisor by now. */
+opt_pass *make_profile_passes(const opt_pass *rewrite) {
+  return group(rewrite, "loopsplit_profile", has_value_profile,
+               {new SimplePass("loopsplit_divisors", has_value_profile, use_profiles_of_divisions),
+                group(rewrite, "loopsplit_threads", divisions_have_tests,
+                      {make_pass_copy_prop(g), make_pass_dominator(g), make_pass_dce(g)})});
 }
 
 opt_pass *make_cleanup_passes(const opt_pass *rewrite) {

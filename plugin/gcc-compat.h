@@ -67,6 +67,7 @@
 #include "tree-ssa-loop-niter.h"
 #include "tree-scalar-evolution.h"
 #include "tree-data-ref.h"
+#include "value-prof.h"
 #include "varasm.h"
 #include "bversion.h"
 #if BUILDING_GCC_MAJOR >= 12

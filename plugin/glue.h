@@ -36,6 +36,7 @@ public:
       : gimple_opt_pass({GIMPLE_PASS, name, OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0},
                         g),
         gate_(gate), run_(run) {}
+  opt_pass *clone() override { return new SimplePass(name, gate_, run_); }
   bool gate(function *) override { return gate_(); }
   unsigned execute(function *) override { return run_ ? run_() : 0; }
 
@@ -49,5 +50,7 @@ unsigned rewrite_function();
 bool function_may_have_work();
 /* The passes that tidy a rewritten function. They write to the dump and the statistics of `rewrite`. */
 opt_pass *make_cleanup_passes(const opt_pass *rewrite);
+/* The same for those in which GCC uses the value profiles of the divisions that are left. */
+opt_pass *make_profile_passes(const opt_pass *rewrite);
 
 #endif

@@ -2,6 +2,7 @@
 #include "plugin/lift/lift.h"
 #include "plugin/lower/lower.h"
 #include "plugin/pragma/markers.h"
+#include "plugin/profile.h"
 #include "plugin/report/report.h"
 
 #include "plugin-version.h"
@@ -72,8 +73,11 @@ bool read_argument(const plugin_argument &argument) {
   return strcmp(argument.key, "max-growth") != 0 || read_number(argument, 1, 1000, &options.growth);
 }
 
-void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *anchor) {
-  register_pass_info info = {pass, anchor, 1, position};
+const int EVERY_INSTANCE = 0;
+
+void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, const char *anchor,
+           int instance = 1) {
+  register_pass_info info = {pass, anchor, instance, position};
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
@@ -142,6 +146,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, find_recursion, nullptr);
+  register_callback(name, PLUGIN_PASS_EXECUTION, postpone_value_profiles, nullptr);
   register_callback(name, PLUGIN_ALL_PASSES_END, leave_function, nullptr);
   if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
   /* The first of these does not come after an error, and by the second gfortran has freed its file names. */
@@ -153,10 +158,13 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
             "loopsplit_picked", [] { return options.automatic && options.functions.count; },
             keep_picked_function_apart),
         PASS_POS_INSERT_AFTER, "ssa");
+  place(name, new SimplePass("loopsplit_values", has_value_profile, use_other_value_profiles),
+        PASS_POS_INSERT_BEFORE, "feedback_fnsplit", EVERY_INSTANCE);
   place(name, new SimplePass("loopsplit_hold", markers_may_exist, hold_required_loops),
         PASS_POS_INSERT_BEFORE, "cunrolli");
   opt_pass *rewrite = new SimplePass("loopsplit", function_may_have_work, rewrite_function);
   place(name, rewrite, PASS_POS_INSERT_BEFORE, "pre");
+  place(name, make_profile_passes(rewrite), PASS_POS_INSERT_BEFORE, "pre");
   place(name, make_cleanup_passes(rewrite), PASS_POS_INSERT_BEFORE, "pre");
   place(name, new SimplePass("loopsplit_moves", function_has_copies, lower_shields_of_moves),
         PASS_POS_INSERT_AFTER, "unrolljam");

@@ -64,7 +64,7 @@ MUTATIONS = [
     ("plugin/lift/lift.cc", "lifter.escaping[left]", "lifter.escaping[way->src->loop_father]"),
     ("plugin/lower/values.cc", "&& !is_index_type(type)", ""),
     ("transforms/plan/warm_up.c", "stmt_set_operand(loop, 0, end);", "stmt_set_operand(loop, 0, expr_plus(end, 1));"),
-    ("transforms/prepare/observe.c", "equality->args[0], value,", "equality->args[0], value + 1,"),
+    ("transforms/prepare/observe.c", "division->divisor, value}", "division->divisor, value + 1}"),
     ("transforms/plan/describe.c", ".most_trips = small_bound(loop)", ".most_trips = small_bound(loop) * 0"),
     ("transforms/strategies/table/trees.c", "need_unchanged_in(search->guards, scope, part, true)", "true"),
     ("transforms/strategies/table/fill.c", "expr_binary(OP_MIN, size, count)", "size"),

@@ -65,6 +65,7 @@ typedef struct SourceLoop {
   const LoopSurvey *survey; /* Null until the core has asked for it. */
   const Place *place;       /* So is this. */
   bool is_replaced;         /* Its nest is to be lowered. */
+  bool awaits_interchange;  /* By GCC, which a test in it would prevent. */
   List parts;               /* Those that the report or `require(simd)` waits for. */
 } SourceLoop;
 

@@ -70,6 +70,8 @@ bool runs_once_settled(const Iteration *iteration, const Stmt *stmt);
 bool exits_are_settled(const Iteration *iteration);
 /* True if a split runs the statement once for each group. */
 bool runs_by_group(const Iteration *iteration, Stmt *stmt);
+/* How GCC divides by that constant. Zero stands for one that is no power of two. */
+Method constant_division_method(const Nest *nest, const Stmt *let, long divisor);
 /* The one that it is given, or else how GCC divides. */
 Method division_method(const Iteration *iteration, const Stmt *let);
 

@@ -3,25 +3,40 @@
 /* In a busy loop, a counter of 5 operations is level with the divider or a few percent faster. */
 enum { DIVIDER_OPERATIONS = 7 };
 
+static const Method SHIFT = {NULL, 1, 1, 1, .reads_dividend = true, .has_vector_form = true};
+
+Method constant_division_method(const Nest *nest, const Stmt *let, long divisor) {
+  if (divisor > 0 && !(divisor & (divisor - 1))) return SHIFT;
+  Operator op = source_division(let)->op;
+  Type type = let->result->type;
+  int remainder = !operator_is_quotient(op);
+  int sign = type.kind == TYPE_SIGNED;
+  return (Method){NULL,
+                  3 + (sign && !operator_floors(op)) + 2 * remainder,
+                  1,
+                  (double)((nest->settings.multiply + 1) * (1 + remainder) + 1 + sign),
+                  .reads_dividend = true,
+                  .has_vector_form = type.bits <= 32};
+}
+
+/* GCC tests for the divisor of a profile, and then divides by that constant. */
 Method division_method(const Iteration *iteration, const Stmt *let) {
   const Method *given = map_get(iteration->methods, let);
   if (given) return *given;
   const Nest *nest = iteration->nest;
   const Atom *division = source_division(let);
-  Type type = let->result->type;
-  double wait = divider_latency(nest, type.bits);
+  double wait = divider_latency(nest, let->result->type.bits);
+  if (let_uses_divider(let) && as_let(let)->usual) {
+    Method tested = constant_division_method(nest, let, as_let(let)->usual);
+    tested.operations++;
+    tested.has_vector_form = false;
+    return tested;
+  }
   if (let_uses_divider(let))
     return (Method){NULL, DIVIDER_OPERATIONS, 1, wait, wait / 2, .reads_dividend = true};
-  if (division->op == OP_AND || expr_is_power_of_two(division->args[1]))
-    return (Method){NULL, 1, 1, 1, .reads_dividend = true, .has_vector_form = true};
-  int remainder = !operator_is_quotient(division->op);
-  int sign = type.kind == TYPE_SIGNED;
-  return (Method){NULL,
-                  3 + (sign && !operator_floors(division->op)) + 2 * remainder,
-                  1,
-                  (double)((nest->settings.multiply + 1) * (1 + remainder) + 1 + sign),
-                  .reads_dividend = true,
-                  .has_vector_form = type.bits <= 32};
+  return division->op == OP_AND || expr_is_power_of_two(division->args[1])
+             ? SHIFT
+             : constant_division_method(nest, let, 0);
 }
 
 bool test_is_settled(const Iteration *iteration, const Stmt *branch) {

@@ -109,6 +109,8 @@ Stmt *make_kept(Nest *nest, const char *stem, Type type, const Expr *value) {
 void let_stands_for(Stmt *let, const Stmt *model) {
   as_let(let)->division = true;
   as_let(let)->plan = as_let(model)->plan;
+  as_let(let)->is_small = as_let(model)->is_small;
+  as_let(let)->usual = as_let(model)->usual;
   let->source_text = model->source_text;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
   bool kept;        /* It is computed once, here. A division in it counts as set-up. */
   bool division;    /* It stands for a division, shift or mask of the source. */
   bool is_small;    /* A profile has seen its dividend mostly below twice the divisor. */
+  long usual;       /* The divisor that a profile has mostly seen. */
   Reason stays_for; /* Why the planner has left that division. */
   const Step *plan; /* The steps that are to remove it. */
 } LetData;

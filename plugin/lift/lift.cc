@@ -169,7 +169,7 @@ Stmt *make_loop(Lifter &lifter, class loop *loop) {
     lifter.origin.traced_at[loop] = message_location(lifter.outline, lifter.outline.find(loop));
   /* With all iterations in one lane, they depend on each other through its elements. */
   as_loop(stmt)->safelen = loop->simduid ? 0 : std::max(loop->safelen, 0);
-  as_loop(stmt)->trips = std::min<long>(expected_loop_iterations(loop) + 1L, INT_MAX);
+  as_loop(stmt)->trips = std::min<long>(expected_loop_iterations_unbounded(loop), INT_MAX - 1) + 1;
   if (loop->dont_vectorize) as_loop(stmt)->is.scalar = true;
   return stmt;
 }

@@ -2,6 +2,7 @@
 #include "plugin/lift/arrays.h"
 #include "plugin/lift/lifter.h"
 #include "plugin/pragma/markers.h"
+#include "plugin/profile.h"
 #include "plugin/report/report.h"
 
 namespace {
@@ -152,6 +153,8 @@ bool lift_arithmetic(Lifter &lifter, gimple *stmt) {
         stmt_define(make_unary(lifter.nest, STMT_LET, expr_bare(value)), new_symbol(lifter, result)));
     let->site = lifter.add_site(stmt, result);
     as_let(let)->division = true;
+    as_let(let)->usual = stmt_uses_divider(stmt) ? usual_divisor(stmt) : 0;
+    as_let(let)->is_small = dividend_is_mostly_small(stmt);
     let->source_text = quote(lifter.outline, nest_arena(lifter.nest), stmt);
     value = let->result->expr;
   }

@@ -8,6 +8,8 @@
 namespace {
 
 enum { GUARD_PERCENT = 98, GATE_PERCENT = 45, USUAL_PERCENT = 70, USUAL_TRIPS = 10 };
+/* A main loop is taken to run at least one in so many of the measured iterations. */
+enum { HOT_SHARE = 64 };
 
 void lower_region(Lowerer &lowerer, const Region *region);
 
@@ -155,6 +157,21 @@ class loop *open_loop(Lowerer &lowerer, const Stmt *stmt) {
   return loop;
 }
 
+/* Behind the tests of many versions, guesses make a loop cold, though it may be the one that runs. Beside
+   measured counts it is given more iterations. True if it still seems cold. */
+bool keep_hot(const Lowerer &lowerer, const Stmt *stmt, long *trips) {
+  basic_block header = lowerer.block;
+  const class loop *original = lowerer.site(stmt).loop;
+  bool is_measured = has_profile(original);
+  if (!loop_is(stmt, TRAIT_MAIN) || !optimize_bb_for_speed_p(is_measured ? original->header : lowerer.start))
+    return false;
+  bool may_grow = is_measured && (!loop_is_counted(stmt) || loop_length_varies(stmt));
+  for (; may_grow && *trips < INT_MAX && header->count.apply_scale(HOT_SHARE, 1) < original->header->count;
+       *trips *= 2)
+    header->count = header->count.apply_scale(2, 1);
+  return !optimize_bb_for_speed_p(header);
+}
+
 /* A test before the loop, and one at the end of its body, as GCC's loop passes expect. */
 void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   tree type = gimple_type(lowerer, loop_counter_type(stmt));
@@ -174,9 +191,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);
   loop->header = lowerer.block = branch_to_new(lowerer, EDGE_FALLTHRU, profile_probability::always());
   loop->header->count = loop->header->count.apply_scale(trips, 1);
-  /* Behind the tests of many versions, GCC's guess makes a loop cold, though it may be the one that runs. */
-  bool seems_cold = loop_is(stmt, TRAIT_MAIN) && !has_profile(loop) &&
-                    optimize_bb_for_speed_p(lowerer.start) && !optimize_bb_for_speed_p(loop->header);
+  bool seems_cold = keep_hot(lowerer, stmt, &trips);
   if (as_loop(stmt)->is.vectorize && !loop->dont_vectorize) request_vectorizing(loop, seems_cold);
   mark_as_copy(loop);
   loop->latch = new_block(lowerer);

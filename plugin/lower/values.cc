@@ -3,6 +3,7 @@
    Sums and products are done modulo the width that the user needs, in unsigned arithmetic, so they
    never overflow. The core's operation_type() gives the type for everything else. */
 #include "plugin/lower/lowerer.h"
+#include "plugin/profile.h"
 
 namespace {
 
@@ -271,9 +272,9 @@ static tree let_value(Lowerer &lowerer, const Stmt *let) {
 /* From the guards that failed, GCC might learn that a divisor is 0 or -1, and drop a division that must trap.
    A quotient and its remainder share the hidden copy, and so one instruction. */
 tree lower_let(Lowerer &lowerer, const Stmt *let) {
-  if (!let_uses_divider(let) || !stmt_is_frozen(let)) return let_value(lowerer, let);
+  if (!let_uses_divider(let)) return let_value(lowerer, let);
   std::map<const Symbol *, tree> known;
-  EACH_ITEM (Symbol, symbol, source_division(let)->args[1]->symbols) {
+  EACH_ITEM (Symbol, symbol, (stmt_is_frozen(let) ? source_division(let)->args[1]->symbols : List{})) {
     tree value = lowerer.values.at(symbol);
     if (TREE_CODE(value) != SSA_NAME || !fits_a_register(TREE_TYPE(value))) continue;
     tree &copy = lowerer.hidden_divisors[{value, lowerer.block}];
@@ -283,6 +284,7 @@ tree lower_let(Lowerer &lowerer, const Stmt *let) {
   }
   tree result = let_value(lowerer, let);
   for (auto entry : known) lowerer.values[entry.first] = entry.second;
+  if (let->site != NO_SITE && lowerer.site(let).stmt) pass_profile_on(lowerer.site(let).stmt, result);
   return result;
 }
 

@@ -1,5 +1,6 @@
 /* Trained with no argument, and then run on other divisors and lengths too. */
 #include <stdio.h>
+#include <string.h>
 
 #define NOIPA __attribute__((noipa))
 enum { LENGTH = 960 };
@@ -26,6 +27,22 @@ NOIPA void never_trained(int *y, const int *x, int n, int d) {
   for (int c = 0; c < n; c++) y[c] += x[c / d];
 }
 
+NOIPA void buckets(unsigned *y, int n, unsigned d) {
+#pragma loopsplit
+  for (int i = 0; i < n; i++) y[i] = y[i] * 40503u % d;
+}
+
+NOIPA void digits(int *y, unsigned v, unsigned base) {
+#pragma loopsplit
+  do *y++ += 1;
+  while (v /= base);
+}
+
+NOIPA void copy(int *y, const int *x, size_t bytes) {
+  memcpy(y, x, bytes);
+  y[0]++;
+}
+
 static void show(void) {
   unsigned sum = 0;
   for (int at = 0; at < LENGTH; at++) sum = sum * 31 + (unsigned)out[at];
@@ -35,7 +52,15 @@ static void show(void) {
 int main(int argc, char **argv) {
   (void)argv;
   for (int at = 0; at < LENGTH; at++) in[at] = at * 7 % 101;
+  if (argc > 2) {
+    one_divisor(out, in, LENGTH, 50);
+    buckets((unsigned *)out, LENGTH, 50);
+    return 0;
+  }
   for (int round = 0; round < 200; round++) {
+    buckets((unsigned *)out, LENGTH, 64);
+    digits(out, (unsigned)round, 10);
+    copy(out, in, 24);
     one_divisor(out, in, LENGTH, 30);
     usual_divisor(out, in, LENGTH, round % 5 ? 24 : 9 + round);
     wraps_once(out, in, (unsigned)round, 700, 701 + (unsigned)round);
@@ -47,6 +72,8 @@ int main(int argc, char **argv) {
       usual_divisor(out, in, n, d);
       wraps_once(out, in, (unsigned)n, (unsigned)n, (unsigned)d);
       never_trained(out, in, n, d);
+      buckets((unsigned *)out, n / 2, (unsigned)d);
+      digits(out, (unsigned)n, (unsigned)d + 1);
       show();
     }
   one_divisor(out, in, 0, 0);

@@ -80,30 +80,8 @@ static int site_near(const Stmt *version) {
   return NO_SITE;
 }
 
-/* A constant divisor alone is no gain, since GCC had one too. */
-static bool claim_if_observed(Nest *nest) {
-  bool observed = false;
-  EACH_NESTED (stmt, &nest->body)
-    observed |= stmt->kind == STMT_GUARD && as_guard(stmt)->claim == REASON_OBSERVED;
-  EACH_ITEM (Remark, division, (observed ? nest->slow_divisions : (List){0})) {
-    bool required = false;
-    EACH_NESTED (loop, &nest->body)
-      required |= loop->kind == STMT_FOR && loop->site == division->site && as_loop(loop)->clauses.require;
-    if (nest->rewritten || required)
-      nest_rewrote(nest, division->site, "took the divisor of '%s' from the profile", division->text);
-    else
-      nest_remark(nest, REMARK_OVERRULED, division->site,
-                  "'%s' stays, as no rewrite would pay: GCC already uses the divisor of the profile",
-                  division->text);
-  }
-  return observed;
-}
-
 static bool run(Nest *nest) {
-  bool is_observed = claim_if_observed(nest);
-  if (is_observed && !nest->rewritten && nest->slow_divisions.count) return false;
-  if (!is_observed)
-    EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
+  EACH_ITEM (Remark, division, nest->slow_divisions) claim_if_folded(nest, division);
   EACH_NESTED (stmt, &nest->body) {
     if (stmt->kind == STMT_GUARD && as_guard(stmt)->claim)
       nest_remark(nest, REMARK_GUARD, site_near(stmt_parent(stmt)), "%s",

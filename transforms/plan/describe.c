@@ -11,8 +11,8 @@ enum { SMALL_TRIPS = 128 }; /* Any set-up is repaid by then. */
 /* A guess at the share of the work that an edge does. */
 static const double MINOR_SHARE = 0.1;
 
-static long known_trips(const Nest *nest, const Stmt *loop) {
-  long trips = nest->settings.profiled && loop_is(loop, TRAIT_WHOLE) ? as_loop(loop)->trips : 0;
+static long known_trips(const Stmt *loop) {
+  long trips = 0;
   if (loop_is_counted(loop) && !region_has_exit(loop_body(loop))) expr_as_long(loop_trips(loop), &trips);
   return trips;
 }
@@ -25,10 +25,10 @@ static long small_bound(const Stmt *loop) {
   return bound;
 }
 
-double likely_entries(const Nest *nest, const Stmt *loop) {
+double likely_entries(const Stmt *loop) {
   double entries = 1;
   while ((loop = enclosing_loop(loop)))
-    entries *= (double)(known_trips(nest, loop) > 0 ? known_trips(nest, loop) : USUAL_ENTRIES);
+    entries *= (double)(known_trips(loop) > 0 ? known_trips(loop) : USUAL_ENTRIES);
   return entries;
 }
 
@@ -110,12 +110,12 @@ Subject *describe_loop(Nest *nest, Stmt *loop) {
                        .forced = as_loop(loop)->clauses.require || scheduled || nest->settings.eager,
                        .falls_back = loop_is(loop, TRAIT_WHOLE) && !scheduled && !nest->settings.eager &&
                                      !as_loop(loop)->is.second,
-                       .leaves_early = !nest->settings.profiled && leaves_early(nest, loop),
+                       .leaves_early = leaves_early(nest, loop),
                        .share = likely_share(loop),
                        .is_bypassed = loop_is_beside_table(nest, loop),
-                       .entries = likely_entries(nest, loop),
+                       .entries = likely_entries(loop),
                        .lanes = loop_lanes(nest, loop),
-                       .trips = known_trips(nest, loop),
+                       .trips = known_trips(loop),
                        .most_trips = small_bound(loop)};
   EACH_OF (Division, division, all_divisions(nest, loop)) {
     bool matters = !division->varies && division_matters(nest, division, loop);

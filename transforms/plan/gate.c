@@ -94,7 +94,7 @@ static bool gate_nest(Nest *nest) {
 }
 
 /* GCC can put off saving registers only if no way leads from the fast path to the original. A large one saves
-   them itself. A profile has shown that short calls are rare, or there would be no fast path. */
+   them itself. */
 static void give_guards_a_copy(Nest *nest) {
   Stmt *gate = NULL;
   EACH_NESTED (stmt, &nest->body)
@@ -144,7 +144,7 @@ static bool keep_short_runs(Nest *nest, Stmt *loop, long from) {
 
 static bool run(Nest *nest) {
   bool changed = gate_nest(nest);
-  if (changed && !nest->settings.profiled) give_guards_a_copy(nest);
+  if (changed) give_guards_a_copy(nest);
   return build_step(nest, &(Builder){"from", .build = keep_short_runs}) || changed;
 }
 

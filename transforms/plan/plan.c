@@ -3,6 +3,13 @@
      for %c plan(payback=9 split=1 period=2) { ... %c div %d plan(split=1) ... } */
 #include "transforms/plan/planner.h"
 
+#include <math.h>
+
+/* Of the time of the best candidate. Constants that the model put a tenth ahead ran at 0.41 to 0.8 of its
+   speed, in the benchmarks `resample_linear` and `hash_buckets`, since few rewrites take up a constant
+   divisor. */
+static const double SHARE_OF_CONSTANTS = 0.8;
+
 static bool has_varying_divisor(const Stmt *loop) {
   return loop_is(loop, TRAIT_WHOLE) && loop_has_varying_divisor(loop);
 }
@@ -47,6 +54,20 @@ static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strate
       strategy->propose(subject);
   }
   return subject && subject->candidates.count ? subject : NULL;
+}
+
+/* Where no candidate pays, GCC uses the constants itself. */
+bool constants_pay(Nest *nest, Stmt *loop, const Map *methods, long period) {
+  const Subject *subject = ask_strategies(nest, loop, ROUND_PARTITION, NULL);
+  double best = INFINITY;
+  EACH_ITEM (Candidate, candidate, (subject ? subject->candidates : (List){0}))
+    if (promises_enough(subject, candidate))
+      best = fmin(best, profiled_pace(subject, candidate, period ? period : LONG_GROUP));
+  Cycles constants = iteration_cycles(nest, loop, methods);
+  nest_remark(nest, REMARK_PLAN, loop->site,
+              "%%%s: with the divisors of the profile: %.2f cycles an iteration, else %.2f",
+              loop->result->name, body_pace(&constants), best);
+  return isfinite(best) && body_pace(&constants) < SHARE_OF_CONSTANTS * best;
 }
 
 static Reason why_it_stays(const Subject *subject, const Division *division) {

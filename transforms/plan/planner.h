@@ -12,6 +12,8 @@ Subject *describe_loop(Nest *nest, Stmt *loop);
 /* prices.c */
 /* Cycles an iteration, in the groups that it is meant for. */
 double usual_pace(const Subject *subject, const Candidate *candidate);
+/* The same in groups of that length, with its set-up spread over the mean run of a profile. */
+double profiled_pace(const Subject *subject, const Candidate *candidate, long period);
 /* The mean of the logarithm of the loop's time, with the chosen candidates, over likely workloads. */
 double expected_cost(const Subject *subject);
 /* How many times as fast a long run of the loop is with the chosen candidates, over likely divisors. */
@@ -26,7 +28,10 @@ bool version_pays(const Subject *subject, const char *name, double gain, long by
 /* thresholds.c: writes the choice into the plans of the loop and its divisions. */
 void write_plan(const Subject *subject);
 
-/* plan.c: builds the strategy's steps. In a nest without plans, it first takes every loop that it can. */
+/* plan.c: true if the loop runs faster with these methods of constant divisors than with any candidate.
+   `period` is the shortest that they give an index, or zero. */
+bool constants_pay(Nest *nest, Stmt *loop, const Map *methods, long period);
+/* Builds the strategy's steps. In a nest without plans, it first takes every loop that it can. */
 bool apply_strategy(Nest *nest, const Strategy *strategy);
 
 /* build.c. Each is true if it changes the nest. A loop that is copied meanwhile is not missed. */

@@ -72,6 +72,15 @@ static double candidate_cycles(const Subject *subject, const Candidate *candidat
          (double)workload.trips * pace_under(subject, candidate, workload);
 }
 
+static long long_run(const Subject *subject) {
+  return subject->trips > 0 ? subject->trips : subject->most_trips ? subject->most_trips : LONG_LOOP;
+}
+
+double profiled_pace(const Subject *subject, const Candidate *candidate, long period) {
+  long trips = as_loop(subject->loop)->trips > 0 ? as_loop(subject->loop)->trips : long_run(subject);
+  return candidate_cycles(subject, candidate, (Workload){trips, period, true}) / (double)trips;
+}
+
 /* A call of the loop, and whether the guards of the unsure candidates pass in it. */
 typedef struct {
   Workload workload;
@@ -137,7 +146,7 @@ double expected_cost(const Subject *subject) {
   bool is_shared = false;
   bool is_unsure = false;
   EACH_ITEM (Candidate, candidate, subject->candidates) {
-    is_shared |= candidate->chosen && candidate->rows > 1 && !subject->nest->settings.profiled;
+    is_shared |= candidate->chosen && candidate->rows > 1;
     is_unsure |= candidate->chosen && candidate->is_unsure;
   }
   double cost = cost_over_trips(subject, (Call){.is_lucky = true});
@@ -146,7 +155,7 @@ double expected_cost(const Subject *subject) {
 }
 
 double expected_speed_up(const Subject *subject) {
-  long trips = subject->trips > 0 ? subject->trips : subject->most_trips ? subject->most_trips : LONG_LOOP;
+  long trips = long_run(subject);
   double inner = subject->as_is.long_inner;
   return (subject->baseline + inner) /
          (exp(cost_at(subject, (Call){.is_lucky = true}, trips)) / (double)trips + inner);

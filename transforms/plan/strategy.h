@@ -70,7 +70,7 @@ typedef struct {
   double entries;     /* How many runs are likely to share a set-up. */
   long lanes;         /* The iterations in a vector. */
 
-  long trips, period;         /* Zero unless known or measured. */
+  long trips, period;         /* Zero unless known. A profile has only the mean, which may hide long runs. */
   long most_trips;            /* Zero unless a small bound is proved. */
   Cycles as_is;               /* With no division rewritten. */
   Candidate start;            /* What every new candidate begins as. */
@@ -173,7 +173,7 @@ bool add_overlap_tests(Subject *subject, Candidate *candidate, Guards *guards);
 bool merits_refinement(const Subject *subject);
 
 /* describe.c */
-double likely_entries(const Nest *nest, const Stmt *loop);
+double likely_entries(const Stmt *loop);
 /* True for a part of a split, which is as long as a group. */
 bool loop_is_group(const Stmt *loop);
 

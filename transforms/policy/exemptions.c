@@ -5,6 +5,10 @@
 /* GCC interchanges no loop of more statements. */
 enum { LARGEST_INTERCHANGED_NEST = 128 };
 
+/* How often a loop must repeat, on average, by a profile. A gate took a fifth off calls of three iterations.
+   The mean of an inner loop may hide long runs: that of the benchmark `ntt_forward` is five. */
+enum { LEAST_REPEATS = 6, LEAST_INNER_REPEATS = 2 };
+
 static bool insists(const SourceFunction *function, const SourceLoop *loop) {
   EACH_ITEM (SourceLoop, inner, loop->inner)
     if (insists(function, inner)) return true;
@@ -25,7 +29,7 @@ static bool would_be_interchanged(SourceFunction *function, SourceLoop *outer) {
                  !run_pipeline(nest, NULL, "simplify,induction", NULL, NULL) &&
                  nest_invites_interchange(nest);
   nest_free(nest);
-  return invites;
+  return outer->awaits_interchange = invites;
 }
 
 static bool holds_interchange(SourceFunction *function, SourceLoop *loop) {
@@ -41,12 +45,20 @@ static bool is_cold(SourceFunction *function, SourceLoop *loop) {
   return survey_of(function, loop)->cold && survey_of(function, loop)->profiled_trips >= 0;
 }
 
+bool is_seen_short(SourceFunction *function, SourceLoop *loop) {
+  long repeats = loop->outer && !loop->inner.count ? survey_of(function, loop)->profiled_trips : -1;
+  return repeats >= 0 && repeats < (loop->outer->outer ? LEAST_INNER_REPEATS : LEAST_REPEATS) &&
+         !insists(function, loop);
+}
+
 Exemption find_exemption(SourceFunction *function, SourceLoop *loop) {
   if (insists(function, loop) || !survey_of(function, loop)->divides) return (Exemption){0};
   if (function->stack.is_nearly_full && !is_requested(loop) && !holds_pragma(loop))
     return (Exemption){"it could take the frame past the limit of -Wframe-larger-than or -Wstack-usage",
                        true};
   if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", true};
+  if (is_seen_short(function, loop))
+    return (Exemption){"the profile shows that it runs only a few times", true};
   if (would_be_interchanged(function, loop->inner.count ? loop : loop->outer))
     return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true};
   return holds_interchange(function, loop)

@@ -38,6 +38,8 @@ typedef struct {
   bool whole;      /* The loops in it are too. */
 } Exemption;
 
+/* True for an innermost loop that a profile shows to be too short for any rewrite. */
+bool is_seen_short(SourceFunction *function, SourceLoop *loop);
 Exemption find_exemption(SourceFunction *function, SourceLoop *loop);
 
 /* stack.c */

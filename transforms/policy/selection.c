@@ -2,8 +2,8 @@
 #include "transforms/passes.h"
 #include "transforms/report/report.h"
 
-/* Without a pragma: for a loop to be looked at, and for a nest to be taken as one. */
-enum { LEAST_PROFILED_TRIPS = 6, LARGEST_AUTOMATIC_NEST = 250, THINNEST_WORK = 8 };
+/* Without a pragma: for a nest to be taken as one. */
+enum { LARGEST_AUTOMATIC_NEST = 250, THINNEST_WORK = 8 };
 
 /* Why a nest is looked at. */
 typedef struct {
@@ -64,7 +64,7 @@ static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop 
     SourceLoop *loop = attempt->loops.items[stmt->site];
     as_loop(stmt)->clauses = clauses_for(loop);
     if (as_loop(stmt)->clauses.off) as_loop(stmt)->is.off = true;
-    if (!is_served(function, loop, motive)) as_loop(stmt)->is.host = true;
+    if (!is_served(function, loop, motive) || is_seen_short(function, loop)) as_loop(stmt)->is.host = true;
     as_loop(stmt)->is.frame = motive.is_framed && !is_requested(loop);
   }
 }
@@ -186,8 +186,7 @@ static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, Moti
 static const char *why_unpromising(SourceFunction *function, SourceLoop *loop) {
   const LoopSurvey *survey = survey_of(function, loop);
   if (survey->cold) return "code that GCC takes to be cold";
-  if (survey->profiled_trips >= 0 && survey->profiled_trips < LEAST_PROFILED_TRIPS)
-    return "a loop that the profile shows to run fewer than 6 times";
+  if (is_seen_short(function, loop)) return "a loop that the profile shows to run only a few times";
   if (survey->calls && !survey->keeps_divider) return "a loop that has calls, unless it uses the divider";
   return survey->promises || survey->has_digits ? NULL : "a shift, mask or constant divisor of data";
 }

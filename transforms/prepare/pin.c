@@ -97,7 +97,6 @@ static bool pin_loop(Nest *nest, Stmt *loop) {
     simplify_nest(nest);
     pin_loads(&guards, loop, &pins);
   }
-  guard_observed_divisors(&guards);
   rewrite_inductions(&guards);
   if (!region_contains(&nest->body, loop)) return false;
   for (int level = 1; level < LONGEST_CHAIN && !loop_is_counted(loop) && has_fixed_load(loop); level++) {

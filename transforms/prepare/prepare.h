@@ -62,10 +62,6 @@ bool promote_loop(Nest *nest, Stmt *loop, Pins *pins);
 /* In a loop with exits, the stores stay, and only the loads of what they stored go. */
 bool forward_stores(Nest *nest, Stmt *loop, Pins *pins);
 
-/* observe.c: the part of `observe` that `pin` needs for a divisor in memory. */
-/* Guards that each divisor which a profile saw with one value has it, and uses that value. */
-bool guard_observed_divisors(Guards *guards);
-
 /* separate.c: the overlap tests, for the planner to price. */
 /* Adds the guards, and the `apart` statements that rest on them. They can be taken back together. */
 void separate_arrays(Guards *guards, Stmt *loop);

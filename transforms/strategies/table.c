@@ -59,8 +59,7 @@ static void mark_statements(const Subject *subject, const Table *table, Candidat
 /* A guess must allow for a single row too. */
 static double rows_in_scope(const Table *table) {
   if (!table_layout(table).rolls && expr_is(table_serves_all_rows(table), 0)) return 1;
-  double rows = likely_entries(table->nest, table->loop) / likely_entries(table->nest, table->scope);
-  return table->nest->settings.profiled ? rows : sqrt(rows);
+  return sqrt(likely_entries(table->loop) / likely_entries(table->scope));
 }
 
 static void describe_table(const Subject *subject, const Table *table, Candidate *candidate) {
