@@ -48,7 +48,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
   transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h transforms/plan/prices.c \
   transforms/plan/strategy.h transforms/plan/thresholds.c transforms/plan/warm_up.c \
-  transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \
+  transforms/policy/budget.c transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \
   transforms/policy/policy.h transforms/policy/requests.c transforms/policy/selection.c transforms/policy/stack.c \
   transforms/policy/vector_math.c transforms/policy/verdicts.c \
   transforms/prepare/carried.c transforms/prepare/cyclic.c transforms/prepare/digits.c transforms/prepare/floor.c \
@@ -91,7 +91,7 @@ libglue_a_SOURCES = \
   plugin/plugin.cc plugin/profile.cc plugin/profile.h plugin/queries.cc plugin/queries.h \
   plugin/lift/loads.cc plugin/lift/operations.cc \
   plugin/lift/accesses.cc plugin/lift/addresses.cc plugin/lift/aliases.cc plugin/lift/arithmetic.cc \
-  plugin/lift/bitmaps.cc plugin/lift/bits.cc \
+  plugin/lift/bitmaps.cc plugin/lift/bits.cc plugin/lift/census.cc \
   plugin/lift/arrays.h plugin/lift/floats.cc plugin/lift/graph.cc plugin/lift/lanes.cc plugin/lift/lift.cc \
   plugin/lift/lift.h plugin/lift/lifter.h plugin/lift/params.cc plugin/lift/stack.cc plugin/lift/statements.cc \
   plugin/lift/survey.cc plugin/lift/target.cc plugin/lift/values.cc \

@@ -82,6 +82,8 @@ unsigned commit(const Driver &driver) {
 void optimize_nests(Driver &driver) {
   bool had_dominators = dom_info_available_p(CDI_DOMINATORS);
   calculate_dominance_info(CDI_DOMINATORS);
+  driver.budget = file_budget();
+  driver.number = DECL_UID(current_function_decl);
   driver.survey = survey_loop;
   driver.place = place_of_loop;
   driver.lift = lift_nest;

@@ -23,6 +23,7 @@ const char HELP[] =
     "  trace         make the program say when it runs an original loop, and why\n"
     "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
     "  max-growth=N  let a nest grow to N times its statements\n"
+    "  max-code=N    give nests further versions only until the file has grown by N bytes\n"
     "  max-stack=N   let tables and lanes take N bytes of stack in a function\n"
     "  eager         for tests: rewrite all that can be, whatever it costs\n"
     "  round-trip    for tests: lift and lower each nest, with no pass between\n"
@@ -44,9 +45,9 @@ bool read_functions(const plugin_argument &argument) {
 }
 
 bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto",       "report",    "quiet",   "trace",      "eager",
-                                      "round-trip", "help",      "dump-ir", "max-growth", "max-stack",
-                                      "record",     "functions", nullptr};
+  static const char *const names[] = {"auto",       "report",    "quiet",    "trace",      "eager",
+                                      "round-trip", "help",      "dump-ir",  "max-growth", "max-stack",
+                                      "record",     "functions", "max-code", nullptr};
   bool help = false;
   bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
                          &options.eager,     &options.round_trip, &help};
@@ -69,6 +70,7 @@ bool read_argument(const plugin_argument &argument) {
   if (!strcmp(argument.key, "dump-ir")) options.dump_folder = argument.value;
   if (!strcmp(argument.key, "record")) options.record_folder = argument.value;
   if (!strcmp(argument.key, "functions")) return read_functions(argument);
+  if (!strcmp(argument.key, "max-code")) return read_number(argument, 0, MAX_CODE, &options.code);
   if (!strcmp(argument.key, "max-stack")) return read_number(argument, 0, MAX_STACK, &options.stack);
   return strcmp(argument.key, "max-growth") != 0 || read_number(argument, 1, 1000, &options.growth);
 }
@@ -109,7 +111,13 @@ unsigned finish_function() {
   return finish_silencing();
 }
 
+void finish_unit_passes(void *, void *) {
+  find_recursion();
+  take_census();
+}
+
 void leave_function(void *, void *) {
+  release_budget(file_budget(), DECL_UID(current_function_decl));
   restore_options();
   forget_copies();
 }
@@ -126,7 +134,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
-  options.stack = -1;
+  options.stack = options.code = -1;
   for (int i = 0; i < plugin->argc; i++)
     if (!read_argument(plugin->argv[i])) return 1;
   if (options.functions.count && !options.automatic)
@@ -145,7 +153,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_PRAGMAS, register_pragma, nullptr);
   register_callback(name, PLUGIN_PRE_GENERICIZE, bind_pragmas, nullptr);
   register_callback(name, PLUGIN_FINISH_PARSE_FUNCTION, finish_pragmas, nullptr);
-  register_callback(name, PLUGIN_ALL_IPA_PASSES_END, find_recursion, nullptr);
+  register_callback(name, PLUGIN_ALL_IPA_PASSES_END, finish_unit_passes, nullptr);
   register_callback(name, PLUGIN_PASS_EXECUTION, postpone_value_profiles, nullptr);
   register_callback(name, PLUGIN_ALL_PASSES_END, leave_function, nullptr);
   if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);

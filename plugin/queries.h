@@ -35,6 +35,10 @@ std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 bool vectorizes_any_loop();
 /* True if the loop's counts are measured. */
 inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
+/* Zero without a profile. */
+inline long measured_runs(profile_count count) {
+  return count.ipa().nonzero_p() ? count.ipa().to_gcov_type() : 0;
+}
 /* As `mkdir -p` does. A failure shows when a file is written there. */
 void make_folders(const std::string &path);
 tree create_volatile_cell(tree type, const char *name);

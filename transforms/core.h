@@ -10,15 +10,15 @@
 #include "analysis/text/text.h"
 #include "transforms/rows.h"
 
-enum { MAX_LOOP_DEPTH = 16, MAX_STACK = 16384 };
+enum { MAX_LOOP_DEPTH = 16, MAX_STACK = 16384, MAX_CODE = 1000000000 };
 
 typedef struct {
   bool automatic, report, quiet, trace, eager, round_trip;
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
   const char *dump_folder, *record_folder;
-  List functions; /* The patterns that automatic mode keeps to. */
-  long growth;    /* Zero if not given. */
-  long stack;     /* Negative if not given. */
+  List functions;   /* The patterns that automatic mode keeps to. */
+  long growth;      /* Zero if not given. */
+  long stack, code; /* Negative if not given. */
 } Options;
 
 static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
@@ -40,6 +40,7 @@ bool needs_its_loop(const DivisionSurvey *division);
 typedef struct {
   long statements;
   long profiled_trips; /* Negative without a profile. */
+  long runs;           /* Of its busiest block, by a profile. Or zero. */
   bool cold, calls;
   bool divides;                /* It has a division, shift or mask, at any depth. */
   bool calls_inexact_math;     /* Itself, of a function whose vector form rounds otherwise. */
@@ -65,6 +66,7 @@ typedef struct SourceLoop {
   const LoopSurvey *survey; /* Null until the core has asked for it. */
   const Place *place;       /* So is this. */
   bool is_replaced;         /* Its nest is to be lowered. */
+  bool lacks_room;          /* The file's budget kept it from being one nest with the loops in it. */
   bool awaits_interchange;  /* By GCC, which a test in it would prevent. */
   List parts;               /* Those that the report or `require(simd)` waits for. */
 } SourceLoop;
@@ -114,10 +116,30 @@ typedef struct {
   bool passes_limit;       /* The function's own variables may pass the watched limit. */
 } StackPlan;
 
+/* A nest that may want a share of the file's budget. */
+typedef struct {
+  int function;
+  long statements, runs;
+  bool has_pragma;
+} Applicant;
+
+typedef struct {
+  long bytes;    /* That rewrites may still add. */
+  long hot_runs; /* A nest that runs more often is hot. */
+  List waiting;
+} FileBudget;
+
+/* For when the file's applicants are listed. It has so many statements and written pragmas. */
+void open_budget(FileBudget *budget, const Options *options, long statements, long pragmas);
+/* For when a function is compiled. */
+void release_budget(FileBudget *budget, int function);
+
 typedef struct SourceFunction {
   Arena *arena;
   Arena *lasting; /* For rows, parts and places. It ends with the compilation. */
   const Options *options;
+  FileBudget *budget;
+  int number; /* Among those of the file. */
   SourceLoop *root;
   bool interchanges;   /* GCC will try to interchange loops. */
   bool vectors_divide; /* The target may have vector instructions that divide integers. */

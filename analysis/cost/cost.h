@@ -117,6 +117,13 @@ long budget_left(const Nest *nest);
 long spare_budget(const Nest *nest);
 bool budget_allows_copies(const Nest *nest, const Stmt *loop, long copies);
 static inline bool budget_allows(const Nest *nest, long extra) { return extra <= budget_left(nest); }
+/* The code that GCC is likely to make of it, beside the original. */
+long stmt_bytes(const Stmt *stmt);
+long nest_bytes(const Nest *nest);
+/* What is left of the nest's share of the file's budget, in bytes. Its one best version may overdraw that. */
+long room_left(const Nest *nest);
+/* True if both budgets allow so many copies, for a version that the nest can do without. */
+bool extra_fits(const Nest *nest, const Stmt *stmt, long copies);
 
 /* relevance.c: a first look at a division, before any costs are worked out. */
 /* True if removing the division could show in the loop's time. */

@@ -57,10 +57,21 @@ static bool feeds_divider(const Division *division, const Stmt *loop) {
   return false;
 }
 
+/* A split needs a mask of low bits. One that picks a single bit is none, and one that is only tested seldom
+ * is. */
+static bool picks_bits(Nest *nest, const Division *mask, const Stmt *loop) {
+  const Expr *bits = expr_bare(expr_plus(mask->divisor, -1));
+  const Atom *wrap = expr_as_op(bits, OP_WRAP);
+  if (expr_is_power_of_two(wrap ? wrap->args[0] : bits)) return true;
+  return nest->settings.cautious && !expr_is_power_of_two(mask->divisor) &&
+         !division_steers(nest, mask, loop, false);
+}
+
 bool division_matters(Nest *nest, const Division *division, Stmt *loop) {
   if (why_automatic_mode_leaves(nest, division->let, loop)) return false;
+  if (division->op == OP_AND && picks_bits(nest, division, loop)) return false;
   if (division_is_slow(division) || (division->slope && feeds_divider(division, loop))) return true;
   /* Shifts, masks and constant divisors are cheap. They hurt only by blocking SIMD. */
-  return loop_is_simple(loop) && (division_steers(nest, division, loop) ||
+  return loop_is_simple(loop) && (division_steers(nest, division, loop, true) ||
                                   (!expr_is_power_of_two(division->divisor) && division->op != OP_AND));
 }

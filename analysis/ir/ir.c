@@ -1,6 +1,7 @@
 /* Building and editing nests. */
 #include "analysis/ir/ir.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +10,7 @@ const Settings default_settings = {.vector_bits = 256,
                                    .widest_bits = 128,
                                    .maskable = 32,
                                    .growth = DEFAULT_GROWTH,
+                                   .room = INT_MAX,
                                    .divide32 = 12,
                                    .divide64 = 14,
                                    .multiply = 3,

@@ -143,6 +143,7 @@ typedef struct {
   long gathers;        /* GCC vectorizes loads whose index is data. */
   long floats;         /* The floating-point status can be read and put back. */
   long growth;
+  long room;                         /* Its share of the bytes that the file may grow by. */
   long cautious;                     /* No pragma asked for this nest. */
   long eager;                        /* Rewrite whatever can be, at every trip count. */
   long nested;                       /* A loop of the function lies around the nest. */

@@ -72,14 +72,20 @@ bool quotient_is_wanted(const Stmt *let) {
   return false;
 }
 
-bool division_steers(Nest *nest, const Division *division, const Stmt *loop) {
+long reach_of_taps(Nest *nest, const Stmt *loop) {
+  enum { REACH_OF_TAP = 8, PLAIN_ACCESSES = 2 };
+  long taps = accesses_in(nest, (Stmt *)loop).count - PLAIN_ACCESSES;
+  return REACH_OF_TAP * (taps > 1 ? taps : 1);
+}
+
+bool division_steers(Nest *nest, const Division *division, const Stmt *loop, bool counts_tests) {
   Map reached = map_new(nest_arena(nest));
   map_put(&reached, division->let->result, loop);
   EACH_NESTED (stmt, loop_body(loop)) {
     bool uses = stmt->kind == STMT_GET && map_get(&reached, stmt->target);
     if (stmt->operand_count)
       EACH_ITEM (Symbol, symbol, stmt->operands[0]->symbols) uses |= map_get(&reached, symbol) != NULL;
-    if (uses && (stmt_is_access(stmt) || stmt->kind == STMT_IF)) return true;
+    if (uses && (stmt_is_access(stmt) || (counts_tests && stmt->kind == STMT_IF))) return true;
     if (uses && (stmt->kind == STMT_LET || stmt->kind == STMT_GET)) map_put(&reached, stmt->result, loop);
     if (uses && stmt->kind == STMT_SET) map_put(&reached, stmt->target, loop);
   }

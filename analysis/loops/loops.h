@@ -141,8 +141,10 @@ bool division_truncates(const Division *division);
 bool divisions_agree(const Division *a, const Division *b);
 /* True if the loop takes the quotient of the same operands. */
 bool quotient_is_wanted(const Stmt *let);
-/* True if its result reaches an address or a branch. */
-bool division_steers(Nest *nest, const Division *division, const Stmt *loop);
+/* How far from its index a stencil is likely to reach: a few places for each tap. */
+long reach_of_taps(Nest *nest, const Stmt *loop);
+/* True if its result reaches an address, or with `counts_tests` a branch. */
+bool division_steers(Nest *nest, const Division *division, const Stmt *loop, bool counts_tests);
 /* True if a remainder by the divisor says how far to shift, as for the fields of a word. */
 bool counts_fields(const Stmt *loop, const Expr *divisor);
 /* True if the loop, or one in it, uses the divider. */

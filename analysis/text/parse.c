@@ -204,7 +204,8 @@ static void parse_header(Parser *parser) {
   for (int choice;;) {
     if ((choice = parse_choice(parser, setting_names)) >= 0) {
       parse_expect(parser, "=");
-      *setting_at(&nest->settings, choice) = parse_count(parser, MAX_STATEMENTS);
+      long *setting = setting_at(&nest->settings, choice);
+      *setting = parse_count(parser, setting == &nest->settings.room ? INT_MAX : MAX_STATEMENTS);
     } else if ((choice = parse_choice(parser, property_names)) >= 0) {
       nest->properties |= 1U << choice;
     } else if (parse_accept(parser, "planned")) {

@@ -7,9 +7,14 @@
 /* lift.cc: fills the nest. Returns null, or why it cannot. */
 const char *lift(Outline &outline, class loop *root, Nest *nest, Origin *origin);
 
+/* census.cc */
+/* For the end of the passes over the whole unit. */
+void take_census();
+FileBudget *file_budget();
+
 /* stack.cc */
 /* For the end of the passes over the whole unit: the call graph loses each function once it is compiled. */
-void find_recursion(void *, void *);
+void find_recursion();
 StackSurvey survey_stack();
 
 /* survey.cc */

@@ -37,7 +37,7 @@ bool may_be_final(gimple *call) {
 
 } // namespace
 
-void find_recursion(void *, void *) {
+void find_recursion() {
   std::vector<cgraph_node *> order(symtab->cgraph_count);
   ipa_reduced_postorder(order.data(), true, nullptr);
   cgraph_node *caller;

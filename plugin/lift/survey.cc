@@ -86,6 +86,7 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   survey.profiled_trips = never_ran ? 0 : has_profile(loop) ? expected_loop_iterations(loop) : -1L;
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
+    survey.runs = std::max(survey.runs, measured_runs(gimple_bb(stmt)->count));
     survey.divides |= stmt_divides(stmt);
     if (is_gimple_call(stmt)) survey_call(stmt, &survey);
     bool is_own = gimple_bb(stmt)->loop_father == loop;

@@ -7,7 +7,7 @@
 #include "transforms/strategies/walk/walk.h"
 
 /* Three tests that may turn in any order take seven cuts. Those near an end count as one. */
-enum { MOST_CUTS = 8, LONGEST_END = 8 };
+enum { MOST_CUTS = 8 };
 /* Two borders, each with a bound that is read only past the one before, and an exit. */
 enum { MOST_ROUNDS = 5 };
 
@@ -109,10 +109,11 @@ static void round_negative_dividends_up(Nest *nest, Stmt *loop) {
 static void tidy_body(Nest *nest, Stmt *loop) { simplify_region(nest, loop_body(loop), facts_in_loop(loop)); }
 
 /* How many iterations lie between the turn and that end of the loop, or -1 if that is not a few. */
-static long distance_to_end(const Stmt *loop, const Turn *turn, bool from_top) {
+static long distance_to_end(Nest *nest, const Stmt *loop, const Turn *turn, bool from_top) {
   long distance;
   const Expr *gap = from_top ? expr_sub(loop_high(loop), turn->first) : expr_sub(turn->past, loop_low(loop));
-  return expr_as_long(gap, &distance) && distance <= LONGEST_END ? (distance > 0 ? distance : 0) : -1;
+  return expr_as_long(gap, &distance) && distance <= reach_of_taps(nest, loop) ? (distance > 0 ? distance : 0)
+                                                                               : -1;
 }
 
 static void insert_end(Nest *nest, Stmt *loop, Stmt *before, const Expr *low, const Expr *high) {
@@ -125,9 +126,9 @@ static bool cut_off_ends(Nest *nest, Stmt *loop) {
   List turns = loop_turns(nest, loop, holds_back_vectors);
   long ends[2] = {0};
   EACH_ITEM (Turn, turn, turns) {
-    bool from_top = distance_to_end(loop, turn, false) < 0;
-    if (distance_to_end(loop, turn, from_top) > ends[from_top])
-      ends[from_top] = distance_to_end(loop, turn, from_top);
+    bool from_top = distance_to_end(nest, loop, turn, false) < 0;
+    if (distance_to_end(nest, loop, turn, from_top) > ends[from_top])
+      ends[from_top] = distance_to_end(nest, loop, turn, from_top);
   }
   int copies = (ends[0] > 0) + (ends[1] > 0);
   if (!copies || !budget_allows_copies(nest, loop, copies)) return false;
@@ -175,7 +176,7 @@ static bool cut_source_loop(Nest *nest, Stmt *loop) {
 static List inner_turns(Nest *nest, const Stmt *run) {
   List turns = {0};
   EACH_OF (Turn, turn, loop_turns(nest, run, holds_back_vectors))
-    if (distance_to_end(run, turn, false) < 0 && distance_to_end(run, turn, true) < 0)
+    if (distance_to_end(nest, run, turn, false) < 0 && distance_to_end(nest, run, turn, true) < 0)
       list_add(nest_arena(nest), &turns, turn);
   return turns;
 }
@@ -192,13 +193,25 @@ static bool cut_at_all_turns(Nest *nest, Stmt *run, int *cuts_left) {
   return cut_at_all_turns(nest, parts[0], cuts_left) && cut_at_all_turns(nest, parts[1], cuts_left);
 }
 
+/* The parts that earlier cuts have made of its group count too. */
+static int cuts_left_for(const Stmt *run) {
+  const Stmt *groups = enclosing_loop(run);
+  int cuts = MOST_CUTS;
+  if (groups && groups->site == run->site)
+    EACH_NESTED (part, loop_body(groups))
+      cuts -= cuts && part != run && part->kind == STMT_FOR && as_loop(part)->role == ROLE_RUN &&
+              !stmt_is_frozen(part);
+  return cuts;
+}
+
 /* Where there are too many turns for a loop between each two, a walk finds them at run time. */
 static bool cut_or_walk(Nest *nest, Stmt *run) {
   if (!inner_turns(nest, run).count || !budget_allows_copies(nest, run, 1)) return false;
   become_run(nest, run);
+  int cuts = cuts_left_for(run);
   Stmt *trial = insert_before(run, make_block(nest));
   Stmt *copy = region_append(trial->regions, stmt_copy(nest, stmt_remove(run)));
-  if (cut_at_all_turns(nest, copy, &(int){MOST_CUTS})) return true;
+  if (cut_at_all_turns(nest, copy, &cuts)) return true;
   insert_after(trial, run);
   stmt_remove(trial);
   return walk_turns(nest, run);

@@ -113,7 +113,7 @@ static bool guard_steering_divisions(Guards *guards, Stmt *outer, bool with_sign
     List divisions = loop->kind == STMT_FOR ? loop_divisions(guards->nest, loop) : (List){0};
     EACH_ITEM (Division, division, divisions)
       if ((expr_of_index(division->dividend, loop) || picks_bucket(division)) && division->op != OP_AND &&
-          division_steers(guards->nest, division, loop))
+          division_steers(guards->nest, division, loop, true))
         with_signs ? need_floor(guards, division) : need_divisor(guards, loop, division->divisor);
   }
   return guards->added.count > before;

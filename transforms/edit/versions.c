@@ -58,8 +58,7 @@ static Stmt *outermost_place(Nest *nest, Stmt *stmt, const Expr *condition) {
     if (outer->site == stmt->site) {
       if (has_other_parts(outer, stmt)) break;
       most = 3 * stmt_size(outer) + MOST_COPIED_STATEMENTS;
-    } else if (stmt_size(outer) > most || !budget_allows(nest, 2 * stmt_size(outer)) ||
-               has_other_choices(outer, stmt)) {
+    } else if (stmt_size(outer) > most || !extra_fits(nest, outer, 2) || has_other_choices(outer, stmt)) {
       break;
     }
   }

@@ -29,9 +29,12 @@ static int slow_divisions_left(const Subject *subject, const Candidate *candidat
   return count;
 }
 
-/* Several divisions before an inner loop are digits of an index, and that loop is often a small window. */
+/* Several divisions before an inner loop are digits of an index, and that loop is often a small window. A
+   nest whose mere copy overdraws the file's budget cannot count on that. */
 static bool is_sliver(const Subject *subject, double pace) {
   double inner = subject->as_is.long_inner;
+  if (inner > 0 && room_left(subject->nest) < 0 && !loop_is_innermost(subject->loop))
+    return loop_is(subject->loop, TRAIT_WHOLE);
   return loop_is(subject->loop, TRAIT_WHOLE) && subject->all_divisions.count == 1 &&
          subject->baseline + inner < LEAST_SPEED_UP * (pace + inner);
 }
@@ -143,17 +146,30 @@ static bool is_demanded(const Subject *subject, const Candidate *candidate) {
                                               : candidate->demand && !brought_along(candidate);
 }
 
-/* Tests want every version. */
-static double least_yield(const Nest *nest, const List *subjects) {
-  long bytes = STATEMENT_BYTES * (nest_size(nest) - nest->source_size);
+static long chosen_bytes(const List *subjects) {
+  long bytes = 0;
   EACH_ITEM (Subject, subject, *subjects)
     EACH_ITEM (Candidate, candidate, subject->candidates) bytes += candidate->chosen * candidate->bytes;
+  return bytes;
+}
+
+/* Tests want every version. */
+static double least_yield(const Nest *nest, const List *subjects) {
+  long bytes = STATEMENT_BYTES * (nest_size(nest) - nest->source_size) + chosen_bytes(subjects);
   return nest->settings.eager ? 0 : LEAST_GAIN_PER_BYTE * (1 + (double)bytes / SOFT_BYTES);
 }
 
-bool version_pays(const Subject *subject, const char *name, double gain, long bytes) {
+static bool has_room(const Subject *subject, long bytes, long room) {
+  if (bytes > room)
+    nest_remark(subject->nest, REMARK_LIMITED, subject->loop->site,
+                "the file's budget for code leaves the loop fewer versions; 'max-code' sets another");
+  return bytes <= room;
+}
+
+bool version_pays(const Subject *subject, const char *name, double gain, long bytes, bool is_extra) {
   bool pays =
-      subject->forced || gain * subject->share / (double)bytes >= least_yield(subject->nest, &(List){0});
+      (subject->forced || gain * subject->share / (double)bytes >= least_yield(subject->nest, &(List){0})) &&
+      (!is_extra || has_room(subject, bytes, room_left(subject->nest)));
   nest_remark(subject->nest, REMARK_PLAN, subject->loop->site,
               "%%%s: %s: saves %.0f%% on average, %ld bytes%s", subject->loop->result->name, name,
               100 - 100 * exp(-gain * subject->share), bytes, pays ? "; chosen" : "");
@@ -172,9 +188,15 @@ static bool is_first_rewrite(const Subject *subject, const Candidate *candidate)
          !as_loop(subject->loop)->version_name;
 }
 
+/* A constant period is all that its split runs. */
+static bool completes(const Subject *subject, const Candidate *candidate) {
+  return subject->period && candidate->rank == RANK_EXTENSION && loop_is(subject->loop, TRAIT_MAIN);
+}
+
 /* False if none is worth its bytes. `reserve` is not for rare versions or minor loops. */
 static bool take_best_version(const Nest *nest, const List *subjects, long *budget, long reserve) {
   double least = least_yield(nest, subjects);
+  long room = room_left(nest) - chosen_bytes(subjects);
   Candidate *best = NULL;
   double best_worth = 0;
   EACH_ITEM (Subject, subject, *subjects)
@@ -183,7 +205,10 @@ static bool take_best_version(const Nest *nest, const List *subjects, long *budg
       double weight =
           added_size(candidate) <= *budget - reserve * is_extra ? weight_of(subject, candidate) : 0;
       double yield = weight > 0 ? yield_of(subject, candidate) : 0;
-      if (weight * yield <= best_worth || (yield < least && !is_first_rewrite(subject, candidate))) continue;
+      if (weight * yield <= best_worth) continue;
+      if (!is_first_rewrite(subject, candidate) &&
+          (yield < least || !(completes(subject, candidate) || has_room(subject, candidate->bytes, room))))
+        continue;
       best = candidate;
       best_worth = weight * yield;
     }
@@ -202,23 +227,28 @@ static bool is_needed(const Subject *subject, const Candidate *version) {
                                     : version->is_kept;
 }
 
-/* A later version can leave little for one that was chosen before it. */
-static void drop_idle_versions(const Subject *subject) {
+/* A later version can leave little for one that was chosen before it, and a full nest keeps no base beside
+ * it. */
+static void drop_idle_versions(const Subject *subject, const List *subjects) {
   double least = subject->nest->settings.eager ? 0 : LEAST_GAIN_PER_BYTE;
+  bool is_full = room_left(subject->nest) < chosen_bytes(subjects);
   int versions = 0;
   EACH_ITEM (Candidate, version, subject->candidates) versions += version->chosen;
   for (int i = subject->candidates.count; i-- && versions > 1;) {
     Candidate *version = subject->candidates.items[i];
-    if (!version->chosen || is_needed(subject, version) || yield_of(subject, version) >= least) continue;
+    if (!version->chosen || is_needed(subject, version) ||
+        (yield_of(subject, version) >= least && !(is_full && version->rank == RANK_BASE)))
+      continue;
     version->chosen = false;
     versions--;
   }
 }
 
-static void add_backups(const Subject *subject) {
+static void add_backups(const Subject *subject, long room) {
   EACH_ITEM (Candidate, version, subject->candidates) {
     Candidate *backup = version->chosen ? version->backup : NULL;
-    if (backup && !backup->chosen && promises_enough(subject, backup))
+    if (backup && !backup->chosen && promises_enough(subject, backup) &&
+        has_room(subject, backup->bytes / 2, room))
       backup->chosen = backup->is_backup = true;
   }
 }
@@ -233,7 +263,7 @@ void choose_candidates(Nest *nest, const List *subjects) {
   }
   while (take_best_version(nest, subjects, &budget, reserve)) continue;
   EACH_ITEM (Subject, subject, *subjects) {
-    add_backups(subject);
-    drop_idle_versions(subject);
+    add_backups(subject, room_left(nest) - chosen_bytes(subjects));
+    drop_idle_versions(subject, subjects);
   }
 }

@@ -9,6 +9,10 @@
 
 enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
 
+/* They repay a division for the trip count. A grid-stride loop of four iterations lost a tenth to it on
+ * Zen 5. */
+enum { COUNTING_ITERATIONS = 2 };
+
 static Stmt *original_version(const Stmt *loop) {
   Stmt *outer = stmt_parent(loop);
   while (outer && !stmt_has_original(outer)) outer = stmt_parent(outer);
@@ -28,11 +32,22 @@ static const Expr *most_trips(const Stmt *loop, const Stmt *place) {
   return loop_is_counted(loop) ? expr_bound(facts_at(loop), loop_trips(loop), UPPER, place) : NULL;
 }
 
+/* With a step that is known only at run time, each entry divides to find its trip count. The original need
+ * not. */
+static bool divides_to_count(const Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  EACH_OF (const Atom, atom, (outer ? expr_atoms(loop_trips(loop)) : (List){0}))
+    if (operator_divides(atom->op) && !expr_as_number(atom->args[1]) &&
+        !expr_is_power_of_two(atom->args[1]) && !expr_is_invariant(atom->alone, outer))
+      return true;
+  return false;
+}
+
 /* The condition under which this loop alone repays the nest's set-up, or null. */
 static const Expr *repays(const Stmt *loop, const Stmt *place) {
   const Expr *trips = most_trips(loop, place);
   if (!trips) return NULL;
-  long from = planned(loop, "from");
+  long from = planned(loop, "from") + COUNTING_ITERATIONS * divides_to_count(loop);
   long payback = planned(loop, "payback");
   const Expr *work = expr_plus(trips, 1 - from);
   for (const Stmt *outer = loop; (outer = enclosing_loop(outer));) {
@@ -99,7 +114,7 @@ static void give_guards_a_copy(Nest *nest) {
   Stmt *gate = NULL;
   EACH_NESTED (stmt, &nest->body)
     if (stmt_is_gate(stmt) && as_version(stmt_parent(stmt))->original) gate = stmt;
-  if (!gate || nest->source_size > LARGEST_COPIED_SOURCE || !budget_allows(nest, nest->source_size)) return;
+  if (!gate || nest->source_size > LARGEST_COPIED_SOURCE || !extra_fits(nest, stmt_parent(gate), 1)) return;
   Stmt *rest = stmt_new(nest, STMT_VERSION, 0, 2);
   as_version(rest)->sealed = true;
   region_splice(rest->regions, NULL, gate->next);

@@ -22,8 +22,9 @@ double expected_speed_up(const Subject *subject);
 /* choose.c */
 /* Marks the candidates to build, for all subjects under one budget. */
 void choose_candidates(Nest *nest, const List *subjects);
-/* The same demand, for a version that is built at once. `gain` is what it takes off `expected_cost`. */
-bool version_pays(const Subject *subject, const char *name, double gain, long bytes);
+/* The same demand, for a version that is built at once. `gain` is what it takes off `expected_cost`.
+   An extra one, which is not the main version, needs room in the file's budget too. */
+bool version_pays(const Subject *subject, const char *name, double gain, long bytes, bool is_extra);
 
 /* thresholds.c: writes the choice into the plans of the loop and its divisions. */
 void write_plan(const Subject *subject);

@@ -26,6 +26,11 @@ bool holds_pragma(const SourceLoop *loop);
 /* Gives each `registers` clause to the other loops that subscript its array. */
 void extend_registers(SourceFunction *function);
 
+/* budget.c */
+/* The bytes that the nest under the loop may add. */
+long room_for(SourceFunction *function, SourceLoop *loop);
+void charge_budget(SourceFunction *function, SourceLoop *loop, long bytes);
+
 /* divisions.c */
 void sum_up_divisions(Arena *arena, LoopSurvey *survey, bool is_innermost);
 

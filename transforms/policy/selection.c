@@ -5,6 +5,9 @@
 /* Without a pragma: for a nest to be taken as one. */
 enum { LARGEST_AUTOMATIC_NEST = 250, THINNEST_WORK = 8 };
 
+/* What a nest with one version adds for each statement of GIMPLE, in the kernels of `make bench`. */
+enum { BYTES_OF_REWRITTEN_STATEMENT = 40 };
+
 /* Why a nest is looked at. */
 typedef struct {
   bool asked;     /* For a pragma. */
@@ -48,11 +51,12 @@ static bool is_served(SourceFunction *function, SourceLoop *loop, Motive motive)
          (motive.asked ? is_requested(loop) : is_picked(function, loop));
 }
 
-static void add_requests(SourceFunction *function, Nest *nest, const SourceLoop *root, const Attempt *attempt,
+static void add_requests(SourceFunction *function, Nest *nest, SourceLoop *root, const Attempt *attempt,
                          Motive motive) {
   const Options *options = function->options;
   nest->settings.cautious = !motive.asked;
   nest->settings.eager = options->eager;
+  if (!motive.is_trial) nest->settings.room = room_for(function, root);
   share_stack(&function->stack, &nest->settings);
   nest->settings.growth = options->growth     ? options->growth
                           : is_too_deep(root) ? 1
@@ -150,6 +154,7 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Mot
   }
   if (!motive.is_trial) list_add(function->arena, &function->attempts, attempt);
   if (!refusal && nest->rewritten && !motive.is_trial) commit(function, root, nest, attempt);
+  if (!refusal && !motive.is_trial) charge_budget(function, root, attempt->commits ? nest_bytes(nest) : 0);
   if (!refusal) add_findings(function, findings, nest, attempt);
   if (refusal && refusal != TOO_MANY_SPILLS)
     refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
@@ -206,6 +211,7 @@ static bool only_repeats(SourceFunction *function, SourceLoop *loop) {
 
 static const char *why_unwieldy(SourceFunction *function, SourceLoop *loop) {
   if (holds_pragma(loop)) return "a loop around one that has a pragma";
+  if (loop->lacks_room) return "an outer loop that the file's budget has no room to copy";
   bool is_large = loop->inner.count && survey_of(function, loop)->statements > LARGEST_AUTOMATIC_NEST;
   return is_large && !only_repeats(function, loop) ? "an outer loop of more than 250 statements" : NULL;
 }
@@ -216,10 +222,22 @@ const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop) {
   return why ? why : "a gain of less than 15%";
 }
 
+/* The loops in it are then nests of their own, and the rest of it is not copied. */
+static bool lacks_room(SourceFunction *function, SourceLoop *loop, Motive motive) {
+  bool holds_nest = false;
+  EACH_ITEM (SourceLoop, inner, loop->inner) holds_nest |= holds_promise(function, inner, motive);
+  const LoopSurvey *survey = survey_of(function, loop);
+  return holds_nest && !survey->has_digits && !only_repeats(function, loop) &&
+         room_for(function, loop) < survey->statements * BYTES_OF_REWRITTEN_STATEMENT;
+}
+
 /* This spares automatic mode the lifting of most loops. */
 static bool is_worth_a_look(SourceFunction *function, SourceLoop *loop, Motive motive) {
-  return (function->options->automatic || motive.is_trial) && loop->outer && !holds_pragma(loop) &&
-         holds_promise(function, loop, motive) && !why_unwieldy(function, loop);
+  if (!(function->options->automatic || motive.is_trial) || !loop->outer || holds_pragma(loop) ||
+      !holds_promise(function, loop, motive))
+    return false;
+  if (!motive.is_trial) loop->lacks_room = lacks_room(function, loop, motive);
+  return !why_unwieldy(function, loop);
 }
 
 static void take_nest(SourceFunction *function, SourceLoop *root, Motive motive, const List *findings,

@@ -235,8 +235,8 @@ static const Stmt *guarded_against_wraps(Nest *nest, Stmt *loop) {
 
 /* A call that fails such a guard gets a copy that keeps the wraps, for a walk to cut at. */
 static bool add_second_try(Nest *nest, Stmt *loop) {
-  bool may_copy = nest->properties & PROPERTY_UNSPLIT && !loop_is_scheduled(loop) &&
-                  budget_allows(nest, 6 * stmt_size(loop));
+  bool may_copy =
+      nest->properties & PROPERTY_UNSPLIT && !loop_is_scheduled(loop) && extra_fits(nest, loop, 6);
   const Stmt *version = may_copy ? guarded_against_wraps(nest, loop) : NULL;
   if (!version || as_version(version)->graceful) return false;
   Stmt *second = give_second_try(nest, loop, version).whole;

@@ -134,8 +134,7 @@ static bool has_second_try(const Stmt *stmt) {
 
 /* A failed test of overlap or sign then leads to a plain split, and not to the divider. */
 static bool add_plain_split(Nest *nest, Stmt *loop) {
-  if (!nest->planned || planned(loop, "plain") || loop_is_scheduled(loop) ||
-      !budget_allows(nest, 2 * stmt_size(loop)))
+  if (!nest->planned || planned(loop, "plain") || loop_is_scheduled(loop) || !extra_fits(nest, loop, 2))
     return false;
   Guards guards = {.nest = nest};
   bool separates = gains_from_separation(nest, loop);

@@ -50,7 +50,7 @@ static bool count_pays(Subject *outer, Cycles inner, int choice, const char *nam
       VERSION_BYTES + counts[choice].channels * (has_vectors ? loop_bytes(&inner) : inner.scalar_bytes);
   outer->forced = false;
   return version_pays(outer, name, counts[choice].share * log(before / after),
-                      bytes + outer->as_is.scalar_bytes / 4);
+                      bytes + outer->as_is.scalar_bytes / 4, true);
 }
 
 /* Unrolled, its divisions become the outer loop's, which is then planned anew. */

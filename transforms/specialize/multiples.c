@@ -42,7 +42,7 @@ static bool version_pair(Nest *nest, Stmt *loop, const Division *low, const Divi
 static bool version_loop(Nest *nest, Stmt *loop) {
   if (!loop_is_innermost(loop) || !loop_is(loop, TRAIT_WHOLE) || loop_is_scheduled(loop) ||
       as_loop(loop)->is.second || as_loop(loop)->version_name || !loop_may_get_vectors(loop) ||
-      !budget_allows(nest, 4 * stmt_size(loop)))
+      !extra_fits(nest, loop, 4))
     return false;
   List divisions = loop_divisions(nest, loop);
   EACH_ITEM (Division, low, divisions)

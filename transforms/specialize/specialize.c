@@ -26,7 +26,10 @@ bool case_pays(Nest *nest, Stmt *loop, const Case *that, const char *what, long 
                                                     : subject->divisions.count    ? 2
                                                                                   : 1);
   double gain = log(before / after) * (double)purpose_chance(that->purpose) / 100;
-  return version_pays(subject, what, gain, copies * (VERSION_BYTES + loop_bytes(&cycles)));
+  const Premise *first = that->premises.items[0];
+  bool is_extra =
+      !loop_is(loop, TRAIT_MAIN) || (first->kind == PREMISE_STRIDE && that->purpose != PURPOSE_USUAL);
+  return version_pays(subject, what, gain, copies * (VERSION_BYTES + loop_bytes(&cycles)), is_extra);
 }
 
 static void use_outcome(Stmt *loop, const Expr *test, bool holds) {

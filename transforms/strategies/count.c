@@ -218,7 +218,7 @@ static bool build_fraction(Nest *nest, Stmt *loop, long from) {
 /* The main loop would feel the test of a sign in each iteration, and so would a small nest of short rows. */
 static bool merits_version_without_sign(Nest *nest, const Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
-  if (!budget_allows(nest, stmt_size(loop)) || (outer && as_loop(outer)->is.second)) return false;
+  if (!extra_fits(nest, loop, 1) || (outer && as_loop(outer)->is.second)) return false;
   EACH_NESTED (inner, loop_body(loop))
     if (inner->kind == STMT_FOR && (!loop_is(inner, TRAIT_WHOLE) || loop_has_work(inner)) &&
         !loop_is(inner, TRAIT_BRIEF) && !stmt_is_frozen(inner))

@@ -2,7 +2,6 @@
      (%j + 1) mod %n  for 0 <= %j < %n    =>    select(%j + 1 < %n, %j + 1, %j + 1 - %n) */
 #include "transforms/strategies/shared.h"
 
-enum { LARGEST_OFFSET = 8 };
 /* Cycles for the bounds of the parts, from the sweep of trip counts on Zen 3. */
 enum { CUT_ENTRY = 10 };
 
@@ -18,7 +17,7 @@ static bool need_margin(Guards *guards, const Stmt *loop, const Expr *margin, co
   long multiple;
   long shortfall;
   return expr_as_long(expr_divide(margin, divisor, &rest), &multiple) && multiple > 0 &&
-         expr_as_long(rest, &shortfall) && shortfall >= -LARGEST_OFFSET &&
+         expr_as_long(rest, &shortfall) && shortfall >= -reach_of_taps(guards->nest, loop) &&
          need_nonnegative(guards, loop, margin, REASON_DIVISOR_EXCEEDS_OFFSETS);
 }
 

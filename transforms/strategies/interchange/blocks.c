@@ -70,7 +70,7 @@ void insert_blocks(const Segments *found, Stmt *source, Stmt *work, const Strip 
   for (long vectors = MOST_VECTORS; vectors >= FEWEST_VECTORS; vectors /= 2) {
     long width = vectors * loop_lanes(nest, source);
     if (width * found->bytes * 8 > REGISTERS_FOR_COLUMNS * nest->settings.vector_bits ||
-        width > strip->most || !budget_allows(nest, stmt_size(work)))
+        width > strip->most || !extra_fits(nest, work, 1))
       continue;
     const Expr *fits = at_least(length, width);
     if (!may_repeat(nest, source))

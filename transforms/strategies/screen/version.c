@@ -1,4 +1,5 @@
 /* A screened version is priced by building it beside the loop, and taking it away again. */
+#include "transforms/finish/finish.h"
 #include "transforms/prepare/prepare.h"
 #include "transforms/strategies/reciprocal/reciprocal.h"
 #include "transforms/strategies/screen/screen.h"
@@ -61,6 +62,8 @@ static void price_set_up(const Subject *subject, const Screen *screen, Candidate
 static void price_loop(const Subject *subject, Stmt *loop, Candidate *candidate) {
   simplify_region(subject->nest, loop_body(loop), facts_in_loop(loop));
   Cycles cycles = iteration_cycles(subject->nest, loop, NULL);
+  List shape = loop_shape(subject->nest, loop);
+  if (!find_listing(&shape)) cycles.simd = 0;
   candidate->cycles.scalar += cycles.scalar;
   candidate->cycles.simd += body_pace(&cycles);
   candidate->may_be_simd = cycles.simd > 0;

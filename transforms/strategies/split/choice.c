@@ -112,6 +112,21 @@ static bool has_chain(const Stmt *loop, const Division *division, const List *al
   return false;
 }
 
+/* The benchmark `rows_unit_axis` adds 27 KB with both of its loops split, and 13 KB with the inner one. */
+enum { ROOM_FOR_BOTH = 20 * 1024 };
+
+/* Each copy of the loop would have all versions of an inner one that divides its own index. */
+static bool holds_versions(const Stmt *loop) {
+  EACH_NESTED (inner, loop_body(loop)) {
+    const Stmt *own = enclosing_loop(inner);
+    if (inner->kind == STMT_FOR && inner->site != loop->site && loop_is(inner, TRAIT_OUTER)) return true;
+    if (own->site != loop->site && let_uses_divider(inner) &&
+        expr_mentions(inner->operands[0], own->result) && !stmt_is_frozen(inner))
+      return true;
+  }
+  return false;
+}
+
 static int moving_accesses(Nest *nest, Stmt *loop) {
   int count = 0;
   EACH_OF (Stmt, access, accesses_in(nest, loop)) count += expr_mentions(access->operands[0], loop->result);
@@ -130,7 +145,9 @@ static bool is_candidate(Nest *nest, Stmt *loop, const Division *division, const
       (loop_is(loop, TRAIT_MAIN) && (loop_may_get_vectors(loop) || !loop_is_innermost(loop)) &&
        !clauses_schedule(&as_loop(loop)->clauses));
   if (!loop_is(loop, TRAIT_WHOLE) && !splits_again && !expr_as_number(division->divisor)) return false;
-  return loop_is_innermost(loop) || has_chain(loop, division, all) || foresee_interchange(nest, loop);
+  return loop_is_innermost(loop) ||
+         (has_chain(loop, division, all) && (room_left(nest) >= ROOM_FOR_BOTH || !holds_versions(loop))) ||
+         foresee_interchange(nest, loop);
 }
 
 /* `i * 12 / 8` repeats its steps every two iterations, so the loop is split as for `i / 2`. Other divisions
