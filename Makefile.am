@@ -45,7 +45,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/nesting/dissolve.c transforms/nesting/gather_first.c transforms/nesting/nesting.h \
   transforms/nesting/packets.c transforms/nesting/roll.c \
   transforms/nesting/small_loops.c transforms/nesting/wrapping.c \
-  transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c \
+  transforms/plan/build.c transforms/plan/candidates.c transforms/plan/choose.c transforms/plan/describe.c transforms/plan/distances.c \
   transforms/plan/gate.c transforms/plan/plan.c transforms/plan/planner.h transforms/plan/prices.c \
   transforms/plan/strategy.h transforms/plan/thresholds.c transforms/plan/warm_up.c \
   transforms/policy/budget.c transforms/policy/divisions.c transforms/policy/exemptions.c transforms/policy/functions.c \

@@ -27,13 +27,14 @@ typedef struct {
 
 typedef struct {
   double scalar;
-  double simd;          /* Zero if it would stay scalar. */
-  double unrolled_simd; /* The same where the counts of shifts that step have become constants. */
-  double each_group;    /* What a split takes out of the iterations. */
-  double long_inner;    /* What its inner loops and calls take beside that, unless they are short. */
-  bool groups_divide;   /* That includes a division. */
-  bool is_masked;       /* Its vectors would load or store under a mask. */
-  bool waits;           /* A recurrence through a division sets the pace. */
+  double simd;           /* Zero if it would stay scalar. */
+  double unrolled_simd;  /* The same where the counts of shifts that step have become constants. */
+  double each_group;     /* What a split takes out of the iterations. */
+  double long_inner;     /* What its inner loops and calls take beside that, unless they are short. */
+  bool groups_divide;    /* That includes a division. */
+  bool is_masked;        /* Its vectors would load or store under a mask. */
+  bool loses_by_vectors; /* To strides, so that `simd` is zero. */
+  bool waits;            /* A recurrence through a division sets the pace. */
   long scalar_bytes, vector_bytes; /* Of the body's code. */
 } Cycles;
 

@@ -20,6 +20,8 @@ enum { SCALAR_BYTES = 5, VECTOR_BYTES = 8, WIDENING_BYTES = 16 };
 enum { INNER_COPIES = 4 }; /* An inner loop has a vector form, and tails. */
 /* For each element. GCC loads them one by one, and `lut[a[i]] * s` then takes 0.9 cycles on Zen 5. */
 static const double GATHER_CYCLES = 0.8;
+/* For each element, if its stores skip some. Loads that do so fetch and shuffle all that lies between. */
+static const double SCATTER_CYCLES = 1;
 static const double VECTOR_ISSUE_WIDTH = 2.5;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
   double least;  /* What a counter takes. */
   double stalls; /* An inner loop waits for the divisions before it. */
   double misses;
+  double holes;        /* Cycles that vectors lose to strides. */
   double mispredicted; /* In operations. */
   int widest, gathers;
   bool is_scalar, lacks_shifts, is_masked, groups_divide;
@@ -240,6 +243,15 @@ static bool misses_cache(const Stmt *stmt, const Stmt *loop) {
          !(loop_is_counted(loop) && expr_as_long(loop_trips(loop), &trips) && trips <= ROWS_IN_CACHE);
 }
 
+static double cycles_for_holes(const Iteration *iteration, const Stmt *stmt) {
+  Nest *nest = iteration->nest;
+  if (!stmt_is_access(stmt) || !nest->settings.vector_bits ||
+      !access_leaves_holes(nest, stmt, iteration->loop))
+    return 0;
+  double vectors = 8 * fabs((double)access_step(stmt, iteration->loop)) / (double)nest->settings.vector_bits;
+  return stmt->kind == STMT_STORE ? SCATTER_CYCLES : fmin(vectors, GATHER_CYCLES);
+}
+
 static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
   double share = share_of_iterations(iteration->nest, stmt, iteration->loop);
@@ -273,6 +285,7 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
   if (operations > 0 && working_bits(iteration, stmt) > tally->widest)
     tally->widest = working_bits(iteration, stmt);
   if (misses_cache(stmt, iteration->loop)) tally->misses += share * MISS_CYCLES;
+  tally->holes += cycles_for_holes(iteration, stmt);
   bool is_masked = stmt_is_access(stmt) && course_steps(course_in(iteration, stmt->operands[0])) &&
                    needs_mask(iteration, stmt);
   tally->is_masked |= is_masked;
@@ -311,7 +324,10 @@ Cycles iteration_cycles(Nest *nest, Stmt *loop, const Map *methods) {
   long lanes = loop_lanes(nest, loop);
   bool widens = tally.widest * lanes > 2 * nest->settings.vector_bits;
   cycles.unrolled_simd =
-      fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes) + tally.gathers * GATHER_CYCLES;
+      fmax(vectors / VECTOR_ISSUE_WIDTH, 1 / (double)lanes) + tally.gathers * GATHER_CYCLES + tally.holes;
+  /* Such a loop is kept from the vectorizer. */
+  cycles.loses_by_vectors = tally.holes > 0 && cycles.unrolled_simd > cycles.scalar;
+  if (cycles.loses_by_vectors) cycles.unrolled_simd = 0;
   cycles.simd = tally.lacks_shifts ? 0 : cycles.unrolled_simd;
   cycles.vector_bytes = (long)(vectors * (double)lanes * (widens ? WIDENING_BYTES : VECTOR_BYTES));
   return cycles;

@@ -19,14 +19,16 @@ Method constant_division_method(const Nest *nest, const Stmt *let, long divisor)
                   .has_vector_form = type.bits <= 32};
 }
 
-/* GCC tests for the divisor of a profile, and then divides by that constant. */
+/* A divisor that varies gets no version. GCC tests it for the value of a profile, and divides by that
+ * constant. */
 Method division_method(const Iteration *iteration, const Stmt *let) {
   const Method *given = map_get(iteration->methods, let);
   if (given) return *given;
   const Nest *nest = iteration->nest;
   const Atom *division = source_division(let);
   double wait = divider_latency(nest, let->result->type.bits);
-  if (let_uses_divider(let) && as_let(let)->usual) {
+  if (let_uses_divider(let) && as_let(let)->usual &&
+      !expr_is_invariant(division->args[1], enclosing_loop(let))) {
     Method tested = constant_division_method(nest, let, as_let(let)->usual);
     tested.operations++;
     tested.has_vector_form = false;

@@ -36,6 +36,8 @@ static const struct {
     [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
     [REASON_EXPECTED] = {"the divisor is an expected one", "the divisor is not an expected one"},
     [REASON_LONG_GROUPS] = {"the groups are long enough", "the groups are too short"},
+    [REASON_FAR_STORES] = {"no load follows closely on its store",
+                           "the distance from a store to its load is too short"},
     [REASON_SCALAR_SOURCE] = {"GCC leaves the loop scalar", "GCC already vectorizes the loop"},
     [REASON_NO_RECURRENCE] = {"no dividend waits for the last result",
                               "each dividend waits for the last result, which the divider gives soonest"},

@@ -75,6 +75,19 @@ long access_step(const Stmt *access, const Stmt *loop) {
   return access_stride(access, loop, &stride) ? stride : 0;
 }
 
+bool access_leaves_holes(Nest *nest, const Stmt *access, Stmt *loop) {
+  long step = labs(access_step(access, loop));
+  if (step <= access_bytes(access)) return false;
+  List lanes = {0};
+  EACH_OF (Stmt, other, accesses_in(nest, loop)) {
+    long gap;
+    if (other->kind == access->kind && access_bytes(other) == access_bytes(access) &&
+        expr_as_long(expr_sub(other->operands[0], access->operands[0]), &gap))
+      list_add_once(nest_arena(nest), &lanes, expr_long(&nest->pool, (gap % step + step) % step));
+  }
+  return lanes.count * access_bytes(access) < step;
+}
+
 typedef enum { MEET_ANYWHERE, MEET_IN_PLACE, MEET_NEVER } Meeting;
 
 /* `gap` is the other access's address less the store's. */

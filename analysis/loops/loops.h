@@ -90,6 +90,8 @@ bool load_is_safe(const Stmt *stmt, const Stmt *loop);
 bool access_stride(const Stmt *access, const Stmt *loop, long *stride);
 /* The same, or zero. */
 long access_step(const Stmt *access, const Stmt *loop);
+/* True if it has a constant stride, which it does not fill with its neighbours of the same size. */
+bool access_leaves_holes(Nest *nest, const Stmt *access, Stmt *loop);
 
 typedef struct {
   bool independent;       /* No iteration touches what another stores. */

@@ -47,10 +47,23 @@ bool gains_by_masks(const Nest *nest) {
   return has_tail && nest->settings.vector_bits == WIDE_VECTOR;
 }
 
+/* GCC's own model takes vectors for loops over a few members of a struct, which then ran at a quarter of
+ * their speed. */
+static void keep_scalar_if_slower(Nest *nest, Stmt *loop) {
+  bool has_holes = false;
+  EACH_OF (Stmt, access, accesses_in(nest, loop)) has_holes |= access_leaves_holes(nest, access, loop);
+  if (!has_holes || !as_loop(loop)->is.rewritten || nest->settings.eager || as_loop(loop)->clauses.require ||
+      !iteration_cycles(nest, loop, NULL).loses_by_vectors)
+    return;
+  as_loop(loop)->is.scalar = true;
+  as_loop(loop)->scalar_cause = "its accesses skip so much memory that vectors would be slower";
+}
+
 static bool run(Nest *nest) {
   bool changed = rewrite_loops(nest, INNER_FIRST, part_wide_vectors);
   EACH_OF (Stmt, loop, active_loops(nest)) {
     if (!loop_is_innermost(loop)) continue;
+    keep_scalar_if_slower(nest, loop);
     if (!loop_is(loop, TRAIT_BRIEF)) as_loop(loop)->is.vectorize = true;
     if (loop_looks_vectorizable(loop) && loop_dependence(nest, loop).independent)
       as_loop(loop)->safelen = INT_MAX;

@@ -103,6 +103,7 @@ static bool gate_nest(Nest *nest) {
   if (terms.count > MOST_GATED_LOOPS || !add_gate(nest, place, any, REASON_ENOUGH_TRIPS)) return false;
   Stmt *loop = gated.items[0];
   if (gated.count > 1) return true;
+  gate_distances(nest, loop);
   if (expr_is_visible(loop_trips(loop), place)) set_planned(loop, "from", 0), set_planned(loop, "payback", 0);
   build_stage(nest, AT_GATE);
   return true;

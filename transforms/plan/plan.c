@@ -110,6 +110,11 @@ static void explain(const Subject *subject) {
   nest_remark(nest, REMARK_PLAN, loop->site, "%%%s:%s", name, *plan ? plan : " left as it is");
 }
 
+static bool is_part_of_rewrite(const Stmt *loop) {
+  while (loop && loop_is(loop, TRAIT_WHOLE)) loop = enclosing_loop(loop);
+  return loop != NULL;
+}
+
 /* The first round's prices foresee the later ones. */
 static void estimate(const Subject *subject) {
   Estimate estimate = {.site = subject->loop->site};
@@ -117,6 +122,13 @@ static void estimate(const Subject *subject) {
     estimate.bytes += candidate->chosen * candidate->bytes;
   bool has_choice = chosen_of_rank(subject, RANK_BASE, NULL) || chosen_of_rank(subject, RANK_VERSION, NULL);
   if (has_choice && loop_is(subject->loop, TRAIT_WHOLE)) estimate.gain = expected_speed_up(subject);
+  if (estimate.gain > 0 && subject->nest->settings.profiled && !is_part_of_rewrite(subject->loop)) {
+    double cycles;
+    double gain = profiled_speed_up(subject, &cycles);
+    nest_remark(subject->nest, REMARK_PLAN, subject->loop->site,
+                "%%%s: by the profile: %.0f cycles, and %.2f times as fast", subject->loop->result->name,
+                cycles, gain);
+  }
   Arena *arena = nest_arena(subject->nest);
   LIST_ADD_COPY(arena, &subject->nest->estimates, estimate);
 }

@@ -19,12 +19,19 @@ double expected_cost(const Subject *subject);
 /* How many times as fast a long run of the loop is with the chosen candidates, over likely divisors. */
 double expected_speed_up(const Subject *subject);
 
+/* The same for the divisor and the trip counts of a profile. Gives the loop's cycles in a call of the nest
+ * too. */
+double profiled_speed_up(const Subject *subject, double *cycles);
+
 /* choose.c */
 /* Marks the candidates to build, for all subjects under one budget. */
 void choose_candidates(Nest *nest, const List *subjects);
 /* The same demand, for a version that is built at once. `gain` is what it takes off `expected_cost`.
    An extra one, which is not the main version, needs room in the file's budget too. */
 bool version_pays(const Subject *subject, const char *name, double gain, long bytes, bool is_extra);
+
+/* distances.c: adds to the gate that no load follows closely on its store. */
+void gate_distances(Nest *nest, Stmt *loop);
 
 /* thresholds.c: writes the choice into the plans of the loop and its divisions. */
 void write_plan(const Subject *subject);

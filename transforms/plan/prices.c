@@ -1,6 +1,7 @@
 /* What a loop takes with a set of candidates, over the trip counts and divisors that it is likely to see. */
 #include "transforms/plan/planner.h"
 #include <math.h>
+#include <stdlib.h>
 
 /* Of x86 code, beside the bodies: a scalar loop, and a vector loop with the tests of its tails. */
 enum { SCALAR_LOOP_BYTES = 20, VECTOR_LOOP_BYTES = 140 };
@@ -159,4 +160,19 @@ double expected_speed_up(const Subject *subject) {
   double inner = subject->as_is.long_inner;
   return (subject->baseline + inner) /
          (exp(cost_at(subject, (Call){.is_lucky = true}, trips)) / (double)trips + inner);
+}
+
+double profiled_speed_up(const Subject *subject, double *cycles) {
+  Subject seen = *subject;
+  seen.entries = 1;
+  for (const Stmt *outer = subject->loop; (outer = enclosing_loop(outer));)
+    seen.entries *= fmax((double)as_loop(outer)->trips, 1);
+  long trips = as_loop(subject->loop)->trips > 0 ? as_loop(subject->loop)->trips : long_run(subject);
+  long step = 1;
+  if (subject->by) expr_as_long(subject->by->slope, &step);
+  long usual = subject->by ? as_let(subject->by->let)->usual / labs(step) : 0;
+  long period = subject->period ? subject->period : usual ? usual : LONG_GROUP;
+  double before = subject->baseline * (double)trips;
+  *cycles = before * seen.entries * subject->share;
+  return before / best_cycles(&seen, (Call){{trips, period, seen.entries > USUAL_GROUP}, true}, period);
 }

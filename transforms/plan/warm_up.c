@@ -5,9 +5,9 @@
 #include "transforms/plan/planner.h"
 
 static bool warm_up(Nest *nest, Stmt *loop, long count) {
-  long low;
-  if (!expr_as_long(loop_low(loop), &low) || !budget_allows(nest, stmt_size(loop))) return false;
-  const Expr *end = expr_long(&nest->pool, low + count);
+  const Expr *end = expr_plus(loop_low(loop), count);
+  if (!prove_fits(facts_at(loop), end, nest_index_type()) || !budget_allows(nest, stmt_size(loop)))
+    return false;
   Region added = {0};
   Stmt *first =
       append_loop_like(nest, loop, &added, loop_low(loop),

@@ -48,7 +48,7 @@ static const Applicant *find_waiting(const FileBudget *budget, const Applicant *
 
 long room_for(SourceFunction *function, SourceLoop *loop) {
   const FileBudget *budget = function->budget;
-  if (function->options->eager || !loop->outer) return INT_MAX;
+  if (!loop->outer || insists(function, loop)) return INT_MAX;
   Applicant nest = applicant_for(function, loop);
   const Applicant *itself = find_waiting(budget, &nest);
   long spare = budget->bytes - FIRST_VERSION_BYTES;

@@ -9,7 +9,7 @@ enum { LARGEST_INTERCHANGED_NEST = 128 };
    The mean of an inner loop may hide long runs: that of the benchmark `ntt_forward` is five. */
 enum { LEAST_REPEATS = 6, LEAST_INNER_REPEATS = 2 };
 
-static bool insists(const SourceFunction *function, const SourceLoop *loop) {
+bool insists(const SourceFunction *function, const SourceLoop *loop) {
   EACH_ITEM (SourceLoop, inner, loop->inner)
     if (insists(function, inner)) return true;
   Clauses clauses = clauses_for(loop);

@@ -43,6 +43,8 @@ typedef struct {
   bool whole;      /* The loops in it are too. */
 } Exemption;
 
+/* True if a clause in the nest, or an argument for tests, overrules all estimates. */
+bool insists(const SourceFunction *function, const SourceLoop *loop);
 /* True for an innermost loop that a profile shows to be too short for any rewrite. */
 bool is_seen_short(SourceFunction *function, SourceLoop *loop);
 Exemption find_exemption(SourceFunction *function, SourceLoop *loop);

@@ -11,13 +11,15 @@ static bool has_premise(const Case *that, const Expr *divisor) {
   return false;
 }
 
-/* Takes the hints off the divisions. Returns the shortest period that they give an index, or zero. */
-static long take_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
+/* Returns the shortest period that the hints give an index, or zero. */
+static long read_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
   long shortest = 0;
   EACH_OF (Division, division, loop_divisions(nest, loop)) {
     long value = as_let(division->let)->usual;
-    as_let(division->let)->usual = 0;
-    if (!value || !division_is_slow(division) || !expr_is_total(facts_at(loop), division->divisor)) continue;
+    if (!value || !division_is_slow(division) || !expr_is_total(facts_at(loop), division->divisor) ||
+        decide(facts_at(loop), expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value))) ==
+            ANSWER_NO)
+      continue;
     Method method = constant_division_method(nest, division->let, value);
     map_put(methods, division->let, arena_copy(nest_arena(nest), &method, sizeof method));
     if (!has_premise(usual, division->divisor))
@@ -27,20 +29,13 @@ static long take_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
   return shortest;
 }
 
-static void forget_hints(Nest *nest, Stmt *loop, const Case *usual) {
-  EACH_OF (Stmt, let, stmt_subtree(nest, loop))
-    if (source_division(let) && has_premise(usual, expr_bare(source_division(let)->args[1])))
-      as_let(let)->usual = 0;
-}
-
 static bool observe_loop(Nest *nest, Stmt *loop) {
   Case usual = {.purpose = PURPOSE_USUAL, .other_name = "other divisors"};
   Map methods = map_new(nest_arena(nest));
-  long period = take_hints(nest, loop, &usual, &methods);
+  long period = read_hints(nest, loop, &usual, &methods);
   if (!usual.premises.count || loop_is_scheduled(loop) || !budget_allows(nest, 2 * stmt_size(loop)) ||
       !constants_pay(nest, loop, &methods, period))
     return false;
-  forget_hints(nest, loop, &usual);
   /* Each copy keeps a version of its own, for the guards that only it needs. */
   Branch branch = specialize(nest, make_version(nest, loop, loop), &usual);
   if (branch.copy) nest_rewrote(nest, loop->site, "added a version for the divisors of the profile");

@@ -6,7 +6,6 @@
 #include "transforms/strategies/shared.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Cycles on Zen 3: for each run beside its tiles, and from the gate to a loop that is not in a group. */
 enum { TILED_RUN = 2, WAY_IN = 100 };
@@ -14,25 +13,10 @@ enum { COPIED_LOOP_BYTES = 120 };
 
 extern const Strategy tiles_strategy;
 
-/* The bytes of one stride that accesses like this one cover. */
-static long covered_bytes(Nest *nest, const List *accesses, const Stmt *access, long stride) {
-  List lanes = {0};
-  EACH_ITEM (Stmt, other, *accesses) {
-    long gap;
-    if (other->kind == access->kind && expr_as_long(expr_sub(other->operands[0], access->operands[0]), &gap))
-      list_add_once(nest_arena(nest), &lanes, expr_long(&nest->pool, (gap % stride + stride) % stride));
-  }
-  return lanes.count * access_bytes(access);
-}
-
 /* True if every access that moves covers its array without gaps. */
 static bool loop_is_dense(Nest *nest, Stmt *loop) {
-  List accesses = accesses_in(nest, loop);
-  EACH_ITEM (Stmt, access, accesses) {
-    long stride;
-    if (!access_stride(access, loop, &stride)) return false;
-    if (stride && covered_bytes(nest, &accesses, access, labs(stride)) < labs(stride)) return false;
-  }
+  EACH_OF (Stmt, access, accesses_in(nest, loop))
+    if (!access_stride(access, loop, &(long){0}) || access_leaves_holes(nest, access, loop)) return false;
   return true;
 }
 

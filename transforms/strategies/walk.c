@@ -5,8 +5,11 @@
 
 #include <stdlib.h>
 
-/* Cycles for a run's tests, as for a split's. Guesses: a tensor's rank, and the length of its last axis. */
-enum { RUN_TESTS = 10, USUAL_RANK = 4, USUAL_RUN = 64 };
+/* Cycles for a run's tests, as for a split's. The last axis of a tensor is 400 long in the median benchmark.
+ */
+enum { RUN_TESTS = 10, USUAL_RUN = 256 };
+/* The rank for which the dimensions of the benchmarks' tensors are declared, as those of ggml are. */
+enum { USUAL_RANK = 4 };
 
 /* A run of `i += step` costs as much as so many iterations with a counter, on Zen 5. */
 enum { SHORTEST_RUN = 16 };
@@ -87,7 +90,7 @@ static bool can_walk(Guards *guards, Stmt *loop, const List *excluded, Slice *sl
       need_divisor(guards, loop, division->divisor);
   *slice = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, false);
   IndexKind kind = index_kind(slice);
-  if (kind == INDEX_TENSOR && !(loop_is_counted(loop) && runs_at_most(loop, USUAL_RUN / 4))) {
+  if (kind == INDEX_TENSOR && !(loop_is_counted(loop) && runs_at_most(loop, SHORTEST_RUN))) {
     Slice with_rows = find_slice(guards->nest, loop, BREAKS_AT_CARRY, excluded, true);
     if (with_rows.divisions.count >= slice->divisions.count && need_own_memory(guards, &with_rows)) {
       *slice = with_rows;
@@ -120,7 +123,8 @@ static void propose(Subject *subject) {
     bool is_inner = enclosing_loop(let) != subject->loop;
     double wait = divider_latency(subject->nest, let->result->type.bits) * (is_inner ? USUAL_RANK / 2.0 : 1);
     each_run += wait;
-    if (is_inner) subject->baseline += wait / 2;
+    if (is_inner) subject->baseline += wait;
+    if (is_inner) subject->as_is.long_inner = 0;
     set_method(subject, walk, let, METHOD_OF_GROUPS);
   }
   walk->entry += each_run;
