@@ -85,15 +85,18 @@ bool is_due_now(gimple *stmt) {
   return true;
 }
 
+void end_silence() {
+  if (silenced.empty()) return;
+  for (cl_optimization *each : std::exchange(silenced, {})) each->x_flag_value_profile_transformations = 1;
+  flag_value_profile_transformations =
+      TREE_OPTIMIZATION(optimization_current_node)->x_flag_value_profile_transformations != 0;
+}
+
 } // namespace
 
 /* Each function has the flag among its own options, which GCC loads when it turns to it. */
 void postpone_value_profiles(void *next, void *) {
-  if (!silenced.empty()) {
-    for (cl_optimization *each : std::exchange(silenced, {})) each->x_flag_value_profile_transformations = 1;
-    flag_value_profile_transformations =
-        TREE_OPTIMIZATION(optimization_current_node)->x_flag_value_profile_transformations != 0;
-  }
+  end_silence();
   const opt_pass *pass = static_cast<opt_pass *>(next);
   if (pass->type != SIMPLE_IPA_PASS || strcmp(pass->name, "profile") != 0 || !flag_branch_probabilities ||
       !flag_value_profile_transformations || !may_rewrite())
@@ -107,7 +110,9 @@ void postpone_value_profiles(void *next, void *) {
   is_postponed = true;
 }
 
+/* GCC announces a pass only once it is through its gate. */
 bool has_value_profile() {
+  end_silence();
   return (is_postponed || (in_lto_p && may_rewrite())) && VALUE_HISTOGRAMS(cfun) &&
          flag_value_profile_transformations && profile_status_for_fn(cfun) == PROFILE_READ;
 }

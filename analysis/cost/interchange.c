@@ -4,7 +4,7 @@
 
 /* In operations: to go round a loop, to replace a division, and to enter a vector loop with its tails. */
 enum { LOOP_OPERATIONS = 2, DIVISION_OPERATIONS = 5, ENTRY_OPERATIONS = 12 };
-/* A guess at the taps along one axis. */
+/* The taps along one axis: the fewest that a centred window has, so that no gain is overrated. */
 enum { USUAL_TAPS = 3, LARGEST_BODY = 200 };
 
 static Course course_in_strip(Evolution *evolution, Stmt *stmt, Course plain) {

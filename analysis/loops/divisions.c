@@ -72,10 +72,16 @@ bool quotient_is_wanted(const Stmt *let) {
   return false;
 }
 
+/* A short period is ordinary input there, where elsewhere it means a short loop. */
+static bool loop_is_in_groups(const Stmt *loop) {
+  const Stmt *outer = enclosing_loop(loop);
+  return outer && outer->site == loop->site;
+}
+
 long reach_of_taps(Nest *nest, const Stmt *loop) {
   enum { REACH_OF_TAP = 8, PLAIN_ACCESSES = 2 };
   long taps = accesses_in(nest, (Stmt *)loop).count - PLAIN_ACCESSES;
-  return REACH_OF_TAP * (taps > 1 ? taps : 1);
+  return REACH_OF_TAP * (taps > 1 && !loop_is_in_groups(loop) ? taps : 1);
 }
 
 bool division_steers(Nest *nest, const Division *division, const Stmt *loop, bool counts_tests) {

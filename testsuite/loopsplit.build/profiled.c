@@ -43,6 +43,12 @@ NOIPA void copy(int *y, const int *x, size_t bytes) {
   y[0]++;
 }
 
+/* It has no pragma, and GCC would interchange it. */
+NOIPA void down_columns(int d) {
+  for (int column = 0; column < 32; column++)
+    for (int row = 0; row < 30; row++) out[32 * row + column] += in[32 * row + column] / d;
+}
+
 static void show(void) {
   unsigned sum = 0;
   for (int at = 0; at < LENGTH; at++) sum = sum * 31 + (unsigned)out[at];
@@ -61,6 +67,7 @@ int main(int argc, char **argv) {
     buckets((unsigned *)out, LENGTH, 64);
     digits(out, (unsigned)round, 10);
     copy(out, in, 24);
+    down_columns(7);
     one_divisor(out, in, LENGTH, 30);
     usual_divisor(out, in, LENGTH, round % 5 ? 24 : 9 + round);
     wraps_once(out, in, (unsigned)round, 700, 701 + (unsigned)round);

@@ -112,7 +112,7 @@ bool add_overlap_tests(Subject *subject, Candidate *candidate, Guards *guards) {
     EACH_ITEM (Stmt, guard, guards->added)
       if (guard->kind == STMT_GUARD && as_guard(guard)->claim == REASON_APART)
         list_add(nest_arena(subject->nest), &added, guard);
-    SetUp tests = price_guards(subject->nest, &added);
+    SetUp tests = price_guards(subject->nest, &added, subject->loop);
     subject->overlap_tests = arena_copy(nest_arena(subject->nest), &tests, sizeof tests);
     guards_undo(guards, kept);
   }

@@ -45,6 +45,7 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
   double least = subject->nest->settings.cautious ? LEAST_AUTOMATIC_SPEED_UP : LEAST_SPEED_UP;
   if (candidate->is_in_place) least = LEAST_SPEED_UP; /* It risks neither set-up nor a gate. */
   bool shares_set_up = enclosing_loop(subject->loop) && candidate->entry <= subject->start.entry;
+  least = fmax(least, candidate->least_speed_up);
   if (candidate->cycles.waits) least = shares_set_up ? LEAST_NESTED_SPEED_UP : LEAST_SCALAR_SPEED_UP;
   if (!saves_divider) least = LEAST_SCALAR_SPEED_UP;
   /* A short, cheap loop inside another loses a sixth to its gate. Unasked, only SIMD is worth that risk. */

@@ -8,7 +8,8 @@
 enum { COLD_START = 72, WARM_START = 8, USUAL_ENTRIES = 16 };
 enum { SMALL_TRIPS = 128 }; /* Any set-up is repaid by then. */
 
-/* A guess at the share of the work that an edge does. */
+/* The share of the work that an edge is credited with. It does 0.23 in the kernels of `make bench`, but few
+   of its iterations fill a vector. */
 static const double MINOR_SHARE = 0.1;
 
 static long known_trips(const Stmt *loop) {
@@ -32,9 +33,10 @@ double likely_entries(const Stmt *loop) {
   return entries;
 }
 
-SetUp price_guards(Nest *nest, const List *statements) {
+SetUp price_guards(Nest *nest, const List *statements, const Stmt *loop) {
   SetUp set_up = {0};
   Map seen = map_new(nest_arena(nest));
+  if (enclosing_loop(loop) && loop_is_counted(loop)) expr_cycles(nest, loop_trips(loop), &seen);
   EACH_ITEM (Stmt, guard, *statements)
     if (guard->kind == STMT_GUARD)
       *(enclosing_loop(guard) ? &set_up.entry : &set_up.shared) +=
@@ -48,15 +50,17 @@ static void add_guards(Subject *subject) {
     if (enclosing_loop(at) == enclosing_loop(subject->loop) || !enclosing_loop(at))
       for (const Stmt *earlier = at->prev; earlier; earlier = earlier->prev)
         list_add(nest_arena(subject->nest), &prologues, earlier);
-  SetUp set_up = price_guards(subject->nest, &prologues);
+  SetUp set_up = price_guards(subject->nest, &prologues, subject->loop);
   subject->start.entry = set_up.entry;
   subject->nest_guards = set_up.shared;
   subject->nest_set_up = (subject->nest->settings.nested ? WARM_START : COLD_START) + set_up.shared;
 }
 
-/* Exceptions are rare. A test of the index, or of a group, is no search that may end at any moment. */
+/* Exceptions are rare. A test of the index is no search that may end at any moment. Nor is one of a group, in
+   a loop that is there for its stores. */
 static bool leaves_early(Nest *nest, Stmt *loop) {
   if (!loop_is_counted(loop)) return true;
+  bool stores = region_has_kind(loop_body(loop), STMT_STORE) || loop_carries_values(loop);
   Method by_groups = METHOD_OF_GROUPS;
   Map grouped = map_new(nest_arena(nest));
   EACH_OF (Division, division, (region_has_exit(loop_body(loop)) ? loop_divisions(nest, loop) : (List){0}))
@@ -67,7 +71,9 @@ static bool leaves_early(Nest *nest, Stmt *loop) {
     while (choice->kind == STMT_BLOCK) choice = stmt_parent(choice);
     if (choice->kind == STMT_OPAQUE && choice->region_count == 1) continue;
     Iteration iteration = iteration_of(nest, loop, &grouped);
-    if (choice->kind != STMT_IF || course_is_wild(course_in(&iteration, choice->operands[0]))) return true;
+    if (choice->kind != STMT_IF || course_is_wild(course_in(&iteration, choice->operands[0])) ||
+        (!stores && !expr_of_index(choice->operands[0], loop)))
+      return true;
   }
   return false;
 }

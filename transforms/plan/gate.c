@@ -9,9 +9,8 @@
 
 enum { MOST_GATED_LOOPS = 4, LARGEST_COPIED_SOURCE = 16 };
 
-/* They repay a division for the trip count. A grid-stride loop of four iterations lost a tenth to it on
- * Zen 5. */
-enum { COUNTING_ITERATIONS = 2 };
+/* They repay a division for the trip count. */
+enum { COUNTING_ITERATIONS = 1 };
 
 static Stmt *original_version(const Stmt *loop) {
   Stmt *outer = stmt_parent(loop);

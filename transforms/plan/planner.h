@@ -5,8 +5,9 @@
 #include "transforms/plan/strategy.h"
 
 /* describe.c */
-/* What those of the statements that are guards cost inside loops, and outside all. */
-SetUp price_guards(Nest *nest, const List *statements);
+/* What those of the statements that are guards cost inside loops, and outside all. An inner loop's trip count
+   is no part of that, as its short runs compute it too. */
+SetUp price_guards(Nest *nest, const List *statements, const Stmt *loop);
 Subject *describe_loop(Nest *nest, Stmt *loop);
 
 /* prices.c */

@@ -9,7 +9,8 @@ enum { SCALAR_LOOP_BYTES = 20, VECTOR_LOOP_BYTES = 140 };
 enum { LONG_LOOP = 1024 };
 
 static const long likely_trips[] = {4, 8, 16, 32, 64, 256, 1024, 4096};
-/* A guess, in percent. Powers of two are the commonest, and subsampling by 2 most of all. */
+/* In percent. No clock can measure what callers pass: `make bench` lists its kernels' divisors, of which 14%
+   are under 8. Short ones weigh more here, since only they need versions of their own. */
 static const struct {
   long period, weight;
 } likely_periods[] = {{1, 8},  {2, 16}, {3, 7},   {4, 12}, {5, 3},   {6, 3},   {7, 2},

@@ -30,6 +30,7 @@ struct Candidate {
   long size, bytes;       /* The statements that it adds, and the code that GCC is likely to make of them. */
   long period;            /* The length of group that it is meant for. Zero stands for long ones. */
   double rows;            /* If above 1, so many runs of the loop are likely to share what it prepares. */
+  double least_speed_up;  /* That it must promise, if that is more than others must. */
   Demand demand;          /* When it is built whatever it gains. */
   Candidate *backup;      /* It is built too, in a plain form, for the calls that fail this one's guards. */
   bool is_partial;        /* A later strategy may extend it to the divisions that it leaves. */

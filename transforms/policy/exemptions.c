@@ -29,7 +29,7 @@ static bool would_be_interchanged(SourceFunction *function, SourceLoop *outer) {
                  !run_pipeline(nest, NULL, "simplify,induction", NULL, NULL) &&
                  nest_invites_interchange(nest);
   nest_free(nest);
-  return outer->awaits_interchange = invites;
+  return invites;
 }
 
 static bool holds_interchange(SourceFunction *function, SourceLoop *loop) {
@@ -55,13 +55,13 @@ Exemption find_exemption(SourceFunction *function, SourceLoop *loop) {
   if (insists(function, loop) || !survey_of(function, loop)->divides) return (Exemption){0};
   if (function->stack.is_nearly_full && !is_requested(loop) && !holds_pragma(loop))
     return (Exemption){"it could take the frame past the limit of -Wframe-larger-than or -Wstack-usage",
-                       true};
-  if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", true};
+                       .whole = true};
+  if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", .whole = true};
   if (is_seen_short(function, loop))
-    return (Exemption){"the profile shows that it runs only a few times", true};
+    return (Exemption){"the profile shows that it runs only a few times", .whole = true};
   if (would_be_interchanged(function, loop->inner.count ? loop : loop->outer))
-    return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true};
+    return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true, true};
   return holds_interchange(function, loop)
-             ? (Exemption){"GCC interchanges two loops in it, which a rewrite would prevent", false}
+             ? (Exemption){"GCC interchanges two loops in it, which a rewrite would prevent", .whole = false}
              : (Exemption){0};
 }

@@ -41,6 +41,7 @@ const char *refusal_for_vector_math(SourceFunction *function, SourceLoop *root, 
 typedef struct {
   const char *why; /* Null if the loop is not exempt. */
   bool whole;      /* The loops in it are too. */
+  bool awaits_interchange;
 } Exemption;
 
 /* True if a clause in the nest, or an argument for tests, overrules all estimates. */

@@ -175,6 +175,7 @@ static void optimize_or_descend(SourceFunction *function, SourceLoop *loop, Moti
   } else if (exemption.why) {
     add_finding(function, findings, REMARK_OVERRULED, loop,
                 arena_format(function->arena, "the loop stays, as no rewrite would pay: %s", exemption.why));
+    loop->awaits_interchange |= exemption.awaits_interchange && !motive.is_trial;
     if (exemption.whole) return;
   } else {
     const char *refusal = optimize_nest(function, loop, motive, findings);

@@ -33,8 +33,8 @@ static bool observe_loop(Nest *nest, Stmt *loop) {
   Case usual = {.purpose = PURPOSE_USUAL, .other_name = "other divisors"};
   Map methods = map_new(nest_arena(nest));
   long period = read_hints(nest, loop, &usual, &methods);
-  if (!usual.premises.count || loop_is_scheduled(loop) || !budget_allows(nest, 2 * stmt_size(loop)) ||
-      !constants_pay(nest, loop, &methods, period))
+  if (!usual.premises.count || loop_is_scheduled(loop) || as_loop(loop)->clauses.simd ||
+      !budget_allows(nest, 2 * stmt_size(loop)) || !constants_pay(nest, loop, &methods, period))
     return false;
   /* Each copy keeps a version of its own, for the guards that only it needs. */
   Branch branch = specialize(nest, make_version(nest, loop, loop), &usual);

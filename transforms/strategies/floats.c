@@ -11,8 +11,8 @@
 enum { SINGLE_BITS = 17 };
 /* In simple operations. `divide_elementwise` takes about a cycle for each element on Zen 5. */
 enum { SINGLE_WEIGHT = 10, DOUBLE_WEIGHT = 24 };
-/* An estimate, for reading the status and writing it. */
-enum { STATUS_CYCLES = 30 };
+/* For reading the status and writing it, on Zen 5. */
+enum { STATUS_CYCLES = 35 };
 
 extern const Strategy floats_strategy;
 

@@ -16,6 +16,10 @@ enum { LEAST_ROUNDS = 4, LEAST_ENTRIES = 8 };
 enum { TEST_OPERATIONS = 1, ENTRY_OPERATIONS = 3, LESSON_BYTES = 80 };
 enum { IN_VARIABLES = 1, IN_TABLE };
 
+/* Under a test, the divider's share of the time is uncertain. Where the model saw 1.13, for sums into windows
+   of time, the loop ran at 0.91 of its speed on Zen 5. */
+static const double LEAST_SPEED_UP = 1.2;
+
 extern const Strategy remember_strategy;
 
 static Type word_of(const Nest *nest) { return type_of(TYPE_UNSIGNED, (int)nest->settings.widest_bits / 2); }
@@ -190,6 +194,7 @@ static bool take_division(const Subject *subject, Candidate *candidate, const Di
   set_method(subject, candidate, division->let, method);
   add_step(subject, candidate, "remember", 1);
   candidate->bytes += LESSON_BYTES;
+  if (!runs_every_iteration(division->let, subject->loop)) candidate->least_speed_up = LEAST_SPEED_UP;
   if (home == IN_TABLE) candidate->shared += divider_latency(nest, word_of(nest).bits) * LEAST_ROUNDS;
   return true;
 }
