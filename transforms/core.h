@@ -42,6 +42,7 @@ typedef struct {
   long profiled_trips; /* Negative without a profile. */
   long runs;           /* Of its busiest block, by a profile. Or zero. */
   bool cold, calls;
+  bool stores;                 /* To other than local variables. */
   bool divides;                /* It has a division, shift or mask, at any depth. */
   bool calls_inexact_math;     /* Itself, of a function whose vector form rounds otherwise. */
   List divisions;              /* Its own. */

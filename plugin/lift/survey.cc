@@ -88,6 +88,7 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
     survey.statements++;
     survey.runs = std::max(survey.runs, measured_runs(gimple_bb(stmt)->count));
     survey.divides |= stmt_divides(stmt);
+    survey.stores |= gimple_store_p(stmt) && !auto_var_p(get_base_address(gimple_get_lhs(stmt)));
     if (is_gimple_call(stmt)) survey_call(stmt, &survey);
     bool is_own = gimple_bb(stmt)->loop_father == loop;
     survey.calls_inexact_math |= is_own && has_inexact_vector_form(stmt);

@@ -127,8 +127,8 @@ class Bench:
                 for name in ("plugin", "limit"):
                     series[f"rows of {length}, {name}"][divisor] = ns["gcc"] / ns[name]
             row(divisor, *(points[divisor] for points in series.values()))
-        if self.args.charts:
-            (self.args.charts / "sweep.svg").write_text(chart(series))
+        if self.args.chart:
+            self.args.chart.write_text(chart(series))
 
     def trips(self) -> None:
         shown = [1, 2, 4, 8, 12, 16, 24, 32, 48, 64]
@@ -180,8 +180,8 @@ class Bench:
                 row(name, *points[name], errors[name])
         row(f"**mean of all {len(errors)}**", "", "", geometric_mean(errors.values()))
         row("**typical factor**", "", "", geometric_mean(max(error, 1 / error) for error in errors.values()))
-        if self.args.charts:
-            (self.args.charts / "estimates.svg").write_text(scatter(points, LARGEST_ERROR))
+        if self.args.plot:
+            self.args.plot.write_text(scatter(points, LARGEST_ERROR))
 
     def constants(self) -> None:
         table("Constants of the cost model", "Constant", "In the source", "Measured")
@@ -231,7 +231,8 @@ def main() -> None:
     parser.add_argument("--clang", default="clang")
     parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))
     parser.add_argument("--flags", default="-O3 -march=native")
-    parser.add_argument("--charts", type=Path, help="write sweep.svg and estimates.svg into that folder")
+    parser.add_argument("--chart", type=Path, help="write the sweep there as SVG")
+    parser.add_argument("--plot", type=Path, help="write the estimates there as SVG")
     parser.add_argument("--save", type=Path, help="write each loop's speed-up there")
     parser.add_argument("--against", type=Path, help="compare with what --save wrote, and fail if a loop has lost a fifth")
     args = parser.parse_args()

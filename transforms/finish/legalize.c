@@ -15,6 +15,15 @@ static const Expr *restate(const Nest *nest, const Expr *e, const Map *values) {
   return expr_fits_machine(nest, e) ? e : NULL;
 }
 
+/* Guards that share a copy also share what they compute from it. */
+static const Stmt *earlier_copy(const Stmt *guard, const Symbol *symbol, Type type) {
+  const Stmt *let = guard->prev;
+  while (let &&
+         !(stmt_is_kept(let) && let->operands[0] == symbol->expr && type_equal(let->result->type, type)))
+    let = let->prev;
+  return let;
+}
+
 /* Restates the guard over copies of its symbols that have at most `bits` bits, if that is enough. */
 static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
   Map values = map_new(nest_arena(nest));
@@ -23,8 +32,11 @@ static bool bound_symbols(Nest *nest, Stmt *guard, int bits) {
     if (symbol->type.kind == TYPE_POINTER || symbol->type.bits <= bits) continue;
     Type narrow = type_of(symbol->type.kind, bits);
     const Expr *fits = expr_binary(OP_EQ, expr_unary(OP_WRAP, narrow, symbol->expr), symbol->expr);
-    as_guard(region_append(&added, make_unary(nest, STMT_GUARD, fits)))->claim = REASON_TESTABLE_SIZES;
-    Stmt *let = region_append(&added, make_kept(nest, symbol->name, narrow, symbol->expr));
+    const Stmt *let = earlier_copy(guard, symbol, narrow);
+    if (!let) {
+      as_guard(region_append(&added, make_unary(nest, STMT_GUARD, fits)))->claim = REASON_TESTABLE_SIZES;
+      let = region_append(&added, make_kept(nest, symbol->name, narrow, symbol->expr));
+    }
     map_put(&values, symbol, let->result->expr);
   }
   const Expr *bounded = restate(nest, guard->operands[0], &values);

@@ -13,6 +13,9 @@ static const double LEAST_SPEED_UP = 1.05, LEAST_AUTOMATIC_SPEED_UP = 1.15, LEAS
    gives a reciprocal 1.36, and the measured figure on Zen 5 is 1.0. The short chains of an inner loop
    overlap, and gain 1.4. */
 static const double LEAST_SCALAR_SPEED_UP = 1.4, LEAST_NESTED_SPEED_UP = 1.3;
+/* Once the first versions alone overdraw the file's budget. In QuEST, those below it took a third of the
+   added code, for gains within the model's error. */
+static const double LEAST_SPEED_UP_OVER_BUDGET = 1.7;
 /* For `x[i] * (i % 7)` it gives 1.5 times GCC's own vector loop, and the measured figure is 0.74. */
 static const double LEAST_SPEED_UP_OVER_SIMD = 2.5;
 
@@ -46,6 +49,8 @@ bool promises_enough(const Subject *subject, const Candidate *candidate) {
   if (candidate->is_in_place) least = LEAST_SPEED_UP; /* It risks neither set-up nor a gate. */
   bool shares_set_up = enclosing_loop(subject->loop) && candidate->entry <= subject->start.entry;
   least = fmax(least, candidate->least_speed_up);
+  if (subject->nest->settings.cautious && !subject->nest->settings.room && !candidate->is_in_place)
+    least = LEAST_SPEED_UP_OVER_BUDGET;
   if (candidate->cycles.waits) least = shares_set_up ? LEAST_NESTED_SPEED_UP : LEAST_SCALAR_SPEED_UP;
   if (!saves_divider) least = LEAST_SCALAR_SPEED_UP;
   /* A short, cheap loop inside another loses a sixth to its gate. Unasked, only SIMD is worth that risk. */

@@ -223,12 +223,14 @@ const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop) {
   return why ? why : "a gain of less than 15%";
 }
 
-/* The loops in it are then nests of their own, and the rest of it is not copied. */
+/* The loops in it are then nests of their own, and the rest of it is not copied. One that fills a row is
+   likely to take most of the time. */
 static bool lacks_room(SourceFunction *function, SourceLoop *loop, Motive motive) {
-  bool holds_nest = false;
-  EACH_ITEM (SourceLoop, inner, loop->inner) holds_nest |= holds_promise(function, inner, motive);
+  bool holds_work = false;
+  EACH_ITEM (SourceLoop, inner, loop->inner)
+    holds_work |= holds_promise(function, inner, motive) || survey_of(function, inner)->stores;
   const LoopSurvey *survey = survey_of(function, loop);
-  return holds_nest && !survey->has_digits && !only_repeats(function, loop) &&
+  return holds_work && !survey->has_digits && (survey->keeps_divider || !only_repeats(function, loop)) &&
          room_for(function, loop) < survey->statements * BYTES_OF_REWRITTEN_STATEMENT;
 }
 
