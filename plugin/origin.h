@@ -3,6 +3,7 @@
 #define LOOPSPLIT_ORIGIN_H
 
 #include "plugin/outline.h"
+#include "plugin/queries.h"
 
 /* By the IR's Merge. */
 constexpr tree_code MERGE_CODES[] = {ERROR_MARK, PLUS_EXPR,    MINUS_EXPR,   MIN_EXPR,
@@ -34,6 +35,7 @@ struct Origin {
   std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
   std::map<gimple *, Fusion> fusions; /* By the addition. */
+  std::set<gimple *> converted;       /* Products and fusions that plain GCC may take out of their branch. */
   std::set<gimple *> free_products;   /* GCC may fuse these as it likes. All others stay apart. */
   std::map<const class loop *, location_t> traced_at; /* Where `trace` says that each loop is. */
   bool function_has_calls;                            /* With side effects, in the nest or outside it. */
@@ -41,6 +43,9 @@ struct Origin {
   bool contains(basic_block block) const { return order.count(block) != 0; }
   bool defines(tree value) const {
     return TREE_CODE(value) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(value)));
+  }
+  bool pins(gimple *stmt) const {
+    return fusions.count(stmt) || (is_product(stmt) && products_get_brackets() && !free_products.count(stmt));
   }
   /* A restrict promise from a function inlined into the nest holds for one call only. */
   bool trusts_clique(unsigned clique) const { return clique <= 1 || clique == root->owned_clique; }

@@ -13,6 +13,11 @@ bool has_inexact_vector_form(const gimple *stmt);
 bool is_square(const gimple *stmt);
 /* True if GCC fuses products with sums at will, but may not regroup them. */
 inline bool fusion_is_pinned() { return flag_fp_contract_mode == FP_CONTRACT_FAST && !flag_associative_math; }
+/* True if a copy of a product gets brackets, so that GCC does not fuse it. */
+inline bool products_get_brackets() {
+  return !flag_associative_math && (VECTORIZER_IGNORES_FP_CONTRACT || fusion_is_pinned());
+}
+bool is_product(const gimple *stmt);
 /* -ffreestanding and -fno-builtin clear the first flag, which reaches a link-time optimization but does not
    survive `#pragma GCC optimize`. The second exists only in the compilers for C and its kin. */
 inline bool is_freestanding() {
@@ -33,6 +38,9 @@ vec<data_reference_p> data_references_in(class loop *loop);
 std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 /* True if GCC's vectorizer takes loops of unknown length unasked, as at -O3. */
 bool vectorizes_any_loop();
+bool may_be_vectorized(class loop *loop);
+/* True if plain GCC may take this floating-point arithmetic out of its branch, to vectorize the loop. */
+bool may_be_if_converted(gimple *stmt);
 /* True if the loop's counts are measured. */
 inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
 /* Zero without a profile. */

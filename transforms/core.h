@@ -52,6 +52,7 @@ typedef struct {
   /* The core sums up the rest. */
   bool keeps_divider; /* It divides by a run-time value. */
   bool uses_divider;  /* It divides by an invariant. */
+  bool repeats_one;   /* It divides one invariant by another. */
   bool promises;      /* It has a division that a rewrite may well remove. */
   bool takes_digits;  /* It may be a loop over dimensions, which serves the loop around it. */
   bool has_digits;    /* Such a loop is in it. */

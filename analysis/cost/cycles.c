@@ -14,7 +14,7 @@ enum { INNER_TRIPS = 4, LONG_INNER_TRIPS = 32 };
 /* A call that no pragma vouches for may be so long that one division is lost in it. Allocating, printing and
    parsing take 150 on Zen 5, and a rewrite must gain beside more than twice that. A call under a condition is
    taken to be rare, as that which grows a vector is. */
-enum { LONG_CALL_OPERATIONS = 400 };
+enum { CALL_OPERATIONS = 150, LONG_CALL_OPERATIONS = 400 };
 /* A walk down a column of 256 floats stays in four sets of the cache, at 6 cycles an access on Zen 3. */
 enum { CONFLICTING_STRIDE = 1024, ROWS_IN_CACHE = 32, MISS_CYCLES = 6 };
 /* Of x86 code for an operation. The shuffles that widen and pack double a vector loop. */
@@ -254,6 +254,11 @@ static double cycles_for_holes(const Iteration *iteration, const Stmt *stmt) {
   return stmt->kind == STMT_STORE ? SCATTER_CYCLES : fmin(vectors, GATHER_CYCLES);
 }
 
+static bool may_be_long_call(Nest *nest, const Stmt *stmt) {
+  return nest->settings.cautious && stmt_effects(stmt) & OPAQUE_WRITES &&
+         share_of_iterations(nest, stmt, enclosing_loop(stmt)) > 0.9;
+}
+
 static void add_stmt(Tally *tally, Stmt *stmt) {
   const Iteration *iteration = &tally->iteration;
   double share = share_of_iterations(iteration->nest, stmt, iteration->loop);
@@ -261,14 +266,14 @@ static void add_stmt(Tally *tally, Stmt *stmt) {
     if (as_loop(enclosing_loop(stmt))->is.second > as_loop(iteration->loop)->is.second) return;
     bool works = stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_LET;
     double repeats = repeats_of(iteration->nest, stmt, iteration->loop, INNER_TRIPS);
-    tally->operations += works * share * repeats;
+    tally->operations +=
+        (may_be_long_call(iteration->nest, stmt) ? CALL_OPERATIONS : works) * share * repeats;
     tally->long_operations +=
         works * share * (repeats_of(iteration->nest, stmt, iteration->loop, LONG_INNER_TRIPS) - repeats);
     tally->written += works * INNER_COPIES;
     return;
   }
-  if (iteration->nest->settings.cautious && stmt_effects(stmt) & OPAQUE_WRITES && share > 0.9)
-    tally->long_operations += LONG_CALL_OPERATIONS;
+  if (may_be_long_call(iteration->nest, stmt)) tally->long_operations += LONG_CALL_OPERATIONS;
   const Method *method = map_get(iteration->methods, stmt);
   if (method && method->is_elsewhere) {
     tally->operations += method->operations;

@@ -41,6 +41,8 @@ const Attribute attributes[] = {
     {"private", STMT_OPAQUE, HOLDS_FLAG, AT(opaque.array.is_private)},
     EFFECT("fenv", OPAQUE_FENV),
     EFFECT("speculable", OPAQUE_SPECULABLE),
+    EFFECT("pinned", OPAQUE_PINNED),
+    EFFECT("converted", OPAQUE_CONVERTED),
     EFFECT("excess", OPAQUE_EXCESS),
     EFFECT("inexact", OPAQUE_INEXACT),
     EFFECT("fenced", OPAQUE_FENCED),

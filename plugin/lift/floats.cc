@@ -90,6 +90,9 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
       effects |= OPAQUE_SPECULABLE;
     if (has_excess_precision(gimple_op(stmt, i))) effects |= OPAQUE_EXCESS | OPAQUE_SCALAR;
   }
+  /* Brackets hold a product back only if it may trap. */
+  if (origin.pins(stmt) && (flag_trapping_math || !is_product(stmt)))
+    effects |= origin.converted.count(stmt) ? OPAQUE_PINNED | OPAQUE_CONVERTED : OPAQUE_PINNED;
   if (effects & OPAQUE_FENV && is_fresh(origin, stmt)) effects |= OPAQUE_FRESH;
   if (effects & OPAQUE_FENV && follows_rounding_mode(stmt)) effects |= OPAQUE_ROUNDS;
   return effects;

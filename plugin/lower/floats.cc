@@ -13,11 +13,6 @@ bool is_plain_constant(tree value) {
          real_exponent(TREE_REAL_CST_PTR(value)) > -14;
 }
 
-bool is_product(const gimple *stmt) {
-  return is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == MULT_EXPR &&
-         FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)));
-}
-
 bool is_exact(built_in_function function) {
   switch (function) {
     CASE_FLT_FN(BUILT_IN_CEIL)
@@ -96,8 +91,7 @@ tree trapless_twin(Lowerer &lowerer, gimple *comparison) {
 
 /* Brackets cost nothing, and hide the product from the vectorizer's patterns. */
 tree unfusable(Lowerer &lowerer, tree value) {
-  bool might_fuse = !flag_associative_math && (VECTORIZER_IGNORES_FP_CONTRACT || fusion_is_pinned());
-  return might_fuse && is_product(SSA_NAME_DEF_STMT(value))
+  return products_get_brackets() && is_product(SSA_NAME_DEF_STMT(value))
              ? operate(lowerer, PAREN_EXPR, TREE_TYPE(value), value)
              : value;
 }
@@ -123,13 +117,15 @@ gimple *build_fused(gimple_seq *before, Fusion fusion, tree result) {
   return call;
 }
 
-/* So an element has the same bits in a short call as in a long one, even where the forecast has missed. */
+/* So an element has the same bits in a short call as in a long one, even where the forecast has missed. A pin
+   in a branch would cost the original its vectors. */
 void pin_original(const Origin &origin) {
   std::vector<gimple *> statements;
   for (basic_block block : fusion_is_pinned() ? origin.blocks : std::vector<basic_block>())
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
       statements.push_back(gsi_stmt(at));
   for (gimple *stmt : statements) {
+    if (origin.converted.count(stmt)) continue;
     if (is_product(stmt) && !origin.free_products.count(stmt)) {
       mark_as_copy(stmt);
       bracket(stmt);

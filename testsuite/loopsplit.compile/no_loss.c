@@ -1,6 +1,6 @@
 /* Loops on which a rewrite lost to plain GCC. */
 // needs-avx2: yes
-// flags: -fplugin-arg-loopsplit-report
+// flags: -fplugin-arg-loopsplit-report -fplugin-arg-loopsplit-auto
 struct particle {
   float speed, x, y;
   unsigned short age;
@@ -24,4 +24,14 @@ void tests_one_bit(float *y, const float *x, long n, int bit) {
   // note: stays
   for (long i = 0; i < n; i++)
     if (i & 1L << bit) y[i] = -x[i];
+}
+
+void dot(float *sum, const float *a, const float *b);
+
+void calls_in_inner_loop(float *y, const float *a, const float *b, long rows, long n, long h, long share) {
+  // note: stays
+  for (long r = 0; r < rows; r++) {
+    long head = r / h;
+    for (long i = 0; i < n; i++) dot(y + r * n + i, a + head / share * n + i, b + r % h);
+  }
 }

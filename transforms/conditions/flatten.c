@@ -170,9 +170,11 @@ static bool merges_nested_choice(const Stmt *merge, const Stmt *loop) {
   return false;
 }
 
+/* A loop that keeps its shape is flattened only to keep the vectors that plain GCC gives it. */
 static bool has_idle_work(const Stmt *loop) {
   int idle = 0;
   bool holds_back = false;
+  bool was_converted = false;
   EACH_NESTED (stmt, loop_body(loop)) {
     if (!can_flatten(stmt, loop)) return false;
     /* GCC would move the conversion of a chosen divisor into the arms. */
@@ -183,14 +185,16 @@ static bool has_idle_work(const Stmt *loop) {
         (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))
       return false;
     idle++;
-    holds_back |= stmt_effects(stmt) & OPAQUE_FENV && !(stmt_effects(stmt) & OPAQUE_SPECULABLE);
+    holds_back |= stmt_effects(stmt) & OPAQUE_PINNED ||
+                  (stmt_effects(stmt) & OPAQUE_FENV && !(stmt_effects(stmt) & OPAQUE_SPECULABLE));
+    was_converted |= stmt_effects(stmt) & OPAQUE_CONVERTED;
   }
-  return holds_back && idle <= MOST_IDLE_OPERATIONS;
+  return was_converted || (loop_is_touched(loop) && holds_back && idle <= MOST_IDLE_OPERATIONS);
 }
 
 static bool flatten_loop(Nest *nest, Stmt *loop) {
-  if (!loop_is_touched(loop) || loop_is(loop, TRAIT_BRIEF) || as_loop(loop)->is.scalar ||
-      !loop_looks_vectorizable(loop) || !has_idle_work(loop))
+  if (loop_is(loop, TRAIT_BRIEF) || as_loop(loop)->is.scalar || !loop_looks_vectorizable(loop) ||
+      !has_idle_work(loop))
     return false;
   if (iteration_cycles(nest, loop, NULL).simd <= 0) return false;
   merge_stores(nest, loop_body(loop));

@@ -12,6 +12,8 @@ void sum_up_divisions(Arena *arena, LoopSurvey *survey, bool is_innermost) {
     survey->takes_digits |= division->dividend_is_carried;
     survey->keeps_divider |= division->uses_divider;
     survey->uses_divider |= division->uses_divider && division->divisor_is_fixed;
+    survey->repeats_one |=
+        division->uses_divider && division->divisor_is_fixed && division->dividend_is_fixed;
     survey->promises |= division->uses_divider || (is_innermost && divides_index(division));
   }
   EACH_ITEM (DivisionSurvey, division, survey->divisions)

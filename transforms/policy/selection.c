@@ -224,13 +224,15 @@ const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop) {
 }
 
 /* The loops in it are then nests of their own, and the rest of it is not copied. One that fills a row is
-   likely to take most of the time. */
+   likely to take most of the time. GCC hoists a division from under an inner loop's test only while that loop
+   has one version, so a loop that repeats one around a lone loop stays in the nest. */
 static bool lacks_room(SourceFunction *function, SourceLoop *loop, Motive motive) {
   bool holds_work = false;
   EACH_ITEM (SourceLoop, inner, loop->inner)
     holds_work |= holds_promise(function, inner, motive) || survey_of(function, inner)->stores;
   const LoopSurvey *survey = survey_of(function, loop);
-  return holds_work && !survey->has_digits && (survey->keeps_divider || !only_repeats(function, loop)) &&
+  return holds_work && !survey->has_digits && !(survey->repeats_one && loop->inner.count == 1) &&
+         (survey->keeps_divider || !only_repeats(function, loop)) &&
          room_for(function, loop) < survey->statements * BYTES_OF_REWRITTEN_STATEMENT;
 }
 

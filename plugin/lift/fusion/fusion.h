@@ -37,7 +37,6 @@ bool feeds_sum(tree value);
 bool adds_to_total(tree addend, int depth);
 
 /* late_passes.cc */
-bool may_be_vectorized(class loop *loop);
 bool may_lose_branch(class loop *loop);
 bool may_be_unrolled(class loop *loop, int lanes);
 bool is_made_before_loop(const Product &product, gimple *sum);

@@ -15,12 +15,6 @@ static bool counts_iterations(tree value, class loop *loop, int depth) {
   return false;
 }
 
-bool may_be_vectorized(class loop *loop) {
-  for (gimple *stmt : statements_in(loop))
-    if (VECTORS_LACK_DIVISION && stmt_uses_divider(stmt)) return false;
-  return !loop->inner && (loop->force_vectorize || vectorizes_any_loop());
-}
-
 /* By unswitching it, by turning tests into selections, or by splitting it or threading jumps at a test of its
    index. */
 bool may_lose_branch(class loop *loop) {
