@@ -141,6 +141,6 @@ int main(void) {
   printf("MISS_CYCLES %f\n", cycles(walk_columns, 0));
   printf("VECTOR_RUN %f\n", cycles(run_groups, 0));
   printf("STATUS_CYCLES %f\n", cycles(restore_status, 0));
-  printf("LONG_CALL_OPERATIONS %f\n", ISSUE_WIDTH * cycles(call_library, 0));
+  printf("CALL_OPERATIONS %f\n", ISSUE_WIDTH * cycles(call_library, 0));
   return 0;
 }
