@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import geometric_mean, mean
 from typing import Callable
 
-import constants
+import cost_constants
 import profiles
 import programs
 from chart import chart, scatter
@@ -185,10 +185,10 @@ class Bench:
 
     def constants(self) -> None:
         table("Constants of the cost model", "Constant", "In the source", "Measured")
-        measured = constants.times(self.gcc, self.folder)
+        measured = cost_constants.times(self.gcc, self.folder)
         sizes, divisors = profiles.workloads([nest.read_text() for source in KERNELS for nest in self.nests(source)])
         for name, value in (measured | sizes).items():
-            row(f"`{name}`", constants.in_source(name), value)
+            row(f"`{name}`", cost_constants.in_source(name), value)
         bounds = [1, 2, 3, 4, 7, 8, 16, 64, 256, 2**31]
         table("Divisors in the kernels", "Up to", *map(str, bounds[:-1]), "More")
         row("Percent", *(round(100 * sum(count for value, count in divisors.items() if low < value <= high) / divisors.total())

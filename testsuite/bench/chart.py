@@ -39,17 +39,21 @@ def scatter(points: dict[str, tuple[float, float]], error: float) -> str:
     def y(gain: float) -> float:
         return side - x(gain)
 
-    band = [(least, least), (least, least * error), (most / error, most), (most, most), (most, most / error), (least * error, least)]
+    band = [(least, least), (least, least * error), (most / error, most), (most, most), (most, most / error),
+            (least * error, least)]
     corners = " ".join(f"{x(estimate):.0f},{y(gain):.0f}" for estimate, gain in band)
-    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {side} {side}" width="{side}" font-family="sans-serif" font-size="12">',
+    parts = [f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {side} {side}" width="{side}" '
+             'font-family="sans-serif" font-size="12">',
              f'<rect width="{side}" height="{side}" fill="white"/>', f'<polygon points="{corners}" fill="#e4eef6"/>',
              f'<text x="{x(15):.0f}" y="{side - 10}" text-anchor="middle">estimated speed-up</text>',
              f'<text transform="translate(14 {y(15):.0f}) rotate(-90)" text-anchor="middle">measured speed-up</text>']
-    for gain in (1, 3, 10, 30, 100):
-        parts.append(f'<path d="M{MARGIN} {y(gain):.0f}H{x(most):.0f}M{x(gain):.0f} {y(least):.0f}V{y(most):.0f}" stroke="#ccc"/>')
-        parts.append(f'<text x="{MARGIN - 6}" y="{y(gain) + 4:.0f}" text-anchor="end">{gain}</text>')
-        parts.append(f'<text x="{x(gain):.0f}" y="{y(least) + 16:.0f}" text-anchor="middle">{gain}</text>')
+    for tick in (1, 3, 10, 30, 100):
+        parts.append(f'<path d="M{MARGIN} {y(tick):.0f}H{x(most):.0f}M{x(tick):.0f} {y(least):.0f}V{y(most):.0f}" '
+                     'stroke="#ccc"/>')
+        parts.append(f'<text x="{MARGIN - 6}" y="{y(tick) + 4:.0f}" text-anchor="end">{tick}</text>')
+        parts.append(f'<text x="{x(tick):.0f}" y="{y(least) + 16:.0f}" text-anchor="middle">{tick}</text>')
     for name, (estimate, gain) in points.items():
         colour = COLOURS[0 if 1 / error <= estimate / gain <= error else 2]
-        parts.append(f'<circle cx="{x(estimate):.0f}" cy="{y(gain):.0f}" r="3" fill="{colour}"><title>{escape(name)}</title></circle>')
+        parts.append(f'<circle cx="{x(estimate):.0f}" cy="{y(gain):.0f}" r="3" fill="{colour}">'
+                     f'<title>{escape(name)}</title></circle>')
     return "\n".join([*parts, "</svg>\n"])

@@ -38,7 +38,8 @@ PACKAGES = {
          "rate": sox("rate 48000"), "tempo": sox("tempo 1.2"), "mcompand": sox("mcompand '0.005,0.1 -47,-40,-17,-33'")}),
     "netpbm": Package(
         "netpbm", ["flex", "pkg-config", "libpng-dev", "libjpeg-dev"],
-        "cp config.mk.in config.mk && printf 'NETPBMLIBTYPE=unixstatic\\nNETPBMLIBSUFFIX=a\\nCFLAGS=-O3\\nCC=%s\\n' \"$CC\" >>config.mk",
+        "cp config.mk.in config.mk"
+        " && printf 'NETPBMLIBTYPE=unixstatic\\nNETPBMLIBSUFFIX=a\\nCFLAGS=-O3\\nCC=%s\\n' \"$CC\" >>config.mk",
         "make editor/all generator/all",
         "generator/pgmnoise -randomseed 1 3000 2000 >in.pgm && generator/ppmpat -randomseed 1 -camo 2400 1600 >in.ppm"
         " && editor/pamditherbw -threshold in.pgm >in.pam",

@@ -36,12 +36,12 @@ def instances(count: int) -> str:
 def large_sources() -> dict[str, str]:
     """Each kind at a usual size, and at ten times that."""
     sizes: dict[str, tuple[int, Callable[[int], str]]] = {
-             "taps": (14, lambda count: taps(count, "(i + {}) % n")),
-             "taps in groups": (14, lambda count: taps(count, "(i + {}) % d")),
-             "statements": (100, statements),
-             "nests in a function": (20, lambda count: function("\n".join(f"{LOOP} y[i] += w[i / d + {k}];" for k in range(count)))),
-             "functions": (20, lambda count: "".join(function(f"{LOOP} y[i] += w[i / d + {k}];", f"f{k}") for k in range(count))),
-             "instances": (20, instances)}
+        "taps": (14, lambda count: taps(count, "(i + {}) % n")),
+        "taps in groups": (14, lambda count: taps(count, "(i + {}) % d")),
+        "statements": (100, statements),
+        "nests in a function": (20, lambda count: function("\n".join(f"{LOOP} y[i] += w[i / d + {k}];" for k in range(count)))),
+        "functions": (20, lambda count: "".join(function(f"{LOOP} y[i] += w[i / d + {k}];", f"f{k}") for k in range(count))),
+        "instances": (20, instances)}
     return {f"{count} {kind}": write(count) for kind, (usual, write) in sizes.items() for count in (usual, 10 * usual)}
 
 
@@ -58,7 +58,8 @@ def cost(command: list[str], source: Path) -> tuple[float, float, int, int]:
 
 def instructions(command: list[str], source: Path) -> int:
     wrapper = f"valgrind,--tool=callgrind,--callgrind-out-file={source}.out"
-    said = subprocess.run([*command, "-wrapper", wrapper, str(source), "-S", "-o", os.devnull], check=True, capture_output=True, text=True).stderr
+    command = [*command, "-wrapper", wrapper, str(source), "-S", "-o", os.devnull]
+    said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
     return int(re.findall(r"Collected : (\d+)", said)[0])
 
 
