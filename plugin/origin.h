@@ -35,6 +35,7 @@ struct Origin {
   std::vector<tree> alias_types; /* Pointer types, by an access's number less one. */
   std::vector<tree> live_out;
   std::map<gimple *, Fusion> fusions; /* By the addition. */
+  std::set<gimple *> sinking;         /* Floating-point work that GCC may move into a branch. */
   std::set<gimple *> converted;       /* Products and fusions that plain GCC may take out of their branch. */
   std::set<gimple *> free_products;   /* GCC may fuse these as it likes. All others stay apart. */
   std::map<const class loop *, location_t> traced_at; /* Where `trace` says that each loop is. */

@@ -97,36 +97,6 @@ bool vectorizes_any_loop() {
   return flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
 }
 
-bool may_be_vectorized(class loop *loop) {
-  if (loop->inner || !(loop->force_vectorize || vectorizes_any_loop())) return false;
-  for (gimple *stmt : statements_in(loop))
-    if (VECTORS_LACK_DIVISION && stmt_uses_divider(stmt)) return false;
-  return true;
-}
-
-/* Unswitching takes the others. */
-static bool follows_varying_test(basic_block block) {
-  class loop *loop = block->loop_father;
-  while (block != loop->header) {
-    block = get_immediate_dominator(CDI_DOMINATORS, block);
-    gimple *test = last_real_stmt(block);
-    if (!test || gimple_code(test) != GIMPLE_COND || loop_exits_from_bb_p(loop, block)) continue;
-    for (tree name : names_read_by(test))
-      if (!flag_unswitch_loops || !expr_invariant_in_loop_p(loop, name)) return true;
-  }
-  return false;
-}
-
-bool may_be_if_converted(gimple *stmt) {
-  class loop *loop = gimple_bb(stmt)->loop_father;
-  tree type = TREE_TYPE(gimple_get_lhs(stmt));
-  if (!loop_outer(loop) || !loop->latch || dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(stmt)))
-    return false;
-  return SCALAR_FLOAT_TYPE_P(type) &&
-         (!flag_trapping_math || vectorized_internal_fn_supported_p(IFN_COND_MUL, type)) &&
-         follows_varying_test(gimple_bb(stmt)) && may_be_vectorized(loop);
-}
-
 void make_folders(const std::string &path) {
   for (size_t end = 0; end != std::string::npos;)
     mkdir(path.substr(0, end = path.find('/', end + 1)).c_str(), 0777);

@@ -38,9 +38,6 @@ vec<data_reference_p> data_references_in(class loop *loop);
 std::vector<gimple *> statements_where(bool (*wanted)(const gimple *));
 /* True if GCC's vectorizer takes loops of unknown length unasked, as at -O3. */
 bool vectorizes_any_loop();
-bool may_be_vectorized(class loop *loop);
-/* True if plain GCC may take this floating-point arithmetic out of its branch, to vectorize the loop. */
-bool may_be_if_converted(gimple *stmt);
 /* True if the loop's counts are measured. */
 inline bool has_profile(const class loop *loop) { return loop->header->count.reliable_p(); }
 /* Zero without a profile. */

@@ -54,6 +54,7 @@ typedef enum {
   OPAQUE_PREDICATED = 1 << 13, /* Gets harmless operands unless its last operand holds. */
   OPAQUE_PINNED = 1 << 17,     /* Is a fusion or a product in brackets, which GCC leaves in its branch. */
   OPAQUE_CONVERTED = 1 << 18,  /* Plain GCC would take it out of its branch, to vectorize the loop. */
+  OPAQUE_SINKS = 1 << 19,      /* GCC would move it into the one arm that needs its result. */
   OPAQUE_SHIFTS = 1 << 16,     /* Shifts its first operand by its second. */
   OPAQUE_DIVIDES = 1 << 14     /* Is an integer division by its last operand. */
 } OpaqueFlag;

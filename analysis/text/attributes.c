@@ -42,6 +42,7 @@ const Attribute attributes[] = {
     EFFECT("fenv", OPAQUE_FENV),
     EFFECT("speculable", OPAQUE_SPECULABLE),
     EFFECT("pinned", OPAQUE_PINNED),
+    EFFECT("sinks", OPAQUE_SINKS),
     EFFECT("converted", OPAQUE_CONVERTED),
     EFFECT("excess", OPAQUE_EXCESS),
     EFFECT("inexact", OPAQUE_INEXACT),

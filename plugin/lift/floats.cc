@@ -93,6 +93,7 @@ unsigned floating_effects(const Origin &origin, gimple *stmt) {
   /* Brackets hold a product back only if it may trap. */
   if (origin.pins(stmt) && (flag_trapping_math || !is_product(stmt)))
     effects |= origin.converted.count(stmt) ? OPAQUE_PINNED | OPAQUE_CONVERTED : OPAQUE_PINNED;
+  if (effects & (OPAQUE_FENV | OPAQUE_PINNED) && origin.sinking.count(stmt)) effects |= OPAQUE_SINKS;
   if (effects & OPAQUE_FENV && is_fresh(origin, stmt)) effects |= OPAQUE_FRESH;
   if (effects & OPAQUE_FENV && follows_rounding_mode(stmt)) effects |= OPAQUE_ROUNDS;
   return effects;

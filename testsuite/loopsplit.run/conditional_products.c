@@ -1,6 +1,6 @@
 // Products under a condition keep their bits where plain GCC takes them out of the branch.
 // flags: -fno-trapping-math
-// rewrites: 3
+// rewrites: 4
 #include "harness.h"
 
 enum { ROWS = 9, N = 75 };
@@ -30,6 +30,17 @@ NOIPA void in_groups(float *restrict y, const float *x, const float *s, int n, i
   }
 }
 
+NOIPA void needed_in_one_arm(float *restrict y, const float *x, const float *s, int rows, int n, int d) {
+#pragma loopsplit
+  for (int r = 0; r < rows; r++) {
+    float k = s[r / d];
+    for (int i = 0; i < n; i++) {
+      float scaled = x[r * n + i] * k + 0.3f;
+      y[r * n + i] = y[r * n + i] < 2 ? scaled : 1;
+    }
+  }
+}
+
 static void show(const float *y, int d) {
   for (int i = 0; i < ROWS * N; i++) put((uint64_t)(int64_t)(y[i] * 0x1p30f));
   report("products", d);
@@ -44,6 +55,8 @@ int main(void) {
       stored_in_rows(y, x, x + 7, ROWS, n, d);
       show(y, d);
       in_groups(y, x, x, ROWS * n, d);
+      show(y, d);
+      needed_in_one_arm(y, x, x + 3, ROWS, n, d);
       show(y, d);
     }
 }

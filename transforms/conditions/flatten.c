@@ -180,7 +180,8 @@ static bool has_idle_work(const Stmt *loop) {
     /* GCC would move the conversion of a chosen divisor into the arms. */
     holds_back |=
         merges_nested_choice(stmt, loop) || (stmt_floats(stmt) && region_has_kind(loop_body(loop), STMT_IF));
-    if (stmt->kind != STMT_OPAQUE || runs_every_iteration(stmt, loop)) continue;
+    bool sinks = stmt_effects(stmt) & OPAQUE_SINKS && region_has_kind(loop_body(loop), STMT_IF);
+    if (stmt->kind != STMT_OPAQUE || (runs_every_iteration(stmt, loop) && !sinks)) continue;
     if (stmt_effects(stmt) & OPAQUE_SPECULABLE &&
         (repeats_in_outer_loop(stmt) || operands_are_invariant(stmt, loop)))
       return false;

@@ -119,7 +119,10 @@ static bool forecast(Lifter &lifter) {
 void find_fusions(Lifter &lifter) {
   if (fusion_is_pinned() && !fusion::forecast(lifter)) lifter.refuse(fusion::UNSURE);
   for (basic_block block : lifter.origin.blocks)
-    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
-      if (lifter.origin.pins(gsi_stmt(at)) && may_be_if_converted(gsi_stmt(at)))
-        lifter.origin.converted.insert(gsi_stmt(at));
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
+      gimple *stmt = gsi_stmt(at);
+      if (!is_gimple_assign(stmt) || !FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt)))) continue;
+      if (fusion::may_sink(stmt)) lifter.origin.sinking.insert(stmt);
+      if (lifter.origin.pins(stmt) && fusion::may_be_if_converted(stmt)) lifter.origin.converted.insert(stmt);
+    }
 }

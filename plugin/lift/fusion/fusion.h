@@ -37,6 +37,11 @@ bool feeds_sum(tree value);
 bool adds_to_total(tree addend, int depth);
 
 /* late_passes.cc */
+bool may_be_vectorized(class loop *loop);
+/* True if the statement runs in every iteration, but GCC may move it into the one arm that needs it. */
+bool may_sink(gimple *stmt);
+/* True if plain GCC may take this floating-point arithmetic out of its branch, to vectorize the loop. */
+bool may_be_if_converted(gimple *stmt);
 bool may_lose_branch(class loop *loop);
 bool may_be_unrolled(class loop *loop, int lanes);
 bool is_made_before_loop(const Product &product, gimple *sum);

@@ -15,6 +15,13 @@ static bool counts_iterations(tree value, class loop *loop, int depth) {
   return false;
 }
 
+bool may_be_vectorized(class loop *loop) {
+  if (loop->inner || !(loop->force_vectorize || vectorizes_any_loop())) return false;
+  for (gimple *stmt : statements_in(loop))
+    if (VECTORS_LACK_DIVISION && stmt_uses_divider(stmt)) return false;
+  return true;
+}
+
 /* By unswitching it, by turning tests into selections, or by splitting it or threading jumps at a test of its
    index. */
 bool may_lose_branch(class loop *loop) {
@@ -115,6 +122,38 @@ bool stays_in_block(gimple *stmt, int depth) {
     if ((block == gimple_bb(stmt) || always_runs) && stays_in_block(user, depth - 1)) return true;
   }
   return false;
+}
+
+/* Unswitching takes the others. */
+static bool follows_varying_test(basic_block block) {
+  class loop *loop = block->loop_father;
+  while (block != loop->header) {
+    block = get_immediate_dominator(CDI_DOMINATORS, block);
+    gimple *test = last_real_stmt(block);
+    if (!test || gimple_code(test) != GIMPLE_COND || loop_exits_from_bb_p(loop, block)) continue;
+    for (tree name : names_read_by(test))
+      if (!flag_unswitch_loops || !expr_invariant_in_loop_p(loop, name)) return true;
+  }
+  return false;
+}
+
+static bool runs_every_iteration(gimple *stmt) {
+  return dominated_by_p(CDI_DOMINATORS, loop_at(stmt)->latch, gimple_bb(stmt));
+}
+
+bool may_sink(gimple *stmt) {
+  class loop *loop = loop_at(stmt);
+  return loop_outer(loop) && !loop->inner && loop->latch && runs_every_iteration(stmt) &&
+         follows_varying_test(loop->latch) && !stays_in_block(stmt, 2 * TRACE_DEPTH);
+}
+
+bool may_be_if_converted(gimple *stmt) {
+  class loop *loop = loop_at(stmt);
+  tree type = TREE_TYPE(gimple_get_lhs(stmt));
+  if (!loop_outer(loop) || !loop->latch || !SCALAR_FLOAT_TYPE_P(type) || !may_be_vectorized(loop))
+    return false;
+  return (!flag_trapping_math || vectorized_internal_fn_supported_p(IFN_COND_MUL, type)) &&
+         (runs_every_iteration(stmt) ? may_sink(stmt) : follows_varying_test(gimple_bb(stmt)));
 }
 
 /* True if an addition takes the value from a join, and may be copied into the arms before it. */
