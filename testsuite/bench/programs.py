@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from measure import run
 
-ROUNDS = 9
+ROUNDS = 25  # With 9, one ratio moved from 0.82 to 0.95 between runs.
 COMPILER = '#!/bin/sh\nexec {} "$@"\n'
 
 
@@ -40,13 +40,13 @@ PACKAGES = {
         "netpbm", ["flex", "pkg-config", "libpng-dev", "libjpeg-dev"],
         "cp config.mk.in config.mk"
         " && printf 'NETPBMLIBTYPE=unixstatic\\nNETPBMLIBSUFFIX=a\\nCFLAGS=-O3\\nCC=%s\\n' \"$CC\" >>config.mk",
-        "make editor/all generator/all",
+        "make editor/all generator/all && make -C other pamdepth",
         "generator/pgmnoise -randomseed 1 3000 2000 >in.pgm && generator/ppmpat -randomseed 1 -camo 2400 1600 >in.ppm"
         " && editor/pamditherbw -threshold in.pgm >in.pam",
         {"pamditherbw": "editor/pamditherbw -cluster4 in.pgm", "pgmmedian": "editor/pgmmedian in.pgm",
          "pamstretch": "editor/pamstretch 2 in.ppm", "pamscale": "editor/pamscale 0.7 in.ppm",
          "pnmtile": "editor/pnmtile 6000 4000 in.ppm", "ppmdither": "editor/ppmdither in.ppm",
-         "pamdepth": "editor/pamdepth 1000 in.ppm", "pamflip": "editor/pamflip -r90 in.ppm",
+         "pamdepth": "other/pamdepth 1000 in.ppm", "pamflip": "editor/pamflip/pamflip -r90 in.ppm",
          "pnmrotate": "editor/pnmrotate 20 in.ppm", "ppmglobe": "editor/specialty/ppmglobe 12 in.ppm"}),
 }
 
@@ -82,7 +82,7 @@ def download(name: str, folder: Path) -> Path:
     (folder / "sources.list").write_text(f"deb-src {address} {' '.join(suite.rsplit('/', 1))}\n")
     apt = shlex.join(["apt-get", "-qq", f"-oDir::Etc::SourceList={folder}/sources.list", "-oDir::Etc::SourceParts=-",
                       f"-oDir::State::Lists={folder}/lists", f"-oDir::Cache={folder}"])
-    shell(f"{apt} update && {apt} source --download-only {package.binary}", folder)
+    shell(f"{apt} update && {apt} source --download-only --tar-only {package.binary}", folder)
     return next(path for path in folder.glob("*.orig.tar.*") if path.suffix != ".asc")
 
 

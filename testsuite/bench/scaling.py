@@ -11,7 +11,7 @@ from measure import run
 
 LOOP = "for (int i = 0; i < n; i++)"
 STB = "".join(f"#define STB_{name.upper()}_IMPLEMENTATION\n#include <stb/stb_{name}.h>\n"
-              for name in ("ds", "rect_pack", "perlin"))
+              for name in ("ds", "perlin"))
 
 
 def function(body: str, name: str = "f") -> str:
