@@ -186,6 +186,8 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         PASS_POS_INSERT_BEFORE, "vect");
   place(name, new SimplePass("loopsplit_vector", vectorizer_is_watched, look_after_vectorizer),
         PASS_POS_INSERT_AFTER, "vect");
+  place(name, new SimplePass("loopsplit_conversions", function_has_copies, keep_conversions_apart),
+        PASS_POS_INSERT_AFTER, "slp", EVERY_INSTANCE);
   if (KNOWN_MASKS_GO_WRONG)
     place(name, new SimplePass("loopsplit_masks", function_has_copies, hide_tested_masks),
           PASS_POS_INSERT_AFTER, "vect");

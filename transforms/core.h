@@ -42,10 +42,11 @@ typedef struct {
   long profiled_trips; /* Negative without a profile. */
   long runs;           /* Of its busiest block, by a profile. Or zero. */
   bool cold, calls;
-  bool stores;                 /* To other than local variables. */
-  bool divides;                /* It has a division, shift or mask, at any depth. */
-  bool calls_inexact_math;     /* Itself, of a function whose vector form rounds otherwise. */
-  List divisions;              /* Its own. */
+  bool stores;              /* To other than local variables. */
+  bool divides;             /* It has a division, shift or mask, at any depth. */
+  bool calls_inexact_math;  /* Itself, of a function whose vector form rounds otherwise. */
+  bool has_fragile_vectors; /* GCC may vectorize it, but not every copy: it has conditional floating point. */
+  List divisions;           /* Its own. */
   const char *dividing_callee; /* A function that it calls, and that is known to divide. */
   const char *local_callee;    /* One that this file defines. */
   List subscripted;            /* The names of the local arrays that it has variable subscripts in. */

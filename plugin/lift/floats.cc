@@ -81,6 +81,12 @@ bool follows_rounding_mode(gimple *stmt) {
 
 } // namespace
 
+bool computes_with_floats(gimple *stmt) {
+  for (unsigned i = 0; i < gimple_num_ops(stmt) && !only_moves_bits(stmt); i++)
+    if (is_float(gimple_op(stmt, i))) return true;
+  return false;
+}
+
 unsigned floating_effects(const Origin &origin, gimple *stmt) {
   unsigned effects = 0;
   for (unsigned i = 0; i < gimple_num_ops(stmt) && !only_moves_bits(stmt); i++) {

@@ -121,12 +121,15 @@ const Expr *lift_extreme(Lifter &lifter, gphi *join);
 bool lift_selected_extreme(Lifter &lifter, gimple *stmt);
 
 /* floats.cc */
+bool computes_with_floats(gimple *stmt);
 unsigned floating_effects(const Origin &origin, gimple *stmt);
 /* The value as memory will hold it, also if the store is optimized away. */
 const Expr *stored_value(Lifter &lifter, tree value);
 
 /* fusion/forecast.cc */
 void find_fusions(Lifter &lifter);
+/* True if plain GCC may vectorize the loop, and it has floating-point work under a test. */
+bool has_fragile_vectors(class loop *loop);
 
 /* statements.cc */
 void lift_statement(Lifter &lifter, gimple *stmt);

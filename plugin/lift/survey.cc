@@ -84,6 +84,7 @@ LoopSurvey survey_loop(SourceFunction *function, const SourceLoop *source) {
   /* In a function that training never reached, counts are guesses that only say so. */
   bool never_ran = flag_branch_probabilities && loop->header->count.ipa() == profile_count::zero();
   survey.profiled_trips = never_ran ? 0 : has_profile(loop) ? expected_loop_iterations(loop) : -1L;
+  survey.has_fragile_vectors = has_fragile_vectors(loop);
   for (gimple *stmt : statements_in(loop)) {
     survey.statements++;
     survey.runs = std::max(survey.runs, measured_runs(gimple_bb(stmt)->count));

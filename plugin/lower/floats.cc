@@ -37,6 +37,17 @@ void bracket(gimple *product) {
   gsi_insert_after(&at, gimple_build_assign(result, PAREN_EXPR, gimple_assign_lhs(product)), GSI_SAME_STMT);
 }
 
+bool converts_float_vector(const gimple *stmt) {
+  return is_gimple_assign(stmt) && CONVERT_EXPR_CODE_P(gimple_assign_rhs_code(stmt)) &&
+         VECTOR_FLOAT_TYPE_P(TREE_TYPE(gimple_assign_rhs1(stmt)));
+}
+
+bool is_as_good_as_fma(internal_fn form, tree type) {
+  return direct_internal_fn_supported_p(form, type, OPTIMIZE_FOR_SPEED) &&
+         (vectorized_internal_fn_supported_p(form, type) ||
+          !vectorized_internal_fn_supported_p(IFN_FMA, type));
+}
+
 bool is_placed_copy(const gimple *stmt) { return gimple_has_location(stmt) && is_copy(stmt); }
 
 } // namespace
@@ -106,12 +117,33 @@ void keep_products_apart() {
   }
 }
 
+/* Up to GCC 13, two conversions of a vector are folded into one even where the first rounds. */
+unsigned keep_conversions_apart() {
+  for (gimple *conversion : statements_where(converts_float_vector)) {
+    tree operand = gimple_assign_rhs1(conversion);
+    gassign *brackets = gimple_build_assign(make_ssa_name(TREE_TYPE(operand)), PAREN_EXPR, operand);
+    gimple_stmt_iterator at = gsi_for_stmt(conversion);
+    gsi_insert_before(&at, brackets, GSI_SAME_STMT);
+    gimple_assign_set_rhs1(conversion, gimple_assign_lhs(brackets));
+    update_stmt(conversion);
+  }
+  return 0;
+}
+
+/* GCC would fold a negation into the fusion that gives its operand, which changes the sign of a zero. */
 gimple *build_fused(gimple_seq *before, Fusion fusion, tree result) {
+  static const internal_fn forms[2][2] = {{IFN_FMA, IFN_FMS}, {IFN_FNMA, IFN_FNMS}};
   tree *operands = fusion.operands;
   tree type = TREE_TYPE(result);
-  if (fusion.negates_product) operands[0] = gimple_build(before, NEGATE_EXPR, type, operands[0]);
-  if (fusion.negates_addend) operands[2] = gimple_build(before, NEGATE_EXPR, type, operands[2]);
-  gcall *call = gimple_build_call_internal(IFN_FMA, 3, operands[0], operands[1], operands[2]);
+  internal_fn form = forms[fusion.negates_product][fusion.negates_addend];
+  if (!is_as_good_as_fma(form, type)) {
+    form = IFN_FMA;
+    for (int i : {0, 2})
+      if (i ? fusion.negates_addend : fusion.negates_product)
+        operands[i] =
+            gimple_build(before, NEGATE_EXPR, type, gimple_build(before, PAREN_EXPR, type, operands[i]));
+  }
+  gcall *call = gimple_build_call_internal(form, 3, operands[0], operands[1], operands[2]);
   gimple_call_set_lhs(call, result);
   gimple_call_set_nothrow(call, true);
   return call;

@@ -59,6 +59,8 @@ void spell_out_long_divisions();
 void pin_original(const Origin &origin);
 /* For just before GCC fuses. */
 void keep_products_apart();
+/* For just after GCC has put straight-line code into vectors. */
+unsigned keep_conversions_apart();
 
 /* alignment.cc */
 void align_small_loops();

@@ -6,7 +6,7 @@
 // simd-like: -fno-trapping-math -ffp-contract=fast
 // vector-loops: 7
 void rows(float *restrict y, const float *x, const float *s, int rows, int n, int d) {
-#pragma loopsplit
+#pragma loopsplit require
   for (int r = 0; r < rows; r++) {
     float k = s[r / d];
     for (int i = 0; i < n; i++) y[r * n + i] = x[r * n + i] > 1 ? x[r * n + i] * k + 3 : 0;
@@ -22,7 +22,7 @@ void groups(float *restrict y, const float *x, const float *s, int n, int d) {
 }
 
 void rows_needed_in_one_arm(int *restrict y, const float *x, const float *s, int rows, int n, int d) {
-#pragma loopsplit
+#pragma loopsplit require
   for (int r = 0; r < rows; r++) {
     float k = s[r / d];
     for (int i = 0; i < n; i++) {

@@ -35,3 +35,11 @@ void calls_in_inner_loop(float *y, const float *a, const float *b, long rows, lo
     for (long i = 0; i < n; i++) dot(y + r * n + i, a + head / share * n + i, b + r % h);
   }
 }
+
+void conditional_rows(float *restrict y, const float *x, const float *s, int rows, int n, int d, int m) {
+  // note: stays.*might lose its vectors
+  for (int r = 0; r < rows; r++) {
+    float k = s[r / d] * s[r % d];
+    for (int i = 0; i < n; i++) y[r * n + i] = i < m ? x[r * n + i] * k + 1 : x[r * n + i];
+  }
+}

@@ -6,7 +6,7 @@
 enum { ROWS = 9, N = 75 };
 
 NOIPA void in_rows(float *restrict y, const float *x, const float *s, int rows, int n, int d) {
-#pragma loopsplit
+#pragma loopsplit require
   for (int r = 0; r < rows; r++) {
     float k = s[r / d];
     for (int i = 0; i < n; i++) y[r * n + i] = x[r * n + i] > 1 ? x[r * n + i] * k + 0.3f : 0;
@@ -14,7 +14,7 @@ NOIPA void in_rows(float *restrict y, const float *x, const float *s, int rows, 
 }
 
 NOIPA void stored_in_rows(float *restrict y, const float *x, const float *s, int rows, int n, int d) {
-#pragma loopsplit
+#pragma loopsplit require
   for (int r = 0; r < rows; r++) {
     float k = s[r % d];
     for (int i = 0; i < n; i++)
@@ -31,7 +31,7 @@ NOIPA void in_groups(float *restrict y, const float *x, const float *s, int n, i
 }
 
 NOIPA void needed_in_one_arm(float *restrict y, const float *x, const float *s, int rows, int n, int d) {
-#pragma loopsplit
+#pragma loopsplit require
   for (int r = 0; r < rows; r++) {
     float k = s[r / d];
     for (int i = 0; i < n; i++) {

@@ -38,6 +38,17 @@ static bool holds_interchange(SourceFunction *function, SourceLoop *loop) {
   return would_be_interchanged(function, loop);
 }
 
+/* A copy must keep the source's roundings and exceptions, and has then run 5 to 20 times the instructions. */
+static bool holds_fragile_row(SourceFunction *function, SourceLoop *loop) {
+  EACH_ITEM (SourceLoop, inner, loop->inner) {
+    const LoopSurvey *survey = survey_of(function, inner);
+    if ((survey->has_fragile_vectors && survey->stores && !survey->promises) ||
+        holds_fragile_row(function, inner))
+      return true;
+  }
+  return false;
+}
+
 /* A rare outer loop may hold a hot one. */
 static bool is_cold(SourceFunction *function, SourceLoop *loop) {
   EACH_ITEM (SourceLoop, inner, loop->inner)
@@ -59,6 +70,9 @@ Exemption find_exemption(SourceFunction *function, SourceLoop *loop) {
   if (is_cold(function, loop)) return (Exemption){"the profile shows that it is cold", .whole = true};
   if (is_seen_short(function, loop))
     return (Exemption){"the profile shows that it runs only a few times", .whole = true};
+  if (holds_fragile_row(function, loop))
+    return (Exemption){"a loop in it has floating-point work under a condition, and might lose its vectors",
+                       .whole = false};
   if (would_be_interchanged(function, loop->inner.count ? loop : loop->outer))
     return (Exemption){"GCC interchanges this nest, which a rewrite would prevent", true, true};
   return holds_interchange(function, loop)

@@ -126,3 +126,10 @@ void find_fusions(Lifter &lifter) {
       if (lifter.origin.pins(stmt) && fusion::may_be_if_converted(stmt)) lifter.origin.converted.insert(stmt);
     }
 }
+
+bool has_fragile_vectors(class loop *loop) {
+  if (!loop_outer(loop) || !fusion::may_be_vectorized(loop)) return false;
+  for (gimple *stmt : statements_in(loop))
+    if (computes_with_floats(stmt) && fusion::may_end_in_branch(stmt)) return true;
+  return false;
+}

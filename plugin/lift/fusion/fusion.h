@@ -40,6 +40,8 @@ bool adds_to_total(tree addend, int depth);
 bool may_be_vectorized(class loop *loop);
 /* True if the statement runs in every iteration, but GCC may move it into the one arm that needs it. */
 bool may_sink(gimple *stmt);
+/* The same, or it is under a test that GCC cannot take out of the loop. */
+bool may_end_in_branch(gimple *stmt);
 /* True if plain GCC may take this floating-point arithmetic out of its branch, to vectorize the loop. */
 bool may_be_if_converted(gimple *stmt);
 bool may_lose_branch(class loop *loop);

@@ -147,13 +147,15 @@ bool may_sink(gimple *stmt) {
          follows_varying_test(loop->latch) && !stays_in_block(stmt, 2 * TRACE_DEPTH);
 }
 
+bool may_end_in_branch(gimple *stmt) {
+  if (!loop_outer(loop_at(stmt)) || !loop_at(stmt)->latch) return false;
+  return runs_every_iteration(stmt) ? may_sink(stmt) : follows_varying_test(gimple_bb(stmt));
+}
+
 bool may_be_if_converted(gimple *stmt) {
-  class loop *loop = loop_at(stmt);
   tree type = TREE_TYPE(gimple_get_lhs(stmt));
-  if (!loop_outer(loop) || !loop->latch || !SCALAR_FLOAT_TYPE_P(type) || !may_be_vectorized(loop))
-    return false;
-  return (!flag_trapping_math || vectorized_internal_fn_supported_p(IFN_COND_MUL, type)) &&
-         (runs_every_iteration(stmt) ? may_sink(stmt) : follows_varying_test(gimple_bb(stmt)));
+  return SCALAR_FLOAT_TYPE_P(type) && may_end_in_branch(stmt) && may_be_vectorized(loop_at(stmt)) &&
+         (!flag_trapping_math || vectorized_internal_fn_supported_p(IFN_COND_MUL, type));
 }
 
 /* True if an addition takes the value from a join, and may be copied into the arms before it. */
