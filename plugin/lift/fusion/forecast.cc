@@ -12,8 +12,8 @@ const char UNSURE[] =
 
 static Outcome outcome_in_one_block(const Product &product, const std::vector<gimple *> &products) {
   gimple *stmt = product.stmt;
-  bool may_part = has_twin(stmt, products) || may_leave_loop(stmt) || may_be_passed_on(stmt) ||
-                  !target_fuses(TREE_TYPE(gimple_get_lhs(stmt))) ||
+  bool may_part = has_twin(stmt, products) || has_partial_twin(stmt, products) || may_leave_loop(stmt) ||
+                  may_be_passed_on(stmt) || !target_fuses(TREE_TYPE(gimple_get_lhs(stmt))) ||
                   is_free_in_one_arm(factor_of(stmt, 0), factor_of(stmt, 1), true);
   /* What sinks into an arm may leave another use behind, or pass another product. */
   for (auto &sum : product.sums) {

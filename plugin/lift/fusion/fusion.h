@@ -7,7 +7,7 @@
 namespace fusion {
 
 /* How far to follow a value, the most floats in a vector, and the most iterations that GCC peels unasked. */
-enum { TRACE_DEPTH = 6, MOST_LANES = 16, FEW_ITERATIONS = 16 };
+enum { TRACE_DEPTH = 6, JOIN_DEPTH = 3, MOST_LANES = 16, FEW_ITERATIONS = 16 };
 
 /* A product, its additions, and its other uses. */
 struct Product {
@@ -48,6 +48,7 @@ bool may_lose_branch(class loop *loop);
 bool may_be_unrolled(class loop *loop, int lanes);
 bool is_made_before_loop(const Product &product, gimple *sum);
 bool has_twin(gimple *product, const std::vector<gimple *> &products);
+bool has_partial_twin(gimple *product, const std::vector<gimple *> &products);
 bool is_free_in_one_arm(tree a, tree b, bool multiplies);
 bool stays_in_block(gimple *stmt, int depth);
 bool may_meet_sum_past(gimple *join, int depth);

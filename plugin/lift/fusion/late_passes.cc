@@ -86,6 +86,31 @@ bool has_twin(gimple *product, const std::vector<gimple *> &products) {
   return false;
 }
 
+static bool is_same_on_some_way(tree a, tree b, int depth) {
+  if (operand_equal_p(a, b)) return true;
+  gimple *join = definition_of(a);
+  for (unsigned i = 0; depth && is_join(join) && i < gimple_phi_num_args(join); i++)
+    if (is_same_on_some_way(gimple_phi_arg_def(join, i), b, depth - 1)) return true;
+  return false;
+}
+
+/* As `k * v` is `k * a` where `v` is still `a`. GCC then makes it in the arms, and reuses the other in one.
+ */
+static bool repeats_on_some_way(gimple *product, gimple *other) {
+  for (int i = 0; i < 2; i++)
+    if (is_same_on_some_way(factor_of(product, 0), factor_of(other, i), JOIN_DEPTH) &&
+        is_same_on_some_way(factor_of(product, 1), factor_of(other, !i), JOIN_DEPTH))
+      return true;
+  return false;
+}
+
+bool has_partial_twin(gimple *product, const std::vector<gimple *> &products) {
+  for (gimple *other : products)
+    if (other != product && (repeats_on_some_way(product, other) || repeats_on_some_way(other, product)))
+      return true;
+  return false;
+}
+
 /* The constants that the value is on some way to it. A value that only follows from one counts as any. */
 static std::vector<tree> constants_of(tree value, int depth) {
   gimple *definition = definition_of(value);
