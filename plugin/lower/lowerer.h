@@ -26,6 +26,7 @@ struct Lowerer {
   std::map<const Symbol *, tree> values; /* Variables too. */
   std::map<const Symbol *, tree> trapless_tests;
   std::map<std::pair<tree, basic_block>, tree> hidden_divisors;
+  std::map<const Symbol *, tree> other_divisors; /* While a division is lowered: those not in `values`. */
   std::map<tree, tree> margins; /* By floating-point type, from the last read of the status. */
   std::map<const Symbol *, Counter> counters;
   std::map<const Stmt *, tree> tops; /* Of the stack, before each table that is taken on demand. */

@@ -48,13 +48,24 @@ tree symbol_value(Lowerer &lowerer, const Symbol *symbol) {
   return build1(ADDR_EXPR, build_pointer_type(TREE_TYPE(value)), value);
 }
 
+/* Between the hidden copies of a divisor and its plain values. */
+void swap_divisors(Lowerer &lowerer) {
+  for (auto &entry : lowerer.other_divisors) std::swap(entry.second, lowerer.values.at(entry.first));
+}
+
 tree narrow_counter(Lowerer &lowerer, Counter &counter, tree type) {
   tree &name = counter.by_width[TYPE_PRECISION(type)];
   if (name) return name;
   gphi *phi = create_phi_node(make_ssa_name(type), counter.entry->dest);
   basic_block resume = lowerer.block;
   lowerer.block = counter.entry->src;
+  /* A hidden copy is made inside the loop, so the start cannot use it. */
+  swap_divisors(lowerer);
+  auto hidden = lowerer.other_divisors;
+  lowerer.other_divisors.clear();
   add_phi_arg(phi, modulo(lowerer, loop_low(counter.loop), type), counter.entry, UNKNOWN_LOCATION);
+  lowerer.other_divisors = hidden;
+  swap_divisors(lowerer);
   /* With a statement in the latch, GCC would peel the first iteration, and a run would fill no whole vectors.
    */
   lowerer.block = counter.entry->dest;
@@ -273,17 +284,17 @@ static tree let_value(Lowerer &lowerer, const Stmt *let) {
    A quotient and its remainder share the hidden copy, and so one instruction. */
 tree lower_let(Lowerer &lowerer, const Stmt *let) {
   if (!let_uses_divider(let)) return let_value(lowerer, let);
-  std::map<const Symbol *, tree> known;
   EACH_ITEM (Symbol, symbol, (stmt_is_frozen(let) ? source_division(let)->args[1]->symbols : List{})) {
     tree value = lowerer.values.at(symbol);
     if (TREE_CODE(value) != SSA_NAME || !fits_a_register(TREE_TYPE(value))) continue;
     tree &copy = lowerer.hidden_divisors[{value, lowerer.block}];
     if (!copy) lowerer.emit(build_hidden_copy("", copy = make_ssa_name(TREE_TYPE(value)), value, "=r"));
-    known[symbol] = value;
-    lowerer.values[symbol] = copy;
+    lowerer.other_divisors[symbol] = copy;
   }
+  swap_divisors(lowerer);
   tree result = let_value(lowerer, let);
-  for (auto entry : known) lowerer.values[entry.first] = entry.second;
+  swap_divisors(lowerer);
+  lowerer.other_divisors.clear();
   if (let->site != NO_SITE && lowerer.site(let).stmt) pass_profile_on(lowerer.site(let).stmt, result);
   return result;
 }
