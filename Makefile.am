@@ -28,7 +28,9 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/text/parser.h analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \
   transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c \
-  transforms/rows.h \
+  transforms/measure.h transforms/rows.h \
+  transforms/measure/choices.c transforms/measure/counters.c transforms/measure/keys.c transforms/measure/measure.h \
+  transforms/measure/nests.c transforms/measure/use.c \
   transforms/clauses/arrays.c transforms/clauses/clauses.h transforms/clauses/expect.c transforms/clauses/inline.c \
   transforms/clauses/limits.c transforms/clauses/producers.c transforms/clauses/registers.c \
   transforms/clauses/rotate.c transforms/clauses/tile.c transforms/clauses/unroll.c \
@@ -39,7 +41,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/edit/simplify.c transforms/edit/spans.c transforms/edit/storage.c transforms/edit/versions.c \
   transforms/edit/variables.c transforms/edit/visit.c \
   transforms/finish/audit.c transforms/finish/decompose.c transforms/finish/fence.c transforms/finish/finish.h \
-  transforms/finish/narrow.c \
+  transforms/finish/narrow.c transforms/finish/trim.c \
   transforms/finish/lanes.c transforms/finish/legalize.c transforms/finish/level.c transforms/finish/listings.c \
   transforms/finish/order.c transforms/finish/shapes.c transforms/finish/vectors.c \
   transforms/nesting/dissolve.c transforms/nesting/gather_first.c transforms/nesting/nesting.h \
@@ -87,6 +89,8 @@ loopsplit_opt_SOURCES = transforms/main.c
 loopsplit_opt_LDADD = libcore.a
 
 libglue_a_SOURCES = \
+  plugin/arguments.cc plugin/lower/probes.cc plugin/report/json.h \
+  plugin/measure/fingerprint.cc plugin/measure/measure.h plugin/measure/nests.cc plugin/measure/runtime.cc \
   plugin/driver.cc plugin/gcc-compat.h plugin/glue.h plugin/origin.h plugin/outline.cc plugin/outline.h \
   plugin/plugin.cc plugin/profile.cc plugin/profile.h plugin/queries.cc plugin/queries.h \
   plugin/lift/loads.cc plugin/lift/operations.cc \
@@ -111,6 +115,10 @@ libglue_a_SOURCES = \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc
 
+nodist_libglue_a_SOURCES = runtime_texts.c
+runtime_texts.c: runtime/embed runtime/runtime.c runtime/runtime.h Makefile
+	$(AM_V_GEN)$(srcdir)/runtime/embed '$(TARGET_GCC)' $(srcdir) >$@.new && mv -f $@.new $@
+
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads
 ## in lto1 and f951, which have no C front end.
 noinst_DATA = loopsplit.so
@@ -121,8 +129,8 @@ loopsplit.so: libglue.a libcore.a plugin/exports.map
 
 include_HEADERS = include/loopsplit.h
 dist_man_MANS = man/loopsplit-opt.1 man/loopsplit.7
-EXTRA_DIST = README.md NEWS quickstart docs examples plugin/exports.map
-CLEANFILES = loopsplit.so libweak.a strategies.c
+EXTRA_DIST = README.md NEWS quickstart docs examples plugin/exports.map runtime
+CLEANFILES = loopsplit.so libweak.a strategies.c runtime_texts.c
 
 include transforms/strategies/strategies.am
 include packaging/install.am

@@ -1,6 +1,7 @@
 /* The rewrite of one function: the core decides on every nest, and then all are lowered. */
 #include "plugin/lift/lift.h"
 #include "plugin/lower/lower.h"
+#include "plugin/measure/measure.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/profile.h"
 #include "plugin/report/report.h"
@@ -68,7 +69,7 @@ unsigned commit(const Driver &driver) {
   for (const Attempt *each : nests) {
     OwnedNest nest = make_nest();
     nest_parse(nest.get(), each->after);
-    lower(nest.get(), origin_of(each), stack, each->parts, !needs_scalarizing);
+    lower(nest.get(), origin_of(each), stack, *each, !needs_scalarizing);
   }
   loops_state_set(LOOPS_NEED_FIXUP);
   mark_virtual_operands_for_renaming(cfun);
@@ -86,6 +87,7 @@ void optimize_nests(Driver &driver) {
   driver.number = DECL_UID(current_function_decl);
   driver.survey = survey_loop;
   driver.place = place_of_loop;
+  driver.fingerprint = fingerprint_of_loop;
   driver.lift = lift_nest;
   driver.interchanges = flag_loop_interchange;
   driver.vectors_divide = !VECTORS_LACK_DIVISION;
@@ -96,6 +98,7 @@ void optimize_nests(Driver &driver) {
   EACH_ITEM (Message, message, driver.messages)
     if (message->tone) say(message->tone, message_location(driver, message->loop), message->text);
   hold_rows(driver.rows);
+  hold_measured(driver);
   for (auto &each : driver.loops) {
     const SourceLoop &loop = each.second;
     if (!loop.is_replaced && loop.parts.count)
@@ -127,7 +130,7 @@ opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
 bool function_may_have_work() {
   /* The loops that -ftree-parallelize-loops has moved into a function have been here already. */
   if (DECL_ARTIFICIAL(current_function_decl) && strstr(function_name(cfun), "._loopfn")) return false;
-  return markers_may_exist() || ((options.automatic || wants_rows(&options)) && number_of_loops(cfun) > 1);
+  return markers_may_exist() || ((needs_no_pragma(&options) || wants_rows(&options)) && number_of_loops(cfun) > 1);
 }
 
 unsigned rewrite_function() {
@@ -137,7 +140,7 @@ unsigned rewrite_function() {
   take_pragmas(driver, markers);
   if (markers_may_exist() && markers.empty()) survey_function();
   if (optimizes_for_speed(current_function_decl) &&
-      (options.automatic || wants_rows(&options) || !markers.empty()))
+      (needs_no_pragma(&options) || wants_rows(&options) || !markers.empty()))
     optimize_nests(driver);
   unsigned todo = commit(driver);
   if (!markers.empty()) sweep_markers();

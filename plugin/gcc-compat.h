@@ -163,6 +163,14 @@ inline bool builds_kernel() {
 #endif
 }
 
+inline bool writes_intel_syntax() {
+#ifdef TARGET_AVX512F
+  return ix86_asm_dialect == ASM_INTEL;
+#else
+  return false;
+#endif
+}
+
 /* True for x87 arithmetic. */
 inline bool scalars_are_computed_wide() {
   flt_eval_method method = targetm.c.excess_precision(EXCESS_PRECISION_TYPE_IMPLICIT);

@@ -21,7 +21,11 @@ struct ScopedArena : Arena {
 using OwnedNest = std::unique_ptr<Nest, void (*)(Nest *)>;
 inline OwnedNest make_nest() { return {nest_new(), nest_free}; }
 
+/* arguments.cc */
 extern Options options;
+extern const char HELP[];
+/* False after an error. */
+bool read_arguments(const plugin_name_args *plugin);
 
 /* Pragmas act at -O2 and above, and not when optimizing for size or for debugging. */
 inline bool optimizes_for_speed(tree function) {

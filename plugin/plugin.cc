@@ -1,6 +1,7 @@
-/* Start-up: the version check, the arguments, and where the passes go. */
+/* Start-up: the version check, and where the passes go. */
 #include "plugin/lift/lift.h"
 #include "plugin/lower/lower.h"
+#include "plugin/measure/measure.h"
 #include "plugin/pragma/markers.h"
 #include "plugin/profile.h"
 #include "plugin/report/report.h"
@@ -8,72 +9,8 @@
 #include "plugin-version.h"
 
 __attribute__((visibility("default"))) int plugin_is_GPL_compatible;
-Options options;
 
 namespace {
-
-const char HELP[] =
-    "Removes divisions from loops marked '#pragma loopsplit'. Arguments, as -fplugin-arg-loopsplit-NAME:\n"
-    "  auto          rewrite loops that have no pragma too\n"
-    "  report        say for each nest what was done, or why not, and whether it vectorized\n"
-    "  record=DIR    write the report as data into DIR, for loopsplit-report\n"
-    "  functions=GLOB,!GLOB\n"
-    "                keep 'auto' to the functions that match, less those after a '!'\n"
-    "  quiet         give no warnings\n"
-    "  trace         make the program say when it runs an original loop, and why\n"
-    "  dump-ir=DIR   write each nest's IR, before and after, into DIR\n"
-    "  max-growth=N  let a nest grow to N times its statements\n"
-    "  max-code=N    give nests further versions only until the file has grown by N bytes\n"
-    "  max-stack=N   let tables and lanes take N bytes of stack in a function\n"
-    "  eager         for tests: rewrite all that can be, whatever it costs\n"
-    "  round-trip    for tests: lift and lower each nest, with no pass between\n"
-    "  help          print this text";
-
-bool read_number(const plugin_argument &argument, int least, int most, long *number) {
-  char *end;
-  *number = strtol(argument.value, &end, 10);
-  if (!*end && *number >= least && *number <= most) return true;
-  error("loopsplit: %qs needs a whole number from %d to %d, not %qs", argument.key, least, most,
-        argument.value);
-  return false;
-}
-
-bool read_functions(const plugin_argument &argument) {
-  const char *problem = read_function_patterns(lasting_arena(), argument.value, &options.functions);
-  if (problem) error("loopsplit: the plugin argument %qs cannot be used: %s", argument.key, problem);
-  return !problem;
-}
-
-bool read_argument(const plugin_argument &argument) {
-  static const char *const names[] = {"auto",       "report",    "quiet",    "trace",      "eager",
-                                      "round-trip", "help",      "dump-ir",  "max-growth", "max-stack",
-                                      "record",     "functions", "max-code", nullptr};
-  bool help = false;
-  bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
-                         &options.eager,     &options.round_trip, &help};
-  size_t which = 0;
-  while (names[which] && strcmp(names[which], argument.key) != 0) which++;
-  bool is_flag = which < ARRAY_SIZE(flags);
-  ScopedArena arena;
-  if (!names[which]) {
-    error("loopsplit: unknown plugin argument %qs%s", argument.key,
-          did_you_mean(&arena, argument.key, names));
-    return false;
-  }
-  if (is_flag ? argument.value != nullptr : !argument.value || !*argument.value) {
-    error("loopsplit: the plugin argument %qs %s", argument.key,
-          is_flag ? "takes no value" : "needs a value");
-    return false;
-  }
-  if (is_flag) *flags[which] = true;
-  if (help) printf("loopsplit %s\n%s\n", LOOPSPLIT_VERSION, HELP);
-  if (!strcmp(argument.key, "dump-ir")) options.dump_folder = argument.value;
-  if (!strcmp(argument.key, "record")) options.record_folder = argument.value;
-  if (!strcmp(argument.key, "functions")) return read_functions(argument);
-  if (!strcmp(argument.key, "max-code")) return read_number(argument, 0, MAX_CODE, &options.code);
-  if (!strcmp(argument.key, "max-stack")) return read_number(argument, 0, MAX_STACK, &options.stack);
-  return strcmp(argument.key, "max-growth") != 0 || read_number(argument, 1, 1000, &options.growth);
-}
 
 const int EVERY_INSTANCE = 0;
 
@@ -134,11 +71,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
           gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
     return 1;
   }
-  options.stack = options.code = -1;
-  for (int i = 0; i < plugin->argc; i++)
-    if (!read_argument(plugin->argv[i])) return 1;
-  if (options.functions.count && !options.automatic)
-    say(SAY_NOTE, UNKNOWN_LOCATION, "the plugin argument 'functions' has no effect without 'auto'");
+  if (!read_arguments(plugin)) return 1;
 
   if (!knows_language()) {
     if (wants_rows(&options))
@@ -156,14 +89,18 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
   register_callback(name, PLUGIN_ALL_IPA_PASSES_END, finish_unit_passes, nullptr);
   register_callback(name, PLUGIN_PASS_EXECUTION, postpone_value_profiles, nullptr);
   register_callback(name, PLUGIN_ALL_PASSES_END, leave_function, nullptr);
-  if (options.record_folder) register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
+  if (wants_records(&options)) {
+    register_callback(name, PLUGIN_START_UNIT, remove_records_of_link, nullptr);
+    register_callback(name, PLUGIN_FINISH_UNIT, write_record, nullptr);
+  }
+  if (options.measure_folder) register_callback(name, PLUGIN_FINISH_UNIT, add_runtime, nullptr);
   /* The first of these does not come after an error, and by the second gfortran has freed its file names. */
   for (int event : {PLUGIN_FINISH_UNIT, PLUGIN_FINISH}) register_callback(name, event, print_notes, nullptr);
   place(name, new SimplePass("loopsplit_anchor", markers_may_exist, anchor_markers), PASS_POS_INSERT_AFTER,
         "ssa");
   place(name,
         new SimplePass(
-            "loopsplit_picked", [] { return options.automatic && options.functions.count; },
+            "loopsplit_picked", [] { return options.functions.count > 0; },
             keep_picked_function_apart),
         PASS_POS_INSERT_AFTER, "ssa");
   place(name, new SimplePass("loopsplit_values", has_value_profile, use_other_value_profiles),

@@ -16,7 +16,7 @@ const double USUAL = 0.5, MOSTLY = 0.9;
 std::set<cl_optimization *> silenced;
 bool is_postponed, has_tests;
 
-bool may_rewrite() { return options.automatic || markers_may_exist(); }
+bool may_rewrite() { return needs_no_pragma(&options) || markers_may_exist(); }
 
 gcov_type *counters_of(gimple *stmt, hist_type type) {
   histogram_value histogram = gimple_histogram_value_of_type(cfun, stmt, type);

@@ -8,20 +8,23 @@
 #include "analysis/base/spelling.h"
 #include "analysis/loops/loops.h"
 #include "analysis/text/text.h"
-#include "transforms/rows.h"
+#include "transforms/measure.h"
 
 enum { MAX_LOOP_DEPTH = 16, MAX_STACK = 16384, MAX_CODE = 1000000000 };
 
 typedef struct {
   bool automatic, report, quiet, trace, eager, round_trip;
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
-  const char *dump_folder, *record_folder;
+  const char *dump_folder, *record_folder, *measure_folder;
+  const Map *choices; /* Those of `use`, by key. Or null. */
   List functions;   /* The patterns that automatic mode keeps to. */
   long growth;      /* Zero if not given. */
   long stack, code; /* Negative if not given. */
 } Options;
 
-static inline bool wants_rows(const Options *options) { return options->report || options->record_folder; }
+static inline bool wants_records(const Options *options) { return options->record_folder || options->measure_folder; }
+static inline bool wants_rows(const Options *options) { return options->report || wants_records(options); }
+static inline bool needs_no_pragma(const Options *options) { return options->automatic || options->choices; }
 
 /* What is quick to see of a division, shift or mask. Fixed: only a store could change it in the loop. */
 typedef struct {
@@ -68,6 +71,8 @@ typedef struct SourceLoop {
   const struct Pragma *pragma;
   const LoopSurvey *survey; /* Null until the core has asked for it. */
   const Place *place;       /* So is this. */
+  uint64_t key;             /* Zero until the core has asked for it. */
+  const char *left_for;     /* Why `use` leaves it alone, or null. */
   bool is_replaced;         /* Its nest is to be lowered. */
   bool lacks_room;          /* The file's budget kept it from being one nest with the loops in it. */
   bool awaits_interchange;  /* By GCC, which a test in it would prevent. */
@@ -86,6 +91,8 @@ typedef struct {
   List loops;   /* The source loop at each site, or null. */
   List parts;   /* For each loop of the text `after`, a part to watch, or null. */
   const char *before, *after;
+  long room, growth;            /* The limits that the passes got. */
+  const MeasuredNest *measured; /* Null without `measure`. */
   bool commits;
 } Attempt;
 
@@ -149,9 +156,12 @@ typedef struct SourceFunction {
   StackSurvey frame;
   LoopSurvey (*survey)(struct SourceFunction *function, const SourceLoop *loop);
   Place (*place)(struct SourceFunction *function, const SourceLoop *loop);
+  /* Sums up the loop's code, and where in which function it stands. */
+  uint64_t (*fingerprint)(struct SourceFunction *function, const SourceLoop *loop);
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
   List attempts, messages, rows;
+  List plain_keys; /* Under `measure`: those of the loops that might have been rewritten, and are not. */
   StackPlan stack;
   bool scalarizes; /* Local arrays are to go into registers, so no original loop may keep them. */
 } SourceFunction;
@@ -180,6 +190,8 @@ const char *plain_function_name(Arena *arena, const char *declaration);
 const char *read_function_patterns(Arena *arena, const char *text, List *patterns);
 /* The names are a function's and then those of the functions that it is in. */
 bool patterns_pick(Arena *arena, const List *patterns, const List *names);
+/* Adds those that match the name to `matched`. */
+void note_matches(Arena *arena, const List *patterns, const FunctionName *name, List *matched);
 
 /* Why a pragma, or a part of it, reaches no loop. */
 typedef enum {

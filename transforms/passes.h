@@ -38,7 +38,7 @@ extern const Pass simplify_pass, induction_pass, small_loops_pass, dissolve_pass
     no_wrap_runs_pass, channels_pass, strides_pass, probe_pass, plan_rest_pass, build_rest_pass, tile_pass,
     rotate_pass, unroll_pass, lanes_pass, plan_vectors_pass, vectors_pass, build_vectors_pass, flatten_pass,
     level_pass, order_pass, shapes_pass, fence_pass, audit_pass, unversion_pass, narrow_pass, decompose_pass,
-    legalize_pass;
+    legalize_pass, trim_pass;
 
 typedef struct {
   const char *name;

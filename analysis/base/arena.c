@@ -98,6 +98,11 @@ size_t hash_mix(size_t hash, size_t word) {
   return (size_t)(mixed ^ mixed >> 29);
 }
 
+size_t hash_text(size_t hash, const char *text) {
+  for (; *text; text++) hash = hash_mix(hash, (unsigned char)*text);
+  return hash;
+}
+
 Map map_new(Arena *arena) { return (Map){.arena = arena}; }
 
 Map map_copy(const Map *map) {

@@ -64,5 +64,6 @@ static inline void map_put(Map *map, const void *key, const void *value) { map_p
 static inline const void *as_key(size_t number) { return (const void *)number; }
 
 size_t hash_mix(size_t hash, size_t word);
+size_t hash_text(size_t hash, const char *text);
 
 #endif

@@ -112,6 +112,8 @@ typedef struct {
   bool second;    /* It serves the calls in which a dividend wraps, and gets one rewrite. */
   bool walked;    /* A walk has made it, and has taken what turns it could. */
   bool warm_up;   /* Short calls end in it. */
+  bool observed;  /* It is in the version for the divisors that a measurement has mostly seen. */
+  bool idle;      /* A measurement has seen no iteration in it. */
 } LoopFlags;
 
 typedef struct {
@@ -121,12 +123,14 @@ typedef struct {
   long margin;     /* If it runs, another loop then runs so many more of its iterations. */
   long trips;      /* An estimate of its trip count. */
   long baseline;   /* What an iteration of the source's loop costs, in hundredths of a cycle. */
+  long counter;    /* A measuring program counts its iterations under this number. */
   Reason runs_for; /* Why the source's code runs as this loop. */
   Clauses clauses;
   const Step *plan;
   /* These are no part of the text. */
   bool pending;             /* The running pass has yet to visit it. */
   const char *version_name; /* For the report. Null in the main version, empty in a nameless one. */
+  const char *version_names; /* Those of all versions that it is in. */
   const char *scalar_cause; /* Why the rewrite keeps it from the vectorizer. */
   bool has_widened;         /* Since it stays scalar anyway, a reciprocal in it uses whole words. */
   const char *untested;     /* What its shape has that no listed one does. */

@@ -35,6 +35,7 @@ static const struct {
     [REASON_ENOUGH_TRIPS] = {"there are enough iterations", "there are too few iterations"},
     [REASON_OBSERVED] = {"the divisor is as in the profile", "the divisor is not as in the profile"},
     [REASON_EXPECTED] = {"the divisor is an expected one", "the divisor is not an expected one"},
+    [REASON_MEASURED] = {"the call is like a measured one", "the measured run had no such call"},
     [REASON_LONG_GROUPS] = {"the groups are long enough", "the groups are too short"},
     [REASON_FAR_STORES] = {"no load follows closely on its store",
                            "the distance from a store to its load is too short"},

@@ -14,7 +14,7 @@ const char *const setting_names[] = {"vector",   "pointer",        "widest",    
                                      "cautious", "eager",          "nested",      "profiled", "divide32",
                                      "divide64", "multiply",       "vector_cost", "tuned",    "vectorizes",
                                      "reorders", "stack",          "lanes",       "maskable", "big_endian",
-                                     "gathers",  "uniform_shifts", "floats",      "room",     NULL};
+                                     "gathers",  "uniform_shifts", "floats",      "room", "measured", NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {
@@ -23,7 +23,7 @@ long *setting_at(Settings *settings, int index) {
       &settings->profiled,    &settings->divide32,       &settings->divide64,    &settings->multiply,
       &settings->vector_cost, &settings->tuned,          &settings->vectorizes,  &settings->reorders,
       &settings->stack,       &settings->lanes,          &settings->maskable,    &settings->big_endian,
-      &settings->gathers,     &settings->uniform_shifts, &settings->floats,      &settings->room};
+      &settings->gathers,     &settings->uniform_shifts, &settings->floats,      &settings->room, &settings->measured};
   return fields[index];
 }
 

@@ -59,7 +59,7 @@ void take_census() {
   std::map<function *, Body> bodies;
   std::set<location_t> pragmas;
   long statements = 0;
-  bool has_work = !flag_wpa && (options.automatic || markers_may_exist());
+  bool has_work = !flag_wpa && (needs_no_pragma(&options) || markers_may_exist());
   cgraph_node *node;
   FOR_EACH_DEFINED_FUNCTION (node) {
     cgraph_node *home = node->inlined_to ? node->inlined_to : node;

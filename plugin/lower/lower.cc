@@ -52,6 +52,12 @@ void lower_arms(Lowerer &lowerer, const Stmt *stmt, const std::vector<basic_bloc
   gather(lowerer, stmt);
 }
 
+void fall_back(Lowerer &lowerer, const Stmt *at, Reason reason) {
+  if (!*reason_failure(reason)) return;
+  trace_fallback(lowerer, at, reason_failure(reason));
+  count_fallback(lowerer, reason);
+}
+
 /* The fast path begins behind the last gate or warm-up. */
 bool has_later_gate(const Stmt *guard) {
   if (guard->next && stmt_is_gate(guard->next)) return true;
@@ -65,7 +71,7 @@ void lower_guard(Lowerer &lowerer, const Stmt *guard) {
                      percent(stmt_is_gate(guard) ? GATE_PERCENT : GUARD_PERCENT));
   lowerer.block = ways.second;
   if (!as_version(stmt_parent(guard))->graceful)
-    trace_fallback(lowerer, stmt_parent(guard), reason_failure(as_guard(guard)->claim));
+    fall_back(lowerer, stmt_parent(guard), as_guard(guard)->claim);
   arrive(lowerer, stmt_parent(guard));
   lowerer.block = ways.first;
   if (stmt_is_gate(guard) && as_version(stmt_parent(guard))->original && !has_later_gate(guard))
@@ -123,6 +129,7 @@ void lower_exit(Lowerer &lowerer, const Stmt *exit) {
     lowerer.emit(copy);
     create_new_def_for(site.names[i], copy, SINGLE_SSA_DEF_OPERAND(copy, SSA_OP_DEF));
   }
+  stop_probes(lowerer);
   edge way = make_single_succ_edge(lowerer.block, site.exit->dest, EDGE_FALLTHRU);
   for (gphi_iterator at = gsi_start_phis(way->dest); !gsi_end_p(at); gsi_next(&at))
     add_phi_arg(at.phi(), unshare_expr(PHI_ARG_DEF_FROM_EDGE(at.phi(), site.exit)), way,
@@ -180,12 +187,14 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
   tree high = loop_is_counted(stmt) ? lower_expr(lowerer, loop_high(stmt), type) : NULL_TREE;
   long trips = as_loop(stmt)->trips ? as_loop(stmt)->trips : static_cast<long>(USUAL_TRIPS);
   if (high) expr_as_long(loop_trips(stmt), &trips);
+  bool counts_ahead = as_loop(stmt)->counter && high && !region_has_exit(loop_body(stmt));
+  if (counts_ahead) count_iterations(lowerer, stmt, low, high);
   if (high && !as_loop(stmt)->is.entered) {
     auto ways = branch(lowerer, {LT_EXPR, low, high, false}, percent(GUARD_PERCENT));
     lowerer.arrivals[stmt].push_back(ways.second);
     lowerer.block = ways.first;
   }
-  if (as_loop(stmt)->runs_for) trace_fallback(lowerer, stmt, reason_failure(as_loop(stmt)->runs_for));
+  if (as_loop(stmt)->runs_for) fall_back(lowerer, stmt, as_loop(stmt)->runs_for);
   trips = std::max(trips, 1L);
   class loop *outer = lowerer.loop;
   class loop *loop = lowerer.loop = open_loop(lowerer, stmt);
@@ -206,6 +215,7 @@ void lower_loop(Lowerer &lowerer, const Stmt *stmt) {
 
   unsigned outer_tag = std::exchange(lowerer.tag, lowerer.tags[stmt]);
   lowerer.emit(build_shield(loop_only_moves(lowerer.nest, const_cast<Stmt *>(stmt))));
+  if (as_loop(stmt)->counter && !counts_ahead) count_iteration(lowerer, stmt);
   lower_region(lowerer, loop_body(stmt));
   lowerer.location = location;
   lowerer.loop = outer;
@@ -336,9 +346,9 @@ void Lowerer::define(Symbol *symbol, tree value) {
   values[symbol] = value;
 }
 
-void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bool keep_original) {
+void lower(Nest *nest, const Origin &origin, Stack &stack, const Attempt &attempt, bool keep_original) {
   Lowerer lowerer(nest, origin, stack);
-  lowerer.tags = watch_parts(nest, parts);
+  lowerer.tags = watch_parts(nest, attempt.parts);
   lowerer.start = split_edge(origin.entry);
   lowerer.loop = lowerer.start->loop_father;
   /* The original stays reachable until SSA form is repaired, even if no guard leads to it. */
@@ -347,10 +357,12 @@ void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bo
   unused->flags = EDGE_FALSE_VALUE;
   unused->probability = profile_probability::never();
   lowerer.block = lowerer.start;
+  if (attempt.measured) start_probes(lowerer, attempt.measured);
   tree zero = keep_original ? make_ssa_name(integer_type_node) : integer_zero_node;
   if (keep_original) lowerer.emit(build_hidden_zero(zero));
   lowerer.emit(gimple_build_cond(EQ_EXPR, zero, integer_zero_node, NULL_TREE, NULL_TREE));
   lowerer.block = branch_to_new(lowerer, EDGE_TRUE_VALUE, profile_probability::always());
+  offer_original(lowerer);
 
   reset_stale_bindings(lowerer);
   silence_unset_values(origin.live_out);
@@ -363,6 +375,7 @@ void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bo
   lower_region(lowerer, &nest->body);
   if (lowerer.block) lowerer.emit(gimple_build_call(builtin_decl_explicit(BUILT_IN_UNREACHABLE), 0));
 
+  probe_original(lowerer);
   fallback->count = profile_count::zero();
   for (basic_block source : lowerer.arrivals[nullptr])
     fallback->count += make_single_succ_edge(source, fallback, EDGE_FALLTHRU)->count();

@@ -17,8 +17,8 @@ void finish_frame();
 opt_pass *make_frame_pass();
 
 /* lower.cc: builds the nest beside the original. SSA form and loops are repaired afterwards.
-   `keep_original` keeps that for its warnings even where no guard leads to it. `parts` are an attempt's. */
-void lower(Nest *nest, const Origin &origin, Stack &stack, const List &parts, bool keep_original);
+   `keep_original` keeps that for its warnings even where no guard leads to it. */
+void lower(Nest *nest, const Origin &origin, Stack &stack, const Attempt &attempt, bool keep_original);
 
 /* silence.cc */
 /* What GCC derives from the statement inherits the mark and the tag. */

@@ -11,6 +11,13 @@ struct Counter {
   std::map<unsigned, tree> by_width;
 };
 
+/* Under `measure`: what a call of the nest hands over when it ends. */
+struct Probes {
+  const MeasuredNest *measured = nullptr;
+  tree cell, start, reason;
+  std::vector<tree> slots;
+};
+
 struct Lowerer {
   Nest *nest;
   const Origin &origin;
@@ -29,6 +36,7 @@ struct Lowerer {
   std::map<const Symbol *, tree> other_divisors; /* While a division is lowered: those not in `values`. */
   std::map<tree, tree> margins; /* By floating-point type, from the last read of the status. */
   std::map<const Symbol *, Counter> counters;
+  Probes probes = {};
   std::map<const Stmt *, tree> tops; /* Of the stack, before each table that is taken on demand. */
   std::map<const Stmt *, std::vector<basic_block>>
       arrivals; /* The blocks that go on after a statement, or into its fallback. */
@@ -57,6 +65,17 @@ void join(Lowerer &lowerer, const std::vector<basic_block> &sources);
 
 /* trace.cc: under `trace`, makes the program say once that the nest around `at` fell back here. */
 void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why);
+
+/* probes.cc: the code of `measure`. Until the first has been called, the others do nothing. */
+void start_probes(Lowerer &lowerer, const MeasuredNest *measured);
+/* Leads to the original if the program was told to run that. */
+void offer_original(Lowerer &lowerer);
+/* For before the loop, and for within it. */
+void count_iterations(Lowerer &lowerer, const Stmt *loop, tree low, tree high);
+void count_iteration(Lowerer &lowerer, const Stmt *loop);
+void count_fallback(Lowerer &lowerer, Reason reason);
+void stop_probes(Lowerer &lowerer);
+void probe_original(Lowerer &lowerer);
 
 /* values.cc */
 tree gimple_type(const Lowerer &lowerer, Type type);

@@ -19,10 +19,8 @@ const Stmt *nest_around(const Stmt *at) {
 
 /* It is weak and named after the message, so all copies of a nest in a program share it. */
 tree said_flag(const char *message) {
-  size_t hash = 0;
-  for (const char *at = message; *at; at++) hash = hash_mix(hash, static_cast<unsigned char>(*at));
   ScopedArena arena;
-  tree name = get_identifier(arena_format(&arena, "__loopsplit_said_%zx", hash));
+  tree name = get_identifier(arena_format(&arena, "__loopsplit_said_%zx", hash_text(0, message)));
   if (varpool_node *known = varpool_node::get_for_asmname(name)) return known->decl;
   tree flag = build_decl(BUILTINS_LOCATION, VAR_DECL, name, unsigned_type_node);
   TREE_STATIC(flag) = TREE_PUBLIC(flag) = DECL_WEAK(flag) = DECL_PRESERVE_P(flag) = true;
@@ -54,7 +52,7 @@ void print(Lowerer &lowerer, const char *text) {
 } // namespace
 
 void trace_fallback(Lowerer &lowerer, const Stmt *at, const char *why) {
-  if (!options.trace || !*why) return;
+  if (!options.trace) return;
   const Stmt *nest = nest_around(at);
   expanded_location place = expand_location(nest ? lowerer.origin.traced_at.at(lowerer.site(nest).loop)
                                                  : DECL_SOURCE_LOCATION(current_function_decl));

@@ -5,12 +5,15 @@
 
 namespace {
 
+List matched;
+
 Syntax syntax_at(const Frame &frame) { return syntax_of(LOCATION_FILE(in_text(frame.location))); }
 
 void add_names(Arena *arena, const Frame &frame, List *names) {
   for (tree function = frame.function; function; function = decl_function_context(DECL_ORIGIN(function))) {
     FunctionName name = {plain_function_name(arena, source_name(function, syntax_at(frame)).c_str()),
                          syntax_at(frame) != SYNTAX_C};
+    note_matches(lasting_arena(), &options.functions, &name, &matched);
     list_add(arena, names, arena_copy(arena, &name, sizeof name));
   }
 }
@@ -49,13 +52,15 @@ location_t message_location(Outline &outline, const SourceLoop *loop) {
                             : home_of(outline, gcc_loop(loop)).frames[0].location);
 }
 
+const List &matched_patterns() { return matched; }
+
 /* GCC merges functions that are alike, and the one that it keeps may be one that is not picked. */
 unsigned keep_picked_function_apart() {
   ScopedArena arena;
   List names = {};
   add_names(&arena, frames_at(DECL_SOURCE_LOCATION(current_function_decl))[0], &names);
   tree &attributes = DECL_ATTRIBUTES(current_function_decl);
-  if (number_of_loops(cfun) > 1 && patterns_pick(&arena, &options.functions, &names))
+  if (needs_no_pragma(&options) && number_of_loops(cfun) > 1 && patterns_pick(&arena, &options.functions, &names))
     attributes = tree_cons(get_identifier("no_icf"), NULL_TREE, attributes);
   return 0;
 }

@@ -1,20 +1,13 @@
 /* The `record` argument: the rows of a compilation as a JSON file. docs/records.md has the format. */
+#include "plugin/measure/measure.h"
+#include "plugin/report/json.h"
 #include "plugin/report/report.h"
+
+#include <dirent.h>
 
 namespace {
 
 enum { RECORD_VERSION = 1 };
-
-json::value *null() { return new json::literal(json::JSON_NULL); }
-json::value *text(const char *value) { return new JsonString(value); }
-json::value *whole(long value) { return new json::integer_number(value); }
-
-std::string absolute(const char *path) {
-  char *resolved = lrealpath(path);
-  std::string result = resolved;
-  free(resolved);
-  return IS_ABSOLUTE_PATH(result) ? result : std::string(getpwd()) + "/" + result;
-}
 
 json::value *row_value(const Row &row) {
   static const char *const statuses[] = {"rewritten", "would-pay", "stays"};
@@ -26,10 +19,7 @@ json::value *row_value(const Row &row) {
   }
   auto *lines = new json::array;
   EACH_ITEM (const char, line, place.lines) lines->append(whole(reinterpret_cast<intptr_t>(line)));
-  auto *object = new json::object;
-  object->set("file", text(absolute(place.file).c_str()));
-  object->set("line", whole(place.line));
-  object->set("column", whole(place.column));
+  json::object *object = object_at(place);
   object->set("depth", whole(row.depth));
   object->set("function", text(static_cast<const FunctionName *>(place.functions.items[0])->name));
   object->set("symbol", text(place.symbol));
@@ -46,18 +36,52 @@ json::value *row_value(const Row &row) {
   return object;
 }
 
+json::value *patterns_value() {
+  auto *patterns = new json::array;
+  EACH_ITEM (const char, pattern, options.functions) {
+    auto *object = new json::object;
+    object->set("pattern", text(pattern));
+    object->set("matched", new json::literal(list_has(&matched_patterns(), pattern)));
+    patterns->append(object);
+  }
+  return patterns;
+}
+
+/* GCC names the stages of a link OUTPUT.wpa and OUTPUT.ltransN.ltrans, or the only one OUTPUT.lto.o. */
+std::pair<std::string, std::string> output_and_stage() {
+  std::string name = dump_base_name;
+  size_t stage = in_lto_p ? name.rfind('.') : std::string::npos;
+  if (stage != std::string::npos && !flag_wpa) stage = name.rfind('.', stage - 1);
+  return {name.substr(0, stage), stage == std::string::npos ? "" : name.substr(stage)};
+}
+
 /* A second build of the same output replaces its record. At a link, the input is a temporary file. */
-std::string record_path() {
-  std::string identity = absolute(dump_base_name) + (in_lto_p ? "" : absolute(main_input_filename));
-  size_t hash = 0;
-  for (char c : identity) hash = hash_mix(hash, static_cast<unsigned char>(c));
-  return arena_format(lasting_arena(), "%s/%.100s-%016zx.json", options.record_folder,
-                      lbasename(dump_base_name), hash);
+std::string record_stem() {
+  std::string output = output_and_stage().first;
+  std::string source = in_lto_p ? "" : absolute(main_input_filename);
+  const char *name = lbasename(output.c_str());
+  /* The output itself may or may not be there yet, so only its folder is resolved. */
+  std::string folder = absolute((std::string(output.c_str(), name) + ".").c_str());
+  return arena_format(lasting_arena(), "%.100s-%016" PRIx64, name,
+                      hash_text(0, (folder + "/" + name + source).c_str()));
+}
+
+/* A reader never sees half a file. */
+void write_into(const char *folder, const json::object &record) {
+  std::string path = folder + ("/" + record_stem()) + output_and_stage().second + ".json";
+  std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
+  make_folders(folder);
+  FILE *file = fopen(draft.c_str(), "w");
+  if (file) write_json(record, file);
+  bool written = file && fputc('\n', file) != EOF && !ferror(file);
+  if (file && fclose(file) != 0) written = false;
+  if (written && rename(draft.c_str(), path.c_str()) == 0) return;
+  error_at(UNKNOWN_LOCATION, "loopsplit: cannot write the record %qs: %m", path.c_str());
+  unlink(draft.c_str());
 }
 
 } // namespace
 
-/* A reader never sees half a file. */
 void write_record(void *, void *) {
   if (flag_compare_debug) return; /* This is its second compilation. */
   json::object record;
@@ -67,14 +91,19 @@ void write_record(void *, void *) {
   auto *loops = new json::array;
   EACH_ITEM (Row, row, concluded_rows()) loops->append(row_value(*row));
   record.set("loops", loops);
-  std::string path = record_path();
-  std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
-  make_folders(options.record_folder);
-  FILE *file = fopen(draft.c_str(), "w");
-  if (file) write_json(record, file);
-  bool written = file && fputc('\n', file) != EOF && !ferror(file);
-  if (file && fclose(file) != 0) written = false;
-  if (written && rename(draft.c_str(), path.c_str()) == 0) return;
-  error_at(UNKNOWN_LOCATION, "loopsplit: cannot write the record %qs: %m", path.c_str());
-  unlink(draft.c_str());
+  if (options.functions.count) record.set("patterns", patterns_value());
+  if (options.measure_folder) add_measured_nests(record);
+  for (const char *folder : {options.record_folder, options.measure_folder})
+    if (folder) write_into(folder, record);
+}
+
+void remove_records_of_link(void *, void *) {
+  if (!in_lto_p || flag_ltrans) return;
+  std::string start = record_stem() + ".";
+  for (const char *folder : {options.record_folder, options.measure_folder}) {
+    DIR *files = folder ? opendir(folder) : nullptr;
+    while (const dirent *file = files ? readdir(files) : nullptr)
+      if (!strncmp(file->d_name, start.c_str(), start.size())) unlinkat(dirfd(files), file->d_name, 0);
+    if (files) closedir(files);
+  }
 }

@@ -21,11 +21,15 @@ void print_notes(void *, void *);
 
 /* records.cc */
 void write_record(void *, void *);
+/* An earlier link of the same output may have had more partitions. */
+void remove_records_of_link(void *, void *);
 
 /* places.cc */
 /* Where messages about the loop stand. */
 location_t message_location(Outline &outline, const SourceLoop *loop);
 Place place_of_loop(SourceFunction *function, const SourceLoop *loop);
+/* Those of `functions=` that a function of this compilation matches. */
+const List &matched_patterns();
 unsigned keep_picked_function_apart();
 
 /* quotes.cc */

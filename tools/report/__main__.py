@@ -4,42 +4,75 @@ import argparse
 import shutil
 import signal
 import sys
-from typing import Optional
 
 from . import PACKAGE_VERSION
 from .attribution import share_by_samples
-from .output import Report, as_json, as_table, printable
+from .fields import InputError
+from .measuring import measure_command, stored_outcome
+from .output import Report, as_json, as_table
 from .perf import read_samples
-from .records import InputError, read_record, record_paths
-from .rows import merge, ranked, share_by_cycles
+from .records import read_record, record_paths, unmatched_patterns
+from .rows import merge, ranked, share_by_cycles, share_by_measurement
+from .text import printable
+
+USUAL_SECONDS = 30
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="loopsplit-report",
-        description="Merges the records of a build into one row for each source loop. With --perf or the records of a "
+        prog="loopsplit-report", usage="%(prog)s [-h] [--json] [--perf FILE] DIR [--run [--seconds N] -- COMMAND...]",
+        description="Merges the records of a build into one row for each source loop. With --run, it times each rewritten loop "
+                    "against its original, and chooses those that use=DIR builds. With --perf or the records of a "
                     "-fprofile-use build, it ranks the rows by time and prints the flags that rewrite the hot loops.",
-        epilog="The exit status is 1 if any input was bad; the good records are still summarized. See loopsplit-report(1).")
-    parser.add_argument("folder", metavar="DIR", help="the folder given to -fplugin-arg-loopsplit-record=DIR")
+        epilog="The exit status is 1 if a rewrite changed the command's result, or if any input was bad; the good records are "
+               "still summarized. See loopsplit-report(1).")
+    parser.add_argument("folder", metavar="DIR", help="the folder given to -fplugin-arg-loopsplit-record=DIR or measure=DIR")
+    parser.add_argument("--run", action="store_true",
+                        help="run the command after '--' several times, with the original and with the rewritten loops")
+    parser.add_argument("--seconds", metavar="N", type=float,
+                        help=f"repeat those runs only while they end within N seconds in all ({USUAL_SECONDS})")
     parser.add_argument("--perf", metavar="FILE", help="rank by the samples in this file of 'perf record'")
     parser.add_argument("--json", action="store_true", help="print everything as JSON, for scripts")
     parser.add_argument("--version", action="version", version=f"%(prog)s {PACKAGE_VERSION}")
-    return parser.parse_args()
+    words = sys.argv[1:]
+    end = words.index("--") if "--" in words else len(words)
+    if "--run" not in words[:end]:
+        end = len(words)
+    arguments, unknown = parser.parse_known_args(words[:end])
+    arguments.command = words[end + 1:]
+    if arguments.run and not arguments.command:
+        parser.error("--run needs a command after '--', as in: --run -- ./program input")
+    if unknown:
+        parser.error(f"unrecognized arguments: {printable(' '.join(unknown))}" + "; a command needs --run" * ("--" in words))
+    if arguments.seconds is not None and not (arguments.run and arguments.seconds >= 0):
+        parser.error("--seconds needs --run, and a number from 0 up")
+    return arguments
 
 
-def summarize(folder: str, perf_file: Optional[str]) -> Report:
-    paths = record_paths(folder)
-    copies = []
+def complain(message: str) -> None:
+    print(f"loopsplit-report: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def summarize(arguments: argparse.Namespace) -> Report:
+    folder, perf_file = arguments.folder, arguments.perf
+    records = []
     errors = []
-    warnings: list[str] = []
-    for path in paths:
+    for path in record_paths(folder):
         try:
-            copies += read_record(path)
+            records.append(read_record(path))
         except InputError as error:
             errors.append(str(error))
-    good_records = len(paths) - len(errors)
-    rows = merge(copies)
+    warnings = [f"the pattern '{pattern}' of functions= matches no function of the build" for pattern in unmatched_patterns(records)]
+    if arguments.run:
+        seconds = USUAL_SECONDS if arguments.seconds is None else arguments.seconds
+        outcome = measure_command(folder, records, arguments.command, seconds, complain, errors, warnings) if records else None
+    else:
+        outcome = stored_outcome(folder, records, errors, warnings)
+    rows = merge([copy for record in records for copy in record.copies])
     profile = None
+    if outcome:
+        share_by_measurement(rows, outcome)
+        profile = "measure"
     if perf_file is not None:
         try:
             share_by_samples(rows, read_samples(perf_file, warnings.append))
@@ -51,29 +84,29 @@ def summarize(folder: str, perf_file: Optional[str]) -> Report:
     if not profile and any(row.cycles is not None for row in rows):
         share_by_cycles(rows)
         profile = "profile-use"
-    return Report(ranked(rows), good_records, profile, errors, warnings)
-
-
-def complain(message: str) -> None:
-    print(f"loopsplit-report: {printable(message)}", file=sys.stderr)
+    return Report(ranked(rows), len(records), profile, errors, warnings, outcome, folder)
 
 
 def main() -> int:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     arguments = parse_arguments()
+    # A command that is running must be stopped, and its files removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        report = summarize(arguments.folder, arguments.perf)
-    except InputError as error:
+        report = summarize(arguments)
+    except (InputError, OSError) as error:
         complain(str(error))
         return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
     # Not earlier, or a child that stops reading would end this process without a message.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGPIPE):
+        signal.signal(number, signal.SIG_DFL)
     for message in report.errors + report.warnings:
         complain(message)
     try:
         with open(1, "w", errors="backslashreplace", closefd=False) as out:
             terminal_width = shutil.get_terminal_size().columns if out.isatty() else None
-            print(as_json(report) if arguments.json else as_table(report, terminal_width), file=out)
+            print(as_json(report) if arguments.json else as_table(report, terminal_width, arguments.run), file=out)
     except OSError as error:
         complain(f"standard output: {error.strerror}")
         return 1

@@ -5,8 +5,8 @@ import re
 from collections import Counter, defaultdict
 from typing import Optional
 
+from .fields import real_path, to_bytes
 from .perf import Sample
-from .records import real_path, to_bytes
 from .rows import Row
 
 

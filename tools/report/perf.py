@@ -6,7 +6,7 @@ import subprocess
 from collections import Counter, defaultdict
 from typing import Callable, NamedTuple, Optional
 
-from .records import InputError, to_bytes, to_text
+from .fields import InputError, to_bytes, to_text
 
 ADDRESSES_PER_BATCH = 50000
 MMAP_LINE = re.compile(r" *(\d+) PERF_RECORD_MMAP2? \S+ \[(\w+)\((\w+)\) @ (\w+)[^]]*\]: \S+ (/.*)")

@@ -6,6 +6,8 @@ from collections import Counter, defaultdict
 from typing import Iterable, Optional
 
 from .records import REWRITTEN, STATUSES, STAYS, WOULD_PAY, Copy
+from .results import Measured, Outcome, measured_loops
+from .text import shown_path
 
 HOT_SHARE = 0.01
 
@@ -48,10 +50,15 @@ class Row:
         self.cycles = linked_total((copy, copy.cycles) for copy in copies)
         self.share: Optional[float] = None
         self.is_whole_function = False
+        self.measured: Optional[Measured] = None
 
     @property
     def is_hot(self) -> bool:
         return self.best.status != STAYS and (self.share or 0) >= HOT_SHARE
+
+
+def shown_place(row: Row) -> str:
+    return f"{shown_path(row.best.file)}:{row.best.line}:{row.best.column}"
 
 
 def merge(copies: list[Copy]) -> list[Row]:
@@ -66,6 +73,13 @@ def share_by_cycles(rows: list[Row]) -> None:
     for row in rows:
         if row.cycles is not None:
             row.share = row.cycles / total if total else 0.0
+
+
+def share_by_measurement(rows: list[Row], outcome: Outcome) -> None:
+    loops = measured_loops(outcome)
+    for row in rows:
+        row.measured = loops.get(row.place)
+        row.share = row.measured.share if row.measured else None
 
 
 def ranked(rows: list[Row]) -> list[Row]:

@@ -48,6 +48,7 @@ Stmt *append_loop_like(Nest *nest, const Stmt *loop, Region *into, const Expr *l
   as_loop(part)->safelen = outer ? 0 : as_loop(loop)->safelen;
   as_loop(part)->trips = outer ? as_loop(loop)->trips / TYPICAL_RUN + 2 : TYPICAL_RUN;
   as_loop(part)->version_name = as_loop(loop)->version_name;
+  as_loop(part)->version_names = as_loop(loop)->version_names;
   as_loop(part)->scalar_cause = as_loop(loop)->scalar_cause;
   as_loop(part)->clauses.require = as_loop(loop)->clauses.require;
   if (role_has(role, TRAIT_CLAUSES)) as_loop(part)->clauses = as_loop(loop)->clauses;

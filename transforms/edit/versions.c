@@ -133,8 +133,13 @@ Branch branch_off(Nest *nest, Stmt *stmt, const Expr *condition, Purpose purpose
 }
 
 void name_version(Nest *nest, Stmt *stmt, const char *name) {
-  EACH_OF (Stmt, loop, stmt_subtree(nest, stmt))
-    if (loop->kind == STMT_FOR) as_loop(loop)->version_name = as_loop(loop)->version_name ? "" : name;
+  EACH_OF (Stmt, loop, stmt_subtree(nest, stmt)) {
+    if (loop->kind != STMT_FOR) continue;
+    LoopData *data = as_loop(loop);
+    data->version_name = data->version_name ? "" : name;
+    data->version_names =
+        data->version_names ? arena_format(nest_arena(nest), "%s, %s", data->version_names, name) : name;
+  }
 }
 
 const Expr *take_over_guards(Nest *nest, Stmt *loop) {

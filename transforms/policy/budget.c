@@ -19,8 +19,8 @@ void open_budget(FileBudget *budget, const Options *options, long statements, lo
   for (int i = budget->waiting.count; i--;) {
     const Applicant *nest = budget->waiting.items[i];
     if (nest->runs / HOT_PARTS > budget->hot_runs) budget->hot_runs = nest->runs / HOT_PARTS;
-    /* Only the rewrite knows which loops `functions=` picks. */
-    if (!nest->has_pragma && (!options->automatic || options->functions.count))
+    /* Only the rewrite knows which loops `functions=` and `use` pick. */
+    if (!nest->has_pragma && (!options->automatic || options->functions.count || options->choices))
       list_remove(&budget->waiting, nest);
   }
 }

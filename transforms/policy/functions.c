@@ -112,6 +112,14 @@ bool patterns_pick(Arena *arena, const List *patterns, const List *names) {
   return only_excludes;
 }
 
+void note_matches(Arena *arena, const List *patterns, const FunctionName *name, List *matched) {
+  Arena scratch = {0};
+  EACH_ITEM (const char, pattern, *patterns)
+    if (!list_has(matched, pattern) && matches(&scratch, pattern + (*pattern == '!'), name))
+      list_add(arena, matched, pattern);
+  arena_release(&scratch);
+}
+
 bool is_picked(SourceFunction *function, SourceLoop *loop) {
   const List *patterns = &function->options->functions;
   return !patterns->count || patterns_pick(function->arena, patterns, &place_of(function, loop)->functions);

@@ -71,6 +71,8 @@ bool is_picked(SourceFunction *function, SourceLoop *loop);
 List try_pragma(SourceFunction *function, SourceLoop *loop);
 /* As without `functions=`. */
 List try_automatic_mode(SourceFunction *function);
+/* True if the loop itself has a pragma, or a division that automatic mode looks at. */
+bool invites_rewrite(SourceFunction *function, SourceLoop *loop);
 /* The kind of loop that it is, for which automatic mode does not lift it. */
 const char *why_not_looked_at(SourceFunction *function, SourceLoop *loop);
 

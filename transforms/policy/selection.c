@@ -1,4 +1,5 @@
 /* Picks the nests of a function, runs the passes on each, and tries the inner loops of a refused one. */
+#include "transforms/measure/measure.h"
 #include "transforms/passes.h"
 #include "transforms/report/report.h"
 
@@ -99,6 +100,9 @@ static void commit(SourceFunction *function, SourceLoop *root, Nest *nest, Attem
     is_watched |= clauses_for(loop).simd;
   }
   if (is_watched) collect_parts(function, nest, attempt);
+  if (!function->options->measure_folder) return;
+  plan_measuring(function, root, nest, attempt);
+  attempt->after = arena_format(function->arena, "%s", nest_text(nest));
 }
 
 static void pass_through(Nest *nest) {
@@ -107,7 +111,7 @@ static void pass_through(Nest *nest) {
 }
 
 /* The passes see only the text, so a dump replays exactly. */
-static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *attempt) {
+static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *attempt, const Choice *choice) {
   attempt->before = arena_format(function->arena, "%s", nest_text(nest));
   nest_clear(nest);
   const char *error = nest_parse(nest, attempt->before);
@@ -115,6 +119,7 @@ static const char *run_passes(SourceFunction *function, Nest *nest, Attempt *att
     pass_through(nest);
   else if (!error)
     error = run_pipeline(nest, attempt->before, "default", NULL, NULL);
+  if (!error && choice) error = leave_out_idle_versions(nest, attempt->before, choice);
   if (error) return error;
   if (!tables_have_places(nest)) return "its tables would not fit the stack";
   attempt->after = arena_format(function->arena, "%s", nest_text(nest));
@@ -130,27 +135,35 @@ static const char TOO_MANY_SPILLS[] =
     "stack, which this build conserves; 'max-stack' lifts that limit";
 
 /* A nest that would spill too much starts over with fewer versions. */
-static const char *run_within_stack(SourceFunction *function, Nest *nest, Attempt *attempt) {
-  const char *error = run_passes(function, nest, attempt);
+static const char *run_within_stack(SourceFunction *function, Nest *nest, Attempt *attempt, const Choice *choice) {
+  const char *error = run_passes(function, nest, attempt, choice);
   for (long growth = LEAN_GROWTH; !error && !spills_fit(&function->stack, nest); growth /= 2) {
     if (!growth) return TOO_MANY_SPILLS;
     nest_clear(nest);
     nest_parse(nest, attempt->before);
     if (nest->settings.growth > growth) nest->settings.growth = growth;
-    error = run_passes(function, nest, attempt);
+    error = run_passes(function, nest, attempt, choice);
   }
   return error;
 }
 
 /* Returns null, or why the nest is left alone. */
 static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Motive motive, List *findings) {
+  const Choice *choice = motive.is_trial ? NULL : choice_of_nest(function, root);
+  if (choice && choice->verdict != VERDICT_KEEP) {
+    add_finding(function, findings, REMARK_LIMITED, root, leave_as_chosen(function, root, choice));
+    return NULL;
+  }
   Attempt *attempt = arena_take(function->arena, sizeof *attempt);
   Nest *nest = nest_new();
   const char *refusal = function->lift(function, root, nest, attempt);
   if (!refusal) refusal = refusal_for_vector_math(function, root, nest);
   if (!refusal) {
     add_requests(function, nest, root, attempt, motive);
-    refusal = run_within_stack(function, nest, attempt);
+    if (choice) plan_as_measured(nest, choice);
+    attempt->room = nest->settings.room;
+    attempt->growth = nest->settings.growth;
+    refusal = run_within_stack(function, nest, attempt, choice);
   }
   if (!motive.is_trial) list_add(function->arena, &function->attempts, attempt);
   if (!refusal && nest->rewritten && !motive.is_trial) commit(function, root, nest, attempt);
@@ -203,6 +216,10 @@ static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive mot
   return !why_unpromising(function, loop) && is_served(function, loop, motive);
 }
 
+bool invites_rewrite(SourceFunction *function, SourceLoop *loop) {
+  return loop->outer && (loop->pragma || (survey_of(function, loop)->divides && !why_unpromising(function, loop)));
+}
+
 /* It adds little to the one loop in it, which would else set up again in each of its rounds. */
 static bool only_repeats(SourceFunction *function, SourceLoop *loop) {
   SourceLoop *inner = loop->inner.count == 1 ? loop->inner.items[0] : NULL;
@@ -238,6 +255,8 @@ static bool lacks_room(SourceFunction *function, SourceLoop *loop, Motive motive
 
 /* This spares automatic mode the lifting of most loops. */
 static bool is_worth_a_look(SourceFunction *function, SourceLoop *loop, Motive motive) {
+  if (!motive.is_trial && loop->outer && !holds_pragma(loop) && is_known_to_use(function, loop))
+    return choice_of_nest(function, loop);
   if (!(function->options->automatic || motive.is_trial) || !loop->outer || holds_pragma(loop) ||
       !holds_promise(function, loop, motive))
     return false;
@@ -327,5 +346,7 @@ void optimize_function(SourceFunction *function) {
     take_nest(function, function->root, motive, &findings, &all);
   else
     consider(function, function->root, false, &all);
+  if (function->options->measure_folder) list_plain_loops(function, function->root);
+  if (function->options->choices) note_unmeasured_loops(function, function->root);
   collect_rows(function, &all);
 }

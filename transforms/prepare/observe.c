@@ -29,8 +29,18 @@ static long read_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
   return shortest;
 }
 
+/* The other loops keep their names and their plans, so that the measurement still speaks of them. */
+static void mark_measured_version(Nest *nest, int site, Branch branch, const Case *usual) {
+  EACH_ITEM (Premise, premise, usual->premises)
+    nest_rewrote(nest, site, "added a version for the divisor %ld, which dominated",
+                 premise->value);
+  if (!branch.path) return;
+  EACH_NESTED (copy, branch.path)
+    if (copy->kind == STMT_FOR) as_loop(copy)->is.observed = true;
+}
+
 static bool observe_loop(Nest *nest, Stmt *loop) {
-  Case usual = {.purpose = PURPOSE_USUAL, .other_name = "other divisors"};
+  Case usual = {.purpose = PURPOSE_USUAL, .other_name = nest->settings.measured ? NULL : "other divisors"};
   Map methods = map_new(nest_arena(nest));
   long period = read_hints(nest, loop, &usual, &methods);
   if (!usual.premises.count || loop_is_scheduled(loop) || as_loop(loop)->clauses.simd ||
@@ -38,7 +48,10 @@ static bool observe_loop(Nest *nest, Stmt *loop) {
     return false;
   /* Each copy keeps a version of its own, for the guards that only it needs. */
   Branch branch = specialize(nest, make_version(nest, loop, loop), &usual);
-  if (branch.copy) nest_rewrote(nest, loop->site, "added a version for the divisors of the profile");
+  if (branch.copy && nest->settings.measured)
+    mark_measured_version(nest, loop->site, branch, &usual);
+  else if (branch.copy)
+    nest_rewrote(nest, loop->site, "added a version for the divisors of the profile");
   return true;
 }
 

@@ -1,0 +1,222 @@
+/* The code that counts and times nests in a program built with `measure`. The plugin holds it as assembly and
+   adds it to each file that has a measured nest, so that the link needs nothing. All of its symbols are weak.
+
+   The figures of a nest are a page of a file, mapped into memory. So forked processes add to them, and a
+   process may end in any way. docs/measuring.md has the format. It reaches the system through `syscall`,
+   because a program may well have a static function called `open` or `write`. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "runtime/runtime.h"
+
+#define SHARED __attribute__((weak, visibility("hidden")))
+#define INLINE static inline __attribute__((always_inline))
+
+enum { RUN_VERSION = 1, READS_IN_BATCH = 16, BATCHES = 8 };
+#define RUN_MAGIC 0x6c6f6f7073706c74U
+
+typedef struct {
+  uint64_t calls, iterations;
+} Count;
+
+/* A majority vote by time: `lead` is how much longer the nest has run with `value` than with all others. */
+typedef struct {
+  uint64_t value, lead;
+} Vote;
+
+typedef struct {
+  uint64_t magic, version, bytes;
+  uint64_t id; /* Zero in the block that says that a process has ended normally. */
+  uint64_t slot_count, runs_original, clock_picoseconds;
+  uint64_t calls, timed_calls, nanoseconds;
+  Count reasons[MOST_REASONS];
+  union {
+    Count count;
+    Vote vote;
+  } slots[];
+} Figures;
+
+/* The plugin defines it after this code. */
+extern __attribute__((visibility("hidden"))) const char __loopsplit_folder[];
+
+/* A program and each of its shared libraries have one. */
+SHARED struct {
+  bool has_started, has_ended, has_complained;
+  bool is_watched; /* Whoever has named a folder wants a file there, even if no nest runs. */
+  const char *originals;
+  char folder[PATH_MAX], name[64];
+} __loopsplit_run;
+
+/* The time that the thread has spent in nests. The clock leaves it out, so a nest is not charged for those
+   that it calls. */
+__attribute__((weak)) __thread uint64_t __loopsplit_time_in_nests;
+
+INLINE uint64_t read_clock(clockid_t clock) {
+  struct timespec now;
+  clock_gettime(clock, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+INLINE uint64_t own_time(void) { return read_clock(CLOCK_MONOTONIC) - __loopsplit_time_in_nests; }
+
+INLINE uint64_t clock_picoseconds(void) {
+  uint64_t least = UINT64_MAX;
+  for (int batch = 0; batch < BATCHES; batch++) {
+    uint64_t first = own_time();
+    uint64_t last = first;
+    for (int i = 0; i < READS_IN_BATCH; i++) last = own_time();
+    if (last - first < least) least = last - first;
+  }
+  return least * 1000 / READS_IN_BATCH;
+}
+
+INLINE void add(uint64_t *total, uint64_t amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
+
+/* It runs before the program can fork or change its environment. */
+SHARED __attribute__((constructor(101))) void __loopsplit_start(void) {
+  if (__loopsplit_run.has_started) return;
+  const char *moved = getenv("LOOPSPLIT_FOLDER");
+  const char *originals = getenv("LOOPSPLIT_ORIGINAL");
+  __loopsplit_run.originals = originals ? originals : "";
+  snprintf(__loopsplit_run.folder, sizeof __loopsplit_run.folder, "%s", moved ? moved : __loopsplit_folder);
+  snprintf(__loopsplit_run.name, sizeof __loopsplit_run.name, "run-%llx-%lx.counts",
+           (unsigned long long)read_clock(CLOCK_REALTIME), syscall(SYS_getpid));
+  __loopsplit_run.is_watched = moved;
+  __loopsplit_run.has_started = true;
+}
+
+/* `names` has a comma before and after each. A place may be given with a folder and a column. */
+INLINE bool is_named(const char *wanted, const char *names) {
+  for (size_t length; wanted += strspn(wanted, ", \t\r\n"), (length = strcspn(wanted, ", \t\r\n"));
+       wanted += length) {
+    const char *slash = memrchr(wanted, '/', length);
+    const char *first = slash ? slash + 1 : wanted;
+    const char *end = wanted + length;
+    const char *line = memchr(first, ':', (size_t)(end - first));
+    const char *column = line ? memchr(line + 1, ':', (size_t)(end - line - 1)) : NULL;
+    char name[NAME_MAX + 32];
+    snprintf(name, sizeof name, ",%.*s,", (int)((column ? column : end) - first), first);
+    if (strstr(names, name)) return true;
+  }
+  return false;
+}
+
+/* Adds the block to the run's file in one write, and maps that part of the file in its place. */
+INLINE bool store_block(Figures *block, int flags) {
+  char path[sizeof __loopsplit_run.folder + sizeof __loopsplit_run.name + 1];
+  snprintf(path, sizeof path, "%s/%s", __loopsplit_run.folder, __loopsplit_run.name);
+  if (flags & O_CREAT) syscall(SYS_mkdirat, AT_FDCWD, __loopsplit_run.folder, 0777);
+  long file = syscall(SYS_openat, AT_FDCWD, path, flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
+  if (file < 0) return false;
+  long bytes = (long)block->bytes;
+  errno = ENOSPC;
+  bool is_stored = syscall(SYS_write, file, block, bytes) == bytes &&
+                   mmap(block, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, (int)file,
+                        syscall(SYS_lseek, file, 0L, SEEK_CUR) - bytes) != MAP_FAILED;
+  syscall(SYS_close, file);
+  return is_stored;
+}
+
+INLINE Figures *new_block(uint64_t id, size_t slots) {
+  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  size_t bytes = (sizeof(Figures) + slots * sizeof(Count) + page - 1) / page * page;
+  Figures *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (block == MAP_FAILED) return NULL;
+  *block = (Figures){RUN_MAGIC, RUN_VERSION, bytes, id, slots, .calls = 0};
+  return block;
+}
+
+/* Threads that come here together make a block each, and the reader adds them up. */
+INLINE Figures *open_nest(const char *names, const char *slots) {
+  int saved_errno = errno;
+  Figures *block = new_block(strtoull(names + 1, NULL, 16), strlen(slots));
+  if (block) {
+    block->runs_original = is_named(__loopsplit_run.originals, names);
+    block->clock_picoseconds = clock_picoseconds();
+  }
+  if (*__loopsplit_run.folder && !(block && store_block(block, O_CREAT)) &&
+      !__atomic_exchange_n(&__loopsplit_run.has_complained, true, __ATOMIC_RELAXED))
+    dprintf(STDERR_FILENO, "loopsplit: cannot write figures into '%s': %s\n", __loopsplit_run.folder,
+            strerror(errno));
+  errno = saved_errno;
+  return block;
+}
+
+/* Returns the time, shifted past the bits STARTS_ORIGINAL and STARTS_TIMED. */
+SHARED uint64_t __loopsplit_enter(Figures **cell, const char *names, const char *slots) {
+  Figures *nest = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+  if (!nest) {
+    __loopsplit_start();
+    if (!(nest = open_nest(names, slots))) return 0;
+    __atomic_store_n(cell, nest, __ATOMIC_RELEASE);
+  }
+  uint64_t way = nest->runs_original ? STARTS_ORIGINAL : 0;
+  if (!*__loopsplit_run.folder) return way;
+  add(&nest->calls, 1);
+  return own_time() << START_BITS | STARTS_TIMED | way;
+}
+
+SHARED uint64_t __loopsplit_elapsed(uint64_t start) {
+  return start & STARTS_TIMED ? ((own_time() << START_BITS) - (start >> START_BITS << START_BITS)) >> START_BITS
+                              : 0;
+}
+
+/* It is only a hint, so threads may disturb each other. */
+INLINE void cast_vote(Vote *vote, uint64_t value, uint64_t weight) {
+  uint64_t lead = __atomic_load_n(&vote->lead, __ATOMIC_RELAXED);
+  if (value == __atomic_load_n(&vote->value, __ATOMIC_RELAXED)) return add(&vote->lead, weight);
+  if (weight > lead) __atomic_store_n(&vote->value, value, __ATOMIC_RELAXED);
+  __atomic_store_n(&vote->lead, weight > lead ? weight - lead : lead - weight, __ATOMIC_RELAXED);
+}
+
+/* `reason` is one more than that of the call's first fallback, or zero. A value for each slot follows. */
+SHARED void __loopsplit_leave(Figures **cell, const char *slots, uint64_t start, uint64_t elapsed,
+                              uint64_t reason, ...) {
+  if (!(start & STARTS_TIMED)) return;
+  Figures *nest = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
+  /* A coroutine may have moved to another thread, which has another clock. */
+  if (elapsed < UINT64_MAX >> (START_BITS + 1)) {
+    __loopsplit_time_in_nests += elapsed + nest->clock_picoseconds / 1000;
+    add(&nest->timed_calls, 1);
+    add(&nest->nanoseconds, elapsed);
+  }
+  uint64_t fallback_iterations = 0;
+  va_list values;
+  va_start(values, reason);
+  for (size_t i = 0; slots[i]; i++) {
+    uint64_t value = va_arg(values, uint64_t);
+    if (!value) continue;
+    if (slots[i] == SLOT_DIVISOR) {
+      cast_vote(&nest->slots[i].vote, value, elapsed);
+      continue;
+    }
+    add(&nest->slots[i].count.calls, 1);
+    add(&nest->slots[i].count.iterations, value);
+    if (slots[i] == SLOT_FALLBACK) fallback_iterations += value;
+  }
+  va_end(values);
+  if (!reason) return;
+  add(&nest->reasons[reason - 1].calls, 1);
+  add(&nest->reasons[reason - 1].iterations, fallback_iterations);
+}
+
+SHARED __attribute__((destructor)) void __loopsplit_end(void) {
+  if (!*__loopsplit_run.folder || __loopsplit_run.has_ended) return;
+  __loopsplit_run.has_ended = true;
+  Figures *block = new_block(0, 0);
+  if (!block) return;
+  store_block(block, __loopsplit_run.is_watched ? O_CREAT : 0);
+  munmap(block, block->bytes);
+}

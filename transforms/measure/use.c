@@ -1,0 +1,66 @@
+/* Builds a nest as `use` has chosen. The passes get the limits that they had in the measured build, so they
+   make the same loops, and those that did not run are then cut away. */
+#include "transforms/measure/measure.h"
+#include "transforms/passes.h"
+
+static const Choice *choice_for(SourceFunction *function, SourceLoop *loop) {
+  const Map *choices = function->options->choices;
+  bool may_be_listed = choices && (holds_pragma(loop) || is_requested(loop) ||
+                                   (loop->outer && survey_of(function, loop)->divides));
+  return may_be_listed ? map_get(choices, as_key(key_of_loop(function, loop))) : NULL;
+}
+
+const Choice *choice_of_nest(SourceFunction *function, SourceLoop *loop) {
+  const Choice *choice = choice_for(function, loop);
+  return choice && choice->verdict != VERDICT_PLAIN ? choice : NULL;
+}
+
+bool is_known_to_use(SourceFunction *function, SourceLoop *loop) {
+  EACH_OF (SourceLoop, each, (function->options->choices ? source_subtree(function, loop) : (List){0}))
+    if (choice_of_nest(function, each)) return true;
+  return choice_for(function, loop);
+}
+
+const char *leave_as_chosen(SourceFunction *function, SourceLoop *root, const Choice *choice) {
+  EACH_OF (SourceLoop, loop, source_subtree(function, root)) loop->left_for = verdict_cause(choice->verdict);
+  const char *text = arena_format(function->arena, "the loop stays, as %s", root->left_for);
+  if (holds_requirement(root) || (choice->verdict == VERDICT_WRONG && !holds_pragma(root) && !is_requested(root)))
+    say(function, function->options->quiet ? SAY_NOTHING : SAY_WARNING, root, text);
+  return text;
+}
+
+void note_unmeasured_loops(SourceFunction *function, SourceLoop *loop) {
+  if (function->options->quiet || choice_of_nest(function, loop)) return;
+  if (invites_rewrite(function, loop) && !choice_for(function, loop))
+    return say(function, SAY_NOTE, loop,
+               "the loop is new or has changed since it was measured, so it is treated as unmeasured");
+  EACH_ITEM (SourceLoop, inner, loop->inner) note_unmeasured_loops(function, inner);
+}
+
+void plan_as_measured(Nest *nest, const Choice *choice) {
+  nest->settings.room = choice->room;
+  nest->settings.growth = choice->growth;
+  List divisions = run_time_divisions(nest);
+  for (int i = 0; i < divisions.count && i < choice->usual.count; i++) {
+    LetData *division = as_let(divisions.items[i]);
+    if (!choice->usual.items[i] || division->usual) continue;
+    division->usual = (long)(size_t)choice->usual.items[i];
+    nest->settings.measured = true;
+  }
+}
+
+static bool holds_work(const Stmt *loop, const Counters *counters, const Choice *choice) {
+  for (int i = 0; i < counters->loops.count; i++)
+    if (list_has(&choice->ran, as_key((size_t)i)) && stmt_contains(loop, counters->loops.items[i])) return true;
+  EACH_NESTED (inner, loop_body(loop))
+    if (inner->kind == STMT_FOR && as_loop(inner)->is.observed) return true;
+  return as_loop(loop)->is.observed;
+}
+
+const char *leave_out_idle_versions(Nest *nest, const char *source, const Choice *choice) {
+  Counters counters = find_counters(nest, source);
+  if (!choice->ran.count || counters.layout != choice->layout) return NULL;
+  EACH_NESTED (stmt, &nest->body)
+    if (stmt->kind == STMT_FOR) as_loop(stmt)->is.idle = !holds_work(stmt, &counters, choice);
+  return run_pipeline(nest, NULL, "trim", NULL, NULL);
+}
