@@ -8,6 +8,7 @@ from statistics import geometric_mean, mean
 from typing import Callable
 
 import cost_constants
+import measured
 import profiles
 import programs
 from chart import chart, scatter
@@ -18,6 +19,7 @@ HERE = Path(__file__).parent
 KERNELS = sorted([*HERE.glob("kernels/*.c"), *HERE.glob("field/*.c*")])
 LEAST_VS_AUTOMATIC = 0.85  # The same code at two addresses has differed by 0.15.
 RETRIES = 7
+SHORTEST_COMPARED_CALL = 1000
 LARGEST_ERROR = 2
 DIVISORS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 15, 16, 24, 30, 32, 48, 64, 100, 256, 500, 999, 1000, 2000]
 
@@ -194,6 +196,22 @@ class Bench:
         row("Percent", *(round(100 * sum(count for value, count in divisors.items() if low < value <= high) / divisors.total())
                          for low, high in zip([0, *bounds], bounds)))
 
+    def measuring(self) -> None:
+        table("Measured gains", "Kernel", "GCC", "Plugin", "vs GCC", "Measured", "Error", "With `use`", "Added bytes", "With `use`")
+        plugin, figures = [*self.gcc, *self.plugin], self.folder / "figures"
+        errors = []
+        for source in KERNELS:
+            probed = build([*plugin, measured.measuring(figures)], source, self.folder / "probed")
+            gain = measured.kernel_gain(measured.run_report(self.args.plugin, figures, probed.binary))
+            builds = self.builds(source, use=[*plugin, measured.using(figures)])
+            ns = self.time(source.stem, builds)
+            if gain and ns["plugin"] > SHORTEST_COMPARED_CALL:
+                errors.append(gain * ns["plugin"] / ns["gcc"])
+                row(source.stem, ns["gcc"], ns["plugin"], ns["gcc"] / ns["plugin"], gain, errors[-1], ns["gcc"] / ns["use"],
+                    *(builds[name].text_bytes - builds["gcc"].text_bytes for name in ("plugin", "use")))
+        close = sum(abs(error - 1) <= 0.2 for error in errors)
+        row(f"**{close} of {len(errors)} within 20%**", "", "", "", "", geometric_mean(errors), "", "", "")
+
     def programs(self) -> None:
         commands = {"gcc": [self.args.gcc], "plugin": [self.args.gcc, *self.plugin, "-fplugin-arg-loopsplit-auto"]}
         for name, package in programs.PACKAGES.items():
@@ -225,8 +243,8 @@ class Bench:
 def main() -> None:
     parts = ["kernels", "field", "estimates", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses", "automatic"]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=[*parts, "constants", "programs"],
-                        help="the last two run only if named; 'programs' downloads source packages from Debian")
+    parser.add_argument("--only", action="append", choices=[*parts, "constants", "measuring", "programs"],
+                        help="the last three run only if named; 'programs' downloads source packages from Debian")
     parser.add_argument("--gcc", default="gcc")
     parser.add_argument("--clang", default="clang")
     parser.add_argument("--plugin", type=Path, default=Path("loopsplit.so"))

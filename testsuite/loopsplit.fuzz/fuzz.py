@@ -1,6 +1,6 @@
 """Compares random programs, built with the plugin, with their own -O0 builds.
 
-A seed fixes the program, its kind, its language, its clauses, its flags and whether it has a profile.
+A seed fixes the program, its kind, its language, its clauses, its flags and whether it has a profile or a measurement.
 Failures go to fuzz-failures/.
 """
 import argparse
@@ -20,9 +20,10 @@ from kinds import KINDS, kind_of
 STRATEGIES = ["split on", "into runs", "specialized", "cut at", "with a counter", "reciprocal", "subtraction",
               "in floating point", "modular arithmetic", "hoisted", "added a version",
               "tiled", "unrolled by", "rotated", "made every subscript", "inlined", "from the profile",
-              "tabulated", "partial total", "moved the loop inside"]
+              "tabulated", "partial total", "moved the loop inside", "left out the versions", "which dominated"]
 OPTIONS = ["-fwrapv", "-fno-strict-aliasing", "-funroll-loops", "-fPIC", "-flto", "-fnon-call-exceptions",
            "-fno-trapping-math", "-fno-tree-vectorize"]
+MEASURE, USE = "-fplugin-arg-loopsplit-measure=", "-fplugin-arg-loopsplit-use="
 INCONCLUSIVE = "GCC alone differs"
 PRELUDE = """#include <stdint.h>
 #include <stdio.h>
@@ -84,15 +85,26 @@ def program(seed: int, only_kind: str | None) -> Program:
     # The cost model would keep most of these short loops from their strategies. One in three still follows it.
     flags += ["-fplugin-arg-loopsplit-auto"] * automatic + ["-fplugin-arg-loopsplit-eager"] * (seed % 3 != 0)
     flags += [f"-fplugin-arg-loopsplit-max-stack={512 << seed % 2}"] * (seed % 7 < 3)  # Short rows then take several blocks.
-    return Program(seed, name, "\n".join(lines), flags + ["-fprofile-use"] * (seed % 8 == 0))
+    return Program(seed, name, "\n".join(lines), flags + ["-fprofile-use"] * (seed % 8 == 0) + [USE] * (seed % 8 == 4))
 
 
 def output_of(command: list[str]) -> tuple[int, str]:
     try:
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=120)
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
+                              timeout=120)
     except subprocess.TimeoutExpired:
         return 1, "timed out"
     return done.returncode, done.stdout
+
+
+def keep_all_nests(args: argparse.Namespace, folder: str, command: list[str]) -> bool:
+    """Measures the command, and has `use` build each nest with the versions that ran, whatever they gained."""
+    report = str(args.plugin.resolve().with_name("loopsplit-report"))
+    if output_of([report, folder, "--run", "--seconds=0", "--", *command])[0]:
+        return False
+    choices = Path(folder, "choices.txt")
+    choices.write_text(re.sub(r"^\w+(?= \w+ layout)", "keep", choices.read_text(), flags=re.MULTILINE))
+    return True
 
 
 def check(subject: Program, args: argparse.Namespace) -> tuple[str, Counter[str]]:
@@ -105,11 +117,16 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, Counter[str]
         driver = re.sub(r"gcc(?=[^/]*$)", "g++", args.gcc) if "c++" in flags else args.gcc
 
         def build_and_run(own: list[str], *arguments: str) -> tuple[str, str]:
+            # Training stops early, so that it sees few of the divisors and lengths.
+            training = str(random.Random(seed).choice([4, 8, 16, 32, 64, 100000]))
+            if USE in own:
+                said, result = build_and_run([flag.replace(USE, f"{MEASURE}{folder}") for flag in own], *arguments)
+                if result != expected or not keep_all_nests(args, folder, [*shlex.split(args.emulator), binary, training]):
+                    return said, "no binary" if result == "no binary" else "the measuring build differs"
+                own = [flag.replace(USE, f"{USE}{folder}") for flag in own]
             if "-fprofile-use" in own:
                 Path(folder, f"program-{source.stem}.gcda").unlink(missing_ok=True)
-                # Training stops early, so that the profile knows few of the divisors and lengths.
-                build_and_run([flag.replace("-fprofile-use", "-fprofile-generate") for flag in own],
-                              str(random.Random(seed).choice([4, 8, 16, 32, 64, 100000])))
+                build_and_run([flag.replace("-fprofile-use", "-fprofile-generate") for flag in own], training)
                 own = [*own, "-fprofile-correction"]
             status, said = output_of([driver, *common, "-w", *own, str(source), "-o", binary, "-lm"])
             return said, "no binary" if status else str(output_of([*shlex.split(args.emulator), binary, *arguments]))
@@ -124,7 +141,7 @@ def check(subject: Program, args: argparse.Namespace) -> tuple[str, Counter[str]
         fired["rewritten loops"] = len({line.split(": optimized")[0] for line in remarks})
         if not expected.startswith("(0,"):
             problem = f"the program is broken without the plugin: {expected}"
-        elif broken := re.search(r"left alone because (\d+:\d+|'|pass |its tables).*", said):
+        elif broken := re.search(r"left alone because (\d+:\d+|'|pass |its tables).*|treated as unmeasured", said):
             problem = f"the plugin broke its own IR: {broken[0]}"
         elif actual == expected:
             return "", fired

@@ -62,7 +62,8 @@ def summarize(arguments: argparse.Namespace) -> Report:
             records.append(read_record(path))
         except InputError as error:
             errors.append(str(error))
-    warnings = [f"the pattern '{pattern}' of functions= matches no function of the build" for pattern in unmatched_patterns(records)]
+    warnings = [f"the pattern '{pattern}' of functions= matches no function of the build"
+                for pattern in unmatched_patterns(records)]
     if arguments.run:
         seconds = USUAL_SECONDS if arguments.seconds is None else arguments.seconds
         outcome = measure_command(folder, records, arguments.command, seconds, complain, errors, warnings) if records else None

@@ -28,7 +28,7 @@ def plan_of(group: list[Result]) -> str:
 
 def choice_line(group: list[Result]) -> str:
     nest, verdict = group[0].nest, group[0].verdict
-    plan = plan_of(group) if verdict == KEEP and not is_fixed(nest) else ""
+    plan = "" if is_fixed(nest) else plan_of(group)
     if is_fixed(nest) and verdict != WRONG:
         verdict = KEEP
     file, line, _ = nest.loops[0][0]

@@ -29,7 +29,8 @@ def shown_verdict(measured: Measured) -> str:
     verdicts = verdicts_of(measured)
     words = ", ".join(f"{count} " * (len(verdicts) > 1) + (verdict.upper() if verdict in (SLOWER, WRONG) else verdict)
                       for verdict, count in verdicts.items())
-    return words + ", required" * any(is_fixed(result.nest) and result.verdict not in (KEEP, WRONG) for result in measured.results)
+    is_overruled = any(is_fixed(result.nest) and result.verdict not in (KEEP, WRONG) for result in measured.results)
+    return words + ", required" * is_overruled
 
 
 def shown_version(measured: Measured) -> str:
@@ -37,7 +38,8 @@ def shown_version(measured: Measured) -> str:
         return "-"
     most = measured.versions[0]
     part = most.iterations / sum(work.iterations for work in measured.versions)
-    return most.name + ("" if most.name == "original" else " (SIMD)" if most.simd else " (scalar)") + f" {part:.0%}" * (part < 0.995)
+    kind = "" if most.name == "original" else " (SIMD)" if most.simd else " (scalar)"
+    return most.name + kind + f" {part:.0%}" * (part < 0.995)
 
 
 def measured_cells(row: Row, measured: Measured, repeats_nest: bool, has_verdicts: bool) -> dict[str, str]:
@@ -53,6 +55,10 @@ def measured_cells(row: Row, measured: Measured, repeats_nest: bool, has_verdict
         **({"VERDICT": shown_verdict(measured)} if has_verdicts else {}),
         "FALLBACKS": "; ".join(f"{calls}: {reason}" for reason, calls in measured.fallbacks.most_common()) or "-",
     }
+
+
+def shares_nests(one: Measured, other: Measured) -> bool:
+    return one.calls > 0 and [each for each in one.results if each.calls] == [each for each in other.results if each.calls]
 
 
 def agreement(run: WholeRun) -> str:
@@ -81,7 +87,7 @@ def measured_lines(rows: list[Row], outcome: Outcome, folder: str, terminal_widt
                    key=lambda pair: (-pair[1].share, not pair[1].calls, pair[0].place))
     unused = sum(not measured.calls for _, measured in loops)
     shown = loops[:-unused] if unused > MOST_SHOWN_UNUSED else loops
-    cells = [measured_cells(row, measured, i > 0 and measured.results == shown[i - 1][1].results, bool(run))
+    cells = [measured_cells(row, measured, i > 0 and shares_nests(measured, shown[i - 1][1]), bool(run))
              for i, (row, measured) in enumerate(shown)]
     lines = [*table_lines(cells, terminal_width), ""] if cells else []
     if len(shown) < len(loops):

@@ -50,8 +50,10 @@ def verdict_by_itself(results: list[Result], wrong: list[str]) -> str:
     gain = gain_of(results)
     if any(result.nest.id in wrong for result in results):
         return WRONG
+    if not any(result.calls for result in results):
+        return UNUSED
     if gain is None:
-        return SHORT if any(result.is_short for result in results) else EVEN if any(result.calls for result in results) else UNUSED
+        return SHORT if any(result.is_short for result in results) else EVEN
     return KEEP if gain >= LEAST_GAIN else SLOWER if gain < MOST_LOSS else EVEN
 
 

@@ -95,7 +95,7 @@ class Comparison:
     def run_rewritten(self, counts: bool = True) -> Trial:
         """Nests that change the result keep their original loops from then on."""
         while True:
-            label = "the rewritten loops" + (", but for those at fault" if self.wrong else "") + ("" if counts else ", not counted")
+            label = "the rewritten loops" + ", but for those at fault" * bool(self.wrong) + ", not counted" * (not counts)
             trial = self.command.run(label, list(self.wrong), self.patience, counts)
             for _ in range(REPEATS):
                 if self.difference(trial) and not self.wrong and not self.is_erratic:
