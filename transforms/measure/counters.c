@@ -15,6 +15,15 @@ bool loop_is_fallback(const Stmt *loop) {
   return false;
 }
 
+const char *version_of(const Stmt *loop) {
+  const LoopData *data = as_loop(loop);
+  if (loop_is_fallback(loop)) return "original";
+  if (data->is.observed) return "usual divisor";
+  if (data->version_name && *data->version_name) return data->version_name;
+  if (data->version_name) return data->version_names ? data->version_names : "a special case";
+  return stmt_is_frozen(loop) ? "scalar copy" : "main";
+}
+
 static bool has_run_time_divisor(const Stmt *stmt) {
   return let_uses_divider(stmt) && enclosing_loop(stmt) && stmt->site != NO_SITE;
 }
@@ -79,6 +88,12 @@ static uint64_t mix_loop(uint64_t layout, const Stmt *loop) {
   return hash_text(layout, data->version_name ? data->version_name : "main");
 }
 
+static bool needs_counter(const Stmt *loop, const List *paces) {
+  EACH_ITEM (Pace, pace, *paces)
+    if (pace->loop == loop) return true;
+  return loop_is_innermost(loop);
+}
+
 Counters find_counters(Nest *nest, const char *source) {
   Arena *arena = nest_arena(nest);
   List loops = stmts_where(nest, is_lowered_loop);
@@ -87,12 +102,11 @@ Counters find_counters(Nest *nest, const char *source) {
   nest_parse(lifted, source);
   EACH_OF (Stmt, loop, stmts_where(lifted, is_lowered_loop)) add_paces(arena, loop, &loops, &counters.paces);
   nest_free(lifted);
-  EACH_ITEM (Stmt, loop, loops) {
-    bool is_counted = loop_is_innermost(loop);
-    EACH_ITEM (Pace, pace, counters.paces) is_counted |= pace->loop == loop;
-    if (!is_counted || as_loop(loop)->is.observed) continue;
-    list_add(arena, &counters.loops, loop);
-    counters.layout = mix_loop(counters.layout, loop);
-  }
+  for (int observed = 0; observed < 2; observed++)
+    EACH_ITEM (Stmt, loop, loops) {
+      if (as_loop(loop)->is.observed != observed || !needs_counter(loop, &counters.paces)) continue;
+      list_add(arena, &counters.loops, loop);
+      if (!observed) counters.layout = mix_loop(counters.layout, loop);
+    }
   return counters;
 }

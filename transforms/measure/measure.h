@@ -13,7 +13,7 @@ typedef struct {
 } Pace;
 
 typedef struct {
-  List loops; /* Those that get a counter, in the order of the text. */
+  List loops; /* Those that get a counter, in the order of the text. Those for usual divisors come last. */
   List paces;
   uint64_t layout;
 } Counters;
@@ -22,6 +22,8 @@ typedef struct {
 Counters find_counters(Nest *nest, const char *source);
 /* True if a failed test leads to the loop, and it is the source's code. */
 bool loop_is_fallback(const Stmt *loop);
+/* The name under which the loop's iterations are shown. */
+const char *version_of(const Stmt *loop);
 /* Of the nest as lift wrote it: those whose divisor is known only at run time. */
 List run_time_divisions(Nest *nest);
 

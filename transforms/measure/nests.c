@@ -19,14 +19,6 @@ static int add_slot(const Measurer *measurer, int kind) {
   return (int)strlen(measured->slots) - 1;
 }
 
-static const char *version_of(const Stmt *loop) {
-  const LoopData *data = as_loop(loop);
-  if (loop_is_fallback(loop)) return "original";
-  if (data->version_name && *data->version_name) return data->version_name;
-  if (data->version_name) return data->version_names ? data->version_names : "a special case";
-  return stmt_is_frozen(loop) ? "scalar copy" : "main";
-}
-
 static const Part *part_of(const Measurer *measurer, const Stmt *loop) {
   int index = 0;
   EACH_NESTED (stmt, &measurer->nest->body) {
@@ -40,7 +32,7 @@ static void add_loop(const Measurer *measurer, SourceLoop *source, const Counter
   Arena *lasting = measurer->function->lasting;
   MeasuredLoop loop = {*place_of(measurer->function, source), source->number, {0}};
   EACH_ITEM (Pace, pace, counters->paces) {
-    if (measurer->attempt->loops.items[pace->site] != source || !as_loop(pace->loop)->counter) continue;
+    if (measurer->attempt->loops.items[pace->site] != source) continue;
     CountedLoop counted = {(int)as_loop(pace->loop)->counter - 1, pace->pace,
                            arena_format(lasting, "%s", version_of(pace->loop)), part_of(measurer, pace->loop)};
     LIST_ADD_COPY(lasting, &loop.counted, counted);

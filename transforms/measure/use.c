@@ -3,6 +3,8 @@
 #include "transforms/measure/measure.h"
 #include "transforms/passes.h"
 
+#include <string.h>
+
 static const Choice *choice_for(SourceFunction *function, SourceLoop *loop) {
   const Map *choices = function->options->choices;
   bool may_be_listed = choices && (holds_pragma(loop) || is_requested(loop) ||
@@ -50,11 +52,29 @@ void plan_as_measured(Nest *nest, const Choice *choice) {
 }
 
 static bool holds_work(const Stmt *loop, const Counters *counters, const Choice *choice) {
-  for (int i = 0; i < counters->loops.count; i++)
-    if (list_has(&choice->ran, as_key((size_t)i)) && stmt_contains(loop, counters->loops.items[i])) return true;
-  EACH_NESTED (inner, loop_body(loop))
-    if (inner->kind == STMT_FOR && as_loop(inner)->is.observed) return true;
-  return as_loop(loop)->is.observed;
+  for (int i = 0; i < counters->loops.count; i++) {
+    const Stmt *counted = counters->loops.items[i];
+    if ((as_loop(counted)->is.observed || list_has(&choice->ran, as_key((size_t)i))) && stmt_contains(loop, counted))
+      return true;
+  }
+  return false;
+}
+
+static bool version_ran(const Stmt *loop, const Counters *counters) {
+  EACH_ITEM (Stmt, other, counters->loops)
+    if (other->site == loop->site && !as_loop(other)->is.idle && !strcmp(version_of(other), version_of(loop)))
+      return true;
+  return false;
+}
+
+/* A version under an outer loop may have no fallback to go to. Without vectors it is small, and it still beats
+   a source that needs the divider. */
+static void shrink_idle_version(const Nest *nest, Stmt *loop, const Counters *counters) {
+  bool had_divider = false;
+  EACH_ITEM (Remark, division, nest->slow_divisions) had_divider |= division->site == loop->site;
+  if (!had_divider || !loop_length_varies(loop) || version_ran(loop, counters)) return;
+  as_loop(loop)->is.scalar = true;
+  as_loop(loop)->scalar_cause = "this version did not run when it was measured";
 }
 
 const char *leave_out_idle_versions(Nest *nest, const char *source, const Choice *choice) {
@@ -62,5 +82,6 @@ const char *leave_out_idle_versions(Nest *nest, const char *source, const Choice
   if (!choice->ran.count || counters.layout != choice->layout) return NULL;
   EACH_NESTED (stmt, &nest->body)
     if (stmt->kind == STMT_FOR) as_loop(stmt)->is.idle = !holds_work(stmt, &counters, choice);
+  EACH_ITEM (Stmt, loop, counters.loops) shrink_idle_version(nest, loop, &counters);
   return run_pipeline(nest, NULL, "trim", NULL, NULL);
 }

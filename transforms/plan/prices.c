@@ -78,8 +78,11 @@ static long long_run(const Subject *subject) {
   return subject->trips > 0 ? subject->trips : subject->most_trips ? subject->most_trips : LONG_LOOP;
 }
 
+/* A measurement gives divisors, and leaves the trip counts GCC's guesses. */
 double profiled_pace(const Subject *subject, const Candidate *candidate, long period) {
-  long trips = as_loop(subject->loop)->trips > 0 ? as_loop(subject->loop)->trips : long_run(subject);
+  const Settings *settings = &subject->nest->settings;
+  long seen = settings->measured && !settings->profiled ? 0 : as_loop(subject->loop)->trips;
+  long trips = seen > 0 ? seen : long_run(subject);
   return candidate_cycles(subject, candidate, (Workload){trips, period, true}) / (double)trips;
 }
 
