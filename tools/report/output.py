@@ -73,7 +73,7 @@ def footer_lines(report: Report) -> list[str]:
     if report.profile == "measure":
         return lines
     if not report.profile:
-        return lines + ["To rank by time, give --perf FILE, or build with measure= or -fprofile-use."]
+        return lines + ["To rank by time, give --perf FILE or record a -fprofile-use build."]
     lines.append(TIME_LEGENDS[report.profile])
     if any(row.is_whole_function for row in rows):
         lines.append("<= marks the time of the whole function. Compile with -g for that of the loop.")
