@@ -3,7 +3,9 @@
 
    The figures of a nest are a page of a file, mapped into memory. So forked processes add to them, and a
    process may end in any way. docs/measuring.md has the format. It reaches the system through `syscall`,
-   because a program may well have a static function called `open` or `write`. */
+   because a program may well have a static function called `open` or `write`.
+
+   Since it becomes part of your program, you may use it without conditions. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>

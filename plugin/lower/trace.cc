@@ -14,7 +14,7 @@ const Stmt *nest_around(const Stmt *at) {
   for (int i = at->region_count - 1; i >= 0 && !found; i--)
     EACH_NESTED (inner, &at->regions[i])
       if (!found && is_asked_for(inner)) found = inner;
-  return found;
+  return found || !stmt_parent(at) ? found : nest_around(stmt_parent(at));
 }
 
 /* It is weak and named after the message, so all copies of a nest in a program share it. */

@@ -104,7 +104,7 @@ def measured_keys(measured: Optional[Measured]) -> dict[str, Any]:
     if not measured:
         return {"calls": None, "measured_gain": None, "fallbacks": {}, "fallback_iterations": {}, "too_short": False,
                 "versions": [], "verdicts": {}, "nests": []}
-    return {"calls": measured.calls, "measured_gain": measured.gain, "fallbacks": measured.fallbacks,
+    return {"calls": measured.calls, "measured_gain": measured.gain, "fallbacks": dict(measured.fallbacks.most_common()),
             "fallback_iterations": measured.fallback_iterations, "too_short": measured.is_short,
             "versions": [work._asdict() for work in measured.versions], "verdicts": verdicts_of(measured),
             "nests": [result.nest.id for result in measured.results]}
