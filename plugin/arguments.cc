@@ -83,9 +83,9 @@ bool read_value(const Argument &argument) {
 }
 
 bool read_argument(const Argument &argument) {
-  static const char *const names[] = {"auto",      "report", "quiet",     "trace",    "eager",
-                                      "round-trip", "help",  "dump-ir",   "max-growth", "max-stack",
-                                      "record",    "functions", "max-code", "measure",  "use", nullptr};
+  static const char *const names[] = {
+      "auto",       "report",    "quiet",  "trace",     "eager",    "round-trip", "help", "dump-ir",
+      "max-growth", "max-stack", "record", "functions", "max-code", "measure",    "use",  nullptr};
   bool help = false;
   bool *const flags[] = {&options.automatic, &options.report,     &options.quiet, &options.trace,
                          &options.eager,     &options.round_trip, &help};

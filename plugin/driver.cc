@@ -130,7 +130,8 @@ opt_pass *group(const opt_pass *rewrite, const char *name, bool (*gate)(),
 bool function_may_have_work() {
   /* The loops that -ftree-parallelize-loops has moved into a function have been here already. */
   if (DECL_ARTIFICIAL(current_function_decl) && strstr(function_name(cfun), "._loopfn")) return false;
-  return markers_may_exist() || ((needs_no_pragma(&options) || wants_rows(&options)) && number_of_loops(cfun) > 1);
+  return markers_may_exist() ||
+         ((needs_no_pragma(&options) || wants_rows(&options)) && number_of_loops(cfun) > 1);
 }
 
 unsigned rewrite_function() {

@@ -100,8 +100,7 @@ __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
         "ssa");
   place(name,
         new SimplePass(
-            "loopsplit_picked", [] { return options.functions.count > 0; },
-            keep_picked_function_apart),
+            "loopsplit_picked", [] { return options.functions.count > 0; }, keep_picked_function_apart),
         PASS_POS_INSERT_AFTER, "ssa");
   place(name, new SimplePass("loopsplit_values", has_value_profile, use_other_value_profiles),
         PASS_POS_INSERT_BEFORE, "feedback_fnsplit", EVERY_INSTANCE);

@@ -5,7 +5,8 @@
    process may end in any way. docs/measuring.md has the format. It reaches the system through `syscall`,
    because a program may well have a static function called `open` or `write`.
 
-   Since it becomes part of your program, you may use it without conditions. */
+   SPDX-License-Identifier: CC0-1.0
+   This file becomes part of users' programs, and may be used for any purpose, with no conditions. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
@@ -171,8 +172,9 @@ SHARED uint64_t __loopsplit_enter(Figures **cell, const char *names, const char 
 }
 
 SHARED uint64_t __loopsplit_elapsed(uint64_t start) {
-  return start & STARTS_TIMED ? ((own_time() << START_BITS) - (start >> START_BITS << START_BITS)) >> START_BITS
-                              : 0;
+  return start & STARTS_TIMED
+             ? ((own_time() << START_BITS) - (start >> START_BITS << START_BITS)) >> START_BITS
+             : 0;
 }
 
 /* It is only a hint, so threads may disturb each other. */

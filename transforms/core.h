@@ -17,12 +17,14 @@ typedef struct {
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
   const char *dump_folder, *record_folder, *measure_folder;
   const Map *choices; /* Those of `use`, by key. Or null. */
-  List functions;   /* The patterns that automatic mode keeps to. */
-  long growth;      /* Zero if not given. */
-  long stack, code; /* Negative if not given. */
+  List functions;     /* The patterns that automatic mode keeps to. */
+  long growth;        /* Zero if not given. */
+  long stack, code;   /* Negative if not given. */
 } Options;
 
-static inline bool wants_records(const Options *options) { return options->record_folder || options->measure_folder; }
+static inline bool wants_records(const Options *options) {
+  return options->record_folder || options->measure_folder;
+}
 static inline bool wants_rows(const Options *options) { return options->report || wants_records(options); }
 static inline bool needs_no_pragma(const Options *options) { return options->automatic || options->choices; }
 

@@ -15,8 +15,8 @@ typedef struct {
 
 typedef struct {
   Place place;
-  int number;    /* As GCC has it. */
-  List counted;  /* The last is the original. */
+  int number;   /* As GCC has it. */
+  List counted; /* The last is the original. */
 } MeasuredLoop;
 
 /* A division whose divisor the original notes. */

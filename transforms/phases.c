@@ -42,8 +42,8 @@ const Phase phases[] = {
     [SIMD] = {"simd",
               PASSES(&lanes_pass, &plan_vectors_pass, &vectors_pass, &build_vectors_pass, &flatten_pass)},
     [PROTECT] = {"protect", PASSES(&level_pass, &order_pass, &shapes_pass, &fence_pass)},
-    [FINISH] = {"finish",
-                PASSES(&audit_pass, &unversion_pass, &narrow_pass, &decompose_pass, &legalize_pass, &trim_pass)},
+    [FINISH] = {"finish", PASSES(&audit_pass, &unversion_pass, &narrow_pass, &decompose_pass, &legalize_pass,
+                                 &trim_pass)},
     {0}};
 
 const Effort efforts[] = {

@@ -128,12 +128,12 @@ typedef struct {
   Clauses clauses;
   const Step *plan;
   /* These are no part of the text. */
-  bool pending;             /* The running pass has yet to visit it. */
-  const char *version_name; /* For the report. Null in the main version, empty in a nameless one. */
+  bool pending;              /* The running pass has yet to visit it. */
+  const char *version_name;  /* For the report. Null in the main version, empty in a nameless one. */
   const char *version_names; /* Those of all versions that it is in. */
-  const char *scalar_cause; /* Why the rewrite keeps it from the vectorizer. */
-  bool has_widened;         /* Since it stays scalar anyway, a reciprocal in it uses whole words. */
-  const char *untested;     /* What its shape has that no listed one does. */
+  const char *scalar_cause;  /* Why the rewrite keeps it from the vectorizer. */
+  bool has_widened;          /* Since it stays scalar anyway, a reciprocal in it uses whole words. */
+  const char *untested;      /* What its shape has that no listed one does. */
 } LoopData;
 
 /* What an `if` is for. */

@@ -10,11 +10,11 @@ const char *const operator_names[] = {
 const char *const property_names[] = {"versioned",  "counted", "unsplit", "unscheduled",
                                       "truncating", "machine", NULL};
 const char *const type_prefixes[] = {"i", "u", "ptr", "data", NULL};
-const char *const setting_names[] = {"vector",   "pointer",        "widest",      "masked",   "growth",
-                                     "cautious", "eager",          "nested",      "profiled", "divide32",
-                                     "divide64", "multiply",       "vector_cost", "tuned",    "vectorizes",
-                                     "reorders", "stack",          "lanes",       "maskable", "big_endian",
-                                     "gathers",  "uniform_shifts", "floats",      "room", "measured", NULL};
+const char *const setting_names[] = {
+    "vector",         "pointer",  "widest",   "masked",   "growth",   "cautious",    "eager",
+    "nested",         "profiled", "divide32", "divide64", "multiply", "vector_cost", "tuned",
+    "vectorizes",     "reorders", "stack",    "lanes",    "maskable", "big_endian",  "gathers",
+    "uniform_shifts", "floats",   "room",     "measured", NULL};
 
 long *setting_at(Settings *settings, int index) {
   long *fields[] = {
@@ -23,7 +23,8 @@ long *setting_at(Settings *settings, int index) {
       &settings->profiled,    &settings->divide32,       &settings->divide64,    &settings->multiply,
       &settings->vector_cost, &settings->tuned,          &settings->vectorizes,  &settings->reorders,
       &settings->stack,       &settings->lanes,          &settings->maskable,    &settings->big_endian,
-      &settings->gathers,     &settings->uniform_shifts, &settings->floats,      &settings->room, &settings->measured};
+      &settings->gathers,     &settings->uniform_shifts, &settings->floats,      &settings->room,
+      &settings->measured};
   return fields[index];
 }
 

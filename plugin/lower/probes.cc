@@ -1,6 +1,7 @@
 /* The `measure` argument: code that counts and times a nest, through the functions of runtime/runtime.c.
 
-     start = enter(); if (start & STARTS_ORIGINAL) { original } else { rewrite }; leave(elapsed(start), counts)
+     start = enter(); if (start & STARTS_ORIGINAL) { original } else { rewrite }; leave(elapsed(start),
+   counts)
 
    The counts are local variables, and GCC is told that the calls touch no memory. So it optimizes the loops
    much as it would without them. */
@@ -58,7 +59,9 @@ tree new_count(Lowerer &lowerer) {
   return count;
 }
 
-gassign *build_addition(tree count, tree amount) { return gimple_build_assign(count, PLUS_EXPR, count, amount); }
+gassign *build_addition(tree count, tree amount) {
+  return gimple_build_assign(count, PLUS_EXPR, count, amount);
+}
 
 tree count_of(const Lowerer &lowerer, const Stmt *loop) {
   return lowerer.probes.slots[as_loop(loop)->counter - 1];
@@ -79,9 +82,9 @@ void note_divisors(const Probes &probes, const Origin &origin) {
     gimple *division = origin.sites[watched->site].stmt;
     if (!stmt_uses_divider(division) || !survey_division(division, origin.root).divisor_is_fixed) continue;
     gimple_stmt_iterator at = gsi_for_stmt(division);
-    gsi_insert_before(&at,
-                      gimple_build_assign(probes.slots[watched->slot], NOP_EXPR, gimple_assign_rhs2(division)),
-                      GSI_SAME_STMT);
+    gsi_insert_before(
+        &at, gimple_build_assign(probes.slots[watched->slot], NOP_EXPR, gimple_assign_rhs2(division)),
+        GSI_SAME_STMT);
   }
 }
 
@@ -93,8 +96,9 @@ void start_probes(Lowerer &lowerer, const MeasuredNest *measured) {
   probes.cell = new_cell();
   probes.reason = new_count(lowerer);
   for (const char *slot = measured->slots; *slot; slot++) probes.slots.push_back(new_count(lowerer));
-  probes.start = ask_runtime(lowerer, "__loopsplit_enter",
-                             {build_fold_addr_expr(probes.cell), string(measured->names), string(measured->slots)});
+  probes.start =
+      ask_runtime(lowerer, "__loopsplit_enter",
+                  {build_fold_addr_expr(probes.cell), string(measured->names), string(measured->slots)});
 }
 
 void offer_original(Lowerer &lowerer) {
@@ -128,8 +132,9 @@ void count_fallback(Lowerer &lowerer, Reason reason) {
 void stop_probes(Lowerer &lowerer) {
   const Probes &probes = lowerer.probes;
   if (!probes.measured) return;
-  std::vector<tree> arguments = {build_fold_addr_expr(probes.cell), string(probes.measured->slots), probes.start,
-                                 ask_runtime(lowerer, "__loopsplit_elapsed", {probes.start}), probes.reason};
+  std::vector<tree> arguments = {build_fold_addr_expr(probes.cell), string(probes.measured->slots),
+                                 probes.start, ask_runtime(lowerer, "__loopsplit_elapsed", {probes.start}),
+                                 probes.reason};
   size_t fixed = arguments.size();
   arguments.insert(arguments.end(), probes.slots.begin(), probes.slots.end());
   lowerer.emit(call_runtime("__loopsplit_leave", void_type_node, arguments, fixed));

@@ -29,8 +29,9 @@ void add_runtime(void *, void *) {
   if (!has_measured_nests()) return;
   const char *assembly = text_for_abi()->assembly;
   if (!assembly || !*assembly)
-    return error_at(UNKNOWN_LOCATION, "loopsplit: %<measure%> needs a C library for Linux, and the headers of one "
-                                      "for this target were missing when the plugin was built");
+    return error_at(UNKNOWN_LOCATION,
+                    "loopsplit: %<measure%> needs a C library for Linux, and the headers of one "
+                    "for this target were missing when the plugin was built");
   if (writes_intel_syntax()) fputs("\t.att_syntax\n", asm_out_file);
   fprintf(asm_out_file, "\t.pushsection .text\n%s", assembly);
   fputs("\t.section .rodata\n\t.weak __loopsplit_folder\n\t.hidden __loopsplit_folder\n__loopsplit_folder:\n",

@@ -60,7 +60,8 @@ unsigned keep_picked_function_apart() {
   List names = {};
   add_names(&arena, frames_at(DECL_SOURCE_LOCATION(current_function_decl))[0], &names);
   tree &attributes = DECL_ATTRIBUTES(current_function_decl);
-  if (needs_no_pragma(&options) && number_of_loops(cfun) > 1 && patterns_pick(&arena, &options.functions, &names))
+  if (needs_no_pragma(&options) && number_of_loops(cfun) > 1 &&
+      patterns_pick(&arena, &options.functions, &names))
     attributes = tree_cons(get_identifier("no_icf"), NULL_TREE, attributes);
   return 0;
 }

@@ -1,4 +1,5 @@
-/* Calls the loops of measured_kernels.c in the way that its argument names, and prints a sum of the results. */
+/* Calls the loops of measured_kernels.c in the way that its argument names, and prints a sum of the results.
+ */
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>

@@ -2,8 +2,8 @@
 
      version { if %d == 2 { for idle { ... } } else { for { ... } } } else { original }
        =>    block ^done {
-               block ^idle { version { if %d == 2 { break ^idle } else { for { ... } } } else { ... }; break ^done }
-               version { guard 0 } else { original }
+               block ^idle { version { if %d == 2 { break ^idle } else { for { ... } } } else { ... }; break
+   ^done } version { guard 0 } else { original }
              }
 
    The rest of a region may go if the version has had no effect yet, so that its fallback can start over. It
@@ -13,10 +13,10 @@
 typedef struct {
   Nest *nest;
   Stmt *version;
-  Map works_after;   /* The labels after which a loop that is not idle can run. */
-  Map works_from;    /* The statements from which one can. */
-  Map left_spoiled;  /* The labels that a `break` reaches after an effect. */
-  Stmt *idle;        /* The block that the cuts leave. */
+  Map works_after;  /* The labels after which a loop that is not idle can run. */
+  Map works_from;   /* The statements from which one can. */
+  Map left_spoiled; /* The labels that a `break` reaches after an effect. */
+  Stmt *idle;       /* The block that the cuts leave. */
 } Trimmer;
 
 /* Goes backwards. `works` holds at the region's end, and `fallback_works` where its guards lead. */
@@ -44,7 +44,8 @@ static const Stmt *first_loop_from(const Stmt *first) {
 static void cut_from(Trimmer *trimmer, Stmt *first) {
   Nest *nest = trimmer->nest;
   Region *region = first->region;
-  nest_rewrote(nest, first_loop_from(first)->site, "left out the versions that the measured run did not take");
+  nest_rewrote(nest, first_loop_from(first)->site,
+               "left out the versions that the measured run did not take");
   if (!trimmer->idle) trimmer->idle = make_block(nest);
   region_splice(&(Region){0}, NULL, first);
   region_append(region, make_break(nest, trimmer->idle->result));

@@ -14,14 +14,15 @@ static const char BLANKS[] = " \t\r\n\f\v";
 
 static const struct {
   const char *word, *cause;
-} verdicts[VERDICT_COUNT] = {[VERDICT_KEEP] = {"keep", ""},
-                             [VERDICT_PLAIN] = {"plain", ""},
-                             [VERDICT_SLOWER] = {"slower", "its rewrite was measured to be slower"},
-                             [VERDICT_EVEN] = {"even", "its rewrite was measured to gain nothing"},
-                             [VERDICT_MINOR] = {"minor", "its rewrite saved too little of the measured run"},
-                             [VERDICT_SHORT] = {"short", "its measured calls were too short to time"},
-                             [VERDICT_UNUSED] = {"unused", "it did not run when it was measured"},
-                             [VERDICT_WRONG] = {"wrong", "its rewrite changed the result of the measured run"}};
+} verdicts[VERDICT_COUNT] = {
+    [VERDICT_KEEP] = {"keep", ""},
+    [VERDICT_PLAIN] = {"plain", ""},
+    [VERDICT_SLOWER] = {"slower", "its rewrite was measured to be slower"},
+    [VERDICT_EVEN] = {"even", "its rewrite was measured to gain nothing"},
+    [VERDICT_MINOR] = {"minor", "its rewrite saved too little of the measured run"},
+    [VERDICT_SHORT] = {"short", "its measured calls were too short to time"},
+    [VERDICT_UNUSED] = {"unused", "it did not run when it was measured"},
+    [VERDICT_WRONG] = {"wrong", "its rewrite changed the result of the measured run"}};
 
 const char *verdict_cause(Verdict verdict) { return verdicts[verdict].cause; }
 
@@ -67,13 +68,14 @@ static bool accept_field(Arena *arena, const char **at, const char *name) {
 }
 
 static bool take_choice(Arena *arena, const char **at, Choice *choice) {
-  while (choice->verdict < VERDICT_COUNT && !accept(arena, at, verdicts[choice->verdict].word)) choice->verdict++;
+  while (choice->verdict < VERDICT_COUNT && !accept(arena, at, verdicts[choice->verdict].word))
+    choice->verdict++;
   if (choice->verdict == VERDICT_COUNT || !take_key(arena, at, &choice->key)) return false;
   if (choice->verdict == VERDICT_PLAIN) return true;
   return accept_field(arena, at, "layout") && take_key(arena, at, &choice->layout) &&
          accept_field(arena, at, "room") && take_number(arena, at, &choice->room) &&
-         accept_field(arena, at, "growth") && take_number(arena, at, &choice->growth) && choice->growth >= 1 &&
-         choice->growth <= MOST_GROWTH &&
+         accept_field(arena, at, "growth") && take_number(arena, at, &choice->growth) &&
+         choice->growth >= 1 && choice->growth <= MOST_GROWTH &&
          (!accept(arena, at, "ran") || (accept(arena, at, "=") && take_numbers(arena, at, &choice->ran))) &&
          (!accept(arena, at, "usual") || (accept(arena, at, "=") && take_numbers(arena, at, &choice->usual)));
 }
@@ -87,11 +89,12 @@ typedef struct {
 static const char *read_heading(ChoiceReader *reader, const char **at) {
   long version;
   reader->has_begun = true;
-  if (!accept(reader->arena, at, "loopsplit-choices") || !take_number(reader->arena, at, &version) || !version)
+  if (!accept(reader->arena, at, "loopsplit-choices") || !take_number(reader->arena, at, &version) ||
+      !version)
     return "it is no file of choices, or is not in UTF-8";
   if (version <= CHOICES_VERSION) return NULL;
-  return arena_format(reader->arena, "it has format version %ld, and this plugin reads up to version %d", version,
-                      CHOICES_VERSION);
+  return arena_format(reader->arena, "it has format version %ld, and this plugin reads up to version %d",
+                      version, CHOICES_VERSION);
 }
 
 static const char *read_choice(ChoiceReader *reader, const char **at) {
@@ -110,7 +113,8 @@ static const char *read_line(ChoiceReader *reader, char *line) {
   if (accept(reader->arena, &at, "")) return NULL;
   if (reader->has_ended) return "there is more after the line 'end'";
   reader->has_ended = reader->has_begun && accept(reader->arena, &at, "end");
-  const char *problem = reader->has_ended ? NULL : (reader->has_begun ? read_choice : read_heading)(reader, &at);
+  const char *problem =
+      reader->has_ended ? NULL : (reader->has_begun ? read_choice : read_heading)(reader, &at);
   return problem || accept(reader->arena, &at, "") ? problem : "the line is damaged";
 }
 
@@ -126,5 +130,6 @@ const char *read_choices(Arena *arena, const char *folder, Map *choices) {
   while (!problem && fgets(line, LONGEST_LINE, file)) number++, problem = read_line(&reader, line);
   if (!problem && !reader.has_ended) problem = ferror(file) ? strerror(errno) : "it is cut off";
   fclose(file);
-  return problem ? arena_format(arena, "cannot use '%s', line %d: %s; %s", path, number, problem, advice) : NULL;
+  return problem ? arena_format(arena, "cannot use '%s', line %d: %s; %s", path, number, problem, advice)
+                 : NULL;
 }

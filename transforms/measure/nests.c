@@ -34,7 +34,8 @@ static void add_loop(const Measurer *measurer, SourceLoop *source, const Counter
   EACH_ITEM (Pace, pace, counters->paces) {
     if (measurer->attempt->loops.items[pace->site] != source) continue;
     CountedLoop counted = {(int)as_loop(pace->loop)->counter - 1, pace->pace,
-                           arena_format(lasting, "%s", version_of(pace->loop)), part_of(measurer, pace->loop)};
+                           arena_format(lasting, "%s", version_of(pace->loop)),
+                           part_of(measurer, pace->loop)};
     LIST_ADD_COPY(lasting, &loop.counted, counted);
   }
   CountedLoop original = {add_slot(measurer, source->inner.count ? SLOT_LOOP : SLOT_FALLBACK), 1, "original",
@@ -64,8 +65,7 @@ static void name_nest(Arena *arena, MeasuredNest *measured) {
     measured->id = hash_mix(measured->id, (size_t)loop->place.column);
   }
   measured->id = hash_text(measured->id, places) | 1;
-  measured->names =
-      arena_format(arena, ",%016" PRIx64 ",all,%s", measured->id, places);
+  measured->names = arena_format(arena, ",%016" PRIx64 ",all,%s", measured->id, places);
 }
 
 void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Attempt *attempt) {
@@ -82,7 +82,8 @@ void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Atte
                              .counters = counters.loops.count};
   EACH_ITEM (Stmt, loop, counters.loops)
     as_loop(loop)->counter =
-        1 + add_slot(&measurer, loop_is_fallback(loop) && loop_is_innermost(loop) ? SLOT_FALLBACK : SLOT_LOOP);
+        1 +
+        add_slot(&measurer, loop_is_fallback(loop) && loop_is_innermost(loop) ? SLOT_FALLBACK : SLOT_LOOP);
   EACH_OF (SourceLoop, loop, source_subtree(function, root))
     if (loop->outer) add_loop(&measurer, loop, &counters);
   watch_divisions(&measurer);

@@ -26,7 +26,8 @@ bool is_known_to_use(SourceFunction *function, SourceLoop *loop) {
 const char *leave_as_chosen(SourceFunction *function, SourceLoop *root, const Choice *choice) {
   EACH_OF (SourceLoop, loop, source_subtree(function, root)) loop->left_for = verdict_cause(choice->verdict);
   const char *text = arena_format(function->arena, "the loop stays, as %s", root->left_for);
-  if (holds_requirement(root) || (choice->verdict == VERDICT_WRONG && !holds_pragma(root) && !is_requested(root)))
+  if (holds_requirement(root) ||
+      (choice->verdict == VERDICT_WRONG && !holds_pragma(root) && !is_requested(root)))
     say(function, function->options->quiet ? SAY_NOTHING : SAY_WARNING, root, text);
   return text;
 }
@@ -54,7 +55,8 @@ void plan_as_measured(Nest *nest, const Choice *choice) {
 static bool holds_work(const Stmt *loop, const Counters *counters, const Choice *choice) {
   for (int i = 0; i < counters->loops.count; i++) {
     const Stmt *counted = counters->loops.items[i];
-    if ((as_loop(counted)->is.observed || list_has(&choice->ran, as_key((size_t)i))) && stmt_contains(loop, counted))
+    if ((as_loop(counted)->is.observed || list_has(&choice->ran, as_key((size_t)i))) &&
+        stmt_contains(loop, counted))
       return true;
   }
   return false;
@@ -67,8 +69,8 @@ static bool version_ran(const Stmt *loop, const Counters *counters) {
   return false;
 }
 
-/* A version under an outer loop may have no fallback to go to. Without vectors it is small, and it still beats
-   a source that needs the divider. */
+/* A version under an outer loop may have no fallback to go to. Without vectors it is small, and it still
+   beats a source that needs the divider. */
 static void shrink_idle_version(const Nest *nest, Stmt *loop, const Counters *counters) {
   bool had_divider = false;
   EACH_ITEM (Remark, division, nest->slow_divisions) had_divider |= division->site == loop->site;

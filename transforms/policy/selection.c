@@ -135,7 +135,8 @@ static const char TOO_MANY_SPILLS[] =
     "stack, which this build conserves; 'max-stack' lifts that limit";
 
 /* A nest that would spill too much starts over with fewer versions. */
-static const char *run_within_stack(SourceFunction *function, Nest *nest, Attempt *attempt, const Choice *choice) {
+static const char *run_within_stack(SourceFunction *function, Nest *nest, Attempt *attempt,
+                                    const Choice *choice) {
   const char *error = run_passes(function, nest, attempt, choice);
   for (long growth = LEAN_GROWTH; !error && !spills_fit(&function->stack, nest); growth /= 2) {
     if (!growth) return TOO_MANY_SPILLS;
@@ -217,7 +218,8 @@ static bool holds_promise(SourceFunction *function, SourceLoop *loop, Motive mot
 }
 
 bool invites_rewrite(SourceFunction *function, SourceLoop *loop) {
-  return loop->outer && (loop->pragma || (survey_of(function, loop)->divides && !why_unpromising(function, loop)));
+  return loop->outer &&
+         (loop->pragma || (survey_of(function, loop)->divides && !why_unpromising(function, loop)));
 }
 
 /* It adds little to the one loop in it, which would else set up again in each of its rounds. */

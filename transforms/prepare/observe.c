@@ -32,8 +32,7 @@ static long read_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
 /* The other loops keep their names and their plans, so that the measurement still speaks of them. */
 static void mark_measured_version(Nest *nest, int site, Branch branch, const Case *usual) {
   EACH_ITEM (Premise, premise, usual->premises)
-    nest_rewrote(nest, site, "added a version for the divisor %ld, which dominated",
-                 premise->value);
+    nest_rewrote(nest, site, "added a version for the divisor %ld, which dominated", premise->value);
   if (!branch.path) return;
   EACH_NESTED (copy, branch.path)
     if (copy->kind == STMT_FOR) as_loop(copy)->is.observed = true;
