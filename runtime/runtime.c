@@ -28,6 +28,8 @@
 #define INLINE static inline __attribute__((always_inline))
 
 enum { RUN_VERSION = 1, READS_IN_BATCH = 16, BATCHES = 8 };
+/* In nanoseconds. The scheduler's slices are several times as long. */
+enum { SHORTEST_PAUSE = 100000 };
 #define RUN_MAGIC 0x6c6f6f7073706c74U
 
 typedef struct {
@@ -56,15 +58,15 @@ extern __attribute__((visibility("hidden"))) const char __loopsplit_folder[];
 
 /* A program and each of its shared libraries have one. */
 SHARED struct {
-  bool has_started, has_ended, has_complained;
+  bool has_started, has_ended, has_complained, sees_pauses;
   bool is_watched; /* Whoever has named a folder wants a file there, even if no nest runs. */
   const char *originals;
   char folder[PATH_MAX], name[64];
 } __loopsplit_run;
 
-/* The time that the thread has spent in nests. The clock leaves it out, so a nest is not charged for those
-   that it calls. */
-__attribute__((weak)) __thread uint64_t __loopsplit_time_in_nests;
+/* A thread's clock leaves out the time that it has spent in nests, so a nest is not charged for those that it
+   calls. It also leaves out the time in which other threads had its processor. */
+__attribute__((weak)) __thread struct { uint64_t left_out, checked_at, processor_time; } __loopsplit_thread;
 
 INLINE uint64_t read_clock(clockid_t clock) {
   struct timespec now;
@@ -72,7 +74,26 @@ INLINE uint64_t read_clock(clockid_t clock) {
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-INLINE uint64_t own_time(void) { return read_clock(CLOCK_MONOTONIC) - __loopsplit_time_in_nests; }
+/* The processor's time takes a system call, so it is read only when a pause would fit in. */
+INLINE uint64_t own_time(void) {
+  typeof(__loopsplit_thread) *thread = &__loopsplit_thread;
+  uint64_t now = read_clock(CLOCK_MONOTONIC);
+  uint64_t passed = now - thread->checked_at;
+  if (passed < SHORTEST_PAUSE || !__loopsplit_run.sees_pauses) return now - thread->left_out;
+  uint64_t used = read_clock(CLOCK_THREAD_CPUTIME_ID) - thread->processor_time;
+  if (used <= passed - SHORTEST_PAUSE) thread->left_out += passed - used;
+  thread->processor_time += used;
+  thread->checked_at = read_clock(CLOCK_MONOTONIC);
+  thread->left_out += thread->checked_at - now;
+  return thread->checked_at - thread->left_out;
+}
+
+/* Some sandboxes count it only in ticks. */
+INLINE bool processor_time_is_fine(void) {
+  uint64_t first = read_clock(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t step = read_clock(CLOCK_THREAD_CPUTIME_ID) - first;
+  return step && step < SHORTEST_PAUSE;
+}
 
 INLINE uint64_t clock_picoseconds(void) {
   uint64_t least = UINT64_MAX;
@@ -97,6 +118,7 @@ SHARED __attribute__((constructor(101))) void __loopsplit_start(void) {
   snprintf(__loopsplit_run.name, sizeof __loopsplit_run.name, "run-%llx-%lx.counts",
            (unsigned long long)read_clock(CLOCK_REALTIME), syscall(SYS_getpid));
   __loopsplit_run.is_watched = moved;
+  __loopsplit_run.sees_pauses = processor_time_is_fine();
   __loopsplit_run.has_started = true;
 }
 
@@ -192,7 +214,7 @@ SHARED void __loopsplit_leave(Figures **cell, const char *slots, uint64_t start,
   Figures *nest = __atomic_load_n(cell, __ATOMIC_ACQUIRE);
   /* A coroutine may have moved to another thread, which has another clock. */
   if (elapsed < UINT64_MAX >> (START_BITS + 1)) {
-    __loopsplit_time_in_nests += elapsed + nest->clock_picoseconds / 1000;
+    __loopsplit_thread.left_out += elapsed + nest->clock_picoseconds / 1000;
     add(&nest->timed_calls, 1);
     add(&nest->nanoseconds, elapsed);
   }

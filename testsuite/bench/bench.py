@@ -197,7 +197,8 @@ class Bench:
                          for low, high in zip([0, *bounds], bounds)))
 
     def measuring(self) -> None:
-        table("Measured gains", "Kernel", "GCC", "Plugin", "vs GCC", "Measured", "Error", "With `use`", "Added bytes", "With `use`")
+        table("Measured gains", "Kernel", "GCC", "Plugin", "vs GCC", "Measured", "Error", "With `use`", "Added bytes",
+              "With `use`")
         plugin, figures = [*self.gcc, *self.plugin], self.folder / "figures"
         errors = []
         for source in KERNELS:

@@ -91,8 +91,7 @@ class Outcome(NamedTuple):
 def outcome_of(measurement: Measurement, nests: dict[str, Nest]) -> Outcome:
     results = [Result(nest, measurement.original.get(name), measurement.rewritten.get(name)) for name, nest in nests.items()]
     run = measurement.run
-    seconds = max(sum(result.seconds_before for result in results), run.processor_seconds if run else 0,
-                  run.original_seconds if run else 0)
+    seconds = max(sum(result.seconds_before for result in results), run.processor_seconds if run else 0)
     judge(results, seconds, run.wrong if run else [])
     return Outcome(measurement, results, seconds)
 

@@ -91,7 +91,7 @@ static const char *read_heading(ChoiceReader *reader, const char **at) {
   reader->has_begun = true;
   if (!accept(reader->arena, at, "loopsplit-choices") || !take_number(reader->arena, at, &version) ||
       !version)
-    return "it is no file of choices, or is not in UTF-8";
+    return "it is no file of choices";
   if (version <= CHOICES_VERSION) return NULL;
   return arena_format(reader->arena, "it has format version %ld, and this plugin reads up to version %d",
                       version, CHOICES_VERSION);
@@ -110,6 +110,10 @@ static const char *read_line(ChoiceReader *reader, char *line) {
   if (strlen(line) == LONGEST_LINE - 1) return "the line is too long";
   line[strcspn(line, "#")] = '\0';
   const char *at = line + (strncmp(line, byte_order_mark, 3) ? 0 : 3);
+  for (const char *each = at; *each; each++)
+    if (*each == '\r' ? each[1] && each[1] != '\n' : !isgraph((unsigned char)*each) && !strchr(BLANKS, *each))
+      return arena_format(reader->arena, "the line has the byte 0x%02x, where only plain ASCII may stand",
+                          (unsigned char)*each);
   if (accept(reader->arena, &at, "")) return NULL;
   if (reader->has_ended) return "there is more after the line 'end'";
   reader->has_ended = reader->has_begun && accept(reader->arena, &at, "end");

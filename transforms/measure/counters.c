@@ -18,7 +18,6 @@ bool loop_is_fallback(const Stmt *loop) {
 const char *version_of(const Stmt *loop) {
   const LoopData *data = as_loop(loop);
   if (loop_is_fallback(loop)) return "original";
-  if (data->is.observed) return "usual divisor";
   if (data->version_name && *data->version_name) return data->version_name;
   if (data->version_name) return data->version_names ? data->version_names : "a special case";
   return stmt_is_frozen(loop) ? "scalar copy" : "main";
@@ -80,7 +79,7 @@ static void add_paces(Arena *arena, const Stmt *source, const List *loops, List 
 
 static bool is_lowered_loop(const Stmt *stmt) { return stmt->kind == STMT_FOR && !stmt_is_original(stmt); }
 
-/* Sites differ under -g, and the loops for a usual divisor were not there to be measured. */
+/* Sites are left out, as they differ under -g. */
 static uint64_t mix_loop(uint64_t layout, const Stmt *loop) {
   const LoopData *data = as_loop(loop);
   for (const Stmt *outer = loop; outer; outer = enclosing_loop(outer)) layout = hash_mix(layout, 0);
@@ -102,11 +101,10 @@ Counters find_counters(Nest *nest, const char *source) {
   nest_parse(lifted, source);
   EACH_OF (Stmt, loop, stmts_where(lifted, is_lowered_loop)) add_paces(arena, loop, &loops, &counters.paces);
   nest_free(lifted);
-  for (int observed = 0; observed < 2; observed++)
-    EACH_ITEM (Stmt, loop, loops) {
-      if (as_loop(loop)->is.observed != observed || !needs_counter(loop, &counters.paces)) continue;
-      list_add(arena, &counters.loops, loop);
-      if (!observed) counters.layout = mix_loop(counters.layout, loop);
-    }
+  EACH_ITEM (Stmt, loop, loops) {
+    if (!needs_counter(loop, &counters.paces)) continue;
+    list_add(arena, &counters.loops, loop);
+    counters.layout = mix_loop(counters.layout, loop);
+  }
   return counters;
 }

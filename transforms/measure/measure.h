@@ -13,7 +13,7 @@ typedef struct {
 } Pace;
 
 typedef struct {
-  List loops; /* Those that get a counter, in the order of the text. Those for usual divisors come last. */
+  List loops; /* Those that get a counter, in the order of the text. */
   List paces;
   uint64_t layout;
 } Counters;

@@ -52,38 +52,77 @@ void plan_as_measured(Nest *nest, const Choice *choice) {
   }
 }
 
-static bool holds_work(const Stmt *loop, const Counters *counters, const Choice *choice) {
-  for (int i = 0; i < counters->loops.count; i++) {
-    const Stmt *counted = counters->loops.items[i];
-    if ((as_loop(counted)->is.observed || list_has(&choice->ran, as_key((size_t)i))) &&
-        stmt_contains(loop, counted))
-      return true;
-  }
+static bool has_version(const List *loops, const Stmt *loop) {
+  EACH_ITEM (Stmt, other, *loops)
+    if (other->site == loop->site && !strcmp(version_of(other), version_of(loop))) return true;
   return false;
 }
 
-static bool version_ran(const Stmt *loop, const Counters *counters) {
-  EACH_ITEM (Stmt, other, counters->loops)
-    if (other->site == loop->site && !as_loop(other)->is.idle && !strcmp(version_of(other), version_of(loop)))
-      return true;
+static List loops_that_ran(Nest *nest, const Counters *counters, const Choice *choice) {
+  List ran = {0};
+  for (int i = 0; i < counters->loops.count && counters->layout == choice->layout; i++)
+    if (list_has(&choice->ran, as_key((size_t)i))) list_add(nest_arena(nest), &ran, counters->loops.items[i]);
+  return ran;
+}
+
+/* The main version stands in for one that ran and is gone. The usual divisors keep it in any case, and lose
+   only the versions that are known not to have run. */
+static List match_by_name(Nest *nest, const List *loops, const List *measured, const List *ran) {
+  bool lacks_one = false;
+  EACH_ITEM (Stmt, loop, *ran) lacks_one |= !has_version(loops, loop);
+  List like = {0};
+  EACH_ITEM (Stmt, loop, *loops) {
+    bool is_main = !as_loop(loop)->version_name && !stmt_is_frozen(loop);
+    bool stands_in =
+        as_loop(loop)->is.observed ? is_main || !has_version(measured, loop) : is_main && lacks_one;
+    if (loop_is_innermost(loop) && (stands_in || has_version(ran, loop)))
+      list_add(nest_arena(nest), &like, loop);
+  }
+  return like;
+}
+
+/* A version for the usual divisors changes the others, so the nest is built once more as it was measured. */
+static List loops_like_those_that_ran(Nest *nest, const Counters *counters, const char *source,
+                                      const Choice *choice) {
+  Nest *measured = nest_new();
+  nest_parse(measured, source);
+  EACH_OF (Stmt, let, run_time_divisions(measured)) as_let(let)->usual = 0;
+  const char *text = arena_format(nest_arena(nest), "%s", nest_text(measured));
+  List like = {0};
+  if (!run_pipeline(measured, text, "default", NULL, NULL)) {
+    Counters its = find_counters(measured, source);
+    List ran = loops_that_ran(measured, &its, choice);
+    if (ran.count) like = match_by_name(nest, &counters->loops, &its.loops, &ran);
+  }
+  nest_free(measured);
+  return like;
+}
+
+static bool holds_any(const Stmt *loop, const List *loops) {
+  EACH_ITEM (Stmt, other, *loops)
+    if (stmt_contains(loop, other)) return true;
   return false;
 }
 
 /* A version under an outer loop may have no fallback to go to. Without vectors it is small, and it still
    beats a source that needs the divider. */
-static void shrink_idle_version(const Nest *nest, Stmt *loop, const Counters *counters) {
+static void shrink_version(const Nest *nest, Stmt *loop) {
   bool had_divider = false;
   EACH_ITEM (Remark, division, nest->slow_divisions) had_divider |= division->site == loop->site;
-  if (!had_divider || !loop_length_varies(loop) || version_ran(loop, counters)) return;
+  if (!had_divider || !loop_length_varies(loop)) return;
   as_loop(loop)->is.scalar = true;
   as_loop(loop)->scalar_cause = "this version did not run when it was measured";
 }
 
 const char *leave_out_idle_versions(Nest *nest, const char *source, const Choice *choice) {
   Counters counters = find_counters(nest, source);
-  if (!choice->ran.count || counters.layout != choice->layout) return NULL;
+  List busy = counters.layout != choice->layout && nest->settings.measured
+                  ? loops_like_those_that_ran(nest, &counters, source, choice)
+                  : loops_that_ran(nest, &counters, choice);
+  if (!busy.count) return NULL;
   EACH_NESTED (stmt, &nest->body)
-    if (stmt->kind == STMT_FOR) as_loop(stmt)->is.idle = !holds_work(stmt, &counters, choice);
-  EACH_ITEM (Stmt, loop, counters.loops) shrink_idle_version(nest, loop, &counters);
+    if (stmt->kind == STMT_FOR) as_loop(stmt)->is.idle = !holds_any(stmt, &busy);
+  EACH_ITEM (Stmt, loop, counters.loops)
+    if (!has_version(&busy, loop)) shrink_version(nest, loop);
   return run_pipeline(nest, NULL, "trim", NULL, NULL);
 }

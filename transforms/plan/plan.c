@@ -56,9 +56,23 @@ static Subject *ask_strategies(Nest *nest, Stmt *loop, Round round, const Strate
   return subject && subject->candidates.count ? subject : NULL;
 }
 
+/* The planner passes over some periods, as they are rare. A copy with the constant gets that one unrolled. */
+static bool period_pays(Nest *nest, Subject *subject, long period) {
+  const Candidate *unrolled = NULL;
+  EACH_ITEM (Candidate, candidate, subject->candidates)
+    if (period && candidate->period == period) unrolled = candidate;
+  if (!unrolled) return false;
+  List subjects = list_of(nest_arena(nest), subject);
+  choose_candidates(nest, &subjects);
+  double best = INFINITY;
+  EACH_ITEM (Candidate, candidate, subject->candidates)
+    if (candidate->chosen) best = fmin(best, profiled_pace(subject, candidate, period));
+  return isfinite(best) && profiled_pace(subject, unrolled, period) < SHARE_OF_CONSTANTS * best;
+}
+
 /* Where no candidate pays, GCC uses the constants itself. */
 bool constants_pay(Nest *nest, Stmt *loop, const Map *methods, long period) {
-  const Subject *subject = ask_strategies(nest, loop, ROUND_PARTITION, NULL);
+  Subject *subject = ask_strategies(nest, loop, ROUND_PARTITION, NULL);
   double best = INFINITY;
   EACH_ITEM (Candidate, candidate, (subject ? subject->candidates : (List){0}))
     if (promises_enough(subject, candidate))
@@ -67,7 +81,8 @@ bool constants_pay(Nest *nest, Stmt *loop, const Map *methods, long period) {
   nest_remark(nest, REMARK_PLAN, loop->site,
               "%%%s: with the divisors of the profile: %.2f cycles an iteration, else %.2f",
               loop->result->name, body_pace(&constants), best);
-  return isfinite(best) && body_pace(&constants) < SHARE_OF_CONSTANTS * best;
+  return isfinite(best) &&
+         (body_pace(&constants) < SHARE_OF_CONSTANTS * best || period_pays(nest, subject, period));
 }
 
 static Reason why_it_stays(const Subject *subject, const Division *division) {

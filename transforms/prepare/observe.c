@@ -29,7 +29,7 @@ static long read_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
   return shortest;
 }
 
-/* The other loops keep their names and their plans, so that the measurement still speaks of them. */
+/* The other loops keep their names, by which the measurement knows them. */
 static void mark_measured_version(Nest *nest, int site, Branch branch, const Case *usual) {
   EACH_ITEM (Premise, premise, usual->premises)
     nest_rewrote(nest, site, "added a version for the divisor %ld, which dominated", premise->value);
