@@ -1,5 +1,6 @@
 """Turns a file of `perf record` into samples with source lines."""
 
+import bisect
 import os
 import re
 import subprocess
@@ -13,6 +14,8 @@ MMAP_LINE = re.compile(r" *(\d+) PERF_RECORD_MMAP2? \S+ \[(\w+)\((\w+)\) @ (\w+)
 SAMPLE_LINE = re.compile(r" *(-?\d+) +(\d+) +(\S+): +([0-9a-f]+) (.*?) \((.*)\)")
 SEGMENT_LINE = re.compile(r"^ *LOAD +(\w+) +(\w+) +\w+ +(\w+)", re.MULTILINE)
 FRAME_LINE = re.compile(r"(.*):([1-9][0-9]*)(?: \(discriminator \d+\))?")
+LINE_TABLE_ROW = re.compile(r"^(\S.*?) +(\d+|-) +(0x[0-9a-f]+)(?: +\d+)?(?: +x)? *$", re.MULTILINE)
+TIME_EVENT = re.compile(r"(?:[\w.]+/)?(?:(?:cpu|task)-clock|(?:cpu[-_]|ref-|bus-)?cycles|cpu_clk_unhalted\.\w+)(?:[:/,].*)?", re.IGNORECASE)
 
 Frames = list[tuple[str, int]]
 
@@ -78,7 +81,10 @@ def time_periods(path: str, warn: Callable[[str], None]) -> Counter[Site]:
         events[re.sub(r"^cpu_\w+/", "cpu/", event)].update(periods)
     if not events:
         raise InputError(f"{path}: perf finds no samples in it")
-    chosen = min(events, key=lambda event: (not re.search(r"clock|(^|/|cpu-)cycles", event), event))
+    chosen = min(filter(TIME_EVENT.fullmatch, events), default=None)
+    if chosen is None:
+        raise InputError(f"{path}: it counts {', '.join(sorted(events))}, which is not time; "
+                         "record it with 'perf record -e cycles' or '-e cpu-clock'")
     if len(events) > 1:
         warn(f"{path}: it has {len(events)} events, and only {chosen} is counted")
     return events[chosen]
@@ -101,21 +107,44 @@ def profiled_file(binary: str, build_id: Optional[str]) -> Optional[bytes]:
     return None
 
 
+def line_table_places(path: bytes, addresses: list[int]) -> dict[int, tuple[str, int]]:
+    """The file's base name and the line of each of the sorted addresses that the line table covers."""
+    places = {}
+    start, place = 0, None
+    for row in LINE_TABLE_ROW.finditer(run_tool("readelf", ["-W", "--debug-dump=decodedline"], path)):
+        end = int(row[3], 16)
+        if place:
+            for address in addresses[bisect.bisect_left(addresses, start):bisect.bisect_left(addresses, end)]:
+                places[address] = place
+        start, place = end, None if row[2] == "-" else (os.path.basename(row[1]), int(row[2]))
+    return places
+
+
+def correct_files(path: bytes, frames: dict[int, Frames]) -> None:
+    """Under DWARF 5, addr2line 2.40 may give the innermost frame the main source file in place of a header."""
+    located = sorted(address for address in frames if frames[address])
+    for address, (name, line) in (line_table_places(path, located) if located else {}).items():
+        claimed_file, claimed_line = frames[address][0]
+        if claimed_line == line and os.path.basename(claimed_file) != name:
+            frames[address][0] = (name, line)
+
+
 def frames_by_offset(path: bytes, file_offsets: set[int]) -> dict[Optional[int], Frames]:
     segments = [Region(int(offset, 16), int(size, 16), int(address, 16))
                 for offset, address, size in SEGMENT_LINE.findall(run_tool("readelf", ["-lW"], path))]
     offset_at = {address: offset for offset in file_offsets if (address := translate(offset, segments)) is not None}
     addresses = sorted(offset_at)
-    frames: dict[Optional[int], Frames] = {}
+    frames: dict[int, Frames] = {}
     for first in range(0, len(addresses), ADDRESSES_PER_BATCH):
         batch = "".join(f"{address:#x}\n" for address in addresses[first:first + ADDRESSES_PER_BATCH])
         current: Frames = []
         for line in run_tool("addr2line", ["-a", "-i", "-e"], path, batch).split("\n"):
             if re.fullmatch("0x[0-9a-f]+", line):
-                current = frames[offset_at.get(int(line, 16))] = []
+                current = frames[int(line, 16)] = []
             elif frame := FRAME_LINE.fullmatch(line):
                 current.append((frame[1], int(frame[2])))
-    return frames
+    correct_files(path, frames)
+    return {offset_at.get(address): found for address, found in frames.items()}
 
 
 def read_samples(path: str, warn: Callable[[str], None]) -> list[Sample]:
