@@ -107,6 +107,7 @@ libglue_a_SOURCES = \
   plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
   plugin/pragma/statements.cc plugin/pragma/words.cc \
+  plugin/report/givens.cc plugin/report/value_names.cc \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc

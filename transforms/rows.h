@@ -11,6 +11,18 @@ typedef struct {
   bool ignores_case;
 } FunctionName;
 
+/* What the source of a loop and its flags already have. The report neither advises nor denies that. */
+typedef struct {
+  bool stops_early;
+  bool forbids_vectors;
+  bool has_restrict;       /* On all that it stores through. */
+  bool has_ivdep;          /* Or a directive that says as much. */
+  bool has_simd_reduction; /* Even one that GCC ignores. */
+  bool is_fortran;
+  bool heeds_simd, fast_math, no_trapping_math, level_3; /* Flags. */
+  bool lacks_sse4;                                       /* On x86. */
+} Givens;
+
 /* Where the user finds a loop. */
 typedef struct {
   uint64_t location;
@@ -25,6 +37,7 @@ typedef struct {
   bool is_standard;   /* The loop and its divisions are the C++ library's, or the compiler's own. */
   bool is_in_library; /* And no call of the user's is known to lead there. */
   double cycles;      /* By a profile, or else negative. */
+  Givens givens;
 } Place;
 
 /* What may keep GCC from vectorizing a loop. The surest come first. */
@@ -42,6 +55,7 @@ typedef enum {
   OBSTACLE_MATH,
   OBSTACLE_VOLATILE,
   OBSTACLE_EXIT,
+  OBSTACLE_RELOADED_END,
   OBSTACLE_UNCOUNTED,
   OBSTACLE_DIVISION,
   OBSTACLE_WIDE,
@@ -73,12 +87,26 @@ typedef enum {
   FATE_VECTORIZED
 } Fate;
 
+/* One of the tests that a call must pass to reach a loop. */
+typedef struct {
+  const char *text;
+  bool is_formula;   /* And not plain words. */
+  bool is_usual;     /* Only odd inputs fail it. */
+  bool is_exception; /* It only sends a special case to a version of its own. */
+  List exceptions;   /* The parts of that version. */
+} Requirement;
+
 /* An innermost loop that GCC gets for a source loop. The glue fills in what became of it. */
 typedef struct Part {
   const char *version;      /* Null for the main one, and empty for a version of another version. */
   const char *scalar_cause; /* The rewrite's own doing, if any. */
   bool has_widened;         /* Its reciprocals use whole words. */
   const char *untested;     /* What the rewrite kept it scalar for, if its shape is not listed. */
+  bool divides_rarely;      /* It keeps a division only on a rare path. */
+  List condition;           /* The requirements under which it runs, the innermost first. */
+  const void *owner;        /* Tells the loops of the source apart. */
+  bool tests_overlap;       /* GCC's vector loop would need a run-time test of its own. */
+  bool mixes_arrays;        /* Its doubtful dependence is between different pointers. */
   Fate fate;
   const char *obstacles[OBSTACLE_COUNT]; /* Null if absent, and else a name for the message, or empty. */
   const char *routine;                   /* Of the library, which took its place. */
@@ -94,13 +122,14 @@ typedef struct {
   Status status;
   bool automatic; /* Automatic mode rewrites it, or would. */
   bool requires_simd;
-  const char *action; /* What was done or would be, or why it stays. */
-  const char *note;   /* Null if the row is only there for `require(simd)`. */
-  double gain;        /* The planner's estimates, or zero. */
+  bool holds_parts;   /* The main ones are those of a loop inside. */
+  const char *action; /* What was done or would be, or why it stays, on one line. */
+  const char *note; /* A verdict, and lines of details. Null if the row is only there for `require(simd)`. */
+  double gain;      /* The planner's estimates, or zero. */
   long bytes;
   List parts;
   Simd simd;
-  const char *verdict; /* On SIMD, or empty. */
+  const char *verdict; /* On SIMD, without its condition. Or empty. */
 } Row;
 
 typedef struct {

@@ -3,6 +3,7 @@
    GCC's points-to analysis takes an integer access to cover only the field that it starts in. So an
    aggregate moves in pieces, one of which starts in each field that the analysis tells apart. */
 #include "plugin/lift/lifter.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -110,6 +111,7 @@ const Expr *emit_load(Lifter &lifter, gimple *stmt, const Expr *address, Piece p
   Stmt *load =
       stmt_define(stmt_new(lifter.nest, STMT_LOAD, 1, 0), nest_symbol(lifter.nest, name, piece.type));
   emit_access(lifter, load, stmt, gimple_assign_rhs1(stmt), address, piece);
+  load->source_text = name_of_value(nest_arena(lifter.nest), gimple_assign_rhs1(stmt));
   as_access(load)->readable = readable_bytes(lifter, gimple_assign_rhs1(stmt));
   assume_table_range(lifter, gimple_assign_rhs1(stmt), load->result);
   return load->result->expr;

@@ -1,6 +1,7 @@
 /* Lifts what comes from outside the nest, with what GCC knows of it. */
 #include "plugin/lift/arrays.h"
 #include "plugin/lift/lifter.h"
+#include "plugin/report/report.h"
 
 namespace {
 
@@ -17,6 +18,7 @@ Stmt *new_param(Lifter &lifter, tree value) {
   Stmt *param =
       insert_before(lifter.first_code, stmt_define(stmt_new(lifter.nest, STMT_PARAM, 0, 0), symbol));
   param->site = lifter.add_site(nullptr, value);
+  param->source_text = name_of_value(nest_arena(lifter.nest), value);
   return param;
 }
 

@@ -34,6 +34,12 @@ constexpr const char *QUOTE_AND_USE = "' in '";
 /* A division as the user wrote it. */
 const char *quote(Outline &outline, Arena *arena, gimple *division);
 
+/* value_names.cc: the source's name for a variable or member that the value is, or null. */
+const char *name_of_value(Arena *arena, tree value);
+
+/* givens.cc */
+Givens givens_of(class loop *loop, location_t location);
+
 /* watch.cc */
 /* Returns the tag for the copies in the part's loop. */
 unsigned watch_copy(Part *part);
@@ -51,5 +57,7 @@ const char *name_of_callee(const gimple *call);
 
 /* dependences.cc: adds to the obstacles of a part. */
 void find_dependences(class loop *loop, const char **found);
+/* True if only a store of the loop could change the value. */
+bool is_reloaded(tree value, class loop *loop);
 
 #endif
