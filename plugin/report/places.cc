@@ -82,6 +82,7 @@ Place place_of_loop(SourceFunction *function, const SourceLoop *source) {
   place.is_standard = home.is_borrowed;
   place.is_in_library = is_standard(frame);
   place.cycles = flag_branch_probabilities && profile_status_for_fn(cfun) == PROFILE_READ ? 0 : -1;
+  place.givens = givens_of(loop, location);
   add_divisions(outline, source->survey, &place);
   /* gfortran writes such a procedure for each derived type. */
   place.is_standard |= syntax_at(frame) != SYNTAX_C && strstr(place.instance, "__final_");
