@@ -57,6 +57,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/prepare/doubts.c transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/prepare.h transforms/prepare/promote.c transforms/prepare/separate.c \
   transforms/prepare/tallies.c transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
+  transforms/report/causes.c transforms/report/conditions.c transforms/report/formulas.c transforms/report/layout.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/specialize/channels.c \

@@ -1,5 +1,6 @@
 /* The obstacles to SIMD that lie in what a loop carries from one iteration to the next, and in its addresses.
  */
+#include "plugin/lift/lifter.h"
 #include "plugin/report/report.h"
 
 namespace {
@@ -22,6 +23,7 @@ tree_code merge_in(gimple *stmt, tree total) {
   if (gimple_code(stmt) == GIMPLE_COND) return COND_EXPR;
   if (gimple_call_internal_p(stmt, IFN_COND_ADD) || gimple_call_internal_p(stmt, IFN_COND_SUB))
     return PLUS_EXPR;
+  if (gimple_call_internal_p(stmt, IFN_FMA) && gimple_call_arg(stmt, 2) == total) return PLUS_EXPR;
   if (!is_gimple_assign(stmt) || gimple_vuse(stmt)) return ERROR_MARK;
   tree_code code = gimple_assign_rhs_code(stmt);
   tree test = gimple_assign_rhs1(stmt);
@@ -76,6 +78,27 @@ bool is_linear(tree value, class loop *loop, int depth) {
                      [&](tree input) { return is_linear(input, loop, depth - 1); });
 }
 
+/* True if it, or a value in the loop that leads to it, is narrower than a pointer. */
+bool has_narrow_step(tree value, class loop *loop, int depth) {
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  if (!depth || !is_inside(definition, loop)) return false;
+  if (INTEGRAL_TYPE_P(TREE_TYPE(value)) && TYPE_PRECISION(TREE_TYPE(value)) < TYPE_PRECISION(sizetype))
+    return true;
+  std::vector<tree> inputs = is_gimple_assign(definition) ? names_read_by(definition) : std::vector<tree>();
+  return std::any_of(inputs.begin(), inputs.end(),
+                     [&](tree input) { return has_narrow_step(input, loop, depth - 1); });
+}
+
+/* True if it needs only invariants, and what lies at invariant addresses. */
+bool stands_still(tree value, class loop *loop, int depth) {
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  if (!is_inside(definition, loop)) return true;
+  if (!depth || !is_gimple_assign(definition) || gimple_has_volatile_ops(definition)) return false;
+  std::vector<tree> inputs = names_read_by(definition);
+  return std::all_of(inputs.begin(), inputs.end(),
+                     [&](tree input) { return stands_still(input, loop, depth - 1); });
+}
+
 void check_address(data_reference *access, class loop *loop, const char **found) {
   tree size = TYPE_SIZE_UNIT(TREE_TYPE(DR_REF(access)));
   tree step = DR_STEP(access);
@@ -83,8 +106,11 @@ void check_address(data_reference *access, class loop *loop, const char **found)
   walk_tree(&DR_REF(access), collect_name, &names, nullptr);
   if (TREE_CODE(DR_REF(access)) == COMPONENT_REF && DECL_BIT_FIELD(TREE_OPERAND(DR_REF(access), 1)))
     found[OBSTACLE_WIDE] = "a bit field";
-  else if (!step && std::all_of(names.begin(), names.end(),
-                                [&](tree name) { return is_linear(name, loop, TRACE_DEPTH); }))
+  else if (!step &&
+           std::all_of(names.begin(), names.end(),
+                       [&](tree name) { return is_linear(name, loop, TRACE_DEPTH); }) &&
+           std::any_of(names.begin(), names.end(),
+                       [&](tree name) { return has_narrow_step(name, loop, TRACE_DEPTH); }))
     found[OBSTACLE_WRAP] = "";
   else if (!step)
     found[DR_IS_WRITE(access) ? OBSTACLE_SCATTER : OBSTACLE_GATHER] = "";
@@ -101,30 +127,40 @@ bool is_near(data_dependence_relation *relation) {
 }
 
 /* GCC tests at run time what it cannot prove of arrays that move by steps, up to a limit. */
-void check_pairs(const vec<ddr_p> &relations, const char **found) {
+void check_pairs(const vec<ddr_p> &relations, Part *part) {
+  const char **found = part->obstacles;
   std::set<std::pair<tree, tree>> tests;
+  bool tests_mix_arrays = false;
   for (ddr_p relation : relations) {
     data_reference *a = DDR_A(relation);
     data_reference *b = DDR_B(relation);
     if (!a || DDR_ARE_DEPENDENT(relation) == chrec_known || (DR_IS_READ(a) && DR_IS_READ(b))) continue;
     bool moves_by_steps = DR_STEP(a) && DR_STEP(b);
+    bool mixes_arrays = !operand_equal_p(root_of(DR_REF(a)), root_of(DR_REF(b)), 0);
     if (moves_by_steps && integer_zerop(DR_STEP(a)) && operand_equal_p(DR_REF(a), DR_REF(b), 0) &&
         DR_IS_READ(a))
       found[OBSTACLE_MEMORY_TOTAL] = "";
     else if (!DDR_ARE_DEPENDENT(relation) && is_near(relation))
       found[OBSTACLE_DEPENDENCE] = "";
     else if (!moves_by_steps)
-      found[OBSTACLE_OVERLAP] = "";
+      found[OBSTACLE_OVERLAP] = "", part->mixes_arrays |= mixes_arrays;
     else if (DDR_ARE_DEPENDENT(relation))
-      tests.emplace(DR_BASE_ADDRESS(a), DR_BASE_ADDRESS(b));
+      tests.emplace(DR_BASE_ADDRESS(a), DR_BASE_ADDRESS(b)), tests_mix_arrays |= mixes_arrays;
   }
+  part->tests_overlap = !tests.empty();
   if (tests.size() > static_cast<size_t>(param_vect_max_version_for_alias_checks))
-    found[OBSTACLE_OVERLAP] = "";
+    found[OBSTACLE_OVERLAP] = "", part->mixes_arrays |= tests_mix_arrays;
 }
 
 } // namespace
 
-void find_dependences(class loop *loop, const char **found) {
+bool is_reloaded(tree value, class loop *loop) {
+  return TREE_CODE(value) == SSA_NAME && is_inside(SSA_NAME_DEF_STMT(value), loop) &&
+         stands_still(value, loop, TRACE_DEPTH);
+}
+
+void find_dependences(class loop *loop, Part *part) {
+  const char **found = part->obstacles;
   for (gphi_iterator at = gsi_start_nonvirtual_phis(loop->header); !gsi_end_p(at);
        gsi_next_nonvirtual_phi(&at))
     check_carried_value(at.phi(), loop, found);
@@ -134,7 +170,7 @@ void find_dependences(class loop *loop, const char **found) {
   auto_vec<loop_p> nest;
   nest.safe_push(loop);
   if (loop->safelen < 2) compute_all_dependences(accesses, &relations, nest, false);
-  check_pairs(relations, found);
+  check_pairs(relations, part);
   free_dependence_relations(relations);
   free_data_refs(accesses);
 }

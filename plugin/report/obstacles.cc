@@ -101,6 +101,32 @@ void check_condition(gimple *stmt, const char **found) {
     found[OBSTACLE_TRAPPING_BRANCH] = "";
 }
 
+/* A test of what stands still would have left the loop, were it not for the stores. */
+void check_exits(class loop *loop, const char **found) {
+  int moving = 0;
+  bool is_counted = true;
+  for (edge way : get_loop_exit_edges(loop)) {
+    gcond *test = safe_dyn_cast<gcond *>(last_real_stmt(way->src));
+    int fixed = 0;
+    bool reloads = false;
+    for (tree side :
+         test ? std::vector<tree>{gimple_cond_lhs(test), gimple_cond_rhs(test)} : std::vector<tree>()) {
+      reloads |= is_reloaded(side, loop);
+      fixed += is_reloaded(side, loop) || expr_invariant_in_loop_p(loop, side);
+    }
+    tree_niter_desc length;
+    if (reloads)
+      found[OBSTACLE_RELOADED_END] = "";
+    else
+      is_counted &= test && number_of_iterations_exit_assumptions(loop, way, &length, nullptr);
+    moving += !reloads || fixed < 2;
+  }
+  if (moving != 1 && !(found[OBSTACLE_RELOADED_END] && !moving))
+    found[OBSTACLE_EXIT] = "";
+  else if (!is_counted)
+    found[OBSTACLE_UNCOUNTED] = "";
+}
+
 } // namespace
 
 const char *name_of_callee(const gimple *call) {
@@ -139,12 +165,8 @@ void find_obstacles(class loop *loop, Part *part) {
       check_condition(stmt, found);
   }
   if (was_flattened && loop->num_nodes > 2) found[OBSTACLE_BRANCH] = "";
-  tree_niter_desc length;
-  if (!single_exit(loop))
-    found[OBSTACLE_EXIT] = "";
-  else if (!number_of_iterations_exit_assumptions(loop, single_exit(loop), &length, nullptr))
-    found[OBSTACLE_UNCOUNTED] = "";
+  check_exits(loop, found);
   HOST_WIDE_INT most = get_likely_max_loop_iterations_int(loop);
   if (most >= 0 && most + 1 < FEW_ITERATIONS) found[OBSTACLE_SHORT] = "";
-  find_dependences(loop, found);
+  find_dependences(loop, part);
 }

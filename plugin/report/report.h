@@ -56,7 +56,7 @@ bool works_on_vectors(const gimple *stmt);
 const char *name_of_callee(const gimple *call);
 
 /* dependences.cc: adds to the obstacles of a part. */
-void find_dependences(class loop *loop, const char **found);
+void find_dependences(class loop *loop, Part *part);
 /* True if only a store of the loop could change the value. */
 bool is_reloaded(tree value, class loop *loop);
 

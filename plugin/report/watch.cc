@@ -52,6 +52,7 @@ Part *add_twin(Part *part) {
   auto *twin = static_cast<Part *>(arena_take(lasting_arena(), sizeof(Part)));
   twin->scalar_cause = part->scalar_cause;
   twin->untested = part->untested;
+  twin->divides_rarely = part->divides_rarely;
   twin->twin = std::exchange(part->twin, twin);
   return twin;
 }

@@ -12,7 +12,7 @@ void groupnorm(const float *x, const float *mean, const float *variance, float *
   for (long n = 0; n < batch; n++)
     for (long h = 0; h < side; h++)
 #pragma GCC ivdep
-      // note: split on .* guarded at run time: .*; vectorized
+      // note: split on .*; vectorized if .*guarded at run time:
       for (long c = 0; c < 960; c++) {
         long g = 32 * n + loopsplit_floor_div(c, d);
         long at = c + 960 * (h + n * (side * side / side));

@@ -53,5 +53,6 @@ void unrolled(int *o, int d) {
 
 void shifts_data(int *o, int n) {
 #pragma loopsplit require
+  // note: the loop stays, though it has 'require'
   for (int i = 0; i < n; i++) o[i] = (o[i] >> 3) + o[i] / 7;
 }

@@ -26,13 +26,13 @@ uint32_t dot(const uint32_t *a, const uint32_t *b, uint32_t q, int n) {
 
 void proved_range(unsigned *restrict y, const unsigned *a, const unsigned *b, uint16_t q, int n) {
 #pragma loopsplit require(simd)
-  // note: '\(a\[i\] % q \+ b\[i\] % q\) % q' with a subtraction;.*; vectorized
+  // note: '\(a\[i\] % q \+ b\[i\] % q\) % q' with a subtraction; vectorized
   for (int i = 0; i < n; i++) y[i] = (a[i] % q + b[i] % q) % q;
 }
 
 void probe(struct table *t) {
 #pragma loopsplit require
-  // note: with a subtraction where the dividend is small; no run-time guard
+  // note: with a subtraction where the dividend is small.*no run-time guard
   while (t->slots[t->at] >= 0) t->at = (t->at + t->step) % t->size;
 }
 

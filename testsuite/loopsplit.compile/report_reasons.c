@@ -9,8 +9,8 @@ void calls(int *y, int n, int d) {
 }
 
 void conditional(int *restrict y, const int *x, int n, int d, int key) {
-  // note: 'y\[i\] / d' stays: automatic mode leaves a division that runs only under a test for equality
-  // note: '#pragma loopsplit' would pay here: .*; an estimated \d
+  // note: 'y\[i\] / d' stays\s+automatic mode leaves a division that runs only under a test for equality
+  // note: '#pragma loopsplit' would pay here: .*an estimated \d
   for (int i = 0; i < n; i++)
     if (x[i] == key) y[i] = y[i] / d;
 }
@@ -30,7 +30,7 @@ unsigned gcd(unsigned a, unsigned b) {
 }
 
 void endless(unsigned *x, unsigned d) {
-  // note: stays: automatic mode leaves a division of data in a loop whose length is not known
+  // note: stays\s+automatic mode leaves a division of data in a loop whose length is not known
   for (; *x; x++) *x %= d;
 }
 

@@ -19,25 +19,25 @@ void field(float *y, const float *x, const struct layout *l, int n) {
 
 void overwritable(int *y, const int *x, int n) {
 #pragma loopsplit require
-  // note: split on 'i % width'.*do not overlap.*; vectorized
+  // note: split on 'i % width'; vectorized.*do not overlap
   for (int i = 0; i < n; i++) y[i] = x[i % width];
 }
 
 void ring(float *y, const float *x, unsigned head, unsigned size, unsigned n) {
 #pragma loopsplit require
-  // note: no index wraps around.*; vectorized
+  // note: ; vectorized.*no index wraps around
   for (unsigned i = 0; i < n; i++) y[i] += x[(head + i) % size];
 }
 
 void masked(float *y, const float *x, size_t head, size_t mask, size_t n) {
 #pragma loopsplit require
-  // note: one less than a power of two.*; vectorized
+  // note: ; vectorized.*one less than a power of two
   for (size_t i = 0; i < n; i++) y[i] = x[(head + i) & mask];
 }
 
 void shifted(uint8_t *y, const uint8_t *x, int n, int shift) {
 #pragma loopsplit require
-  // note: specialized for divisors smaller than a vector.*; vectorized
+  // note: ; (vectorized|GCC made it a call).*specialized for divisors smaller than a vector
   for (int i = 0; i < n; i++) y[i] = x[i >> shift];
 }
 

@@ -68,7 +68,7 @@ void transposed(float *restrict y, const float *x, int n, int rows, int columns)
 // A table of the places would leave the sum in memory.
 void energy(float *sums, const float *x, int n, int d) {
 #pragma loopsplit
-  // note: split on 'i / d'; specialized [^;]*; guarded [^;]*; vectorized
+  // note: split on 'i / d'; vectorized if [^;]*specialized [^;]*guarded [^;]*$
   EACH
     sums[i / d] += x[i] * x[i];
 }
@@ -190,7 +190,7 @@ void fill(char *restrict y, const char *x, int n, int d) {
 
 void versions(float *y, const float *x, int n, int d, int k) {
 #pragma loopsplit
-  // note: SIMD versions: main, [^;]*divisor 2[^;]*; others: [^;]*short loops or groups; vectorized
+  // note: ; vectorized if .*SIMD versions: main, [^;]*divisor 2[^;]*; others: [^;]*short loops or groups
   EACH
     y[i] *= x[(i + k) / d];
 }

@@ -5,19 +5,19 @@
    copied for a sliver of its work. */
 void broadcast(float *y, const float *a, const float *b, long n, long an, long bn) {
 #pragma loopsplit
-  // note: specialized for divisors smaller than a vector.*; vectorized
+  // note: ; vectorized.*specialized for divisors smaller than a vector
   for (long i = 0; i < n; i++) y[i] = a[i % an] + b[i % bn];
 }
 
 void channels_last(float *y, const float *bias, long n, long inner, long channels) {
 #pragma loopsplit
-  // note: specialized for divisors smaller than a vector.*split on 'i / inner % channels'.*; vectorized
+  // note: ; vectorized.*specialized for divisors smaller than a vector.*split on 'i / inner % channels'
   for (long i = 0; i < n; i++) y[i] += bias[i / inner % channels];
 }
 
 void closed(float *restrict y, const signed char *q, const float *scale, int n, int block) {
 #pragma loopsplit expect(32) only
-  // note: for the divisor 32; split on 'i / block'; guarded at run time: [^;]*is an expected one[^;]*;
+  // note: split on 'i / block'; vectorized if [^\n]*block == 32.*for the divisor 32.*is an expected one
   // vectorized
   for (int i = 0; i < n; i++) y[i] = q[i] * scale[i / block];
 }

@@ -1,5 +1,5 @@
 /* Decides which findings are warnings, and whether `require` is met. */
-#include "transforms/policy/policy.h"
+#include "transforms/report/report.h"
 
 void say(SourceFunction *function, Tone tone, const SourceLoop *loop, const char *text) {
   list_add(function->arena, &function->messages,
@@ -47,24 +47,66 @@ static const char *why_idle(SourceFunction *function, SourceLoop *loop, const Li
 /* The report has notes of its own. */
 static bool takes_notes(const Options *options) { return !options->report && complaint(options, false); }
 
+static bool has_finding(const SourceLoop *loop, const List *findings, RemarkKind first, RemarkKind last) {
+  EACH_ITEM (Finding, finding, *findings)
+    if (source_loop_holds(loop, finding->loop) && finding->kind >= first && finding->kind <= last)
+      return true;
+  return false;
+}
+
+static const char STAYS_DESPITE_REQUIRE[] =
+    "'require' lets it stay: it only forbids a division by a run-time value that is fixed in the loop";
+
+const char *word_on_require(const SourceLoop *loop, const List *findings) {
+  const SourceLoop *owner = loop;
+  while (owner && (!owner->pragma || is_implied(owner))) owner = owner->outer;
+  if (!owner || clauses_for(loop).off || has_finding(loop, findings, REMARK_REWRITE, REMARK_REWRITE))
+    return "";
+  if (!clauses_for(loop).require)
+    return has_finding(loop, findings, REMARK_OVERRULED, REMARK_OVERRULED)
+               ? "the cost model overrules the pragma, unless it has 'require'"
+               : "";
+  if (has_finding(loop, findings, REMARK_MISSED, REMARK_MISSED) ||
+      has_finding(loop, findings, REMARK_DROPPED, REMARK_DROPPED))
+    return "'require' is not met";
+  return has_finding(loop, findings, REMARK_OVERRULED, REMARK_OVERRULED) ? "it stays in spite of 'require'"
+                                                                         : STAYS_DESPITE_REQUIRE;
+}
+
+static void note(SourceFunction *function, const SourceLoop *loop, const char *text, const char *detail) {
+  say(function, SAY_NOTE, loop,
+      with_short_first_line(function->arena, with_line(function->arena, text, detail)));
+}
+
+/* With `report`, a loop that has findings gets a note for those. */
+static void note_cheap_loop(SourceFunction *function, SourceLoop *loop, const List *findings) {
+  if (!takes_notes(function->options) &&
+      (!function->options->report || has_finding(loop, findings, REMARK_MISSED, REMARK_OVERRULED)))
+    return;
+  if (clauses_for(loop).require)
+    note(function, loop, "the loop stays, though it has 'require': GCC needs no divider for it",
+         STAYS_DESPITE_REQUIRE);
+  else
+    note(function, loop, "the loop stays, as no rewrite would pay: GCC needs no divider for it", "");
+}
+
 static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List *findings) {
   if (!loop->pragma) {
     EACH_ITEM (SourceLoop, inner, loop->inner) warn_if_idle(function, inner, findings);
     return;
   }
   Clauses clauses = clauses_for(loop);
-  if (clauses.off || clauses.simd || is_implied(loop) || is_answered(loop, findings)) return;
+  if (clauses.off || is_implied(loop) || is_answered(loop, findings)) return;
   const LoopSurvey *survey = survey_of(function, loop);
   bool in_callee = !survey->divides && survey->dividing_callee;
   const char *why = in_callee ? arena_format(function->arena, "the division is in '%s'; let GCC inline it",
                                              survey->dividing_callee)
                               : why_idle(function, loop, findings);
-  if (why)
+  if (why && !clauses.simd)
     say(function, complaint(function->options, in_callee && clauses.require), loop,
         arena_format(function->arena, "the pragma has no effect: %s", why));
-  else if (survey->divides && !clauses.require &&
-           (takes_notes(function->options) || (function->options->report && !findings->count)))
-    say(function, SAY_NOTE, loop, "the loop stays, as no rewrite would pay: GCC needs no divider for it");
+  else if (!why && survey->divides)
+    note_cheap_loop(function, loop, findings);
 }
 
 static void complain_of(SourceFunction *function, const Finding *finding) {
@@ -72,7 +114,7 @@ static void complain_of(SourceFunction *function, const Finding *finding) {
   if (finding->kind == REMARK_DROPPED || (finding->kind == REMARK_MISSED && required))
     say(function, complaint(function->options, required), finding->loop, finding->text);
   if (finding->kind == REMARK_LIMITED && takes_notes(function->options))
-    say(function, SAY_NOTE, finding->loop, finding->text);
+    note(function, finding->loop, finding->text, "");
 }
 
 /* One note for each loop that gains nothing.  */
@@ -84,9 +126,7 @@ static void note_overruling(SourceFunction *function, const Finding *finding, co
     if (!first && other->kind == REMARK_OVERRULED && other->loop == finding->loop) first = other;
   }
   if (first == finding)
-    say(function, SAY_NOTE, finding->loop,
-        arena_format(function->arena, "%s; the cost model overrules the pragma, unless it has 'require'",
-                     finding->text));
+    note(function, finding->loop, finding->text, word_on_require(finding->loop, findings));
 }
 
 void judge_nest(SourceFunction *function, SourceLoop *root, bool asked, const List *findings) {

@@ -29,6 +29,14 @@ static bool in_same_version(const Stmt *a, const Stmt *b) {
           !strcmp(as_loop(a)->version_name, as_loop(b)->version_name));
 }
 
+/* The main version of the site, if that has the work done by the loop of another site. Or null. */
+static const Stmt *main_loop_around(const Stmt *inner, int site) {
+  if (inner->site == site || as_loop(inner)->version_name || !loop_is(inner, TRAIT_MAIN)) return NULL;
+  for (const Stmt *outer = inner; (outer = enclosing_loop(outer));)
+    if (outer->site == site && !as_loop(outer)->version_name) return outer;
+  return NULL;
+}
+
 /* A named version stands in where no other does the work. */
 static const Stmt *main_loop_of(const List *candidates, int site) {
   const Stmt *best = NULL;
@@ -36,6 +44,9 @@ static const Stmt *main_loop_of(const List *candidates, int site) {
     if (loop->site == site && (!best || 2 * importance(loop) + !as_loop(loop)->version_name >
                                             2 * importance(best) + !as_loop(best)->version_name))
       best = loop;
+  if (best && (as_loop(best)->version_name || !importance(best)))
+    EACH_ITEM (const Stmt, loop, *candidates)
+      if (main_loop_around(loop, site)) return main_loop_around(loop, site);
   return best;
 }
 
@@ -46,16 +57,26 @@ static bool speaks_for_version(const List *candidates, const Stmt *loop) {
   return true;
 }
 
+static bool divides_rarely(const Stmt *loop) {
+  bool divides = false;
+  EACH_NESTED (stmt, loop_body(loop)) {
+    if (let_uses_divider(stmt) || stmt_effects(stmt) & OPAQUE_DIVIDES) return false;
+    divides |= stmt->kind == STMT_LET && as_let(stmt)->stays_for == REASON_USUAL_PATH;
+  }
+  return divides;
+}
+
 static Part *make_part(SourceFunction *function, const List *candidates, const Stmt *loop) {
   const Stmt *main_loop = main_loop_of(candidates, loop->site);
   if (main_loop && does_work(loop) && is_special_case(loop) && !loop_is(loop, TRAIT_BRIEF))
     return arena_copy(function->lasting, &(Part){.version = ""}, sizeof(Part));
   if (!list_has(candidates, loop)) return NULL;
-  bool is_main = in_same_version(loop, main_loop);
+  bool is_main = loop_is_innermost(main_loop) && in_same_version(loop, main_loop);
   if (!speaks_for_version(candidates, loop) || (!is_main && !as_loop(loop)->version_name)) return NULL;
   Part part = {.version = is_main ? NULL : arena_format(function->lasting, "%s", as_loop(loop)->version_name),
                .scalar_cause = as_loop(loop)->scalar_cause,
                .has_widened = as_loop(loop)->has_widened,
+               .divides_rarely = divides_rarely(loop),
                .untested = as_loop(loop)->untested
                                ? arena_format(function->lasting, "%s", as_loop(loop)->untested)
                                : NULL};
@@ -69,8 +90,20 @@ static bool is_set_up(const Nest *nest, const Stmt *loop) {
   return true;
 }
 
+/* A loop that is innermost only in special versions is judged by the loops that its main version holds. */
+static void borrow_parts(Arena *lasting, SourceLoop *source, int site, const List *candidates,
+                         const Map *parts) {
+  const Stmt *main_loop = main_loop_of(candidates, site);
+  if (!main_loop || loop_is_innermost(main_loop)) return;
+  EACH_ITEM (const Stmt, loop, *candidates) {
+    Part *part = map_get(parts, loop);
+    if (part && !part->version && main_loop_around(loop, site)) list_add(lasting, &source->parts, part);
+  }
+}
+
 void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
   List candidates = {0};
+  Map parts = map_new(nest_arena(nest));
   EACH_NESTED (loop, &nest->body)
     if (is_candidate(loop) && (!loop_is(loop, TRAIT_BRIEF) || !is_set_up(nest, loop)))
       list_add(nest_arena(nest), &candidates, loop);
@@ -79,6 +112,14 @@ void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
     SourceLoop *source = attempt->loops.items[loop->site];
     Part *part = make_part(function, &candidates, loop);
     list_add(function->arena, &attempt->parts, part);
-    if (part) list_add(function->lasting, &source->parts, part);
+    if (!part) continue;
+    part->owner = source;
+    list_add(function->lasting, &source->parts, part);
+    map_put(&parts, loop, part);
   }
+  for (int site = 0; site < attempt->loops.count; site++)
+    borrow_parts(function->lasting, attempt->loops.items[site], site, &candidates, &parts);
+  EACH_ITEM (Stmt, loop, candidates)
+    if (wants_rows(function->options) && map_get(&parts, loop))
+      find_condition(function->lasting, nest, loop, &parts);
 }

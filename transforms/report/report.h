@@ -7,6 +7,43 @@
 /* parts.c: gives the source loops their innermost loops of the finished nest. */
 void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt);
 
+/* conditions.c: gives the loop's part its condition. `parts` has the part of each loop. */
+void find_condition(Arena *lasting, Nest *nest, Stmt *loop, const Map *parts);
+
+/* formulas.c */
+/* `value >= number` for OP_LE, and else as OP_EQ or OP_NE says. Casts are left out. */
+typedef struct {
+  Operator op;
+  const Expr *value; /* Null if the test has no such form. */
+  long number;
+} Comparison;
+
+Comparison comparison_in(const Expr *test);
+/* Null unless the test is an OP_AND or OP_OR of two others. */
+const Atom *as_connective(const Expr *test, Operator op);
+/* Null if it is long, or the source has no name for a value in it. */
+const char *formula_of(const Expr *test);
+
+/* policy/verdicts.c: what a note on a loop that stays says of `require`. It may be empty. */
+const char *word_on_require(const SourceLoop *loop, const List *findings);
+
+/* causes.c */
+/* OBSTACLE_COUNT if none is known. */
+Obstacle main_obstacle(const Part *part, const Givens *givens);
+/* Why the part is scalar, with the cures that are not yet in use. */
+const char *cause_of(Arena *arena, const Part *part, const Givens *givens);
+
+/* layout.c: these take an empty text for none. */
+enum { FIRST_LINE_WIDTH = 100 };
+bool fits_first_line(const char *text);
+const char *joined(Arena *arena, const char *first, const char *separator, const char *second);
+const char *with_line(Arena *arena, const char *text, const char *line);
+const char *first_line(Arena *arena, const char *text);
+const char *further_lines(const char *text);
+const char *on_one_line(Arena *arena, const char *text);
+/* Moves the cure, and then the reason, of a first line that is too long to the next. */
+const char *with_short_first_line(Arena *arena, const char *text);
+
 /* rows.c: adds a row for each loop that `report`, `record` or `require(simd)` concerns. */
 void collect_rows(SourceFunction *function, const List *findings);
 

@@ -14,10 +14,6 @@ typedef struct {
   List automatic; /* What automatic mode finds, or would without `functions=`. */
 } Reporter;
 
-static const char *join(Arena *arena, const char *first, const char *separator, const char *second) {
-  return arena_format(arena, "%s%s%s", first, *first && *second ? separator : "", second);
-}
-
 static bool has_guard(const List *findings, const SourceLoop *loop, Reason reason) {
   EACH_ITEM (Finding, finding, *findings)
     if (finding->kind == REMARK_GUARD && source_loop_holds(finding->loop, loop) &&
@@ -33,17 +29,18 @@ static const char *guards_of(Arena *arena, const List *findings, const SourceLoo
     bool is_implied = (reason == REASON_DIVISOR_NONZERO || reason == REASON_DIVISOR_NOT_MINUS_ONE) &&
                       has_guard(findings, loop, REASON_DIVISOR_POSITIVE);
     if (has_guard(findings, loop, reason) && !is_implied)
-      text = join(arena, text, ", ", reason_claim(reason));
+      text = joined(arena, text, ", ", reason_claim(reason));
   }
   return *text ? arena_format(arena, "guarded at run time: %s", text) : "no run-time guard";
 }
 
+/* A line for each. */
 static const char *remarks_on(Arena *arena, const List *findings, const SourceLoop *loop, RemarkKind first,
                               RemarkKind last) {
   const char *text = "";
   EACH_ITEM (Finding, finding, *findings)
     if (finding->loop == loop && finding->kind >= first && finding->kind <= last)
-      text = join(arena, text, "; ", finding->text);
+      text = with_line(arena, text, finding->text);
   return text;
 }
 
@@ -51,11 +48,33 @@ static const char *rewrites_of(Arena *arena, const List *findings, const SourceL
   return remarks_on(arena, findings, loop, REMARK_REWRITE, REMARK_REWRITE);
 }
 
+/* These only add to another rewrite. So does a table beside a split, unless it is the main version. */
+static bool is_side_rewrite(const char *line, const char *rewrites, const SourceLoop *loop) {
+  static const char *const starts[] = {"specialized ", "added ", "hoisted ", "folded ",
+                                       "kept ",        "moved ", NULL};
+  for (const char *const *start = starts; *start; start++)
+    if (!strncmp(line, *start, strlen(*start))) return true;
+  EACH_ITEM (Part, part, loop->parts)
+    if (part->version && !strcmp(part->version, "without the table")) return false;
+  return !strncmp(line, "tabulated ", strlen("tabulated ")) && strstr(rewrites, "split ");
+}
+
+static const char *main_rewrite_first(Arena *arena, const char *rewrites, const SourceLoop *loop) {
+  const char *passed = "";
+  for (const char *rest = rewrites; *rest; rest = further_lines(rest)) {
+    const char *line = first_line(arena, rest);
+    if (!is_side_rewrite(line, rewrites, loop))
+      return with_line(arena, with_line(arena, line, passed), further_lines(rest));
+    passed = with_line(arena, passed, line);
+  }
+  return rewrites;
+}
+
 /* Shifts and masks are everywhere, so only a pragma hears of those that the planner had no way to remove. */
 static const char *leftovers_of(Arena *arena, const List *findings, const SourceLoop *loop) {
   if (is_requested(loop)) return remarks_on(arena, findings, loop, REMARK_MISSED, REMARK_OVERRULED);
-  return join(arena, remarks_on(arena, findings, loop, REMARK_MISSED, REMARK_VARYING), "; ",
-              remarks_on(arena, findings, loop, REMARK_DROPPED, REMARK_OVERRULED));
+  return with_line(arena, remarks_on(arena, findings, loop, REMARK_MISSED, REMARK_VARYING),
+                   remarks_on(arena, findings, loop, REMARK_DROPPED, REMARK_OVERRULED));
 }
 
 /* The modes of a loop have an estimate each. */
@@ -79,7 +98,7 @@ static const char *gain_text(Arena *arena, double gain) {
 static const char *divisions_stay(Arena *arena, const Row *row, const char *why) {
   const char *names = "";
   EACH_ITEM (const char, text, row->place.divisions)
-    names = join(arena, names, ", ", arena_format(arena, "'%s'", text));
+    names = joined(arena, names, ", ", arena_format(arena, "'%s'", text));
   return arena_format(arena, "%s stay%s: %s", *names ? names : "the loop",
                       row->place.divisions.count > 1 ? "" : "s", why);
 }
@@ -106,10 +125,16 @@ static void suggest(const Reporter *reporter, Row *row, SourceLoop *loop, const 
                        : loop->inner.count                        ? " if its inner loops are short"
                                                                   : "";
   row->status = STATUS_WOULD_PAY;
-  row->note = arena_format(arena, "%s would pay here: it would have %s; %s%s", means, row->action,
-                           gain_text(arena, row->gain), caveat);
+  const char *rewrites = main_rewrite_first(arena, row->action, loop);
+  const char *advice =
+      arena_format(arena, "%s would pay here: it would have %s", means, first_line(arena, rewrites));
+  const char *gain = arena_format(arena, "%s%s", gain_text(arena, row->gain), caveat);
+  const char *both = joined(arena, advice, "; ", gain);
+  row->note = with_line(arena, fits_first_line(both) ? both : with_line(arena, advice, gain),
+                        further_lines(rewrites));
   if (reporter->function->options->automatic)
-    row->note = join(arena, why_not_automatic(reporter, row, loop), "; ", row->note);
+    row->note =
+        with_line(arena, with_short_first_line(arena, why_not_automatic(reporter, row, loop)), row->note);
 }
 
 static void weigh_unasked(const Reporter *reporter, Row *row, SourceLoop *loop) {
@@ -121,7 +146,8 @@ static void weigh_unasked(const Reporter *reporter, Row *row, SourceLoop *loop) 
   if (pragma_pays && row->place.takes_pragma) return suggest(reporter, row, loop, "'#pragma loopsplit'");
   double gain = *row->action ? row->gain : 0;
   if (would_pay(arena, row, &reporter->automatic, loop))
-    return suggest(reporter, row, loop, "automatic mode");
+    return suggest(reporter, row, loop,
+                   function->options->automatic ? "picking its function" : "automatic mode");
   const char *why = pragma_pays ? why_not_automatic(reporter, row, loop) : leftovers_of(arena, &trial, loop);
   if (!*why && !survey_of(function, loop)->keeps_divider) return;
   if (!*why)
@@ -136,8 +162,10 @@ static void describe_rewrite(const Reporter *reporter, Row *row, SourceLoop *loo
   row->status = STATUS_REWRITTEN;
   row->automatic = !is_requested(loop);
   add_estimates(row, reporter->findings, loop);
-  row->note = join(arena, join(arena, row->action, "; ", guards_of(arena, reporter->findings, loop)), "; ",
-                   leftovers_of(arena, reporter->findings, loop));
+  row->note = with_line(arena, main_rewrite_first(arena, row->action, loop),
+                        guards_of(arena, reporter->findings, loop));
+  row->note = with_line(arena, row->note, leftovers_of(arena, reporter->findings, loop));
+  EACH_ITEM (Part, part, loop->parts) row->holds_parts |= part->owner && part->owner != loop;
 }
 
 /* A loop over dimensions is the set-up of the loop around it. One over lanes or taps became part of that. */
@@ -206,9 +234,12 @@ static void add_rows(const Reporter *reporter, SourceLoop *loop, const Row *oute
   /* No one asks what the vectorizer makes of the others. */
   if (row.status == STATUS_WOULD_PAY || (!row.note && !row.requires_simd))
     loop->parts = row.parts = (List){0};
+  if (row.note && row.status == STATUS_STAYS)
+    row.note = with_line(function->arena, with_short_first_line(function->arena, row.note),
+                         word_on_require(loop, reporter->findings));
   if (row.note) row.note = arena_format(lasting, "%s", row.note);
   if (row.note || row.requires_simd) {
-    row.action = arena_format(lasting, "%s", row.action);
+    row.action = arena_format(lasting, "%s", on_one_line(function->arena, row.action));
     list_add(function->arena, &function->rows, arena_copy(lasting, &row, sizeof row));
   }
   EACH_ITEM (SourceLoop, inner, loop->inner)
