@@ -15,7 +15,8 @@ SAMPLE_LINE = re.compile(r" *(-?\d+) +(\d+) +(\S+): +([0-9a-f]+) (.*?) \((.*)\)"
 SEGMENT_LINE = re.compile(r"^ *LOAD +(\w+) +(\w+) +\w+ +(\w+)", re.MULTILINE)
 FRAME_LINE = re.compile(r"(.*):([1-9][0-9]*)(?: \(discriminator \d+\))?")
 LINE_TABLE_ROW = re.compile(r"^(\S.*?) +(\d+|-) +(0x[0-9a-f]+)(?: +\d+)?(?: +x)? *$", re.MULTILINE)
-TIME_EVENT = re.compile(r"(?:[\w.]+/)?(?:(?:cpu|task)-clock|(?:cpu[-_]|ref-|bus-)?cycles|cpu_clk_unhalted\.\w+)(?:[:/,].*)?", re.IGNORECASE)
+TIME_EVENT = re.compile(r"(?:[\w.]+/)?(?:(?:cpu|task)-clock|(?:cpu[-_]|ref-|bus-)?cycles|cpu_clk_unhalted\.\w+)(?:[:/,].*)?",
+                        re.IGNORECASE)
 
 Frames = list[tuple[str, int]]
 
@@ -109,7 +110,7 @@ def profiled_file(binary: str, build_id: Optional[str]) -> Optional[bytes]:
 
 def line_table_places(path: bytes, addresses: list[int]) -> dict[int, tuple[str, int]]:
     """The file's base name and the line of each of the sorted addresses that the line table covers."""
-    places = {}
+    places: dict[int, tuple[str, int]] = {}
     start, place = 0, None
     for row in LINE_TABLE_ROW.finditer(run_tool("readelf", ["-W", "--debug-dump=decodedline"], path)):
         end = int(row[3], 16)
