@@ -44,7 +44,8 @@ const char *with_short_first_line(Arena *arena, const char *text) {
   for (const char *const *mark = (const char *const[]){"; ", ": ", " because ", NULL}; *mark; mark++) {
     const char *line = first_line(arena, text);
     const char *cut = fits_first_line(line) ? NULL : find_outside_quotes(line, *mark);
-    if (cut)
+    bool keeps_reason = cut && **mark == ':' && strlen(cut) < FIRST_LINE_WIDTH / 2;
+    if (cut && !keeps_reason)
       text = with_line(arena, arena_format(arena, "%.*s", (int)(cut - line), line),
                        text + (cut - line) + strspn(*mark, ";: "));
   }

@@ -41,7 +41,7 @@ const char *with_line(Arena *arena, const char *text, const char *line);
 const char *first_line(Arena *arena, const char *text);
 const char *further_lines(const char *text);
 const char *on_one_line(Arena *arena, const char *text);
-/* Moves the cure, and then the reason, of a first line that is too long to the next. */
+/* Moves the cure, and then a long reason, of a first line that is too long to the next. */
 const char *with_short_first_line(Arena *arena, const char *text);
 
 /* rows.c: adds a row for each loop that `report`, `record` or `require(simd)` concerns. */
