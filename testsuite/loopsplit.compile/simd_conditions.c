@@ -49,14 +49,17 @@ void strided(float *restrict y, const float *x, const float *bias, int n, int st
 }
 
 /* The outer loop is innermost, and scalar, only in its versions for rows of up to 4. */
-void resized(const unsigned *x, unsigned *y, unsigned from_w, unsigned from_h, unsigned w, unsigned h) {
+void resized(unsigned *restrict y, const unsigned *x, unsigned from, unsigned to, int width, unsigned *hash) {
+  unsigned mixed = 0;
 #pragma loopsplit
   // note: ; vectorized if .*others: [^\n]*length 3.*the verdict is that of the loop inside it
   // unsaid: not vectorized
-  for (unsigned row = 0; row < h; row++)
-    for (unsigned i = 0; i < w; i++)
-      y[(unsigned long)row * w + i] =
-          x[(unsigned long)row * from_h / h * from_w + (unsigned long)i * from_w / w];
+  for (unsigned row = 0; row < to; row++) {
+    const unsigned *in = x + (unsigned long)row * from / to * width;
+    for (int i = 0; i < width; i++) y[(long)row * width + i] = in[i] + 1;
+    mixed = mixed * 31 + row;
+  }
+  *hash = mixed;
 }
 
 void sometimes_fixed(int *y, const int *x, int n, int fixed, int d) {
