@@ -59,6 +59,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/prepare/doubts.c transforms/prepare/observe.c transforms/prepare/pin.c transforms/prepare/pinned_loads.c \
   transforms/prepare/prepare.h transforms/prepare/promote.c transforms/prepare/separate.c \
   transforms/prepare/tallies.c transforms/prepare/top_test.c transforms/prepare/trips.c transforms/prepare/version.c \
+  transforms/report/causes.c transforms/report/conditions.c transforms/report/formulas.c transforms/report/layout.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/specialize/channels.c \
@@ -111,6 +112,7 @@ libglue_a_SOURCES = \
   plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
   plugin/pragma/statements.cc plugin/pragma/words.cc \
+  plugin/report/givens.cc plugin/report/value_names.cc \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc
