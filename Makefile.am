@@ -118,7 +118,7 @@ libglue_a_SOURCES = \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc
 
 nodist_libglue_a_SOURCES = runtime_texts.c
-runtime_texts.c: runtime/embed runtime/runtime.c runtime/runtime.h Makefile
+runtime_texts.c: runtime/embed runtime/runtime.c runtime/runtime.h runtime/system.h Makefile
 	$(AM_V_GEN)$(srcdir)/runtime/embed '$(TARGET_GCC)' $(srcdir) >$@.new && mv -f $@.new $@
 
 ## With every reference to GCC weak, the plugin loads far enough to name a version mismatch, and loads

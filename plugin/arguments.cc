@@ -112,6 +112,7 @@ bool read_argument(const Argument &argument) {
 
 bool read_arguments(const plugin_name_args *plugin) {
   options.stack = options.code = -1;
+  options.working_folder = getpwd();
   for (const Argument &argument : arguments_of(plugin))
     if (!read_argument(argument)) return false;
   if (options.functions.count && !needs_no_pragma(&options))

@@ -2,13 +2,11 @@
    adds it to each file that has a measured nest, so that the link needs nothing. All of its symbols are weak.
 
    The figures of a nest are a page of a file, mapped into memory. So forked processes add to them, and a
-   process may end in any way. docs/measuring.md has the format. It reaches the system through `syscall`,
-   because a program may well have a static function called `open` or `write`.
+   process may end in any way. docs/measuring.md has the format.
 
    SPDX-License-Identifier: CC0-1.0
    This file becomes part of users' programs, and may be used for any purpose, with no conditions. */
 #define _GNU_SOURCE
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
@@ -17,17 +15,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "runtime/runtime.h"
+#include "runtime/system.h"
 
 #define SHARED __attribute__((weak, visibility("hidden")))
-#define INLINE static inline __attribute__((always_inline))
 
-enum { RUN_VERSION = 1, READS_IN_BATCH = 16, BATCHES = 8 };
+enum { RUN_VERSION = 1, READS_IN_BATCH = 16, BATCHES = 8, SLOWDOWN = 3 };
 /* In nanoseconds. The scheduler's slices are several times as long. */
 enum { SHORTEST_PAUSE = 100000 };
 #define RUN_MAGIC 0x6c6f6f7073706c74U
@@ -59,20 +53,15 @@ extern __attribute__((visibility("hidden"))) const char __loopsplit_folder[];
 /* A program and each of its shared libraries have one. */
 SHARED struct {
   bool has_started, has_ended, has_complained, sees_pauses;
+  bool dawdles;
   bool is_watched; /* Whoever has named a folder wants a file there, even if no nest runs. */
   const char *originals;
-  char folder[PATH_MAX], name[64];
+  char folder[PATH_MAX], path[PATH_MAX + 64];
 } __loopsplit_run;
 
 /* A thread's clock leaves out the time that it has spent in nests, so a nest is not charged for those that it
    calls. It also leaves out the time in which other threads had its processor. */
 __attribute__((weak)) __thread struct { uint64_t left_out, checked_at, processor_time; } __loopsplit_thread;
-
-INLINE uint64_t read_clock(clockid_t clock) {
-  struct timespec now;
-  clock_gettime(clock, &now);
-  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
 
 /* The processor's time takes a system call, so it is read only when a pause would fit in. */
 INLINE uint64_t own_time(void) {
@@ -108,59 +97,74 @@ INLINE uint64_t clock_picoseconds(void) {
 
 INLINE void add(uint64_t *total, uint64_t amount) { __atomic_fetch_add(total, amount, __ATOMIC_RELAXED); }
 
-/* It runs before the program can fork or change its environment. */
+/* `names` has a comma before and after each. A place may be given with a folder and a column. */
+INLINE bool is_named(const char *wanted, const char *names) {
+  for (size_t length; wanted += strspn(wanted, ", \t\r\n"), (length = strcspn(wanted, ", \t\r\n"));
+       wanted += length) {
+    const char *first = wanted + length;
+    while (first > wanted && first[-1] != '/') first--;
+    size_t size = strcspn(first, ":, \t\r\n");
+    if (first[size] == ':') size += 1 + strcspn(first + size + 1, ":, \t\r\n");
+    for (const char *name = names; size && (name = strchr(name, ',')); name++)
+      if (!strncmp(name + 1, first, size) && name[size + 1] == ',') return true;
+  }
+  return false;
+}
+
+INLINE void choose_folder(const char *folder) {
+  char *path = __loopsplit_run.path;
+  bool is_relative = *folder && *folder != '/' && call_system(SYS_getcwd, (long)path, PATH_MAX, 0, 0) > 0;
+  snprintf(__loopsplit_run.folder, PATH_MAX, "%.*s%s%s", is_relative ? PATH_MAX / 2 : 0, path,
+           is_relative ? "/" : "", folder);
+  snprintf(path, sizeof __loopsplit_run.path, "%s/run-%llx-%lx.counts", __loopsplit_run.folder,
+           (unsigned long long)read_clock(CLOCK_REALTIME), call_system(SYS_getpid, 0, 0, 0, 0));
+}
+
+/* It runs before the program can fork, change its folder, or write over its environment. */
 SHARED __attribute__((constructor(101))) void __loopsplit_start(void) {
   if (__loopsplit_run.has_started) return;
   const char *moved = getenv("LOOPSPLIT_FOLDER");
   const char *originals = getenv("LOOPSPLIT_ORIGINAL");
-  __loopsplit_run.originals = originals ? originals : "";
-  snprintf(__loopsplit_run.folder, sizeof __loopsplit_run.folder, "%s", moved ? moved : __loopsplit_folder);
-  snprintf(__loopsplit_run.name, sizeof __loopsplit_run.name, "run-%llx-%lx.counts",
-           (unsigned long long)read_clock(CLOCK_REALTIME), syscall(SYS_getpid));
+  char *copy = originals ? new_memory(strlen(originals) + 1) : NULL;
+  __loopsplit_run.originals = copy ? memcpy(copy, originals, strlen(originals) + 1) : "";
+  __loopsplit_run.dawdles = is_named(__loopsplit_run.originals, ",slowly,");
+  choose_folder(moved ? moved : __loopsplit_folder);
   __loopsplit_run.is_watched = moved;
   __loopsplit_run.sees_pauses = processor_time_is_fine();
   __loopsplit_run.has_started = true;
 }
 
-/* `names` has a comma before and after each. A place may be given with a folder and a column. */
-INLINE bool is_named(const char *wanted, const char *names) {
-  for (size_t length; wanted += strspn(wanted, ", \t\r\n"), (length = strcspn(wanted, ", \t\r\n"));
-       wanted += length) {
-    const char *slash = memrchr(wanted, '/', length);
-    const char *first = slash ? slash + 1 : wanted;
-    const char *end = wanted + length;
-    const char *line = memchr(first, ':', (size_t)(end - first));
-    const char *column = line ? memchr(line + 1, ':', (size_t)(end - line - 1)) : NULL;
-    char name[NAME_MAX + 32];
-    snprintf(name, sizeof name, ",%.*s,", (int)((column ? column : end) - first), first);
-    if (strstr(names, name)) return true;
-  }
-  return false;
-}
-
 /* Adds the block to the run's file in one write, and maps that part of the file in its place. */
 INLINE bool store_block(Figures *block, int flags) {
-  char path[sizeof __loopsplit_run.folder + sizeof __loopsplit_run.name + 1];
-  snprintf(path, sizeof path, "%s/%s", __loopsplit_run.folder, __loopsplit_run.name);
-  if (flags & O_CREAT) syscall(SYS_mkdirat, AT_FDCWD, __loopsplit_run.folder, 0777);
-  long file = syscall(SYS_openat, AT_FDCWD, path, flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
+  if (flags & O_CREAT) call_system(SYS_mkdirat, AT_FDCWD, (long)__loopsplit_run.folder, 0777, 0);
+  long file = call_system(SYS_openat, AT_FDCWD, (long)__loopsplit_run.path,
+                          flags | O_RDWR | O_APPEND | O_CLOEXEC, 0666);
   if (file < 0) return false;
   long bytes = (long)block->bytes;
   errno = ENOSPC;
-  bool is_stored = syscall(SYS_write, file, block, bytes) == bytes &&
-                   mmap(block, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, (int)file,
-                        syscall(SYS_lseek, file, 0L, SEEK_CUR) - bytes) != MAP_FAILED;
-  syscall(SYS_close, file);
+  bool is_stored = call_system(SYS_write, file, (long)block, bytes, 0) == bytes &&
+                   map_memory(block, (size_t)bytes, MAP_SHARED | MAP_FIXED, (int)file,
+                              call_system(SYS_lseek, file, 0, SEEK_CUR, 0) - bytes) != MAP_FAILED;
+  call_system(SYS_close, file, 0, 0, 0);
   return is_stored;
 }
 
 INLINE Figures *new_block(uint64_t id, size_t slots) {
-  size_t page = (size_t)sysconf(_SC_PAGESIZE);
+  size_t page = page_bytes();
   size_t bytes = (sizeof(Figures) + slots * sizeof(Count) + page - 1) / page * page;
-  Figures *block = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) return NULL;
-  *block = (Figures){RUN_MAGIC, RUN_VERSION, bytes, id, slots, .calls = 0};
+  Figures *block = new_memory(bytes);
+  if (!block) return NULL;
+  block->magic = RUN_MAGIC, block->version = RUN_VERSION;
+  block->bytes = bytes, block->id = id, block->slot_count = slots;
   return block;
+}
+
+INLINE void complain(void) {
+  const char *words[] = {"loopsplit: cannot write figures into '", __loopsplit_run.folder,
+                         "': ", strerror(errno), "\n"};
+  if (__atomic_exchange_n(&__loopsplit_run.has_complained, true, __ATOMIC_RELAXED)) return;
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    call_system(SYS_write, STDERR_FILENO, (long)words[i], (long)strlen(words[i]), 0);
 }
 
 /* Threads that come here together make a block each, and the reader adds them up. */
@@ -171,10 +175,7 @@ INLINE Figures *open_nest(const char *names, const char *slots) {
     block->runs_original = is_named(__loopsplit_run.originals, names);
     block->clock_picoseconds = clock_picoseconds();
   }
-  if (*__loopsplit_run.folder && !(block && store_block(block, O_CREAT)) &&
-      !__atomic_exchange_n(&__loopsplit_run.has_complained, true, __ATOMIC_RELAXED))
-    dprintf(STDERR_FILENO, "loopsplit: cannot write figures into '%s': %s\n", __loopsplit_run.folder,
-            strerror(errno));
+  if (*__loopsplit_run.folder && !(block && store_block(block, O_CREAT))) complain();
   errno = saved_errno;
   return block;
 }
@@ -207,6 +208,12 @@ INLINE void cast_vote(Vote *vote, uint64_t value, uint64_t weight) {
   __atomic_store_n(&vote->lead, weight > lead ? weight - lead : lead - weight, __ATOMIC_RELAXED);
 }
 
+/* It shows whether what a program prints depends on how long its nests take. */
+INLINE void dawdle(uint64_t nanoseconds) {
+  for (uint64_t start = read_clock(CLOCK_MONOTONIC); read_clock(CLOCK_MONOTONIC) - start < nanoseconds;)
+    continue;
+}
+
 /* `reason` is one more than that of the call's first fallback, or zero. A value for each slot follows. */
 SHARED void __loopsplit_leave(Figures **cell, const char *slots, uint64_t start, uint64_t elapsed,
                               uint64_t reason, ...) {
@@ -217,6 +224,7 @@ SHARED void __loopsplit_leave(Figures **cell, const char *slots, uint64_t start,
     __loopsplit_thread.left_out += elapsed + nest->clock_picoseconds / 1000;
     add(&nest->timed_calls, 1);
     add(&nest->nanoseconds, elapsed);
+    if (__loopsplit_run.dawdles) dawdle(SLOWDOWN * elapsed);
   }
   uint64_t fallback_iterations = 0;
   va_list values;
@@ -244,5 +252,5 @@ SHARED __attribute__((destructor)) void __loopsplit_end(void) {
   Figures *block = new_block(0, 0);
   if (!block) return;
   store_block(block, __loopsplit_run.is_watched ? O_CREAT : 0);
-  munmap(block, block->bytes);
+  call_system(SYS_munmap, (long)block, (long)block->bytes, 0, 0);
 }

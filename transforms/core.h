@@ -16,6 +16,7 @@ typedef struct {
   bool automatic, report, quiet, trace, eager, round_trip;
   bool instrumented; /* The build adds checks, counters or calls to loops, which no pragma could help. */
   const char *dump_folder, *record_folder, *measure_folder;
+  const char *working_folder;
   const Map *choices; /* Those of `use`, by key. Or null. */
   List functions;     /* The patterns that automatic mode keeps to. */
   long growth;        /* Zero if not given. */
@@ -163,7 +164,7 @@ typedef struct SourceFunction {
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
   List attempts, messages, rows;
-  List plain_keys; /* Under `measure`: those of the loops that might have been rewritten, and are not. */
+  List left_loops; /* Under `measure`: a choice for each that might have been rewritten, and is not. */
   StackPlan stack;
   bool scalarizes; /* Local arrays are to go into registers, so no original loop may keep them. */
 } SourceFunction;

@@ -57,11 +57,12 @@ typedef enum {
 typedef struct {
   uint64_t key, layout;
   Verdict verdict;
-  long room, growth;
-  List ran;   /* The counters that did. Empty if all versions are to stay. */
-  List usual; /* For each watched division, the divisor that dominated or zero. */
+  long room, growth; /* Without a growth, the nest gets the usual limits. */
+  List ran;          /* The counters that did. Empty if all versions are to stay. */
+  List usual;        /* For each watched division, the divisor that dominated or zero. */
 } Choice;
 
+const char *verdict_word(Verdict verdict);
 /* Reads FOLDER/choices.txt. Returns null, or what is wrong, with the file's name. */
 const char *read_choices(Arena *arena, const char *folder, Map *choices);
 

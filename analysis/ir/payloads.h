@@ -112,6 +112,7 @@ typedef struct {
   bool second;    /* It serves the calls in which a dividend wraps, and gets one rewrite. */
   bool walked;    /* A walk has made it, and has taken what turns it could. */
   bool warm_up;   /* Short calls end in it. */
+  bool serves;    /* It runs none of the source's iterations, as a fill does. No part of the text. */
   bool observed;  /* It is in the version for the divisors that a measurement has mostly seen. */
   bool idle;      /* A measurement has seen no iteration in it. */
 } LoopFlags;

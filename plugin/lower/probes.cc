@@ -114,6 +114,9 @@ void count_iterations(Lowerer &lowerer, const Stmt *loop, tree low, tree high) {
   tree end = as_loop(loop)->is.entered ? high : operate(lowerer, MAX_EXPR, TREE_TYPE(low), low, high);
   tree trips = operate(lowerer, MINUS_EXPR, word_type(), operate(lowerer, NOP_EXPR, word_type(), end),
                        operate(lowerer, NOP_EXPR, word_type(), low));
+  if (loop->operand_count > 2) /* Each iteration stands for a whole period. */
+    trips =
+        operate(lowerer, MULT_EXPR, word_type(), trips, lower_expr(lowerer, loop->operands[2], word_type()));
   lowerer.emit(build_addition(count_of(lowerer, loop), trips));
 }
 

@@ -5,7 +5,7 @@
 namespace {
 
 std::vector<const MeasuredNest *> nests;
-std::set<uint64_t> plain_keys;
+std::map<uint64_t, Verdict> left_loops;
 
 json::value *digits(uint64_t hash) {
   ScopedArena arena;
@@ -64,7 +64,7 @@ json::value *nest_value(const MeasuredNest &nest) {
 void hold_measured(const SourceFunction &function) {
   EACH_ITEM (Attempt, attempt, function.attempts)
     if (attempt->measured) nests.push_back(attempt->measured);
-  EACH_ITEM (const char, key, function.plain_keys) plain_keys.insert(reinterpret_cast<uintptr_t>(key));
+  EACH_ITEM (Choice, choice, function.left_loops) left_loops[choice->key] = choice->verdict;
 }
 
 bool has_measured_nests() { return !nests.empty(); }
@@ -73,7 +73,12 @@ void add_measured_nests(json::object &record) {
   auto *listed = new json::array;
   for (const MeasuredNest *nest : nests) listed->append(nest_value(*nest));
   record.set("nests", listed);
-  auto *plain = new json::array;
-  for (uint64_t key : plain_keys) plain->append(digits(key));
-  record.set("plain", plain);
+  auto *left = new json::array;
+  for (const auto &loop : left_loops) {
+    auto *object = new json::object;
+    object->set("key", digits(loop.first));
+    object->set("verdict", text(verdict_word(loop.second)));
+    left->append(object);
+  }
+  record.set("left", left);
 }

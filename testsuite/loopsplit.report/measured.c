@@ -41,6 +41,12 @@ static void *work(void *unused) {
 int main(int argc, char **argv) {
   const char *way = argc > 1 ? argv[1] : "";
   for (int i = 0; i < 2 * LENGTH; i++) source[i] = (float)(i & 63);
+  if (!strcmp(way, "title")) {
+    char *originals = getenv("LOOPSPLIT_ORIGINAL");
+    memset(originals, 0, strlen(originals));
+    return chdir("/") || work(NULL);
+  }
+  if (!strcmp(way, "idle")) return 0;
   if (!strcmp(way, "threads")) {
     pthread_t threads[WORKERS];
     for (int i = 0; i < WORKERS; i++) pthread_create(&threads[i], NULL, work, NULL);

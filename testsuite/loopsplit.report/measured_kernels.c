@@ -14,4 +14,7 @@ __attribute__((noipa)) void never_called(int *y, const int *x, int n, int d) {
 
 /* The code that measures must not take these for the library's. */
 __attribute__((used)) static void write(void) { __builtin_trap(); }
-__attribute__((used)) static void open(void) { __builtin_trap(); }
+#ifdef __x86_64__
+__attribute__((used)) static void syscall(void) { __builtin_trap(); }
+__attribute__((used)) static char mmap[256];
+#endif

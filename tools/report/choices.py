@@ -37,8 +37,8 @@ def choice_line(group: list[Result]) -> str:
     return f"{verdict} {nest.key} layout={nest.layout} room={nest.room} growth={nest.growth}{plan}  # {remark}"
 
 
-def write_choices(folder: str, outcome: Outcome, plain_keys: set[str]) -> None:
-    plain = sorted(plain_keys - {result.nest.key for result in outcome.results})
+def write_choices(folder: str, outcome: Outcome, left: dict[str, str]) -> None:
+    keys = sorted(set(left) - {result.nest.key for result in outcome.results})
     lines = [f"loopsplit-choices {CHOICES_VERSION}", *map(choice_line, by_key(outcome.results)),
-             *(f"plain {key}" for key in plain), "end"]
+             *(f"{left[key]} {key}" for key in keys), "end"]
     replace_file(os.path.join(folder, "choices.txt"), "\n".join(lines) + "\n")

@@ -1,6 +1,9 @@
 """Runs the user's command once, with the original loops in some nests."""
 
+import contextlib
+import glob
 import hashlib
+import itertools
 import os
 import resource
 import select
@@ -19,6 +22,7 @@ from .nests import Nest
 
 SECONDS_FOR_INPUT = 1
 SHOWN_ERROR_BYTES = 300
+SHOWN_OUTPUT_BYTES = 60
 
 
 class Trial(NamedTuple):
@@ -41,21 +45,38 @@ def processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def kill_tree(process: int) -> None:
+    """The command stays in our process group, so that it shares our terminal and our signals."""
+    with contextlib.suppress(OSError):
+        os.kill(process, signal.SIGSTOP)
+        for path in glob.glob(f"/proc/{process}/task/*/children"):
+            with contextlib.suppress(OSError), open(path) as children:
+                for child in children.read().split():
+                    kill_tree(int(child))
+        os.kill(process, signal.SIGKILL)
+
+
 class Command:
     """Each run gets the same standard input. Its output and figures go into `scratch`."""
 
     def __init__(self, words: list[str], nests: dict[str, Nest], scratch: str, tell: Callable[[str], None]) -> None:
         self.words, self.nests, self.scratch, self.tell = words, nests, scratch, tell
         self.runs = 0
+        self.outputs = [os.path.join(scratch, name) for name in ("first", "last")]
         self.input = os.path.join(scratch, "input")
         with open(self.input, "wb") as copy:
-            if stat.S_ISCHR(os.fstat(0).st_mode):
+            try:
+                mode = os.fstat(0).st_mode
+            except OSError:
                 return
-            if select.select([0], [], [], SECONDS_FOR_INPUT)[0]:
-                with open(0, "rb", closefd=False) as source:
-                    shutil.copyfileobj(source, copy)
-            else:
-                tell("nothing has come on standard input, so the command gets none")
+            if stat.S_ISCHR(mode) or copy.fileno() == 0:
+                return
+            if not select.select([0], [], [], SECONDS_FOR_INPUT)[0]:
+                return tell("nothing has come on standard input, so the command gets none")
+            with open(0, "rb", closefd=False) as source:
+                if not stat.S_ISREG(mode) and source.peek(1):
+                    tell("reading standard input to its end, to give it to each run")
+                shutil.copyfileobj(source, copy)
 
     def wait(self, process: "subprocess.Popen[bytes]", patience: Optional[float]) -> Optional[int]:
         """Popen's own time-out polls, which would blur the time."""
@@ -63,7 +84,7 @@ class Command:
 
         def stop() -> None:
             was_stopped.set()
-            process.kill()
+            kill_tree(process.pid)
 
         timer = threading.Timer(patience or threading.TIMEOUT_MAX, stop)
         timer.start()
@@ -71,14 +92,24 @@ class Command:
             status = process.wait()
         finally:
             timer.cancel()
-            process.kill()
+            if process.poll() is None:
+                kill_tree(process.pid)
         return None if was_stopped.is_set() else status
+
+    def show_difference(self) -> None:
+        """Between the first run's output and the last one's."""
+        with open(self.outputs[0], "rb") as first, open(self.outputs[1], "rb") as last:
+            for number, lines in enumerate(itertools.zip_longest(first, last, fillvalue=b""), 1):
+                if lines[0] != lines[1]:
+                    start = max(len(os.path.commonprefix(lines)) - SHOWN_OUTPUT_BYTES // 2, 0)
+                    before, after = (to_text(line[start:start + SHOWN_OUTPUT_BYTES].rstrip(b"\n")) for line in lines)
+                    return self.tell(f"line {number} of the output has '{after}', where with the original it has '{before}'")
 
     def run(self, label: str, originals: list[str], patience: Optional[float] = None, counts: bool = True) -> Trial:
         self.runs += 1
         self.tell(f"run {self.runs}: {label}")
         with tempfile.TemporaryDirectory(dir=self.scratch) as folder, open(self.input, "rb") as source, \
-                tempfile.TemporaryFile(dir=self.scratch) as output, tempfile.TemporaryFile(dir=self.scratch) as errors:
+                open(self.outputs[self.runs > 1], "w+b") as output, tempfile.TemporaryFile(dir=self.scratch) as errors:
             environment = {**os.environ, "LOOPSPLIT_ORIGINAL": ",".join(originals), "LOOPSPLIT_FOLDER": folder if counts else ""}
             used, started = processor_seconds(), time.perf_counter()
             try:

@@ -108,7 +108,8 @@ def run_paths(folder: str) -> list[str]:
 def gather_counts(files: list[list[Block]], nests: dict[str, Nest], needs_end: bool) -> Counts:
     """With `needs_end`, a file counts only if a process that wrote it has ended normally."""
     end = "0" * 16
-    whole = [blocks for blocks in files if not needs_end or any(block.id == end for block in blocks)]
+    ended = [blocks for blocks in files if any(block.id == end for block in blocks)]
+    whole = ended if needs_end else files
     ways: dict[bool, dict[str, list[Block]]] = {True: defaultdict(list), False: defaultdict(list)}
     strangers = set()
     for block in (block for blocks in whole for block in blocks if block.id != end and block.calls):
@@ -117,4 +118,4 @@ def gather_counts(files: list[list[Block]], nests: dict[str, Nest], needs_end: b
         else:
             strangers.add(block.id)
     original, rewritten = ({name: add_up(nests[name], blocks) for name, blocks in ways[way].items()} for way in (True, False))
-    return Counts(original, rewritten, len(whole), len(files) - len(whole), len(strangers))
+    return Counts(original, rewritten, len(files), len(files) - len(ended), len(strangers))

@@ -29,6 +29,7 @@ COUNT = Kind("a whole number from 0 up", lambda value: type(value) is int and 0 
 AMOUNT = Kind("a finite number from 0 up", lambda value: type(value) in (int, float) and 0 <= value < 1e200)
 ESTIMATE = Kind("null or a finite number from 0 up", lambda value: value is None or AMOUNT.accepts(value))
 HASH = Kind("16 hexadecimal digits", lambda value: type(value) is str and bool(re.fullmatch("[0-9a-f]{16}", value)))
+WORD = Kind("a word in lower case", lambda value: type(value) is str and bool(re.fullmatch("[a-z]+", value)))
 HASHES = Kind("a list of keys", lambda value: type(value) is list and all(map(HASH.accepts, value)))
 COUNTS = Kind("a list of whole numbers from 0 up", lambda value: type(value) is list and all(map(COUNT.accepts, value)))
 OBJECTS = list_of(dict, "a list of objects")

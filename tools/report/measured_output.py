@@ -97,7 +97,8 @@ def measured_lines(rows: list[Row], outcome: Outcome, folder: str, terminal_widt
     if not run:
         return lines + ["TIME is the share of these nests' time, in all runs of the program together.",
                         "To compare with the original loops, give --run -- COMMAND."]
-    return lines + ["TIME is the share of the run's processor time with the original loops."] * bool(cells) + run_lines(outcome, run, folder)
+    legend = ["TIME is the share of the run's processor time with the original loops."] * bool(cells)
+    return lines + legend + run_lines(outcome, run, folder)
 
 
 def measured_keys(measured: Optional[Measured]) -> dict[str, Any]:

@@ -25,6 +25,14 @@ def strangers_text(count: int) -> str:
     return f"the figures of {counted(count, 'nest')} match no record, and are left out; has the source changed since?"
 
 
+def has_figures(folder: str, nests: dict[str, Nest]) -> bool:
+    try:
+        earlier = read_measurement(folder)
+    except InputError:
+        return False
+    return earlier is not None and any(name in nests for name in earlier.original)
+
+
 def measure_command(folder: str, records: list[Record], words: list[str], seconds: float, tell: Callable[[str], None],
                     errors: list[str], warnings: list[str]) -> Outcome:
     if not any(record.is_measured for record in records):
@@ -35,12 +43,18 @@ def measure_command(folder: str, records: list[Record], words: list[str], second
         comparison = Comparison(Command(words, nests, scratch, tell))
         measurement, run = comparison.measure(seconds)
     outcome = outcome_of(measurement, nests)
-    write_measurement(folder, measurement, run)
-    write_choices(folder, outcome, {key for record in records for key in record.plain_keys})
+    if comparison.is_erratic:
+        errors.append("the result differs with the rewritten loops, but not in every run, so no nest can be named and "
+                      "nothing is saved")
+    elif nests and not (measurement.original or measurement.rewritten) and has_figures(folder, nests):
+        errors.append("the command ran no rewritten loop, so the earlier measurement stays")
+    else:
+        write_measurement(folder, measurement, run)
+        write_choices(folder, outcome, {key: verdict for record in records for key, verdict in record.left.items()})
     errors += [f"{nest_place(result)}: with this nest rewritten, {comparison.wrong[result.nest.id]}"
                for result in outcome.results if result.nest.id in comparison.wrong]
-    if comparison.is_erratic:
-        errors.append("the result differs with the rewritten loops, but not in every run, so no nest can be named")
+    warnings += [f"{nest_place(result)}: a function with 'registers' has no original loops, so this nest is not compared"
+                 for result in outcome.results if result.calls and not result.nest.switchable]
     if run.same_output is None or run.same_status is None:
         warnings.append(f"the command does not repeat its {'output' if run.same_output is None else 'exit status'} even with "
                         "the original loops, so that is not compared")

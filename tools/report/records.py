@@ -3,7 +3,7 @@
 import os
 from typing import Any, NamedTuple, Optional
 
-from .fields import COUNT, ESTIMATE, FLAG, HASHES, OBJECTS, OPEN_FLAG, TEXT
+from .fields import COUNT, ESTIMATE, FLAG, HASH, OBJECTS, OPEN_FLAG, TEXT, WORD
 from .fields import InputError, Kind, checked, list_of, read_json, real_path
 from .nests import Nest, nest_in
 
@@ -39,7 +39,7 @@ class Record(NamedTuple):
     patterns: dict[str, bool]  # Those of functions=, and whether a function matched.
     is_measured: bool
     nests: list[Nest]
-    plain_keys: list[str]
+    left: dict[str, str]  # The verdict on each loop that was not rewritten, by key.
 
 
 LOOP_KEYS = {
@@ -70,10 +70,11 @@ def copies_in(record: dict[str, Any], path: str) -> list[Copy]:
 def record_in(fields: dict[str, Any], path: str) -> Record:
     patterns = {checked(each, "pattern", TEXT): checked(each, "matched", FLAG)
                 for each in checked({"patterns": [], **fields}, "patterns", OBJECTS)}
-    if "nests" not in fields and "plain" not in fields:
-        return Record(copies_in(fields, path), patterns, False, [], [])
+    if "nests" not in fields and "left" not in fields:
+        return Record(copies_in(fields, path), patterns, False, [], {})
     nests = [nest_in(nest) for nest in checked(fields, "nests", OBJECTS)]
-    return Record(copies_in(fields, path), patterns, True, nests, checked(fields, "plain", HASHES))
+    left = {checked(each, "key", HASH): checked(each, "verdict", WORD) for each in checked(fields, "left", OBJECTS)}
+    return Record(copies_in(fields, path), patterns, True, nests, left)
 
 
 def read_record(path: str) -> Record:

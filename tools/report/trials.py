@@ -9,7 +9,6 @@ from .fields import InputError
 from .measurement import Measurement, WholeRun
 
 MOST_ROUNDS = 7
-REPEATS = 2
 # A run that takes so many times as long as the original, and so many seconds more, is taken not to end.
 PATIENCE, SPARE_SECONDS = 20, 10
 # Counting a call costs about so many readings of the clock. Above that share of a run, it is timed without.
@@ -23,6 +22,11 @@ def best_of(earlier: Optional[Figures], later: Figures) -> Figures:
     best, other = sorted((earlier, later), key=lambda figures: figures.nanoseconds or 0)
     return best._replace(slots=[own or others for own, others in zip(best.slots, other.slots)],
                          usual=[own if own == others else 0 for own, others in zip(best.usual, other.usual)])
+
+
+def was_killed(trial: Trial) -> bool:
+    """A script passes a signal on as a status above 128."""
+    return trial.status is not None and (trial.status < 0 or trial.status > 128 and trial.counts.unfinished > 0)
 
 
 class Comparison:
@@ -44,11 +48,13 @@ class Comparison:
         first = self.first
         ending = f"the command {described(first.status)}" + (f": {first.last_errors}" if first.last_errors else "")
         has_figures = first.counts.original or first.counts.rewritten
-        if (first.status or 0) < 0 or first.status and not has_figures:
+        if was_killed(first) or first.status and not has_figures:
             raise InputError(f"with the original loops, {ending}; nothing is saved")
         if self.command.nests and not first.counts.files:
             raise InputError("the command wrote no figures; does it run a program that was built with "
                              "-fplugin-arg-loopsplit-measure=DIR, and pass its environment on?")
+        if any(self.command.nests[name].switchable for name in first.counts.rewritten):
+            raise InputError("the program ran rewritten loops when told not to; does the command change LOOPSPLIT_ORIGINAL?")
         if first.counts.strangers and not has_figures:
             raise InputError("the command's figures match no record; was it built with measure= for this folder, "
                              "and since its sources last changed?")
@@ -63,9 +69,9 @@ class Comparison:
             return f"the command {described(trial.status)}, where with the original it {described(self.first.status)}"
         return "the output differs" if self.same_output is not None and trial.output != self.first.output else None
 
-    def run_original(self, label: str, counts: bool = True) -> Trial:
-        trial = self.command.run(label, ["all"], counts=counts)
-        if (trial.status or 0) < 0:
+    def run_original(self, label: str, counts: bool = True, is_slowed: bool = False) -> Trial:
+        trial = self.command.run(label, ["all"] + ["slowly"] * is_slowed, counts=counts)
+        if was_killed(trial):
             raise InputError(f"with the original loops, the command {described(trial.status)}; nothing is saved")
         if trial.output != self.first.output:
             self.same_output = None
@@ -89,6 +95,8 @@ class Comparison:
         trial = self.run_first_of(suspects, bad)
         if difference := self.difference(trial):
             self.wrong[suspects[good]] = difference
+            if self.same_output is not None:
+                self.command.show_difference()
             self.rewritten.update({name: each for name, each in trial.counts.rewritten.items() if name == suspects[good]})
         return bool(difference)
 
@@ -97,9 +105,11 @@ class Comparison:
         while True:
             label = "the rewritten loops" + ", but for those at fault" * bool(self.wrong) + ", not counted" * (not counts)
             trial = self.command.run(label, list(self.wrong), self.patience, counts)
-            for _ in range(REPEATS):
+            # A time that is rounded repeats itself too, but not once the loops are slowed.
+            for is_slowed in (False, True):
                 if self.difference(trial) and not self.wrong and not self.is_erratic:
-                    self.run_original("the original loops, to see whether the command repeats itself")
+                    label = "the original loops" + ", slowed" * is_slowed + ", to see whether the command repeats itself"
+                    self.run_original(label, is_slowed=is_slowed)
             if not self.difference(trial) or self.is_erratic:
                 return trial
             self.same_output = self.same_output and trial.output == self.first.output

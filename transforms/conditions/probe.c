@@ -36,7 +36,7 @@ static const Expr *insert_search(Nest *nest, Stmt *loop, const List *loads) {
   Symbol *stop = insert_var(nest, loop, "stop", nest_index_type(), loop_high(loop));
   Stmt *found = insert_before(loop, make_block(nest));
   Stmt *search = append_loop_like(nest, loop, found->regions, loop_low(loop), loop_high(loop), ROLE_SHORT);
-  as_loop(search)->is.scalar = as_loop(search)->is.off = true;
+  as_loop(search)->is.scalar = as_loop(search)->is.off = as_loop(search)->is.serves = true;
   as_loop(search)->safelen = 0;
   Map values = substitution(loop->result, search->result->expr);
   region_clone(nest, loop_body(loop), loop_body(search), NULL, &values);

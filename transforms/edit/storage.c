@@ -61,7 +61,7 @@ Stmt *append_entry_loop(Nest *nest, Region *into, const Stmt *model, const Expr 
                         bool is_scalar) {
   Stmt *loop = append_loop_like(nest, model, into, low, high, ROLE_EDGE);
   as_loop(loop)->safelen = 0;
-  as_loop(loop)->is = (LoopFlags){.scalar = is_scalar};
+  as_loop(loop)->is = (LoopFlags){.scalar = is_scalar, .serves = true};
   return loop;
 }
 

@@ -24,6 +24,7 @@ static const struct {
     [VERDICT_UNUSED] = {"unused", "it did not run when it was measured"},
     [VERDICT_WRONG] = {"wrong", "its rewrite changed the result of the measured run"}};
 
+const char *verdict_word(Verdict verdict) { return verdicts[verdict].word; }
 const char *verdict_cause(Verdict verdict) { return verdicts[verdict].cause; }
 
 /* The next word of the line, or an empty one. Blanks may stand around '=' and ','. */
@@ -71,7 +72,7 @@ static bool take_choice(Arena *arena, const char **at, Choice *choice) {
   while (choice->verdict < VERDICT_COUNT && !accept(arena, at, verdicts[choice->verdict].word))
     choice->verdict++;
   if (choice->verdict == VERDICT_COUNT || !take_key(arena, at, &choice->key)) return false;
-  if (choice->verdict == VERDICT_PLAIN) return true;
+  if (accept(arena, at, "")) return true;
   return accept_field(arena, at, "layout") && take_key(arena, at, &choice->layout) &&
          accept_field(arena, at, "room") && take_number(arena, at, &choice->room) &&
          accept_field(arena, at, "growth") && take_number(arena, at, &choice->growth) &&

@@ -1,11 +1,11 @@
 /* Finds the loops of a finished nest that run the source's iterations, and how many each of their own holds.
 
-   That is the number of copies of a source's store in the loop's body. So an unrolled period counts for all
-   its elements, and the filling of a table for none. */
+   That is the number of copies of one statement of the source in the loop's body. So an unrolled period
+   counts for all its elements. */
 #include "transforms/measure/measure.h"
 
 /* The last statements of a loop are the least likely to have left it. */
-enum { MOST_WITNESSES = 8 };
+enum { MOST_WITNESSES = 16 };
 
 bool loop_is_fallback(const Stmt *loop) {
   for (const Stmt *at = loop; at; at = stmt_parent(at))
@@ -54,25 +54,24 @@ static long most_copies(const Stmt *loop, const List *witnesses) {
 
 static bool holds_loop_at(const Stmt *loop, int site) {
   EACH_NESTED (inner, loop_body(loop))
-    if (inner->kind == STMT_FOR && inner->site == site) return true;
+    if (inner->kind == STMT_FOR && inner->site == site && !as_loop(inner)->is.serves) return true;
   return false;
 }
 
-/* Where no store is left, each loop that comes from the source's counts, by the copies of its other work. */
+/* A loop that has been unrolled is counted in the one around it. */
 static void add_paces(Arena *arena, const Stmt *source, const List *loops, List *paces) {
-  List stores = {0};
-  List others = {0};
+  List witnesses = {0};
   EACH_NESTED (stmt, loop_body(source))
     if (enclosing_loop(stmt) == source && stmt->site != NO_SITE &&
         (stmt_is_access(stmt) || stmt->kind == STMT_OPAQUE))
-      list_add(arena, stmt->kind == STMT_STORE ? &stores : &others, stmt);
-  bool has_stores = false;
-  EACH_ITEM (Stmt, loop, *loops) has_stores |= !stmt_is_frozen(loop) && most_copies(loop, &stores);
+      list_add(arena, &witnesses, stmt);
+  bool is_unrolled = true;
+  EACH_ITEM (Stmt, loop, *loops) is_unrolled &= loop->site != source->site || stmt_is_frozen(loop);
   EACH_ITEM (Stmt, loop, *loops) {
     bool is_own = loop->site == source->site;
-    if (holds_loop_at(loop, source->site) || (!has_stores && !is_own)) continue;
-    Pace pace = {loop, source->site, most_copies(loop, has_stores ? &stores : &others)};
-    if (!pace.pace) pace.pace = !has_stores;
+    if (as_loop(loop)->is.serves || holds_loop_at(loop, source->site) || !(is_own || is_unrolled)) continue;
+    Pace pace = {loop, source->site, most_copies(loop, &witnesses)};
+    if (is_own && (!pace.pace || loop->operand_count > 2)) pace.pace = 1;
     if (pace.pace) LIST_ADD_COPY(arena, paces, pace);
   }
 }

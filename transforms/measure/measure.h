@@ -35,8 +35,8 @@ bool holds_requirement(const SourceLoop *loop);
 /* nests.c */
 /* Gives the nest's loops their counters, and the attempt what the glue is to measure. */
 void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Attempt *attempt);
-/* Lists the keys of those that stay, by which `use` tells them from new ones. */
-void list_plain_loops(SourceFunction *function, SourceLoop *loop);
+/* Lists those that stay, so that `use` can tell them from new ones. An earlier verdict on one stands. */
+void list_left_loops(SourceFunction *function, SourceLoop *loop);
 
 /* choices.c */
 /* Why a nest with this verdict is not rewritten. */

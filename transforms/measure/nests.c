@@ -56,13 +56,14 @@ static void watch_divisions(const Measurer *measurer) {
   nest_free(lifted);
 }
 
-static void name_nest(Arena *arena, MeasuredNest *measured) {
+static void name_nest(Arena *arena, const char *working_folder, MeasuredNest *measured) {
   const char *places = "";
   measured->id = hash_text(hash_mix(measured->key, measured->layout), measured->slots);
   EACH_ITEM (MeasuredLoop, loop, measured->loops) {
     const char *slash = strrchr(loop->place.file, '/');
     places = arena_format(arena, "%s%s:%d,", places, slash ? slash + 1 : loop->place.file, loop->place.line);
-    measured->id = hash_mix(measured->id, (size_t)loop->place.column);
+    if (*loop->place.file != '/') measured->id = hash_text(measured->id, working_folder);
+    measured->id = hash_mix(hash_text(measured->id, loop->place.file), (size_t)loop->place.column);
   }
   measured->id = hash_text(measured->id, places) | 1;
   measured->names = arena_format(arena, ",%016" PRIx64 ",all,%s", measured->id, places);
@@ -92,15 +93,19 @@ void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Atte
     if (stmt->kind == STMT_FOR && as_loop(stmt)->runs_for)
       measured->reasons |= UINT64_C(1) << as_loop(stmt)->runs_for;
   }
-  name_nest(function->lasting, measured);
+  name_nest(function->lasting, function->options->working_folder, measured);
   attempt->measured = measured;
 }
 
-void list_plain_loops(SourceFunction *function, SourceLoop *loop) {
+void list_left_loops(SourceFunction *function, SourceLoop *loop) {
   if (loop->is_replaced) return;
-  if (invites_rewrite(function, loop))
-    list_add(function->arena, &function->plain_keys, as_key(key_of_loop(function, loop)));
-  EACH_ITEM (SourceLoop, inner, loop->inner) list_plain_loops(function, inner);
+  const Choice *earlier = loop->left_for ? choice_of_nest(function, loop) : NULL;
+  if (earlier || invites_rewrite(function, loop)) {
+    Choice choice = {key_of_loop(function, loop), .verdict = earlier ? earlier->verdict : VERDICT_PLAIN};
+    LIST_ADD_COPY(function->arena, &function->left_loops, choice);
+  }
+  if (earlier) return;
+  EACH_ITEM (SourceLoop, inner, loop->inner) list_left_loops(function, inner);
 }
 
 bool counted_loop_is_simd(const CountedLoop *loop) {

@@ -41,6 +41,7 @@ void note_unmeasured_loops(SourceFunction *function, SourceLoop *loop) {
 }
 
 void plan_as_measured(Nest *nest, const Choice *choice) {
+  if (!choice->growth) return;
   nest->settings.room = choice->room;
   nest->settings.growth = choice->growth;
   List divisions = run_time_divisions(nest);

@@ -348,7 +348,7 @@ void optimize_function(SourceFunction *function) {
     take_nest(function, function->root, motive, &findings, &all);
   else
     consider(function, function->root, false, &all);
-  if (function->options->measure_folder) list_plain_loops(function, function->root);
+  if (function->options->measure_folder) list_left_loops(function, function->root);
   if (function->options->choices) note_unmeasured_loops(function, function->root);
   collect_rows(function, &all);
 }

@@ -181,7 +181,9 @@ static void describe(const Reporter *reporter, Row *row, SourceLoop *loop, const
   const char *why = leftovers_of(function->arena, reporter->findings, loop);
   const LoopSurvey *survey = survey_of(function, loop);
   bool is_silent = serves_outer_loop(reporter, loop, outer, why);
-  if (!is_requested(loop) && !is_silent && (row->place.divisions.count || survey->has_digits))
+  if (loop->left_for && (*why || row->place.divisions.count))
+    row->note = row->action = arena_format(function->arena, "the loop stays, as %s", loop->left_for);
+  else if (!is_requested(loop) && !is_silent && (row->place.divisions.count || survey->has_digits))
     weigh_unasked(reporter, row, loop);
   else if (*why)
     row->note = row->action = why;

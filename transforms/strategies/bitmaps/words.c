@@ -48,7 +48,8 @@ const Expr *unit_of_part(const Bitmaps *all, int whole, int part, int first_bit)
 
 Stmt *append_period_loop(const Bitmaps *all, Region *into, const Expr *low, const Expr *high, Role role) {
   Stmt *periods = append_loop_like(all->nest, all->loop, into, low, high, role);
-  as_loop(periods)->is = (LoopFlags){.scalar = true, .planned = true, .rewritten = role == ROLE_GROUPS};
+  as_loop(periods)->is = (LoopFlags){
+      .scalar = true, .planned = true, .rewritten = role == ROLE_GROUPS, .serves = role == ROLE_EDGE};
   as_loop(periods)->safelen = 0;
   return periods;
 }

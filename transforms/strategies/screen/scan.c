@@ -93,6 +93,7 @@ static const Expr *append_scan(Screen *screen, Region *into, const Expr *first, 
   Map values;
   Stmt *scan = screen->scan = append_copy(screen, into, first, count, ROLE_EDGE, &values);
   as_loop(scan)->safelen = 0;
+  as_loop(scan)->is.serves = true;
   EACH_OF (Stmt, stmt, stmt_subtree(nest, scan))
     if (stmt->kind == STMT_STORE || stmt->kind == STMT_NOTE || stmt->kind == STMT_ASSUME ||
         (stmt->kind == STMT_SET && !stmt_contains(scan, stmt->target->definition)))

@@ -71,7 +71,7 @@ static void find_runs_of_row(Row *row, const Slice *slice, Region *into, const E
   Stmt *found = region_append(into, make_block(nest));
   Stmt *each = append_loop_like(nest, slice->loop, found->regions, zero,
                                 expr_long(&nest->pool, MOST_RUNS_IN_ROW), ROLE_SHORT);
-  as_loop(each)->is = (LoopFlags){.scalar = true, .planned = true};
+  as_loop(each)->is = (LoopFlags){.scalar = true, .planned = true, .serves = true};
   as_loop(each)->safelen = 0;
   Region *body = loop_body(each);
   row->number = each->result->expr;
