@@ -113,6 +113,7 @@ void let_stands_for(Stmt *let, const Stmt *model) {
   as_let(let)->plan = as_let(model)->plan;
   as_let(let)->is_small = as_let(model)->is_small;
   as_let(let)->usual = as_let(model)->usual;
+  as_let(let)->dominant = as_let(model)->dominant;
   let->source_text = model->source_text;
 }
 

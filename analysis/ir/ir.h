@@ -148,7 +148,7 @@ typedef struct {
   long eager;                        /* Rewrite whatever can be, at every trip count. */
   long nested;                       /* A loop of the function lies around the nest. */
   long profiled;                     /* Trip counts and chances are measured. */
-  long measured;                     /* Its usual divisors are those that `use` has read. */
+  long measured;                     /* A measurement has timed its rewrite, and gives divisors. */
   long divide32, divide64, multiply; /* Latencies in cycles. */
   long vector_cost;                  /* Of a vector operation, in percent of a scalar one. */
   long tuned;                        /* These figures describe the processor that will run the code. */

@@ -21,6 +21,7 @@ typedef struct {
   bool division;    /* It stands for a division, shift or mask of the source. */
   bool is_small;    /* A profile has seen its dividend mostly below twice the divisor. */
   long usual;       /* The divisor that a profile has mostly seen. */
+  long dominant;    /* The one that a measurement has. GCC does not know of it, so only `observe` uses it. */
   Reason stays_for; /* Why the planner has left that division. */
   const Step *plan; /* The steps that are to remove it. */
 } LetData;

@@ -22,6 +22,7 @@ const Attribute attributes[] = {
     {"stays", STMT_LET, HOLDS_REASON, AT(let.stays_for), .is_hint = true},
     {"small", STMT_LET, HOLDS_FLAG, AT(let.is_small), .is_hint = true},
     {"usual", STMT_LET, HOLDS_COUNT, AT(let.usual), .is_hint = true},
+    {"dominant", STMT_LET, HOLDS_COUNT, AT(let.dominant), .is_hint = true},
     {"kept", STMT_LET, HOLDS_FLAG, AT(let.kept)},
     {"division", STMT_LET, HOLDS_FLAG, AT(let.division)},
     {"plan", STMT_LET, HOLDS_PLAN, AT(let.plan)},

@@ -8,7 +8,8 @@ from .counts import Figures
 from .fields import InputError
 from .measurement import Measurement, WholeRun
 
-MOST_ROUNDS = 7
+# A quick command gets more rounds, since a short run is the more easily disturbed.
+USUAL_ROUNDS, MOST_ROUNDS, QUICK_SECONDS = 7, 40, 2
 # A run that takes so many times as long as the original, and so many seconds more, is taken not to end.
 PATIENCE, SPARE_SECONDS = 20, 10
 # Counting a call costs about so many readings of the clock. Above that share of a run, it is timed without.
@@ -22,6 +23,11 @@ def best_of(earlier: Optional[Figures], later: Figures) -> Figures:
     best, other = sorted((earlier, later), key=lambda figures: figures.nanoseconds or 0)
     return best._replace(slots=[own or others for own, others in zip(best.slots, other.slots)],
                          usual=[own if own == others else 0 for own, others in zip(best.usual, other.usual)])
+
+
+def has_time(rounds: int, spent: float, seconds: float) -> bool:
+    limit = seconds if rounds < USUAL_ROUNDS else min(seconds, QUICK_SECONDS)
+    return rounds < MOST_ROUNDS and spent / rounds * (rounds + 1) <= limit
 
 
 def was_killed(trial: Trial) -> bool:
@@ -126,7 +132,7 @@ class Comparison:
         """Runs rounds for as long as another would end within the time."""
         started = time.perf_counter() - self.first.seconds
         rounds = 0
-        while not rounds or rounds < MOST_ROUNDS and (time.perf_counter() - started) / rounds * (rounds + 1) <= seconds:
+        while not rounds or has_time(rounds, time.perf_counter() - started, seconds):
             if rounds:
                 self.keep(self.run_original("the original loops"), is_original=True)
             self.keep(self.run_rewritten(), is_original=False)

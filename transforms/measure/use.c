@@ -46,10 +46,8 @@ void plan_as_measured(Nest *nest, const Choice *choice) {
   nest->settings.growth = choice->growth;
   List divisions = run_time_divisions(nest);
   for (int i = 0; i < divisions.count && i < choice->usual.count; i++) {
-    LetData *division = as_let(divisions.items[i]);
-    if (!choice->usual.items[i] || division->usual) continue;
-    division->usual = (long)(size_t)choice->usual.items[i];
-    nest->settings.measured = true;
+    as_let(divisions.items[i])->dominant = (long)(size_t)choice->usual.items[i];
+    nest->settings.measured = !nest->settings.profiled; /* A profile has had its own say on divisors. */
   }
 }
 
@@ -87,7 +85,7 @@ static List loops_like_those_that_ran(Nest *nest, const Counters *counters, cons
                                       const Choice *choice) {
   Nest *measured = nest_new();
   nest_parse(measured, source);
-  EACH_OF (Stmt, let, run_time_divisions(measured)) as_let(let)->usual = 0;
+  measured->settings.measured = false;
   const char *text = arena_format(nest_arena(nest), "%s", nest_text(measured));
   List like = {0};
   if (!run_pipeline(measured, text, "default", NULL, NULL)) {

@@ -9,6 +9,8 @@
    speed, in the benchmarks `resample_linear` and `hash_buckets`, since few rewrites take up a constant
    divisor. */
 static const double SHARE_OF_CONSTANTS = 0.8;
+/* Of one that has been timed. At 0.7 by the model, constants ran at 0.57 of its speed in `hash_buckets`. */
+static const double SHARE_OF_MEASURED = 0.5;
 
 static bool has_varying_divisor(const Stmt *loop) {
   return loop_is(loop, TRAIT_WHOLE) && loop_has_varying_divisor(loop);
@@ -81,8 +83,8 @@ bool constants_pay(Nest *nest, Stmt *loop, const Map *methods, long period) {
   nest_remark(nest, REMARK_PLAN, loop->site,
               "%%%s: with the divisors of the profile: %.2f cycles an iteration, else %.2f",
               loop->result->name, body_pace(&constants), best);
-  return isfinite(best) &&
-         (body_pace(&constants) < SHARE_OF_CONSTANTS * best || period_pays(nest, subject, period));
+  double share = nest->settings.measured ? SHARE_OF_MEASURED : SHARE_OF_CONSTANTS;
+  return isfinite(best) && (body_pace(&constants) < share * best || period_pays(nest, subject, period));
 }
 
 static Reason why_it_stays(const Subject *subject, const Division *division) {

@@ -80,8 +80,7 @@ static long long_run(const Subject *subject) {
 
 /* A measurement gives divisors, and leaves the trip counts GCC's guesses. */
 double profiled_pace(const Subject *subject, const Candidate *candidate, long period) {
-  const Settings *settings = &subject->nest->settings;
-  long seen = settings->measured && !settings->profiled ? 0 : as_loop(subject->loop)->trips;
+  long seen = subject->nest->settings.measured ? 0 : as_loop(subject->loop)->trips;
   long trips = seen > 0 ? seen : long_run(subject);
   return candidate_cycles(subject, candidate, (Workload){trips, period, true}) / (double)trips;
 }

@@ -15,7 +15,7 @@ static bool has_premise(const Case *that, const Expr *divisor) {
 static long read_hints(Nest *nest, Stmt *loop, Case *usual, Map *methods) {
   long shortest = 0;
   EACH_OF (Division, division, loop_divisions(nest, loop)) {
-    long value = as_let(division->let)->usual;
+    long value = nest->settings.measured ? as_let(division->let)->dominant : as_let(division->let)->usual;
     if (!value || !division_is_slow(division) || !expr_is_total(facts_at(loop), division->divisor) ||
         decide(facts_at(loop), expr_binary(OP_EQ, division->divisor, expr_long(&nest->pool, value))) ==
             ANSWER_NO)
@@ -38,7 +38,16 @@ static void mark_measured_version(Nest *nest, int site, Branch branch, const Cas
     if (copy->kind == STMT_FOR) as_loop(copy)->is.observed = true;
 }
 
+/* Versions in it would change what is built for those, which took the benchmark `conv_transposed` to a sixth
+   of its measured speed. */
+static bool is_in_dividing_loop(Nest *nest, const Stmt *loop) {
+  while ((loop = enclosing_loop(loop)))
+    if (loop_divisions(nest, loop).count) return true;
+  return false;
+}
+
 static bool observe_loop(Nest *nest, Stmt *loop) {
+  if (nest->settings.measured && (!loop_is_innermost(loop) || is_in_dividing_loop(nest, loop))) return false;
   Case usual = {.purpose = PURPOSE_USUAL, .other_name = nest->settings.measured ? NULL : "other divisors"};
   Map methods = map_new(nest_arena(nest));
   long period = read_hints(nest, loop, &usual, &methods);
