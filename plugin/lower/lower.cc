@@ -67,8 +67,9 @@ bool has_later_gate(const Stmt *guard) {
 }
 
 void lower_guard(Lowerer &lowerer, const Stmt *guard) {
+  long chance = stmt_is_gate(guard) ? GATE_PERCENT : GUARD_PERCENT;
   auto ways = branch(lowerer, lower_condition(lowerer, guard->operands[0]),
-                     percent(stmt_is_gate(guard) ? GATE_PERCENT : GUARD_PERCENT));
+                     percent(expr_is(guard->operands[0], 0) ? 0 : chance));
   lowerer.block = ways.second;
   if (!as_version(stmt_parent(guard))->graceful)
     fall_back(lowerer, stmt_parent(guard), as_guard(guard)->claim);

@@ -47,6 +47,9 @@ static void cut_from(Trimmer *trimmer, Stmt *first) {
   nest_rewrote(nest, first_loop_from(first)->site,
                "left out the versions that the measured run did not take");
   if (!trimmer->idle) trimmer->idle = make_block(nest);
+  /* GCC gives its registers to the versions that it takes for likely. */
+  if (region->owner->kind == STMT_IF)
+    as_if(region->owner)->chance = region == region->owner->regions ? 1 : 99;
   region_splice(&(Region){0}, NULL, first);
   region_append(region, make_break(nest, trimmer->idle->result));
 }
