@@ -31,6 +31,7 @@ typedef struct {
   uint64_t id;       /* Names both, and the place. */
   long room, growth; /* With these, a later build makes the same loops. */
   bool can_switch;   /* The program can be told to run the original. */
+  bool counts_original;
   bool is_required;
   const char *names; /* By which it can be told, the id first. Each has a comma before and after. */
   const char *slots; /* The kind of each value that a call hands over. */

@@ -146,8 +146,10 @@ void stop_probes(Lowerer &lowerer) {
 /* A call that an exception ends is counted, and not timed. */
 void probe_original(Lowerer &lowerer) {
   if (!lowerer.probes.measured) return;
-  count_original_loops(lowerer.probes);
-  note_divisors(lowerer.probes, lowerer.origin);
+  if (lowerer.probes.measured->counts_original) {
+    count_original_loops(lowerer.probes);
+    note_divisors(lowerer.probes, lowerer.origin);
+  }
   std::set<edge> probed;
   for (const Site &site : lowerer.origin.sites) {
     if (!site.exit || site.exit->flags & EDGE_COMPLEX || !probed.insert(site.exit).second) continue;

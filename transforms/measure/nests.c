@@ -69,6 +69,14 @@ static void name_nest(Arena *arena, const char *working_folder, MeasuredNest *me
   measured->names = arena_format(arena, ",%016" PRIx64 ",all,%s", measured->id, places);
 }
 
+/* GCC hoists a repeated division from under an inner loop's test only if no value lives through the loops.
+   With counters, the original of the benchmark `torus_batch1` took twice as long. */
+static bool counting_would_slow(SourceFunction *function, SourceLoop *root) {
+  EACH_OF (SourceLoop, loop, source_subtree(function, root))
+    if (loop->outer && loop->inner.count && survey_of(function, loop)->repeats_one) return true;
+  return false;
+}
+
 void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Attempt *attempt) {
   MeasuredNest *measured = arena_take(function->lasting, sizeof *measured);
   Measurer measurer = {function, attempt, nest, measured};
@@ -78,6 +86,7 @@ void plan_measuring(SourceFunction *function, SourceLoop *root, Nest *nest, Atte
                              .room = attempt->room,
                              .growth = attempt->growth,
                              .can_switch = !function->scalarizes,
+                             .counts_original = !counting_would_slow(function, root),
                              .is_required = holds_requirement(root),
                              .slots = "",
                              .counters = counters.loops.count};
