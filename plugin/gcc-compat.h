@@ -163,6 +163,14 @@ inline bool builds_kernel() {
 #endif
 }
 
+inline bool lacks_sse4() {
+#ifdef TARGET_AVX512F
+  return !TARGET_SSE4_1;
+#else
+  return false;
+#endif
+}
+
 inline bool writes_intel_syntax() {
 #ifdef TARGET_AVX512F
   return ix86_asm_dialect == ASM_INTEL;

@@ -68,8 +68,6 @@ Givens givens_of(class loop *loop, location_t location) {
   givens.fast_math = flag_unsafe_math_optimizations && flag_finite_math_only && !flag_errno_math;
   givens.no_trapping_math = !flag_trapping_math;
   givens.level_3 = optimize >= 3;
-#ifdef TARGET_SSE4_1
-  givens.lacks_sse4 = !TARGET_SSE4_1;
-#endif
+  givens.lacks_sse4 = lacks_sse4();
   return givens;
 }

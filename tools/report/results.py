@@ -8,10 +8,10 @@ from .measurement import Measurement
 from .nests import Nest, Place
 
 KEEP, SLOWER, EVEN, MINOR, SHORT, UNUSED, WRONG = VERDICTS = ("keep", "slower", "even", "minor", "short", "unused", "wrong")
-# docs/performance.md has the spread of a nest that is measured against itself, which these two lie outside.
+# Nine in ten nests that are measured against themselves lie between these two, by docs/performance.md.
 LEAST_GAIN = 1.05
 MOST_LOSS = 0.95
-# A call is timed only if it takes so many readings of the clock, whose cost is known to within a fifth.
+# A call is timed only if it takes as long as so many readings of the clock.
 SHORTEST_CALL = 2
 # A nest matters if it saves this share of the run, or is needed to keep that share of all savings.
 LEAST_SAVING = 0.005
