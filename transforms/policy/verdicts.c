@@ -96,7 +96,7 @@ static void warn_if_idle(SourceFunction *function, SourceLoop *loop, const List 
     return;
   }
   Clauses clauses = clauses_for(loop);
-  if (clauses.off || is_implied(loop) || is_answered(loop, findings)) return;
+  if (clauses.off || loop->left_for || is_implied(loop) || is_answered(loop, findings)) return;
   const LoopSurvey *survey = survey_of(function, loop);
   bool in_callee = !survey->divides && survey->dividing_callee;
   const char *why = in_callee ? arena_format(function->arena, "the division is in '%s'; let GCC inline it",
