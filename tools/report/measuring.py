@@ -43,7 +43,7 @@ def measure_command(folder: str, records: list[Record], words: list[str], second
         comparison = Comparison(Command(words, nests, scratch, tell))
         measurement, run = comparison.measure(seconds)
     outcome = outcome_of(measurement, nests)
-    if comparison.is_erratic:
+    if comparison.erratic:
         errors.append("the result differs with the rewritten loops, but not in every run, so no nest can be named and "
                       "nothing is saved")
     elif nests and not (measurement.original or measurement.rewritten) and has_figures(folder, nests):

@@ -10,6 +10,7 @@ from .measurement import Measurement, WholeRun
 
 # A quick command gets more rounds, since a short run is the more easily disturbed.
 USUAL_ROUNDS, MOST_ROUNDS, QUICK_SECONDS = 7, 40, 2
+OUTPUT_DIFFERS = "the output differs"
 # A run that takes so many times as long as the original, and so many seconds more, is taken not to end.
 PATIENCE, SPARE_SECONDS = 20, 10
 # Counting a call costs about so many readings of the clock. Above that share of a run, it is timed without.
@@ -43,7 +44,7 @@ class Comparison:
         self.same_output: Optional[bool] = True
         self.same_status: Optional[bool] = True
         self.wrong: dict[str, str] = {}  # What each of these nests does to the result.
-        self.is_erratic = False
+        self.erratic: Optional[str] = None  # What differed only at times.
         self.original: dict[str, Figures] = {}
         self.rewritten: dict[str, Figures] = {}
         self.timed: dict[bool, list[Trial]] = {True: [], False: []}
@@ -73,14 +74,17 @@ class Comparison:
     def difference(self, trial: Trial) -> Optional[str]:
         if trial.status is None or self.same_status is not None and trial.status != self.first.status:
             return f"the command {described(trial.status)}, where with the original it {described(self.first.status)}"
-        return "the output differs" if self.same_output is not None and trial.output != self.first.output else None
+        return OUTPUT_DIFFERS if self.same_output is not None and trial.output != self.first.output else None
 
     def run_original(self, label: str, counts: bool = True, is_slowed: bool = False) -> Trial:
         trial = self.command.run(label, ["all"] + ["slowly"] * is_slowed, counts=counts)
         if was_killed(trial):
             raise InputError(f"with the original loops, the command {described(trial.status)}; nothing is saved")
         if trial.output != self.first.output:
+            # What was found by comparing outputs was chance.
             self.same_output = None
+            self.wrong = {name: what for name, what in self.wrong.items() if what != OUTPUT_DIFFERS}
+            self.erratic = None if self.erratic == OUTPUT_DIFFERS else self.erratic
         if trial.status != self.first.status:
             self.same_status = None
         return trial
@@ -113,15 +117,15 @@ class Comparison:
             trial = self.command.run(label, list(self.wrong), self.patience, counts)
             # A time that is rounded repeats itself too, but not once the loops are slowed.
             for is_slowed in (False, True):
-                if self.difference(trial) and not self.wrong and not self.is_erratic:
+                if self.difference(trial) and not self.wrong and not self.erratic:
                     label = "the original loops" + ", slowed" * is_slowed + ", to see whether the command repeats itself"
                     self.run_original(label, is_slowed=is_slowed)
-            if not self.difference(trial) or self.is_erratic:
+            if not self.difference(trial) or self.erratic:
                 return trial
             self.same_output = self.same_output and trial.output == self.first.output
             self.same_status = self.same_status and trial.status == self.first.status
             if not self.find_wrong_nest():
-                self.is_erratic = True
+                self.erratic = self.difference(trial)
                 return trial
 
     def counting_shows(self) -> bool:
