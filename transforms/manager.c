@@ -131,7 +131,8 @@ static bool start_over(Nest *nest, const char *text, const Effort *effort, int d
   if (!loops.count) return false;
   if (effort->most_cost < COST_VERSIONS) nest->settings.stack = nest->settings.lanes = 0;
   if (effort->growth && nest->settings.growth > effort->growth) nest->settings.growth = effort->growth;
-  if (effort->excuse)
+  nest->is_past_limits = effort->excuse != NULL;
+  if (nest->is_past_limits)
     nest_remark(nest, REMARK_CHEAP, ((const Stmt *)loops.items[0])->site,
                 "the nest's index expressions are %s", effort->excuse);
   while (dropped && drop_largest_clause(nest)) dropped--;

@@ -172,8 +172,9 @@ typedef struct Nest {
   Region body;
   Settings settings;
   unsigned properties;
-  bool planned;   /* Passes build only what plans name. Until then, each does all that it can. */
-  bool rewritten; /* A division has gone or a clause is applied, so the nest is to replace its source. */
+  bool planned;        /* Passes build only what plans name. Until then, each does all that it can. */
+  bool rewritten;      /* A division has gone or a clause is applied, so the nest is to replace its source. */
+  bool is_past_limits; /* It has started over with less effort. No part of the text. */
   long source_size, names;
   List remarks, estimates;
   List slow_divisions; /* Of the input, for `audit`: a remark for each, with its text and its loop. */

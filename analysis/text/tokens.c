@@ -122,7 +122,7 @@ Type parse_type(Parser *parser) {
 /* Returns the symbol, or null and the key that it would have. */
 static Symbol *look_up(const Parser *parser, const char *name, size_t *key) {
   *key = 0;
-  for (const char *at = name; *at; at++) *key = hash_mix(*key, (size_t)*at);
+  *key = hash_text(*key, name);
   Symbol *symbol;
   while ((symbol = map_get(&parser->symbols, as_key(*key))) && strcmp(symbol->name, name) != 0) ++*key;
   return symbol;

@@ -1,7 +1,8 @@
 /* The `measure` argument: code that counts and times a nest, through the functions of runtime/runtime.c.
 
-     start = enter(); if (start & STARTS_ORIGINAL) { original } else { rewrite }; leave(elapsed(start),
-   counts)
+     start = enter();
+     if (start & STARTS_ORIGINAL) { original } else { rewrite }
+     leave(elapsed(start), counts);
 
    The counts are local variables, and GCC is told that the calls touch no memory. So it optimizes the loops
    much as it would without them. */

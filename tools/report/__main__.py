@@ -7,7 +7,7 @@ import sys
 
 from . import PACKAGE_VERSION
 from .attribution import share_by_samples
-from .fields import InputError
+from .fields import InputError, read_each
 from .measuring import measure_command, stored_outcome
 from .output import Report, as_json, as_table
 from .perf import read_samples
@@ -55,13 +55,8 @@ def complain(message: str) -> None:
 
 def summarize(arguments: argparse.Namespace) -> Report:
     folder, perf_file = arguments.folder, arguments.perf
-    records = []
-    errors = []
-    for path in record_paths(folder):
-        try:
-            records.append(read_record(path))
-        except InputError as error:
-            errors.append(str(error))
+    errors: list[str] = []
+    records = read_each(record_paths(folder), read_record, errors)
     warnings = [f"the pattern '{pattern}' of functions= matches no function of the build"
                 for pattern in unmatched_patterns(records)]
     if arguments.run:

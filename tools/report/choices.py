@@ -4,7 +4,7 @@ import os
 
 from .counts import pair_at
 from .measurement import replace_file
-from .results import KEEP, WRONG, Outcome, Result, by_key, gain_of, is_fixed
+from .results import Outcome, Result, built_verdict, by_key, gain_of, is_fixed
 from .text import printable
 
 CHOICES_VERSION = 1
@@ -27,10 +27,8 @@ def plan_of(group: list[Result]) -> str:
 
 
 def choice_line(group: list[Result]) -> str:
-    nest, verdict = group[0].nest, group[0].verdict
+    nest, verdict = group[0].nest, built_verdict(group[0])
     plan = "" if is_fixed(nest) else plan_of(group)
-    if is_fixed(nest) and verdict != WRONG:
-        verdict = KEEP
     file, line, _ = nest.loops[0][0]
     gain = gain_of(group)
     remark = f"{printable(os.path.basename(file))}:{line}" + (f", {gain:.2f} times as fast" if gain else "")

@@ -63,6 +63,17 @@ def check_version(noun: str, version: int, newest: int) -> None:
                          f"{newest}; use the one that came with the plugin")
 
 
+def read_each(paths: list[str], read: Callable[[str], Parsed], errors: list[str]) -> list[Parsed]:
+    """A bad file adds an error, and the others are still read."""
+    good = []
+    for path in paths:
+        try:
+            good.append(read(path))
+        except InputError as error:
+            errors.append(str(error))
+    return good
+
+
 def read_json(path: str, noun: str, newest: int, parse: Callable[[dict[str, Any]], Parsed]) -> Parsed:
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape", newline="") as stream:

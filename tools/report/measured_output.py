@@ -7,7 +7,7 @@ from typing import Any, Optional
 
 from .measurement import WholeRun
 from .records import REWRITTEN
-from .results import KEEP, SLOWER, VERDICTS, WRONG, Measured, Outcome, Result, is_fixed, saving_of
+from .results import KEEP, SLOWER, VERDICTS, WRONG, Measured, Outcome, Result, built_verdict, saving_of
 from .rows import Row, shown_place
 from .text import counted, printable, shown_path, table_lines
 
@@ -29,7 +29,7 @@ def shown_verdict(measured: Measured) -> str:
     verdicts = verdicts_of(measured)
     words = ", ".join(f"{count} " * (len(verdicts) > 1) + (verdict.upper() if verdict in (SLOWER, WRONG) else verdict)
                       for verdict, count in verdicts.items())
-    is_overruled = any(is_fixed(result.nest) and result.verdict not in (KEEP, WRONG) for result in measured.results)
+    is_overruled = any(built_verdict(result) != result.verdict for result in measured.results)
     return words + ", required" * is_overruled
 
 
@@ -69,14 +69,14 @@ def agreement(run: WholeRun) -> str:
 
 
 def run_lines(outcome: Outcome, run: WholeRun, folder: str) -> list[str]:
-    lines = [f"The whole run is {run.original_seconds / (run.rewritten_seconds or 1):.2f} times as fast: "
+    lines = [f"The whole run is {run.gain:.2f} times as fast: "
              f"{run.original_seconds:.3f} s against {run.rewritten_seconds:.3f} s, the best of {counted(run.rounds, 'round')}.",
              agreement(run)]
     lines += [f"WRONG: the rewrite of the nest at {printable(nest_place(result))} changes the result."
               for result in outcome.results if result.nest.id in run.wrong]
     if losses := [result for result in outcome.results if result.verdict == SLOWER]:
         lines.append(f"SLOWER: {counted(len(losses), 'nest')} lost {-saving_of(losses) / outcome.seconds:.1%} of the run.")
-    kept = sum(result.verdict == KEEP or is_fixed(result.nest) and result.verdict != WRONG for result in outcome.results)
+    kept = sum(built_verdict(result) == KEEP for result in outcome.results)
     return lines + [f"To build only the {kept} of {counted(len(outcome.results), 'nest')} worth keeping, replace measure= with:",
                     "  " + printable(shlex.quote(f"-fplugin-arg-loopsplit-use={os.path.abspath(folder)}"))]
 
@@ -114,5 +114,5 @@ def measured_keys(measured: Optional[Measured]) -> dict[str, Any]:
 def run_object(outcome: Optional[Outcome]) -> Optional[dict[str, Any]]:
     if not outcome or not (run := outcome.measurement.run):
         return None
-    return {**run._asdict(), "gain": run.original_seconds / (run.rewritten_seconds or 1),
+    return {**run._asdict(), "gain": run.gain,
             "wrong": [nest_place(result) for result in outcome.results if result.nest.id in run.wrong]}

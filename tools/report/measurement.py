@@ -21,6 +21,10 @@ class WholeRun(NamedTuple):
     same_status: Optional[bool]
     wrong: list[str]
 
+    @property
+    def gain(self) -> float:
+        return self.original_seconds / (self.rewritten_seconds or 1)
+
 
 class Measurement(NamedTuple):
     original: dict[str, Figures]

@@ -7,7 +7,7 @@ from typing import Callable, Optional
 from .choices import write_choices
 from .command import Command, described
 from .counts import gather_counts, read_blocks, run_paths
-from .fields import InputError
+from .fields import InputError, read_each
 from .measured_output import nest_place
 from .measurement import Measurement, read_measurement, write_measurement
 from .nests import Nest
@@ -68,13 +68,7 @@ def measure_command(folder: str, records: list[Record], words: list[str], second
 
 
 def own_runs(folder: str, nests: dict[str, Nest], errors: list[str], warnings: list[str]) -> Optional[Measurement]:
-    files = []
-    for path in run_paths(folder):
-        try:
-            files.append(read_blocks(path))
-        except InputError as error:
-            errors.append(str(error))
-    counts = gather_counts(files, nests, needs_end=True)
+    counts = gather_counts(read_each(run_paths(folder), read_blocks, errors), nests, needs_end=True)
     if counts.unfinished:
         warnings.append(f"the figures of {counted(counts.unfinished, 'run')} that did not end normally are left out")
     if counts.strangers:

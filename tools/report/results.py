@@ -82,6 +82,11 @@ def is_fixed(nest: Nest) -> bool:
     return nest.required or not nest.switchable
 
 
+def built_verdict(result: Result) -> str:
+    """The one that `use` gets."""
+    return KEEP if is_fixed(result.nest) and result.verdict != WRONG else result.verdict
+
+
 class Outcome(NamedTuple):
     measurement: Measurement
     results: list[Result]

@@ -7,13 +7,6 @@
 static const char PAST_LIMITS[] =
     "the nest is too large for the rewrites that might remove it; make it smaller";
 
-/* The manager says so when it starts over with less effort. */
-static bool is_past_limits(const Nest *nest) {
-  EACH_ITEM (Remark, remark, nest->remarks)
-    if (remark->kind == REMARK_CHEAP && strstr(remark->text, "the nest's index expressions")) return true;
-  return false;
-}
-
 static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt *loop) {
   if (stmt->kind == STMT_OPAQUE && stmt_effects(stmt) & OPAQUE_LEAVES)
     return "it may throw; compile without -fnon-call-exceptions";
@@ -24,7 +17,7 @@ static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt 
     return "it is part of too large an expression; compute the divisor before the loop";
   const char *kind = why_automatic_mode_leaves(nest, stmt, loop);
   if (kind) return arena_format(nest_arena(nest), "automatic mode leaves %s", kind);
-  if (is_past_limits(nest)) return PAST_LIMITS;
+  if (nest->is_past_limits) return PAST_LIMITS;
   const Expr *divisor = expr_without_casts(source_division(stmt)->args[1]);
   if (prove_positive(facts_at(loop), source_division(stmt)->args[1])) return "no rewrite applies to it there";
   const Atom *name = expr_as_op(divisor, OP_SYMBOL);
@@ -55,7 +48,7 @@ static const char *why_divisor_varies(const Nest *nest, const Stmt *stmt, const 
                                       const Stmt *loop) {
   const Stmt *outer = enclosing_loop(loop);
   bool is_over_dimensions = outer && takes_digits(stmt, loop) && seldom_changes(divisor, outer, loop);
-  if (is_past_limits(nest) && (is_over_dimensions || seldom_changes(divisor, loop, NULL))) return PAST_LIMITS;
+  if (nest->is_past_limits && (is_over_dimensions || seldom_changes(divisor, loop, NULL))) return PAST_LIMITS;
   return is_over_dimensions ? "its loop over dimensions is not of a form that loopsplit understands"
                             : "its divisor changes in the loop";
 }
@@ -82,7 +75,7 @@ static void explain(Nest *nest, const Stmt *stmt, const Expr *divisor, Stmt *loo
   bool varies = course.slope || course.breaks;
   const char *why = expr_is_invariant(divisor, loop) ? why_invariant_stays(nest, stmt, loop)
                     : varies                         ? why_divisor_varies(nest, stmt, divisor, loop)
-                    : is_past_limits(nest)           ? PAST_LIMITS
+                    : nest->is_past_limits           ? PAST_LIMITS
                                                      : why_divisor_is_unknown(course);
   nest_remark(nest, varies ? REMARK_VARYING : REMARK_MISSED, loop->site, "%s: %s",
               stays_where(nest, stmt, loop), why);
