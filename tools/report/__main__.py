@@ -4,6 +4,7 @@ import argparse
 import shutil
 import signal
 import sys
+from typing import Optional
 
 from . import PACKAGE_VERSION
 from .attribution import share_by_samples
@@ -13,6 +14,7 @@ from .output import Report, as_json, as_table
 from .perf import read_samples
 from .records import read_record, record_paths, unmatched_patterns
 from .rows import merge, ranked, share_by_cycles, share_by_measurement
+from .show import as_rewrite
 from .text import printable
 
 USUAL_SECONDS = 30
@@ -20,7 +22,9 @@ USUAL_SECONDS = 30
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="loopsplit-report", usage="%(prog)s [-h] [--json] [--perf FILE] DIR [--run [--seconds N] -- COMMAND...]",
+        prog="loopsplit-report",
+        usage="%(prog)s [-h] [--json | --show FILE:LINE [--unfold]] [--perf FILE] DIR\n"
+              "                        [--run [--seconds N] -- COMMAND...]",
         description="Merges the records of a build into one row for each source loop. With --run, it times each rewritten loop "
                     "against its original, and chooses those that use=DIR builds. With --perf or the records of a "
                     "-fprofile-use build, it ranks the rows by time and prints the flags that rewrite the hot loops.",
@@ -32,7 +36,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--seconds", metavar="N", type=float,
                         help=f"repeat those runs only while they end within N seconds in all ({USUAL_SECONDS})")
     parser.add_argument("--perf", metavar="FILE", help="rank by the samples in this file of 'perf record'")
-    parser.add_argument("--json", action="store_true", help="print everything as JSON, for scripts")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print everything as JSON, for scripts")
+    form.add_argument("--show", metavar="FILE:LINE", help="print the loop at that place as it was rewritten, in C-like text")
+    parser.add_argument("--unfold", action="store_true", help="with --show, print the minor versions too")
     parser.add_argument("--version", action="version", version=f"%(prog)s {PACKAGE_VERSION}")
     words = sys.argv[1:]
     end = words.index("--") if "--" in words else len(words)
@@ -46,6 +53,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"unrecognized arguments: {printable(' '.join(unknown))}" + "; a command needs --run" * ("--" in words))
     if arguments.seconds is not None and not (arguments.run and arguments.seconds >= 0):
         parser.error("--seconds needs --run, and a number from 0 up")
+    if arguments.unfold and arguments.show is None:
+        parser.error("--unfold needs --show")
     return arguments
 
 
@@ -83,6 +92,12 @@ def summarize(arguments: argparse.Namespace) -> Report:
     return Report(ranked(rows), len(records), profile, errors, warnings, outcome, folder)
 
 
+def printed_text(report: Report, arguments: argparse.Namespace, terminal_width: Optional[int]) -> str:
+    if arguments.show is not None:
+        return as_rewrite(report.rows, arguments.show, arguments.unfold)
+    return as_json(report) if arguments.json else as_table(report, terminal_width, arguments.run)
+
+
 def main() -> int:
     arguments = parse_arguments()
     # A command that is running must be stopped, and its files removed.
@@ -102,7 +117,10 @@ def main() -> int:
     try:
         with open(1, "w", errors="backslashreplace", closefd=False) as out:
             terminal_width = shutil.get_terminal_size().columns if out.isatty() else None
-            print(as_json(report) if arguments.json else as_table(report, terminal_width, arguments.run), file=out)
+            print(printed_text(report, arguments, terminal_width), file=out)
+    except InputError as error:
+        complain(str(error))
+        return 1
     except OSError as error:
         complain(f"standard output: {error.strerror}")
         return 1

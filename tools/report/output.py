@@ -106,7 +106,8 @@ def row_object(row: Row) -> dict[str, Any]:
     return {**best, "place": shown_place(row), "divisions": row.divisions, "bytes": row.bytes, "cycles": row.cycles,
             "share": row.share, "whole_function": row.is_whole_function, "hot": row.is_hot, "needs_pragma": row.needs_pragma,
             **measured_keys(row.measured), "outcomes_differ": len(row.outcomes) > 1,
-            "copies": [copy._asdict() for copy in row.copies]}
+            "copies": [{key: value for key, value in copy._asdict().items() if key not in ("source_lines", "rewrite")}
+                       for copy in row.copies]}
 
 
 def as_json(report: Report) -> str:

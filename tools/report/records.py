@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Optional
 from .fields import COUNT, ESTIMATE, FLAG, HASH, OBJECTS, OPEN_FLAG, TEXT, WORD
 from .fields import InputError, Kind, checked, list_of, read_json, real_path
 from .nests import Nest, nest_in
+from .rewrites import Rewrite, rewrite_in
 
 MEASUREMENT_FILE = "measurement.json"
 RECORD_VERSION = 1
@@ -32,6 +33,8 @@ class Copy(NamedTuple):
     bytes: Optional[float]
     cycles: Optional[float]
     lines: list[int]
+    source_lines: list[str]  # The text from `line` on, as it was compiled. Empty if the record has none.
+    rewrite: Optional[Rewrite]  # Of the nest that has it.
 
 
 class Record(NamedTuple):
@@ -50,16 +53,21 @@ LOOP_KEYS = {
     "action": TEXT, "note": TEXT,
     "simd": OPEN_FLAG,
     "gain": ESTIMATE, "bytes": ESTIMATE, "cycles": ESTIMATE,
-    "lines": list_of(int, "a list of whole numbers"),
+    "lines": list_of(int, "a list of whole numbers"), "source_lines": list_of(str, "a list of strings"),
 }
 
 
 def copies_in(record: dict[str, Any], path: str) -> list[Copy]:
     source = checked(record, "source", TEXT)
+    rewrites = [rewrite_in(each) for each in checked({"rewrites": [], **record}, "rewrites", OBJECTS)]
+    rewrite_number = Kind("null or the number of a rewrite",
+                          lambda value: value is None or COUNT.accepts(value) and value < len(rewrites))
     copies = []
     for number, loop in enumerate(checked(record, "loops", OBJECTS), 1):
         try:
+            loop = {"source_lines": [], "rewrite": None, **loop}
             fields = {key: checked(loop, key, kind) for key, kind in LOOP_KEYS.items()}
+            fields["rewrite"] = None if checked(loop, "rewrite", rewrite_number) is None else rewrites[loop["rewrite"]]
             fields["file"] = real_path(fields["file"])
         except ValueError as error:
             raise ValueError(f"loop {number}: {error}") from error
