@@ -28,7 +28,7 @@ libcore_a_SOURCES = $(strategy_files) \
   analysis/text/parser.h analysis/text/print.c analysis/text/syntax.c analysis/text/syntax.h analysis/text/text.h \
   analysis/text/tokens.c analysis/text/verify.c \
   transforms/core.h transforms/manager.c transforms/passes.h transforms/phases.c transforms/properties.c \
-  transforms/measure.h transforms/rows.h \
+  transforms/measure.h transforms/rows.h transforms/shown.h \
   transforms/measure/choices.c transforms/measure/counters.c transforms/measure/keys.c transforms/measure/measure.h \
   transforms/measure/nests.c transforms/measure/use.c \
   transforms/clauses/arrays.c transforms/clauses/clauses.h transforms/clauses/expect.c transforms/clauses/inline.c \
@@ -62,6 +62,9 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/report/causes.c transforms/report/conditions.c transforms/report/formulas.c transforms/report/layout.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
+  transforms/show/code.c transforms/show/expressions.c transforms/show/expressions.h transforms/show/flow.c \
+  transforms/show/lines.c transforms/show/names.c transforms/show/places.c transforms/show/show.c transforms/show/show.h \
+  transforms/show/statements.c transforms/show/tests.c transforms/show/values.c transforms/show/versions.c \
   transforms/specialize/channels.c \
   transforms/specialize/modes.c transforms/specialize/multiples.c \
   transforms/specialize/specialize.c transforms/specialize/specialize.h \
@@ -112,7 +115,7 @@ libglue_a_SOURCES = \
   plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
   plugin/pragma/statements.cc plugin/pragma/words.cc \
-  plugin/report/givens.cc plugin/report/value_names.cc \
+  plugin/report/c_text.cc plugin/report/givens.cc plugin/report/spellings.cc plugin/report/spellings.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc

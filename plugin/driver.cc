@@ -89,6 +89,8 @@ void optimize_nests(Driver &driver) {
   driver.place = place_of_loop;
   driver.fingerprint = fingerprint_of_loop;
   driver.lift = lift_nest;
+  driver.spell = spell_site;
+  driver.data_type = data_type_of;
   driver.interchanges = flag_loop_interchange;
   driver.vectors_divide = !VECTORS_LACK_DIVISION;
   driver.frame = survey_stack();

@@ -9,6 +9,7 @@
 #include "analysis/loops/loops.h"
 #include "analysis/text/text.h"
 #include "transforms/measure.h"
+#include "transforms/shown.h"
 
 enum { MAX_LOOP_DEPTH = 16, MAX_STACK = 16384, MAX_CODE = 1000000000 };
 
@@ -80,6 +81,7 @@ typedef struct SourceLoop {
   bool lacks_room;          /* The file's budget kept it from being one nest with the loops in it. */
   bool awaits_interchange;  /* By GCC, which a test in it would prevent. */
   List parts;               /* Those that the report or `require(simd)` waits for. */
+  const List *shown;        /* The lines of its nest's rewrite, for a record. Or null. */
 } SourceLoop;
 
 typedef struct Pragma {
@@ -163,6 +165,9 @@ typedef struct SourceFunction {
   uint64_t (*fingerprint)(struct SourceFunction *function, const SourceLoop *loop);
   /* Fills the nest, and the attempt's origin and loops. Returns null, or why it cannot. */
   const char *(*lift)(struct SourceFunction *function, const SourceLoop *root, Nest *nest, Attempt *attempt);
+  /* For the text of a rewrite: how the source has the statement, and the type of data with that tag. */
+  Spelling (*spell)(struct SourceFunction *function, const Attempt *attempt, const Stmt *stmt);
+  const char *(*data_type)(struct SourceFunction *function, const Attempt *attempt, int tag);
   List attempts, messages, rows;
   List left_loops; /* Under `measure`: a choice for each that might have been rewritten, and is not. */
   StackPlan stack;

@@ -40,9 +40,6 @@ typedef struct {
   List loops, divisions;
 } MeasuredNest;
 
-/* For when the vectorizer is through. */
-bool counted_loop_is_simd(const CountedLoop *loop);
-
 typedef enum {
   VERDICT_KEEP,
   VERDICT_PLAIN, /* The measured build did not rewrite it. */

@@ -28,6 +28,7 @@ typedef struct {
   uint64_t location;
   const char *file;
   int line, column;
+  int last_line;        /* Of its statements, with those of the loops in it. */
   List functions;       /* The name of the function that holds it, and then of those that it is in. */
   const char *instance; /* Tells this copy from those in other instances and callers. */
   const char *symbol;
@@ -128,6 +129,7 @@ typedef struct {
   double gain;      /* The planner's estimates, or zero. */
   long bytes;
   List parts;
+  const List *shown; /* The lines of its nest's rewrite, or null. */
   Simd simd;
   const char *verdict; /* On SIMD, without its condition. Or empty. */
 } Row;

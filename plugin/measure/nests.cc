@@ -19,7 +19,7 @@ json::value *loop_value(const MeasuredLoop &loop) {
     version->set("slot", whole(counted->slot));
     version->set("pace", whole(counted->pace));
     version->set("name", text(counted->version));
-    version->set("simd", new json::literal(counted_loop_is_simd(counted)));
+    version->set("simd", new json::literal(part_is_simd(counted->part)));
     versions->append(version);
   }
   json::object *object = object_at(loop.place);

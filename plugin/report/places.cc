@@ -25,13 +25,13 @@ const char *instance_of(Arena *arena, const Frame &frame) {
                       : arena_format(arena, "'%s' inlined into '%s'", own.c_str(), outer.c_str());
 }
 
-void add_line(Arena *arena, const Home &home, gimple *stmt, Place *place) {
+/* Zero if the statement has none in the loop's file. */
+int line_in_loop(const Home &home, gimple *stmt, const Place &place) {
   Frames frames = frames_at(gimple_location(stmt));
   size_t level = level_of(frames, home);
   expanded_location where =
       expand_location(level < frames.size() ? in_text(frames[level].location) : UNKNOWN_LOCATION);
-  if (where.line && where.file && !strcmp(where.file, place->file))
-    list_add_once(arena, &place->lines, as_key(where.line));
+  return where.file && !strcmp(where.file, place.file) ? where.line : 0;
 }
 
 void add_divisions(Outline &outline, const LoopSurvey *survey, Place *place) {
@@ -77,7 +77,7 @@ Place place_of_loop(SourceFunction *function, const SourceLoop *source) {
   Place place = {};
   place.location = location;
   place.file = arena_format(arena, "%s", where.file ? where.file : main_input_filename);
-  place.line = where.line;
+  place.line = place.last_line = where.line;
   place.column = where.column;
   for (const Frame &each : home.frames) add_names(arena, each, &place.functions);
   place.instance = instance_of(arena, frame);
@@ -93,8 +93,10 @@ Place place_of_loop(SourceFunction *function, const SourceLoop *source) {
   /* gfortran writes such a procedure for each derived type. */
   place.is_standard |= syntax_at(frame) != SYNTAX_C && strstr(place.instance, "__final_");
   for (gimple *stmt : statements_in(loop)) {
+    int line = line_in_loop(home, stmt, place);
+    place.last_line = std::max(place.last_line, line);
     if (gimple_bb(stmt)->loop_father != loop) continue;
-    add_line(arena, home, stmt, &place);
+    if (line) list_add_once(arena, &place.lines, as_key(line));
     profile_count count = gimple_bb(stmt)->count.ipa();
     if (place.cycles >= 0 && count.initialized_p())
       place.cycles += static_cast<double>(count.to_gcov_type()) * estimate_num_insns(stmt, &eni_time_weights);

@@ -7,9 +7,56 @@
 
 namespace {
 
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 1, MOST_SOURCE_LINES = 80, LONGEST_SOURCE_LINE = 1000 };
 
-json::value *row_value(const Row &row) {
+/* Those of one record. The loops of a nest share one. */
+struct Rewrites {
+  json::array *values = new json::array;
+  std::map<const List *, long> numbers;
+};
+
+json::value *line_value(const ShownLine &line) {
+  ScopedArena arena;
+  auto *object = new json::object;
+  object->set("depth", whole(line.depth));
+  object->set("code", text(line.code));
+  const char *note = note_of_line(&arena, &line);
+  if (*note) object->set("note", text(note));
+  if (line.version) object->set("version", text(line.version));
+  if (line.part) object->set("simd", new json::literal(part_is_simd(line.part)));
+  if (line.hides) object->set("hides", whole(line.hides));
+  return object;
+}
+
+json::value *rewrite_number(Rewrites &rewrites, const List *shown) {
+  if (!shown) return null();
+  if (rewrites.numbers.emplace(shown, rewrites.numbers.size()).second) {
+    auto *lines = new json::array;
+    EACH_ITEM (ShownLine, line, *shown) lines->append(line_value(*line));
+    auto *rewrite = new json::object;
+    rewrite->set("lines", lines);
+    rewrites.values->append(rewrite);
+  }
+  return whole(rewrites.numbers[shown]);
+}
+
+/* From the loop's first line to that of its last statement, and on to the end of its braces. */
+json::value *source_lines(const Place &place) {
+  std::vector<std::string> lines;
+  long open = 0;
+  for (int number = place.line;
+       number && lines.size() < MOST_SOURCE_LINES && (number <= place.last_line || open > 0); number++) {
+    lines.push_back(source_line(place.file, number).substr(0, LONGEST_SOURCE_LINE));
+    open += std::count(lines.back().begin(), lines.back().end(), '{') -
+            std::count(lines.back().begin(), lines.back().end(), '}');
+  }
+  while (!lines.empty() && lines.back().empty()) lines.pop_back();
+  auto *values = new json::array;
+  for (const std::string &line : lines) values->append(text(line.c_str()));
+  return values;
+}
+
+json::value *row_value(const Row &row, Rewrites &rewrites) {
   static const char *const statuses[] = {"rewritten", "would-pay", "stays"};
   const Place &place = row.place;
   auto *divisions = new json::array;
@@ -33,6 +80,8 @@ json::value *row_value(const Row &row) {
   object->set("bytes", row.bytes > 0 ? whole(row.bytes) : null());
   object->set("cycles", place.cycles >= 0 ? new json::float_number(place.cycles) : null());
   object->set("lines", lines);
+  object->set("source_lines", source_lines(place));
+  object->set("rewrite", rewrite_number(rewrites, row.shown));
   return object;
 }
 
@@ -89,8 +138,10 @@ void write_record(void *, void *) {
   record.set("version", whole(RECORD_VERSION));
   record.set("source", text(absolute(in_lto_p ? dump_base_name : main_input_filename).c_str()));
   auto *loops = new json::array;
-  EACH_ITEM (Row, row, concluded_rows()) loops->append(row_value(*row));
+  Rewrites rewrites;
+  EACH_ITEM (Row, row, concluded_rows()) loops->append(row_value(*row, rewrites));
   record.set("loops", loops);
+  record.set("rewrites", rewrites.values);
   if (options.functions.count) record.set("patterns", patterns_value());
   if (options.measure_folder) add_measured_nests(record);
   for (const char *folder : {options.record_folder, options.measure_folder})

@@ -38,7 +38,11 @@ constexpr const char *QUOTE_AND_USE = "' in '";
 /* A division as the user wrote it. */
 const char *quote(Outline &outline, Arena *arena, gimple *division);
 
-/* value_names.cc: the source's name for a variable or member that the value is, or null. */
+/* spellings.cc */
+Spelling spell_site(SourceFunction *function, const Attempt *attempt, const Stmt *stmt);
+const char *data_type_of(SourceFunction *function, const Attempt *attempt, int tag);
+
+/* c_text.cc: the source's name for a variable or member that the value is, or null. */
 const char *name_of_value(Arena *arena, tree value);
 
 /* givens.cc */

@@ -116,9 +116,3 @@ void list_left_loops(SourceFunction *function, SourceLoop *loop) {
   if (earlier) return;
   EACH_ITEM (SourceLoop, inner, loop->inner) list_left_loops(function, inner);
 }
-
-bool counted_loop_is_simd(const CountedLoop *loop) {
-  for (const Part *part = loop->part; part; part = part->twin)
-    if (part->fate == FATE_VECTORIZED || part->fate == FATE_LIBRARY) return true;
-  return false;
-}

@@ -105,6 +105,11 @@ static void commit(SourceFunction *function, SourceLoop *root, Nest *nest, Attem
   attempt->after = arena_format(function->arena, "%s", nest_text(nest));
 }
 
+static void record_text(SourceFunction *function, SourceLoop *root, Nest *nest, const Attempt *attempt) {
+  const List *lines = show_nest(function, nest, attempt);
+  EACH_OF (SourceLoop, loop, source_subtree(function, root)) loop->shown = lines;
+}
+
 static void pass_through(Nest *nest) {
   EACH_NESTED (stmt, &nest->body)
     if (stmt->kind == STMT_FOR) nest_rewrote(nest, stmt->site, "lifted and lowered with no pass between");
@@ -170,6 +175,7 @@ static const char *optimize_nest(SourceFunction *function, SourceLoop *root, Mot
   if (!refusal && nest->rewritten && !motive.is_trial) commit(function, root, nest, attempt);
   if (!refusal && !motive.is_trial) charge_budget(function, root, attempt->commits ? nest_bytes(nest) : 0);
   if (!refusal) add_findings(function, findings, nest, attempt);
+  if (attempt->commits && wants_records(function->options)) record_text(function, root, nest, attempt);
   if (refusal && refusal != TOO_MANY_SPILLS)
     refusal = arena_format(function->arena, "the loop is left alone because %s", refusal);
   nest_free(nest);

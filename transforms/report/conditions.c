@@ -22,17 +22,10 @@ typedef struct {
   List hurdles; /* The innermost first. */
 } Way;
 
-static bool implies(Comparison a, Comparison b) {
-  if (!a.value || a.value != b.value) return false;
-  if (b.op == OP_LE) return a.op != OP_NE && a.number >= b.number;
-  if (a.op == b.op) return a.number == b.number;
-  return b.op == OP_NE && (a.op == OP_EQ ? a.number != b.number : a.number > b.number);
-}
-
 static bool ensures(const Expr *known, const Expr *test) {
   const Atom *either = as_connective(test, OP_OR);
   if (either) return known == test || ensures(known, either->args[0]) || ensures(known, either->args[1]);
-  return known == test || implies(comparison_in(known), comparison_in(test));
+  return known == test || comparison_implies(comparison_in(known), comparison_in(test));
 }
 
 static const Expr *without_needless_choices(const Expr *test) {

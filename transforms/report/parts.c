@@ -111,7 +111,9 @@ void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt) {
     if (loop->kind != STMT_FOR) continue;
     SourceLoop *source = attempt->loops.items[loop->site];
     Part *part = make_part(function, &candidates, loop);
-    list_add(function->arena, &attempt->parts, part);
+    bool is_shown = wants_records(function->options) && loop_is_innermost(loop);
+    list_add(function->arena, &attempt->parts,
+             part || !is_shown ? part : arena_take(function->lasting, sizeof(Part)));
     if (!part) continue;
     part->owner = source;
     list_add(function->lasting, &source->parts, part);

@@ -3,6 +3,7 @@
 #define LOOPSPLIT_REPORT_H
 
 #include "transforms/policy/policy.h"
+#include "transforms/show/expressions.h"
 
 /* parts.c: gives the source loops their innermost loops of the finished nest. */
 void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt);
@@ -10,19 +11,11 @@ void collect_parts(SourceFunction *function, Nest *nest, Attempt *attempt);
 /* conditions.c: gives the loop's part its condition. `parts` has the part of each loop. */
 void find_condition(Arena *lasting, Nest *nest, Stmt *loop, const Map *parts);
 
-/* formulas.c */
-/* `value >= number` for OP_LE, and else as OP_EQ or OP_NE says. Casts are left out. */
-typedef struct {
-  Operator op;
-  const Expr *value; /* Null if the test has no such form. */
-  long number;
-} Comparison;
-
-Comparison comparison_in(const Expr *test);
-/* Null unless the test is an OP_AND or OP_OR of two others. */
-const Atom *as_connective(const Expr *test, Operator op);
-/* Null if it is long, or the source has no name for a value in it. */
+/* formulas.c: null if it is long, or the source has no name for a value in it. */
 const char *formula_of(const Expr *test);
+
+/* show/show.c: the lines of the nest's text, or null if it is too large. The nest is then of no more use. */
+const List *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt);
 
 /* policy/verdicts.c: what a note on a loop that stays says of `require`. It may be empty. */
 const char *word_on_require(const SourceLoop *loop, const List *findings);

@@ -222,7 +222,7 @@ static bool is_wanted(SourceFunction *function, SourceLoop *loop) {
 static void add_rows(const Reporter *reporter, SourceLoop *loop, const Row *outer, int depth) {
   SourceFunction *function = reporter->function;
   Arena *lasting = function->lasting;
-  Row row = {.depth = depth, .status = STATUS_STAYS, .parts = loop->parts};
+  Row row = {.depth = depth, .status = STATUS_STAYS, .parts = loop->parts, .shown = loop->shown};
   bool has_findings = false;
   EACH_ITEM (Finding, finding, *reporter->findings) has_findings |= finding->loop == loop;
   if (is_wanted(function, loop) &&

@@ -57,10 +57,6 @@ static const char *versions_that_are(Arena *arena, const Row *row, Simd simd) {
   return names;
 }
 
-static bool is_simd(const Part *part) {
-  return part && (part->fate == FATE_VECTORIZED || part->fate == FATE_LIBRARY || is_simd(part->twin));
-}
-
 static void add_usual(Arena *arena, List *condition, const char *text) {
   EACH_ITEM (Requirement, known, *condition)
     if (!strcmp(known->text, text)) return;
@@ -92,7 +88,7 @@ static const char *condition_text(Arena *arena, const List *condition) {
 /* A special case that is SIMD too is no news. */
 static bool is_notable(const Requirement *requirement) {
   EACH_ITEM (Part, part, requirement->exceptions)
-    if (!is_simd(part)) return true;
+    if (!part_is_simd(part)) return true;
   return !requirement->is_usual && !requirement->exceptions.count;
 }
 
@@ -117,7 +113,8 @@ static const char *with_condition(Arena *arena, const char *line, const List *co
 static List condition_of_version(Arena *arena, const Row *row, const char *version) {
   List condition = {0};
   EACH_ITEM (Part, part, row->parts)
-    if (!condition.count && is_in(part, version) && is_simd(part)) condition = condition_of(arena, row, part);
+    if (!condition.count && is_in(part, version) && part_is_simd(part))
+      condition = condition_of(arena, row, part);
   return condition;
 }
 

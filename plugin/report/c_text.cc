@@ -1,0 +1,293 @@
+#include "plugin/report/report.h"
+#include "plugin/report/spellings.h"
+
+namespace {
+
+/* How many operations from before the nest go into one text, and how long a name in a message may be. */
+enum { MOST_OPERATIONS = 12, LONGEST_NAME = 39, LONGEST_STRING = 24 };
+
+Code word(const char *text) { return {text, BINDS_SUFFIX}; }
+
+bool is_reference(tree pointer) { return TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE; }
+
+bool is_plain_dereference(tree value) {
+  return TREE_CODE(value) == MEM_REF && integer_zerop(TREE_OPERAND(value, 1));
+}
+
+/* Such names are a library's. */
+bool is_reserved(const char *name) { return name[0] == '_' && (name[1] == '_' || ISUPPER(name[1])); }
+
+/* GCC's own printer, which may give a user's bytes as they are. */
+const char *printed(Arena *arena, tree node) {
+  char *text = print_generic_expr_to_str(node);
+  char *copy = arena_format(arena, "%.80s", text);
+  free(text);
+  std::replace_if(
+      copy, copy + strlen(copy), [](char each) { return ISCNTRL(each); }, ' ');
+  return copy;
+}
+
+/* With as few digits as give the same number. */
+const char *real_text(Arena *arena, tree constant) {
+  char exact[64];
+  real_to_decimal(exact, TREE_REAL_CST_PTR(constant), sizeof exact, 0, true);
+  bool is_single = TYPE_PRECISION(TREE_TYPE(constant)) <= 32;
+  double number = strtod(exact, nullptr);
+  if (!real_isfinite(TREE_REAL_CST_PTR(constant)))
+    return number != number ? "NAN" : number < 0 ? "-INFINITY" : "INFINITY";
+  const char *text = exact;
+  for (int digits = 6; digits <= 17 && TYPE_PRECISION(TREE_TYPE(constant)) <= 64; digits++) {
+    text = arena_format(arena, "%.*g", digits, number);
+    if (is_single ? strtof(text, nullptr) == static_cast<float>(number) : strtod(text, nullptr) == number)
+      break;
+  }
+  return arena_format(arena, "%s%s%s", text, strpbrk(text, ".e") ? "" : ".0", is_single ? "f" : "");
+}
+
+const char *sign_of(tree_code code) {
+  switch (code) {
+  case PLUS_EXPR: return "+";
+  case MINUS_EXPR: return "-";
+  case MULT_EXPR: return "*";
+  case RDIV_EXPR:
+  case EXACT_DIV_EXPR:
+  case TRUNC_DIV_EXPR: return "/";
+  case TRUNC_MOD_EXPR: return "%";
+  case LSHIFT_EXPR: return "<<";
+  case RSHIFT_EXPR: return ">>";
+  case BIT_AND_EXPR: return "&";
+  case BIT_IOR_EXPR: return "|";
+  case BIT_XOR_EXPR: return "^";
+  case LT_EXPR: return "<";
+  case LE_EXPR: return "<=";
+  case GT_EXPR: return ">";
+  case GE_EXPR: return ">=";
+  case EQ_EXPR: return "==";
+  case NE_EXPR: return "!=";
+  default: return nullptr;
+  }
+}
+
+std::vector<tree> operands_of(tree node) {
+  std::vector<tree> operands(TREE_OPERAND_LENGTH(node));
+  for (size_t i = 0; i < operands.size(); i++) operands[i] = TREE_OPERAND(node, i);
+  return operands;
+}
+
+} // namespace
+
+const char *written_name(Arena *arena, tree declaration) {
+  if (!declaration || !DECL_P(declaration) || !DECL_NAME(declaration)) return "";
+  const char *name = IDENTIFIER_POINTER(DECL_NAME(declaration));
+  bool is_made_up = DECL_ARTIFICIAL(declaration) && strcmp(name, "this") != 0;
+  return is_made_up || strpbrk(name, ".$") ? "" : arena_format(arena, "%s", name);
+}
+
+bool is_shown_member(tree field) {
+  return DECL_NAME(field) && !DECL_ARTIFICIAL(field) &&
+         !(is_reserved(IDENTIFIER_POINTER(DECL_NAME(field))) && AGGREGATE_TYPE_P(TREE_TYPE(field)));
+}
+
+const char *type_in_c(Arena *arena, tree type) {
+  if (POINTER_TYPE_P(type)) return typed_name(arena, type_in_c(arena, TREE_TYPE(type)), "*");
+  if (INTEGRAL_TYPE_P(type))
+    return integer_type_text(
+        arena, type_of(TYPE_UNSIGNED(type) ? ::TYPE_UNSIGNED : TYPE_SIGNED, TYPE_PRECISION(type)),
+        POINTER_SIZE);
+  if (TYPE_MODE(type) == TYPE_MODE(float_type_node) && SCALAR_FLOAT_TYPE_P(type)) return "float";
+  if (TYPE_MODE(type) == TYPE_MODE(double_type_node) && SCALAR_FLOAT_TYPE_P(type)) return "double";
+  return printed(arena, TYPE_NAME(TYPE_MAIN_VARIANT(type)) ? TYPE_MAIN_VARIANT(type)
+                                                           : build_qualified_type(type, TYPE_UNQUALIFIED));
+}
+
+Code CWriter::unknown() {
+  is_complete = is_name = false;
+  return word("...");
+}
+
+/* A value from before the nest goes by its variable, or else by what it was computed from. */
+Code CWriter::name(tree name) {
+  size_t place = std::find(operands.begin(), operands.end(), name) - operands.begin();
+  if (place < operands.size()) return code_operand(arena, static_cast<int>(place));
+  const char *written = written_name(arena, DECL_P(name) ? name : SSA_NAME_VAR(name));
+  gimple *definition = DECL_P(name) ? nullptr : SSA_NAME_DEF_STMT(name);
+  bool is_computed = definition && is_gimple_assign(definition) && steps++ < MOST_OPERATIONS;
+  if (*written && !(is_reserved(written) && is_computed)) {
+    is_name &= !is_reserved(written);
+    return word(written);
+  }
+  if (DECL_P(name))
+    return is_name = false, word(DECL_NAME(name) ? printed(arena, DECL_NAME(name)) : "temporary");
+  if (!is_computed) return unknown();
+  tree source = gimple_assign_rhs1(definition);
+  bool keeps_number = gimple_assign_cast_p(definition) && INTEGRAL_TYPE_P(TREE_TYPE(name)) &&
+                      INTEGRAL_TYPE_P(TREE_TYPE(source));
+  return keeps_number ? value(source) : statement(definition);
+}
+
+Code CWriter::constant(tree constant) {
+  const char *text = TREE_CODE(constant) == REAL_CST ? real_text(arena, constant) : printed(arena, constant);
+  if (TREE_CODE(constant) == INTEGER_CST)
+    text = arena_format(arena, "%.*s", static_cast<int>(strspn(text, "-0123456789")), text);
+  if (TREE_CODE(constant) == STRING_CST && strlen(text) > LONGEST_STRING) text = "\"...\"";
+  is_name = false;
+  return {text, *text == '-' ? BINDS_PREFIX : BINDS_SUFFIX};
+}
+
+Code CWriter::member(tree reference) {
+  const char *field = written_name(arena, TREE_OPERAND(reference, 1));
+  is_name &= *field && !is_reserved(field) && !lang_GNU_Fortran();
+  tree object = TREE_OPERAND(reference, 0);
+  while (TREE_CODE(object) == COMPONENT_REF && !is_shown_member(TREE_OPERAND(object, 1)))
+    object = TREE_OPERAND(object, 0);
+  if (!*field) return value(object);
+  tree pointer = is_plain_dereference(object) && TREE_CODE(TREE_OPERAND(object, 0)) != ADDR_EXPR
+                     ? TREE_OPERAND(object, 0)
+                     : NULL_TREE;
+  const char *owner = code_within(arena, value(pointer ? pointer : object), BINDS_SUFFIX);
+  if (!strcmp(owner, "this")) return word(field);
+  return word(arena_format(arena, "%s%s%s", owner, pointer && !is_reference(pointer) ? "->" : ".", field));
+}
+
+Code CWriter::dereference(tree reference) {
+  tree pointer = TREE_OPERAND(reference, 0);
+  tree type = TREE_TYPE(reference);
+  tree target = TREE_TYPE(TREE_TYPE(pointer));
+  if (is_plain_dereference(reference) && types_compatible_p(type, target)) {
+    if (TREE_CODE(pointer) == ADDR_EXPR) return value(TREE_OPERAND(pointer, 0));
+    return is_reference(pointer) || lang_GNU_Fortran() ? value(pointer)
+                                                       : code_prefix(arena, "*", value(pointer));
+  }
+  is_name = false;
+  HOST_WIDE_INT offset = int_cst_value(TREE_OPERAND(reference, 1));
+  HOST_WIDE_INT size = int_size_in_bytes(type);
+  Code address = value(pointer);
+  if (size > 0 && offset % size == 0 && types_compatible_p(type, target))
+    return word(arena_format(arena, "%s[%ld]", code_within(arena, address, BINDS_SUFFIX),
+                             static_cast<long>(offset / size)));
+  if (offset)
+    address = code_binary(arena, code_prefix(arena, "(char *)", address), "+",
+                          word(arena_format(arena, "%ld", static_cast<long>(offset))));
+  return code_prefix(arena, arena_format(arena, "*(%s)", typed_name(arena, type_in_c(arena, type), "*")),
+                     address);
+}
+
+Code CWriter::call(const char *function, const std::vector<tree> &arguments) {
+  const char *list = "";
+  for (tree argument : arguments)
+    list = arena_format(arena, "%s%s%s", list, *list ? ", " : "", value(argument).text);
+  is_name = false;
+  return word(arena_format(arena, "%s(%s)", function, list));
+}
+
+Code CWriter::operation(tree_code code, tree type, const std::vector<tree> &arguments) {
+  is_name = false;
+  if (sign_of(code)) return code_binary(arena, value(arguments[0]), sign_of(code), value(arguments[1]));
+  auto cast = [&](Code operand) {
+    return code_prefix(arena, arena_format(arena, "(%s)", type_in_c(arena, type)), operand);
+  };
+  auto bytes = [&](tree pointer) { return code_prefix(arena, "(char *)", value(pointer)); };
+  switch (code) {
+  CASE_CONVERT:
+  case FLOAT_EXPR:
+  case FIX_TRUNC_EXPR: return cast(value(arguments[0]));
+  case PAREN_EXPR: return value(arguments[0]);
+  case NEGATE_EXPR: return code_prefix(arena, "-", value(arguments[0]));
+  case BIT_NOT_EXPR:
+    return code_prefix(arena, TYPE_PRECISION(type) == 1 && INTEGRAL_TYPE_P(type) ? "!" : "~",
+                       value(arguments[0]));
+  case POINTER_PLUS_EXPR: return cast(code_binary(arena, bytes(arguments[0]), "+", value(arguments[1])));
+  case POINTER_DIFF_EXPR: return code_binary(arena, bytes(arguments[0]), "-", bytes(arguments[1]));
+  case COND_EXPR:
+  case VEC_COND_EXPR:
+    return code_choice(arena, value(arguments[0]), value(arguments[1]), value(arguments[2]));
+  case UNLT_EXPR:
+  case UNLE_EXPR:
+  case UNGT_EXPR:
+  case UNGE_EXPR:
+    return code_prefix(arena, "!", operation(invert_tree_comparison(code, false), type, arguments));
+  case VIEW_CONVERT_EXPR: return call(arena_format(arena, "bit_cast<%s>", type_in_c(arena, type)), arguments);
+  default: break;
+  }
+  const char *name = get_tree_code_name(code);
+  const char *end = strstr(name, "_expr");
+  return call(arena_format(arena, "%.*s", static_cast<int>(end ? end - name : strlen(name)), name),
+              arguments);
+}
+
+Code CWriter::value(tree operand) {
+  if (TREE_CODE(operand) == SSA_NAME || DECL_P(operand)) return name(operand);
+  if (CONSTANT_CLASS_P(operand)) return constant(operand);
+  switch (TREE_CODE(operand)) {
+  case COMPONENT_REF: return member(operand);
+  case MEM_REF: return dereference(operand);
+  case ARRAY_REF: {
+    const char *array = code_within(arena, value(TREE_OPERAND(operand, 0)), BINDS_SUFFIX);
+    bool was_name = is_name && TREE_CODE(TREE_OPERAND(operand, 1)) == INTEGER_CST && !lang_GNU_Fortran();
+    const char *index = value(TREE_OPERAND(operand, 1)).text;
+    is_name = was_name;
+    return word(arena_format(arena, "%s[%s]", array, index));
+  }
+  case ADDR_EXPR: {
+    tree object = TREE_OPERAND(operand, 0);
+    bool decays = TREE_CODE(TREE_TYPE(object)) == ARRAY_TYPE || TREE_CODE(object) == FUNCTION_DECL;
+    is_name = false;
+    return decays ? value(object) : code_prefix(arena, "&", value(object));
+  }
+  case CONSTRUCTOR: {
+    std::vector<tree> elements(CONSTRUCTOR_NELTS(operand));
+    for (size_t i = 0; i < elements.size(); i++) elements[i] = CONSTRUCTOR_ELT(operand, i)->value;
+    const char *list = call("", elements).text;
+    return word(arena_format(arena, "{%.*s}", static_cast<int>(strlen(list)) - 2, list + 1));
+  }
+  case OBJ_TYPE_REF: return value(OBJ_TYPE_REF_EXPR(operand));
+  default: break;
+  }
+  std::vector<tree> arguments = EXPR_P(operand) ? operands_of(operand) : std::vector<tree>();
+  arguments.erase(std::remove(arguments.begin(), arguments.end(), NULL_TREE), arguments.end());
+  return arguments.empty() ? unknown() : operation(TREE_CODE(operand), TREE_TYPE(operand), arguments);
+}
+
+Code CWriter::statement(gimple *stmt) {
+  if (auto *test = dyn_cast<gcond *>(stmt))
+    return operation(gimple_cond_code(test), boolean_type_node,
+                     {gimple_cond_lhs(test), gimple_cond_rhs(test)});
+  std::vector<tree> arguments;
+  Code code = word("asm(...)");
+  if (is_gimple_assign(stmt)) {
+    for (unsigned i = 1; i < gimple_num_ops(stmt); i++) arguments.push_back(gimple_op(stmt, i));
+    code = gimple_assign_single_p(stmt)
+               ? value(arguments[0])
+               : operation(gimple_assign_rhs_code(stmt), TREE_TYPE(gimple_assign_lhs(stmt)), arguments);
+  } else if (is_gimple_call(stmt)) {
+    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) arguments.push_back(gimple_call_arg(stmt, i));
+    const char *callee = gimple_call_internal_p(stmt) ? internal_fn_name(gimple_call_internal_fn(stmt))
+                         : gimple_call_fndecl(stmt)
+                             ? name_of_callee(stmt)
+                             : code_within(arena, value(gimple_call_fn(stmt)), BINDS_SUFFIX);
+    code = call(callee, arguments);
+  }
+  tree place = gimple_get_lhs(stmt);
+  if (!place || TREE_CODE(place) == SSA_NAME) return code;
+  return {arena_format(arena, "%s = %s", value(place).text, code.text), BINDS_CHOICE};
+}
+
+Code CWriter::fusion(const Fusion &fusion) {
+  auto operand = [&](int i, bool is_negated) {
+    return (is_negated ? code_prefix(arena, "-", value(fusion.operands[i])) : value(fusion.operands[i])).text;
+  };
+  return word(arena_format(arena, "fma(%s, %s, %s)", operand(0, fusion.negates_product), operand(1, false),
+                           operand(2, fusion.negates_addend)));
+}
+
+const char *name_of_value(Arena *arena, tree value) {
+  /* The arena may refuse by a jump, which would skip a destructor. */
+  char name[LONGEST_NAME + 1] = "";
+  if (INTEGRAL_TYPE_P(TREE_TYPE(value))) {
+    ScopedArena scratch;
+    CWriter writer(&scratch, {});
+    const char *text = writer.value(value).text;
+    if (writer.is_name && strlen(text) < sizeof name) memcpy(name, text, strlen(text));
+  }
+  return *name ? arena_format(arena, "%s", name) : nullptr;
+}

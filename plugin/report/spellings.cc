@@ -1,0 +1,165 @@
+/* Tells the core how the source has each site of a nest, for the text of its rewrite. */
+#include "plugin/report/spellings.h"
+#include "plugin/report/frames.h"
+#include "plugin/report/report.h"
+
+namespace {
+
+enum { MOST_EMPTY_BLOCKS = 8 };
+
+bool has_size(tree type) { return COMPLETE_TYPE_P(type) && int_size_in_bytes(type) > 0; }
+
+/* The rows of an array whose size only the run knows are flattened, as the IR has them. */
+Element element_of(Arena *arena, tree type) {
+  while (TREE_CODE(type) == ARRAY_TYPE && !has_size(type)) type = TREE_TYPE(type);
+  return has_size(type) ? Element{type_in_c(arena, type), static_cast<long>(int_size_in_bytes(type))}
+                        : Element{};
+}
+
+/* An array stands for the pointer to its first element. */
+tree decayed(tree object_type) {
+  return TREE_CODE(object_type) == ARRAY_TYPE ? TREE_TYPE(object_type) : object_type;
+}
+
+void describe_value(Arena *arena, tree value, Spelling *spelling) {
+  tree type = TREE_TYPE(value);
+  if (is_gimple_reg_type(type)) spelling->type = type_in_c(arena, type);
+  if (POINTER_TYPE_P(type)) spelling->target = element_of(arena, TREE_TYPE(type));
+}
+
+/* False for a reference that picks more than members and elements. */
+bool add_selectors(Arena *arena, tree reference, Spelling *spelling) {
+  tree_code code = TREE_CODE(reference);
+  if (!handled_component_p(reference)) {
+    bool is_object = code != MEM_REF;
+    if (is_object && TREE_CODE(TREE_TYPE(reference)) == ARRAY_TYPE) return true;
+    if (has_size(TREE_TYPE(reference))) spelling->element = element_of(arena, TREE_TYPE(reference));
+    return true;
+  }
+  if ((code != ARRAY_REF && code != COMPONENT_REF) ||
+      !add_selectors(arena, TREE_OPERAND(reference, 0), spelling))
+    return false;
+  tree field = TREE_OPERAND(reference, 1);
+  if (!spelling->element.type) {
+    if (code == ARRAY_REF && has_size(TREE_TYPE(reference)))
+      spelling->element = element_of(arena, TREE_TYPE(reference));
+    return code == ARRAY_REF;
+  }
+  Selector selector = code == ARRAY_REF
+                          ? Selector{nullptr, static_cast<long>(int_size_in_bytes(TREE_TYPE(reference)))}
+                          : Selector{is_shown_member(field) ? written_name(arena, field) : "",
+                                     static_cast<long>(int_byte_position(field))};
+  LIST_ADD_COPY(arena, &spelling->selectors, selector);
+  return selector.member || selector.bytes > 0;
+}
+
+int line_of(const gimple *stmt) {
+  return gimple_has_location(stmt) ? LOCATION_LINE(in_text(frames_at(gimple_location(stmt)).back().location))
+                                   : 0;
+}
+
+void describe_param(Arena *arena, tree value, Spelling *spelling) {
+  bool is_object = DECL_P(value) || TREE_CODE(value) == STRING_CST;
+  CWriter writer(arena, {});
+  Code code = writer.value(value);
+  if (is_object) {
+    spelling->target = element_of(arena, decayed(TREE_TYPE(value)));
+    if (TREE_CODE(TREE_TYPE(value)) != ARRAY_TYPE) code = code_prefix(arena, "&", code);
+  } else {
+    describe_value(arena, value, spelling);
+    if (TREE_CODE(TREE_TYPE(value)) == REFERENCE_TYPE && !lang_GNU_Fortran())
+      code = code_prefix(arena, "&", code);
+  }
+  if (writer.is_complete) spelling->code = code;
+  if (TREE_CODE(value) == SSA_NAME) spelling->line = line_of(SSA_NAME_DEF_STMT(value));
+}
+
+const char *test_of_cases(Arena *arena, gswitch *choice, basic_block arm, CWriter &writer) {
+  if (gimple_switch_default_bb(cfun, choice) == arm) return "";
+  Code index = writer.value(gimple_switch_index(choice));
+  Code all = {};
+  for (unsigned i = 1; i < gimple_switch_num_labels(choice); i++) {
+    tree label = gimple_switch_label(choice, i);
+    if (gimple_switch_label_bb(cfun, choice, i) != arm) continue;
+    Code test = code_binary(arena, index, CASE_HIGH(label) ? ">=" : "==", writer.value(CASE_LOW(label)));
+    if (CASE_HIGH(label))
+      test = code_binary(arena, test, "&&", code_binary(arena, index, "<=", writer.value(CASE_HIGH(label))));
+    all = all.text ? code_binary(arena, all, "||", test) : test;
+  }
+  return all.text;
+}
+
+void describe_opaque(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling) {
+  CWriter writer(arena, site.names);
+  basic_block block = gimple_bb(site.stmt);
+  if (auto *choice = dyn_cast<gswitch *>(site.stmt)) {
+    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++)
+      list_add(arena, &spelling->arms, test_of_cases(arena, choice, EDGE_SUCC(block, i)->dest, writer));
+    return;
+  }
+  auto fused = origin.fusions.find(site.stmt);
+  spelling->code = fused == origin.fusions.end() ? writer.statement(site.stmt) : writer.fusion(fused->second);
+  spelling->arms = list_of(arena, "that_throws");
+  if (tree result = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF)) describe_value(arena, result, spelling);
+}
+
+/* The variable that the name is, or is joined into, after the exit. Null if only other exits need it. */
+tree receiver_of(const Origin &origin, tree name, edge exit) {
+  tree receiver = NULL_TREE;
+  use_operand_p use;
+  imm_use_iterator uses;
+  FOR_EACH_IMM_USE_FAST (use, uses, name) {
+    gimple *user = USE_STMT(use);
+    edge way = gimple_code(user) == GIMPLE_PHI
+                   ? gimple_phi_arg_edge(as_a<gphi *>(user), PHI_ARG_INDEX_FROM_USE(use))
+                   : nullptr;
+    if (is_gimple_debug(user) || (way && way != exit && origin.contains(way->src)) ||
+        (!way && origin.contains(gimple_bb(user))))
+      continue;
+    if (!receiver || way == exit)
+      receiver = way == exit && SSA_NAME_VAR(gimple_phi_result(user)) ? gimple_phi_result(user) : name;
+  }
+  return receiver;
+}
+
+void describe_exit(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling) {
+  std::map<std::string, int> counts;
+  for (tree name : site.names) {
+    tree receiver = receiver_of(origin, name, site.exit);
+    const char *text = receiver ? written_name(arena, SSA_NAME_VAR(receiver)) : "";
+    if (receiver && !*text) text = "result";
+    if (receiver && counts[text]++) text = arena_format(arena, "%s%d", text, counts[text]);
+    list_add(arena, &spelling->names, text);
+  }
+  basic_block block = site.exit->dest;
+  for (int i = 0; block && i < MOST_EMPTY_BLOCKS && !spelling->line; i++) {
+    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at) && !spelling->line;
+         gsi_next_nondebug(&at))
+      spelling->line = line_of(gsi_stmt(at));
+    block = single_succ_p(block) && single_succ(block) != EXIT_BLOCK_PTR_FOR_FN(cfun) ? single_succ(block)
+                                                                                      : nullptr;
+  }
+}
+
+} // namespace
+
+Spelling spell_site(SourceFunction *function, const Attempt *attempt, const Stmt *stmt) {
+  Arena *arena = function->arena;
+  const Origin &origin = *static_cast<const Origin *>(attempt->origin);
+  const Site &site = origin.sites[stmt->site];
+  Spelling spelling = {};
+  if (stmt->kind == STMT_PARAM) describe_param(arena, site.value, &spelling);
+  if (stmt->kind == STMT_EXIT) describe_exit(arena, origin, site, &spelling);
+  if (stmt->kind == STMT_NOTE) spelling.code = {written_name(arena, SSA_NAME_VAR(site.value)), BINDS_SUFFIX};
+  if (stmt->kind == STMT_OPAQUE && site.stmt) describe_opaque(arena, origin, site, &spelling);
+  if (stmt->kind == STMT_OPAQUE && !site.stmt) spelling.code = code_operand(arena, 0);
+  if (stmt_is_access(stmt)) {
+    describe_value(arena, site.value, &spelling);
+    if (!add_selectors(arena, site.value, &spelling)) spelling.element = {};
+  }
+  return spelling;
+}
+
+const char *data_type_of(SourceFunction *function, const Attempt *attempt, int tag) {
+  return type_in_c(function->arena, static_cast<const Origin *>(attempt->origin)->data_types[tag]);
+}

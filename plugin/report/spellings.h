@@ -1,0 +1,38 @@
+/* Writes GIMPLE's operands and statements as C. */
+#ifndef LOOPSPLIT_SPELLINGS_H
+#define LOOPSPLIT_SPELLINGS_H
+
+#include "plugin/origin.h"
+
+/* c_text.cc */
+class CWriter {
+public:
+  /* `operands` are written as the places of an opaque statement's operands. */
+  CWriter(Arena *arena, std::vector<tree> operands) : arena(arena), operands(std::move(operands)) {}
+  Code value(tree operand);
+  /* What it computes, with the place that it stores to. */
+  Code statement(gimple *stmt);
+  Code fusion(const Fusion &fusion);
+  bool is_complete = true; /* It has met nothing that it cannot write. */
+  bool is_name = true;     /* Nor anything but the source's variables and their members. */
+
+private:
+  Arena *arena;
+  std::vector<tree> operands;
+  int steps = 0;
+  Code unknown();
+  Code name(tree name);
+  Code constant(tree constant);
+  Code member(tree reference);
+  Code dereference(tree reference);
+  Code call(const char *function, const std::vector<tree> &arguments);
+  Code operation(tree_code code, tree type, const std::vector<tree> &arguments);
+};
+
+const char *type_in_c(Arena *arena, tree type);
+/* Empty for what GCC has made up. */
+const char *written_name(Arena *arena, tree declaration);
+/* False for a base, and for a library's member that only holds others. */
+bool is_shown_member(tree field);
+
+#endif

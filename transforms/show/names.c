@@ -1,0 +1,69 @@
+/* Gives values short names, which are the source's where it has one. */
+#include "transforms/show/show.h"
+
+#include <string.h>
+
+static bool is_taken(const Shower *shower, const char *name) {
+  EACH_ITEM (const char, taken, shower->taken_names)
+    if (!strcmp(taken, name)) return true;
+  return false;
+}
+
+const char *take_name(Shower *shower, const char *words) {
+  char *stem = arena_format(shower->arena, "%s", words);
+  for (char *at = stem; *(at += identifier_length(at));) *at = '_';
+  bool ends_in_digit = strchr("0123456789", stem[strlen(stem) - 1]);
+  const char *name = stem;
+  for (int number = 2; is_taken(shower, name); number++)
+    name = arena_format(shower->arena, "%s%s%d", stem, ends_in_digit ? "_" : "", number);
+  list_add(shower->arena, &shower->taken_names, name);
+  return name;
+}
+
+void reserve_names_in(Shower *shower, const char *code) {
+  for (size_t length; *code; code += length ? length : 1)
+    if ((length = identifier_length(code)))
+      list_add(shower->arena, &shower->taken_names, arena_format(shower->arena, "%.*s", (int)length, code));
+}
+
+/* `mean_g` for `mean[g]`, and else null. */
+static const char *name_after_element(Arena *arena, const char *code) {
+  int array = (int)identifier_length(code);
+  int index = array && code[array] == '[' ? (int)identifier_length(code + array + 1) : 0;
+  return index && !strcmp(code + array + 1 + index, "]")
+             ? arena_format(arena, "%.*s_%.*s", array, code, index, code + array + 1)
+             : NULL;
+}
+
+const char *stem_of(Shower *shower, const Stmt *definition, const char *code) {
+  const char *name = definition->result->name;
+  const char *stem = arena_format(shower->arena, "%.*s", (int)strcspn(name, "."), name);
+  bool is_made_up = !is_identifier(stem) || !strcmp(stem, "t") || !strcmp(stem, "iftmp") || *stem == '_';
+  if (!is_made_up) return stem;
+  return name_after_element(shower->arena, code) ? name_after_element(shower->arena, code) : "v";
+}
+
+const char *stem_of_index(const Shower *shower, const Stmt *loop) {
+  if (facts_of(shower, loop)->index_name) return facts_of(shower, loop)->index_name;
+  switch (as_loop(loop)->role) {
+  case ROLE_SOURCE:
+  case ROLE_SHORT: return "i";
+  case ROLE_GROUPS:
+  case ROLE_PERIODS: return "g";
+  case ROLE_TILES:
+  case ROLE_STRIPS: return "t";
+  default: return "r";
+  }
+}
+
+const char *type_text(Shower *shower, Type type) {
+  if (type.kind == TYPE_DATA) return shower->function->data_type(shower->function, shower->attempt, type.tag);
+  if (type.kind == TYPE_POINTER) return "void *";
+  return integer_type_text(shower->arena, type, shower->nest->settings.pointer_bits);
+}
+
+const char *declaration(Shower *shower, const Symbol *symbol, const char *name) {
+  Arena *arena = shower->arena;
+  if (symbol->type.kind != TYPE_POINTER) return typed_name(arena, type_text(shower, symbol->type), name);
+  return typed_name(arena, target_of(shower, symbol).type, arena_format(arena, "*%s", name));
+}

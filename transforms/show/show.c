@@ -1,0 +1,76 @@
+#include "transforms/show/show.h"
+#include "transforms/measure/measure.h"
+
+const Spelling *spelling_of(Shower *shower, const Stmt *stmt) {
+  static const Spelling none;
+  if (stmt->site == NO_SITE) return &none;
+  if (!map_get2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1))) {
+    Spelling spelling = shower->function->spell(shower->function, shower->attempt, stmt);
+    map_put2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1),
+             arena_copy(shower->arena, &spelling, sizeof spelling));
+  }
+  return map_get2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1));
+}
+
+static const char *index_name_of(Shower *shower, const Stmt *loop) {
+  EACH_STMT (note, loop_body(loop))
+    if (note->kind == STMT_NOTE && expr_without_casts(note->operands[0]) == loop->result->expr &&
+        *spelling_of(shower, note)->code.text)
+      return spelling_of(shower, note)->code.text;
+  return NULL;
+}
+
+static void study_loops(Shower *shower) {
+  int index = 0;
+  EACH_NESTED (loop, &shower->nest->body) {
+    if (loop->kind != STMT_FOR) continue;
+    LoopFacts facts = {shower->attempt->parts.items[index++], version_of(loop), index_name_of(shower, loop),
+                       loop_is_fallback(loop)};
+    map_put(&shower->loops, loop, arena_copy(shower->arena, &facts, sizeof facts));
+  }
+}
+
+static const List *lasting_lines(Arena *lasting, const List *lines) {
+  List *kept = arena_take(lasting, sizeof *kept);
+  EACH_ITEM (ShownLine, line, *lines) {
+    ShownLine copy = *line;
+    copy.code = arena_format(lasting, "%s", line->code);
+    copy.note = arena_format(lasting, "%s", line->note);
+    if (line->version) copy.version = arena_format(lasting, "%s", line->version);
+    LIST_ADD_COPY(lasting, kept, copy);
+  }
+  return kept;
+}
+
+static void show(Shower *shower) {
+  study_loops(shower);
+  structure(shower);
+  order_versions(shower);
+  study_values(shower);
+  write_nest(shower);
+}
+
+const List *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt) {
+  Arena *arena = nest_arena(nest);
+  Map empty = map_new(arena);
+  Shower *shower = arena_take(function->arena, sizeof *shower);
+  *shower = (Shower){{arena, spell_symbol, spell_pointer, false},
+                     function,
+                     attempt,
+                     nest,
+                     arena,
+                     .spellings = empty,
+                     .loops = empty,
+                     .branches = empty,
+                     .values = empty,
+                     .positions = empty,
+                     .columns = empty};
+  jmp_buf too_big;
+  nest->pool.too_big = &too_big;
+  if (!setjmp(too_big))
+    show(shower);
+  else
+    shower->lines.count = 0;
+  nest->pool.too_big = NULL;
+  return shower->lines.count ? lasting_lines(function->lasting, &shower->lines) : NULL;
+}

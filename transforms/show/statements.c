@@ -1,0 +1,284 @@
+/* Writes the statements of the rearranged nest. */
+#include "transforms/show/show.h"
+
+#include <string.h>
+
+/* A longer value gets a line of its own.  */
+enum { LONGEST_INLINED = 72 };
+
+/* How much of a region is shown at first. */
+typedef enum {
+  SHOW_ALL,
+  SHOW_VERSIONS, /* Only the way to each version in it. */
+  SHOW_NOTHING
+} Detail;
+
+static void write_region(Shower *shower, const Region *region, Detail detail);
+
+static void write_scope(Shower *shower, const Region *region, Detail detail) {
+  int names = shower->taken_names.count;
+  shower->depth++;
+  write_region(shower, region, detail == SHOW_NOTHING ? SHOW_ALL : detail);
+  shower->depth--;
+  shower->taken_names.count = names;
+}
+
+/* Follows a line that ends in a brace. A body of one line then does without. */
+static void write_body(Shower *shower, ShownLine *head, const Region *region, Detail detail,
+                       bool needs_braces) {
+  int start = shower->lines.count;
+  write_scope(shower, region, detail);
+  const ShownLine *last = shower->lines.items[shower->lines.count - 1];
+  bool is_one_line = shower->lines.count == start + 1 && last->depth == head->depth + 1;
+  if (is_one_line && !needs_braces && detail != SHOW_NOTHING) {
+    head->code = arena_format(shower->arena, "%.*s", (int)strlen(head->code) - 2, head->code);
+    return;
+  }
+  add_line(shower, "", "}");
+  if (detail == SHOW_NOTHING) head->hides = shower->lines.count - start;
+}
+
+static const Part *part_at(const Shower *shower, const Stmt *busiest) {
+  return busiest && busiest->kind == STMT_FOR ? facts_of(shower, busiest)->part : NULL;
+}
+
+/* An obscure guard gets its claim as a note. */
+static ShownLine *write_test(Shower *shower, const char *keyword, const Test *test) {
+  Arena *arena = shower->arena;
+  const char *line = arena_format(arena, "%s (", keyword);
+  if (test->kind != TEST_ALL)
+    return add_line(shower, "", "%s%s) {", line, spell_condition(shower, test).text);
+  const char *claim = NULL;
+  EACH_ITEM (const Test, part, test->parts) {
+    shower->speller.is_obscure = false;
+    const char *text = code_within(arena, spell_condition(shower, part), BINDS_BITS);
+    const char *next_claim =
+        shower->speller.is_obscure && part->claim && !part->fails ? reason_claim(part->claim) : "";
+    if (claim && (strcmp(claim, next_claim) != 0 ||
+                  strlen(line) + strlen(text) > (size_t)room_in_line(shower) * 2 / 3)) {
+      add_line(shower, claim, "%s", line);
+      line = "";
+    }
+    line = arena_format(arena, "%s%s%s", line, !claim ? "" : *line ? " && " : "&& ", text);
+    claim = next_claim;
+  }
+  return add_line(shower, claim, "%s) {", line);
+}
+
+static void write_version(Shower *shower, ShownLine *head, const Region *arm, Detail detail) {
+  const Stmt *busiest = busiest_in(shower, arm);
+  bool is_single = detail == SHOW_NOTHING || !has_named_versions(shower, arm);
+  if (is_single) head->version = version_at(shower, busiest);
+  if (is_single && detail != SHOW_ALL) detail = SHOW_NOTHING, head->part = part_at(shower, busiest);
+  write_body(shower, head, arm, detail, true);
+}
+
+static void write_choice(Shower *shower, const Stmt *choice, Detail detail) {
+  EACH_ITEM (const Test, named, branch_of(shower, choice)->named_tests) {
+    *named->name = take_name(shower, *named->name);
+    add_line(shower, "", "bool %s = %s;", *named->name, spell_condition(shower, named->parts.items[0]).text);
+  }
+  write_version(shower, write_test(shower, "if", branch_of(shower, choice)->test), choice->regions, detail);
+  if (detail == SHOW_ALL) detail = SHOW_VERSIONS;
+  const Region *rest = &choice->regions[1];
+  for (; rest->first->kind == STMT_IF && branch_of(shower, rest->first)->is_link;
+       rest = &rest->first->regions[1]) {
+    shower->at = rest->first;
+    write_version(shower, write_test(shower, "else if", branch_of(shower, rest->first)->test),
+                  rest->first->regions, detail);
+  }
+  write_version(shower, add_line(shower, "", "else {"), rest, detail);
+}
+
+/* Returns its first line. */
+static ShownLine *write_branch(Shower *shower, const char *keyword, const Stmt *branch, Detail detail) {
+  const Region *other = &branch->regions[1];
+  ShownLine *head = write_test(shower, keyword, branch_of(shower, branch)->test);
+  write_body(shower, head, branch->regions, detail, other->first || *keyword != 'i');
+  if (!other->first) return head;
+  const char *start = detail == SHOW_NOTHING ? "" : "} ";
+  shower->lines.count -= detail != SHOW_NOTHING;
+  shower->at = other->first;
+  if (other->first == other->last && other->first->kind == STMT_IF &&
+      !branch_of(shower, other->first)->picks_version)
+    write_branch(shower, arena_format(shower->arena, "%selse if", start), other->first, detail);
+  else
+    write_body(shower, add_line(shower, "", "%selse {", start), other, detail, true);
+  return head;
+}
+
+static ShownLine *write_loop(Shower *shower, const Stmt *loop, Detail detail) {
+  Arena *arena = shower->arena;
+  int names = shower->taken_names.count;
+  const char *low = spell_value(shower, loop_low(loop)).text;
+  Code index = value_of(shower, loop)->code =
+      (Code){take_name(shower, stem_of_index(shower, loop)), BINDS_SUFFIX};
+  const char *test =
+      loop_is_counted(loop) ? code_binary(arena, index, "<", spell_value(shower, loop_high(loop))).text : "";
+  ShownLine *head = *test || value_of(shower, loop)->uses
+                        ? add_line(shower, "", "for (%s = %s;%s%s; %s++) {",
+                                   typed_name(arena, type_text(shower, loop_counter_type(loop)), index.text),
+                                   low, *test ? " " : "", test, index.text)
+                        : add_line(shower, "", "for (;;) {");
+  head->part = part_at(shower, loop);
+  write_body(shower, head, loop_body(loop), detail, false);
+  shower->taken_names.count = names;
+  return head;
+}
+
+/* Empty unless the statement's loops do little beside another in its region. */
+static const char *minor_work_of(Shower *shower, const Stmt *stmt) {
+  const Stmt *own = busiest_of(shower, stmt);
+  const Stmt *main_loop = own ? busiest_in(shower, stmt->region) : NULL;
+  if (own == main_loop || own->kind != STMT_FOR || main_loop->kind != STMT_FOR) return "";
+  if (*columns_filled_by(shower, stmt))
+    return arena_format(shower->arena, "fills %s", columns_filled_by(shower, stmt));
+  if (as_loop(own)->is.serves) return "set-up";
+  if (as_loop(own)->is.warm_up) return "the first iterations";
+  return as_loop(own)->role == ROLE_EDGE && loop_is(main_loop, TRAIT_MAIN) ? "an edge" : "";
+}
+
+static void write_compound(Shower *shower, const Stmt *stmt, Detail detail) {
+  const char *minor = minor_work_of(shower, stmt);
+  if (*minor) detail = SHOW_NOTHING;
+  if (stmt->kind == STMT_IF && branch_of(shower, stmt)->picks_version)
+    return write_choice(shower, stmt, detail);
+  ShownLine *head =
+      stmt->kind == STMT_IF ? write_branch(shower, "if", stmt, detail) : write_loop(shower, stmt, detail);
+  if (*minor) head->note = minor;
+}
+
+static void write_table(Shower *shower, const Stmt *table, Detail detail) {
+  const char *name = take_name(shower, "table");
+  value_of(shower, table)->code = (Code){name, BINDS_SUFFIX};
+  add_line(shower, "on the stack", "char %s[%ld];", name, as_table(table)->bytes);
+  shower->at = table->regions->first;
+  EACH_OF (const char, column, declare_columns(shower, table)) add_line(shower, "", "%s;", column);
+  write_region(shower, table->regions, detail);
+}
+
+static void write_break(Shower *shower, const Stmt *jump) {
+  const Stmt *block = jump->target->definition;
+  const Stmt *loop = enclosing_loop(jump);
+  Code *label = &value_of(shower, block)->code;
+  if (loop && landing_after(block) == landing_after(loop)) return (void)add_line(shower, "", "break;");
+  if (loop && landing_after(block) == landing_at_end(loop_body(loop)))
+    return (void)add_line(shower, "", "continue;");
+  if (!label->text)
+    label->text = shower->labels++ ? arena_format(shower->arena, "done%d", shower->labels) : "done";
+  add_line(shower, "", "goto %s;", label->text);
+}
+
+/* Null unless its first use is to be set, in its own region. It is then declared there. */
+static const Stmt *initial_set(const Stmt *var) {
+  for (const Stmt *at = var->next; at; at = at->next)
+    if (stmt_uses(at, STMT_SET, var->result) || stmt_uses(at, STMT_GET, var->result))
+      return at->kind == STMT_SET ? at : NULL;
+  return NULL;
+}
+
+static void write_set(Shower *shower, const Stmt *set) {
+  const Stmt *var = set->target->definition;
+  const char *name = var->region ? value_of(shower, var)->code.text : set->target->name;
+  const char *value = (var->region ? spell_value_for(shower, set->target, set->operands[0])
+                                   : spell_value(shower, set->operands[0]))
+                          .text;
+  if (var->region && initial_set(var) == set) name = declaration(shower, set->target, name);
+  if (strcmp(name, value) != 0) add_line(shower, "", "%s = %s;", name, value);
+}
+
+static void write_variable(Shower *shower, const Stmt *var) {
+  const char *name = take_name(shower, stem_of(shower, var, ""));
+  value_of(shower, var)->code = (Code){name, BINDS_SUFFIX};
+  if (!initial_set(var)) add_line(shower, "", "%s;", declaration(shower, var->result, name));
+}
+
+static void write_value(Shower *shower, const Stmt *stmt) {
+  Value *value = value_of(shower, stmt);
+  if (is_pure(stmt) && !value->uses) return;
+  Code code = value->code = spell_definition(shower, stmt);
+  if (value->may_inline && strlen(code.text) <= LONGEST_INLINED) return;
+  if (!value->uses) return (void)add_line(shower, "", "%s;", code.text);
+  value->code = (Code){take_name(shower, stem_of(shower, stmt, code.text)), BINDS_SUFFIX};
+  add_line(shower, "", "%s = %s;", declaration(shower, stmt->result, value->code.text), code.text);
+}
+
+/* A `switch`, or a statement with a handler. */
+static void write_opaque_arms(Shower *shower, const Stmt *opaque, Detail detail) {
+  const List *tests = &spelling_of(shower, opaque)->arms;
+  const Region *otherwise = NULL;
+  const char *start = "";
+  if (spelling_of(shower, opaque)->code.text) write_value(shower, opaque);
+  for (int i = 0; i < opaque->region_count; i++) {
+    Code test = {tests->items[i], BINDS_EITHER};
+    if (!*test.text) otherwise = &opaque->regions[i];
+    if (!*test.text) continue;
+    shower->at = opaque;
+    add_line(shower, "", "%sif (%s) {", start, spell_with_operands(shower, test, opaque).text);
+    write_scope(shower, &opaque->regions[i], detail);
+    start = "} else ";
+  }
+  if (otherwise) add_line(shower, "", "%s{", start), write_scope(shower, otherwise, detail);
+  add_line(shower, "", "}");
+}
+
+static void write_stmt(Shower *shower, Stmt *stmt, Detail detail) {
+  shower->at = stmt;
+  if (stmt->result) stmt->result->definition = stmt;
+  if (is_original_mark(stmt)) return (void)add_line(shower, "", "/* the original loop */");
+  switch (stmt->kind) {
+  case STMT_PARAM: return;
+  case STMT_VAR: return write_variable(shower, stmt);
+  case STMT_SET: return write_set(shower, stmt);
+  case STMT_STORE:
+    return (void)add_line(shower, "", "%s = %s;", spell_place(shower, stmt).text,
+                          spell_value(shower, stmt->operands[1]).text);
+  case STMT_FOR:
+  case STMT_IF: return write_compound(shower, stmt, detail);
+  case STMT_TABLE: return write_table(shower, stmt, detail);
+  case STMT_BREAK: return write_break(shower, stmt);
+  case STMT_EXIT:
+    return (void)add_line(shower, "leaves the nest", "goto line_%d;", spelling_of(shower, stmt)->line);
+  case STMT_BLOCK:
+    write_region(shower, stmt->regions, detail);
+    if (value_of(shower, stmt)->code.text) add_line(shower, "", "%s:;", value_of(shower, stmt)->code.text);
+    return;
+  default: return stmt->region_count ? write_opaque_arms(shower, stmt, detail) : write_value(shower, stmt);
+  }
+}
+
+static void write_region(Shower *shower, const Region *region, Detail detail) {
+  EACH_STMT (stmt, region) write_stmt(shower, stmt, detail);
+}
+
+/* What is more than a name or a member is computed once, before the nest. */
+static void write_params(Shower *shower) {
+  List computed = {0};
+  List names = {0};
+  EACH_ITEM (Symbol, result, shower->results) reserve_names_in(shower, result->name);
+  reserve_names_in(shower, "min max abs apart");
+  EACH_STMT (param, &shower->nest->body) {
+    if (param->kind != STMT_PARAM || !value_of(shower, param)->uses) continue;
+    Code code = spelling_of(shower, param)->code;
+    bool is_plain = code.text && code.binding >= BINDS_PREFIX;
+    EACH_ITEM (const char, name, names) is_plain = is_plain && strcmp(name, code.text) != 0;
+    if (code.text) reserve_names_in(shower, code.text);
+    if (is_plain) value_of(shower, param)->code = code;
+    list_add(shower->arena, is_plain ? &names : &computed, is_plain ? (const void *)code.text : param);
+  }
+  EACH_ITEM (const Stmt, param, computed) {
+    const Spelling *spelling = spelling_of(shower, param);
+    const char *name = take_name(shower, stem_of(shower, param, ""));
+    const char *note =
+        spelling->line ? arena_format(shower->arena, "from line %d", spelling->line) : "from before the loop";
+    value_of(shower, param)->code = (Code){name, BINDS_SUFFIX};
+    add_line(shower, note, "%s;",
+             joined(shower->arena, declaration(shower, param->result, name), " = ",
+                    spelling->code.text ? spelling->code.text : "..."));
+  }
+}
+
+void write_nest(Shower *shower) {
+  write_params(shower);
+  write_region(shower, &shower->nest->body, SHOW_ALL);
+}
