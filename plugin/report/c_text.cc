@@ -8,10 +8,22 @@ enum { MOST_OPERATIONS = 12, LONGEST_NAME = 39, LONGEST_STRING = 24 };
 
 Code word(const char *text) { return {text, BINDS_SUFFIX}; }
 
-bool is_reference(tree pointer) { return TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE; }
+/* Its name stands for the object, and not for the address. */
+bool is_reference(tree pointer) {
+  tree type = TREE_TYPE(pointer);
+  return (TREE_CODE(type) == REFERENCE_TYPE || (POINTER_TYPE_P(type) && lang_GNU_Fortran())) &&
+         TREE_CODE(TREE_TYPE(type)) != ARRAY_TYPE;
+}
 
-bool is_plain_dereference(tree value) {
-  return TREE_CODE(value) == MEM_REF && integer_zerop(TREE_OPERAND(value, 1));
+Code pointed_to(Arena *arena, Code pointer) {
+  return *pointer.text == '&' && pointer.binding == BINDS_PREFIX ? word(pointer.text + 1)
+                                                                 : code_prefix(arena, "*", pointer);
+}
+
+bool wraps(tree_code code, tree type) {
+  return TREE_CODE(type) == INTEGER_TYPE && TYPE_UNSIGNED(type) &&
+         (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == LSHIFT_EXPR ||
+          code == NEGATE_EXPR || code == BIT_NOT_EXPR);
 }
 
 /* Such names are a library's. */
@@ -88,6 +100,26 @@ bool is_shown_member(tree field) {
          !(is_reserved(IDENTIFIER_POINTER(DECL_NAME(field))) && AGGREGATE_TYPE_P(TREE_TYPE(field)));
 }
 
+bool find_members(tree dereference, std::vector<tree> *fields) {
+  tree wanted = TREE_TYPE(dereference);
+  tree type = TREE_TYPE(TREE_TYPE(TREE_OPERAND(dereference, 0)));
+  HOST_WIDE_INT offset = int_cst_value(TREE_OPERAND(dereference, 1));
+  while (offset || !types_compatible_p(type, wanted)) {
+    tree found = NULL_TREE;
+    for (tree field = TREE_CODE(type) == RECORD_TYPE ? TYPE_FIELDS(type) : NULL_TREE; field;
+         field = DECL_CHAIN(field))
+      if (TREE_CODE(field) == FIELD_DECL && !DECL_BIT_FIELD(field) &&
+          tree_fits_shwi_p(byte_position(field)) && int_byte_position(field) <= offset && DECL_SIZE(field) &&
+          !integer_zerop(DECL_SIZE(field)))
+        found = field;
+    if (!found) return false;
+    fields->push_back(found);
+    offset -= int_byte_position(found);
+    type = TREE_TYPE(found);
+  }
+  return true;
+}
+
 const char *type_in_c(Arena *arena, tree type) {
   if (POINTER_TYPE_P(type)) return typed_name(arena, type_in_c(arena, TREE_TYPE(type)), "*");
   if (INTEGRAL_TYPE_P(type))
@@ -114,7 +146,7 @@ Code CWriter::name(tree name) {
   bool is_computed = definition && is_gimple_assign(definition) && steps++ < MOST_OPERATIONS;
   if (*written && !(is_reserved(written) && is_computed)) {
     is_name &= !is_reserved(written);
-    return word(written);
+    return definition && is_reference(name) ? code_prefix(arena, "&", word(written)) : word(written);
   }
   if (DECL_P(name))
     return is_name = false, word(DECL_NAME(name) ? printed(arena, DECL_NAME(name)) : "temporary");
@@ -134,29 +166,29 @@ Code CWriter::constant(tree constant) {
   return {text, *text == '-' ? BINDS_PREFIX : BINDS_SUFFIX};
 }
 
-Code CWriter::member(tree reference) {
-  const char *field = written_name(arena, TREE_OPERAND(reference, 1));
-  is_name &= *field && !is_reserved(field) && !lang_GNU_Fortran();
-  tree object = TREE_OPERAND(reference, 0);
-  while (TREE_CODE(object) == COMPONENT_REF && !is_shown_member(TREE_OPERAND(object, 1)))
-    object = TREE_OPERAND(object, 0);
-  if (!*field) return value(object);
-  tree pointer = is_plain_dereference(object) && TREE_CODE(TREE_OPERAND(object, 0)) != ADDR_EXPR
-                     ? TREE_OPERAND(object, 0)
-                     : NULL_TREE;
-  const char *owner = code_within(arena, value(pointer ? pointer : object), BINDS_SUFFIX);
-  if (!strcmp(owner, "this")) return word(field);
-  return word(arena_format(arena, "%s%s%s", owner, pointer && !is_reference(pointer) ? "->" : ".", field));
+Code CWriter::member(Code object, tree field) {
+  const char *name = written_name(arena, field);
+  if (!is_shown_member(field) || !*name) return object;
+  is_name &= !is_reserved(name) && !lang_GNU_Fortran();
+  if (!strcmp(object.text, "*this")) return word(name);
+  bool has_arrow = *object.text == '*' && object.binding == BINDS_PREFIX && !strchr("*(", object.text[1]);
+  return word(arena_format(arena, "%s%s%s",
+                           has_arrow ? object.text + 1 : code_within(arena, object, BINDS_SUFFIX),
+                           has_arrow ? "->" : ".", name));
 }
 
 Code CWriter::dereference(tree reference) {
   tree pointer = TREE_OPERAND(reference, 0);
   tree type = TREE_TYPE(reference);
   tree target = TREE_TYPE(TREE_TYPE(pointer));
-  if (is_plain_dereference(reference) && types_compatible_p(type, target)) {
-    if (TREE_CODE(pointer) == ADDR_EXPR) return value(TREE_OPERAND(pointer, 0));
-    return is_reference(pointer) || lang_GNU_Fortran() ? value(pointer)
-                                                       : code_prefix(arena, "*", value(pointer));
+  std::vector<tree> fields;
+  if (find_members(reference, &fields)) {
+    bool decays = TREE_CODE(target) == ARRAY_TYPE &&
+                  (TREE_CODE(pointer) == ADDR_EXPR || TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE ||
+                   lang_GNU_Fortran());
+    Code object = decays ? value(pointer) : pointed_to(arena, value(pointer));
+    for (tree field : fields) object = member(object, field);
+    return object;
   }
   is_name = false;
   HOST_WIDE_INT offset = int_cst_value(TREE_OPERAND(reference, 1));
@@ -181,6 +213,11 @@ Code CWriter::call(const char *function, const std::vector<tree> &arguments) {
 }
 
 Code CWriter::operation(tree_code code, tree type, const std::vector<tree> &arguments) {
+  Code exact = unwrapped_operation(code, type, arguments);
+  return wraps(code, type) ? word(arena_format(arena, "u%d(%s)", TYPE_PRECISION(type), exact.text)) : exact;
+}
+
+Code CWriter::unwrapped_operation(tree_code code, tree type, const std::vector<tree> &arguments) {
   is_name = false;
   if (sign_of(code)) return code_binary(arena, value(arguments[0]), sign_of(code), value(arguments[1]));
   auto cast = [&](Code operand) {
@@ -219,7 +256,7 @@ Code CWriter::value(tree operand) {
   if (TREE_CODE(operand) == SSA_NAME || DECL_P(operand)) return name(operand);
   if (CONSTANT_CLASS_P(operand)) return constant(operand);
   switch (TREE_CODE(operand)) {
-  case COMPONENT_REF: return member(operand);
+  case COMPONENT_REF: return member(value(TREE_OPERAND(operand, 0)), TREE_OPERAND(operand, 1));
   case MEM_REF: return dereference(operand);
   case ARRAY_REF: {
     const char *array = code_within(arena, value(TREE_OPERAND(operand, 0)), BINDS_SUFFIX);

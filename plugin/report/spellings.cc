@@ -27,30 +27,37 @@ void describe_value(Arena *arena, tree value, Spelling *spelling) {
   if (POINTER_TYPE_P(type)) spelling->target = element_of(arena, TREE_TYPE(type));
 }
 
+void add_member(Arena *arena, tree field, Spelling *spelling) {
+  Selector member = {is_shown_member(field) ? written_name(arena, field) : "",
+                     static_cast<long>(int_byte_position(field))};
+  LIST_ADD_COPY(arena, &spelling->selectors, member);
+}
+
 /* False for a reference that picks more than members and elements. */
 bool add_selectors(Arena *arena, tree reference, Spelling *spelling) {
   tree_code code = TREE_CODE(reference);
+  tree type = TREE_TYPE(reference);
   if (!handled_component_p(reference)) {
-    bool is_object = code != MEM_REF;
-    if (is_object && TREE_CODE(TREE_TYPE(reference)) == ARRAY_TYPE) return true;
-    if (has_size(TREE_TYPE(reference))) spelling->element = element_of(arena, TREE_TYPE(reference));
+    std::vector<tree> fields;
+    if (code == MEM_REF && find_members(reference, &fields) && !fields.empty()) {
+      type = TREE_TYPE(TREE_TYPE(TREE_OPERAND(reference, 0)));
+      for (tree field : fields) add_member(arena, field, spelling);
+    }
+    if (has_size(type) && (code == MEM_REF || TREE_CODE(type) != ARRAY_TYPE))
+      spelling->element = element_of(arena, type);
     return true;
   }
   if ((code != ARRAY_REF && code != COMPONENT_REF) ||
       !add_selectors(arena, TREE_OPERAND(reference, 0), spelling))
     return false;
-  tree field = TREE_OPERAND(reference, 1);
   if (!spelling->element.type) {
-    if (code == ARRAY_REF && has_size(TREE_TYPE(reference)))
-      spelling->element = element_of(arena, TREE_TYPE(reference));
+    if (code == ARRAY_REF && has_size(type)) spelling->element = element_of(arena, type);
     return code == ARRAY_REF;
   }
-  Selector selector = code == ARRAY_REF
-                          ? Selector{nullptr, static_cast<long>(int_size_in_bytes(TREE_TYPE(reference)))}
-                          : Selector{is_shown_member(field) ? written_name(arena, field) : "",
-                                     static_cast<long>(int_byte_position(field))};
-  LIST_ADD_COPY(arena, &spelling->selectors, selector);
-  return selector.member || selector.bytes > 0;
+  if (code == COMPONENT_REF) return add_member(arena, TREE_OPERAND(reference, 1), spelling), true;
+  Selector subscript = {nullptr, static_cast<long>(int_size_in_bytes(type))};
+  LIST_ADD_COPY(arena, &spelling->selectors, subscript);
+  return subscript.bytes > 0;
 }
 
 int line_of(const gimple *stmt) {
@@ -67,8 +74,6 @@ void describe_param(Arena *arena, tree value, Spelling *spelling) {
     if (TREE_CODE(TREE_TYPE(value)) != ARRAY_TYPE) code = code_prefix(arena, "&", code);
   } else {
     describe_value(arena, value, spelling);
-    if (TREE_CODE(TREE_TYPE(value)) == REFERENCE_TYPE && !lang_GNU_Fortran())
-      code = code_prefix(arena, "&", code);
   }
   if (writer.is_complete) spelling->code = code;
   if (TREE_CODE(value) == SSA_NAME) spelling->line = line_of(SSA_NAME_DEF_STMT(value));

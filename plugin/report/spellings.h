@@ -23,9 +23,10 @@ private:
   Code unknown();
   Code name(tree name);
   Code constant(tree constant);
-  Code member(tree reference);
+  Code member(Code object, tree field);
   Code dereference(tree reference);
   Code call(const char *function, const std::vector<tree> &arguments);
+  Code unwrapped_operation(tree_code code, tree type, const std::vector<tree> &arguments);
   Code operation(tree_code code, tree type, const std::vector<tree> &arguments);
 };
 
@@ -34,5 +35,8 @@ const char *type_in_c(Arena *arena, tree type);
 const char *written_name(Arena *arena, tree declaration);
 /* False for a base, and for a library's member that only holds others. */
 bool is_shown_member(tree field);
+
+/* GCC writes a member as an offset from the pointer to its object. This finds the way down to it again. */
+bool find_members(tree dereference, std::vector<tree> *fields);
 
 #endif

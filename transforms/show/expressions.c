@@ -3,23 +3,31 @@
 
 #include <stdlib.h>
 
-enum { LEAST_HEXADECIMAL_BITS = 16, LARGEST_PLAIN_BITS = 30 };
+enum { LEAST_HEXADECIMAL_BITS = 16, LARGEST_PLAIN_BITS = 30, LARGEST_DECIMAL_BITS = 31 };
+
+static bool is_address(const Expr *e) {
+  int pointers = 0;
+  EACH_FACTOR (atom, e) pointers += atom->type.kind == TYPE_POINTER;
+  return pointers == 1 && pointer_in(e);
+}
 
 static const Expr *plain_atom(void *context, const Atom *atom, const Expr *const *args) {
   (void)context;
-  bool is_needless = atom->op == OP_ADDRESS || (atom->op == OP_EXACT && atom->type.bits > 1) ||
-                     (atom->op == OP_WRAP && atom->type.kind == TYPE_POINTER);
+  bool wraps_address =
+      atom->op == OP_WRAP && is_address(args[0]) && pointer_in(args[0])->type.bits == atom->type.bits;
+  bool is_needless = atom->op == OP_ADDRESS || (atom->op == OP_EXACT && atom->type.bits > 1) || wraps_address;
   return is_needless ? args[0] : atom_rebuild(atom, args);
 }
 
 const Expr *expr_plain(const Expr *e) { return expr_rewrite(e, plain_atom, NULL); }
 
-/* Without its sign. Large powers of two and their masks are hexadecimal. */
+/* Without its sign. Huge numbers, large powers of two and their masks are hexadecimal. */
 static Code spell_number(Speller *speller, Number number) {
   mpz_t size;
   mpz_roinit_n(size, mpz_limbs_read(number), (mp_size_t)mpz_size(number));
   size_t bits = mpz_sizeinbase(size, 2);
-  bool is_round = bits >= LEAST_HEXADECIMAL_BITS && (mpz_popcount(size) == 1 || mpz_popcount(size) == bits);
+  bool is_round = bits > LARGEST_DECIMAL_BITS ||
+                  (bits >= LEAST_HEXADECIMAL_BITS && (mpz_popcount(size) == 1 || mpz_popcount(size) == bits));
   speller->is_obscure |= bits > LARGEST_PLAIN_BITS;
   const char *digits = mpz_get_str(arena_take(speller->arena, bits + 2), is_round ? 16 : 10, size);
   return (Code){is_round ? arena_format(speller->arena, "0x%s", digits) : digits, BINDS_SUFFIX};
@@ -118,15 +126,9 @@ static Code spell_term(Speller *speller, Term term) {
   return product;
 }
 
-static int pointer_count(const Expr *e) {
-  int count = 0;
-  EACH_FACTOR (atom, e) count += atom->type.kind == TYPE_POINTER;
-  return count;
-}
-
 Code spell(Speller *speller, const Expr *e) {
   if (!e->count) return (Code){"0", BINDS_SUFFIX};
-  if (pointer_in(e) && pointer_count(e) == 1) return speller->pointer(speller, e);
+  if (is_address(e)) return speller->pointer(speller, e);
   const Term **terms = arena_take(speller->arena, e->count * sizeof *terms);
   for (int i = 0; i < e->count; i++) terms[i] = &e->terms[i];
   qsort(terms, e->count, sizeof *terms, compare_terms);

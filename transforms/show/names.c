@@ -26,13 +26,16 @@ void reserve_names_in(Shower *shower, const char *code) {
       list_add(shower->arena, &shower->taken_names, arena_format(shower->arena, "%.*s", (int)length, code));
 }
 
-/* `mean_g` for `mean[g]`, and else null. */
-static const char *name_after_element(Arena *arena, const char *code) {
-  int array = (int)identifier_length(code);
-  int index = array && code[array] == '[' ? (int)identifier_length(code + array + 1) : 0;
-  return index && !strcmp(code + array + 1 + index, "]")
-             ? arena_format(arena, "%.*s_%.*s", array, code, index, code + array + 1)
-             : NULL;
+/* `mean_g` for `mean[g]`, `x_value` for `x[i + 1]` and `width` for `p->width`. Or null. */
+static const char *name_after_place(Arena *arena, const char *place) {
+  const char *last = place + strlen(place);
+  while (last > place && identifier_length(last - 1)) last--;
+  if (is_identifier(last) && *last != '_') return last;
+  int array = (int)identifier_length(place);
+  if (!array || place[array] != '[') return NULL;
+  const char *index = arena_format(arena, "%.*s", (int)strlen(place) - array - 2, place + array + 1);
+  return arena_format(arena, "%.*s_%s", array, place,
+                      *index && !index[identifier_length(index)] ? index : "value");
 }
 
 const char *stem_of(Shower *shower, const Stmt *definition, const char *code) {
@@ -40,7 +43,8 @@ const char *stem_of(Shower *shower, const Stmt *definition, const char *code) {
   const char *stem = arena_format(shower->arena, "%.*s", (int)strcspn(name, "."), name);
   bool is_made_up = !is_identifier(stem) || !strcmp(stem, "t") || !strcmp(stem, "iftmp") || *stem == '_';
   if (!is_made_up) return stem;
-  return name_after_element(shower->arena, code) ? name_after_element(shower->arena, code) : "v";
+  const char *borrowed = definition->kind == STMT_LOAD ? name_after_place(shower->arena, code) : NULL;
+  return borrowed ? borrowed : "v";
 }
 
 const char *stem_of_index(const Shower *shower, const Stmt *loop) {

@@ -73,6 +73,14 @@ static void write_version(Shower *shower, ShownLine *head, const Region *arm, De
   write_body(shower, head, arm, detail, true);
 }
 
+/* True if the arm is only another choice, which can follow as `else if`. */
+static bool goes_on_choosing(const Shower *shower, const Region *arm) {
+  const Branch *branch =
+      arm->first == arm->last && arm->first->kind == STMT_IF ? branch_of(shower, arm->first) : NULL;
+  return branch && (branch->is_link ||
+                    (branch->picks_version && !branch->named_tests.count && has_named_versions(shower, arm)));
+}
+
 static void write_choice(Shower *shower, const Stmt *choice, Detail detail) {
   EACH_ITEM (const Test, named, branch_of(shower, choice)->named_tests) {
     *named->name = take_name(shower, *named->name);
@@ -80,14 +88,26 @@ static void write_choice(Shower *shower, const Stmt *choice, Detail detail) {
   }
   write_version(shower, write_test(shower, "if", branch_of(shower, choice)->test), choice->regions, detail);
   if (detail == SHOW_ALL) detail = SHOW_VERSIONS;
-  const Region *rest = &choice->regions[1];
-  for (; rest->first->kind == STMT_IF && branch_of(shower, rest->first)->is_link;
-       rest = &rest->first->regions[1]) {
-    shower->at = rest->first;
-    write_version(shower, write_test(shower, "else if", branch_of(shower, rest->first)->test),
-                  rest->first->regions, detail);
+  while (goes_on_choosing(shower, &choice->regions[1])) {
+    shower->at = choice = choice->regions[1].first;
+    write_version(shower, write_test(shower, "else if", branch_of(shower, choice)->test), choice->regions,
+                  detail);
   }
-  write_version(shower, add_line(shower, "", "else {"), rest, detail);
+  write_version(shower, add_line(shower, "", "else {"), &choice->regions[1], detail);
+}
+
+/* The set that is the only line of the arm, or null. */
+static const Stmt *sole_set(const Shower *shower, const Region *arm) {
+  EACH_STMT (stmt, arm)
+    if (stmt->next ? !is_pure(stmt) || !value_of(shower, stmt)->may_inline : stmt->kind != STMT_SET)
+      return NULL;
+  return arm->last;
+}
+
+static bool is_selection(const Shower *shower, const Stmt *stmt) {
+  const Stmt *first = stmt->kind == STMT_IF ? sole_set(shower, &stmt->regions[0]) : NULL;
+  const Stmt *second = first ? sole_set(shower, &stmt->regions[1]) : NULL;
+  return second && first->target == second->target;
 }
 
 /* Returns its first line. */
@@ -170,27 +190,44 @@ static void write_break(Shower *shower, const Stmt *jump) {
 }
 
 /* Null unless its first use is to be set, in its own region. It is then declared there. */
-static const Stmt *initial_set(const Stmt *var) {
+static const Stmt *initial_set(const Shower *shower, const Stmt *var) {
   for (const Stmt *at = var->next; at; at = at->next)
     if (stmt_uses(at, STMT_SET, var->result) || stmt_uses(at, STMT_GET, var->result))
-      return at->kind == STMT_SET ? at : NULL;
+      return at->kind == STMT_SET || (is_selection(shower, at) && at->regions->last->target == var->result)
+                 ? at
+                 : NULL;
   return NULL;
 }
 
-static void write_set(Shower *shower, const Stmt *set) {
-  const Stmt *var = set->target->definition;
-  const char *name = var->region ? value_of(shower, var)->code.text : set->target->name;
-  const char *value = (var->region ? spell_value_for(shower, set->target, set->operands[0])
-                                   : spell_value(shower, set->operands[0]))
-                          .text;
-  if (var->region && initial_set(var) == set) name = declaration(shower, set->target, name);
-  if (strcmp(name, value) != 0) add_line(shower, "", "%s = %s;", name, value);
+static Code spell_set_value(Shower *shower, const Stmt *set) {
+  bool is_result = list_has(&shower->results, set->target);
+  return is_result ? spell_value(shower, set->operands[0])
+                   : spell_value_for(shower, set->target, set->operands[0]);
+}
+
+static void write_assignment(Shower *shower, const Stmt *stmt, const Symbol *target, Code value) {
+  bool is_result = list_has(&shower->results, target);
+  const char *name = is_result ? target->name : value_of(shower, target->definition)->code.text;
+  if (!is_result && initial_set(shower, target->definition) == stmt) name = declaration(shower, target, name);
+  if (strcmp(name, value.text) != 0) add_line(shower, "", "%s = %s;", name, value.text);
+}
+
+static void write_selection(Shower *shower, const Stmt *branch) {
+  Code test = spell_condition(shower, branch_of(shower, branch)->test);
+  Code ways[2];
+  for (int i = 0; i < 2; i++) {
+    EACH_STMT (stmt, &branch->regions[i])
+      if (stmt->result) stmt->result->definition = stmt;
+    ways[i] = spell_set_value(shower, branch->regions[i].last);
+  }
+  write_assignment(shower, branch, branch->regions->last->target,
+                   code_choice(shower->arena, test, ways[0], ways[1]));
 }
 
 static void write_variable(Shower *shower, const Stmt *var) {
   const char *name = take_name(shower, stem_of(shower, var, ""));
   value_of(shower, var)->code = (Code){name, BINDS_SUFFIX};
-  if (!initial_set(var)) add_line(shower, "", "%s;", declaration(shower, var->result, name));
+  if (!initial_set(shower, var)) add_line(shower, "", "%s;", declaration(shower, var->result, name));
 }
 
 static void write_value(Shower *shower, const Stmt *stmt) {
@@ -226,10 +263,11 @@ static void write_stmt(Shower *shower, Stmt *stmt, Detail detail) {
   shower->at = stmt;
   if (stmt->result) stmt->result->definition = stmt;
   if (is_original_mark(stmt)) return (void)add_line(shower, "", "/* the original loop */");
+  if (is_selection(shower, stmt)) return write_selection(shower, stmt);
   switch (stmt->kind) {
   case STMT_PARAM: return;
   case STMT_VAR: return write_variable(shower, stmt);
-  case STMT_SET: return write_set(shower, stmt);
+  case STMT_SET: return write_assignment(shower, stmt, stmt->target, spell_set_value(shower, stmt));
   case STMT_STORE:
     return (void)add_line(shower, "", "%s = %s;", spell_place(shower, stmt).text,
                           spell_value(shower, stmt->operands[1]).text);

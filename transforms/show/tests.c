@@ -47,9 +47,24 @@ static void add_part(Shower *shower, Test *compound, const Test *part) {
   compound->parts = parts;
 }
 
+static const Test *compound_of(Shower *shower, bool needs_all, const List *parts);
+
+/* Less the alternatives that another part of the whole rules out. */
+static const Test *narrowed(Shower *shower, const Test *choice, const Test *whole) {
+  List open = {0};
+  EACH_ITEM (const Test, way, choice->parts)
+    if (is_compound(way) || !implies(whole, test_not(shower, way))) list_add(shower->arena, &open, way);
+  return open.count && open.count < choice->parts.count ? compound_of(shower, false, &open) : choice;
+}
+
 static const Test *compound_of(Shower *shower, bool needs_all, const List *parts) {
   Test *compound = new_test(shower, (Test){.kind = needs_all ? TEST_ALL : TEST_ANY});
-  EACH_ITEM (const Test, part, *parts) add_part(shower, compound, part);
+  Test whole = {compound->kind, .parts = *parts};
+  EACH_ITEM (const Test, part, *parts) {
+    List inner = part->kind == compound->kind ? part->parts : list_of(shower->arena, part);
+    EACH_ITEM (const Test, each, inner)
+      add_part(shower, compound, needs_all && each->kind == TEST_ANY ? narrowed(shower, each, &whole) : each);
+  }
   return compound->parts.count == 1 ? compound->parts.items[0] : compound;
 }
 
