@@ -20,6 +20,38 @@ void place(const char *plugin, opt_pass *pass, pass_positioning_ops position, co
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
 }
 
+/* The configure options that tell a GCC's target, vendor and layout of data. Those with a path are left out,
+   since they change when a compiler is moved, and so is the number of the vendor's package. */
+std::string lasting_options(const plugin_gcc_version *gcc) {
+  std::string all = gcc->configuration_arguments;
+  std::string kept;
+  for (size_t start = all.find(" --"), end; start != std::string::npos; start = end) {
+    end = all.find(" --", start + 1);
+    std::string option = all.substr(start, end - start);
+    if (option.find("pkgversion=") != std::string::npos)
+      option = option.substr(0, option.find_first_of("0123456789"));
+    if (option.find('/') == std::string::npos) kept += option;
+  }
+  return kept;
+}
+
+bool is_same_release(const plugin_gcc_version *running) {
+  return !strcmp(running->basever, gcc_version.basever) && !strcmp(running->datestamp, gcc_version.datestamp);
+}
+
+bool is_built_for(const plugin_gcc_version *running) {
+  return is_same_release(running) && lasting_options(running) == lasting_options(&gcc_version);
+}
+
+void refuse(const plugin_gcc_version *running) {
+  error("loopsplit: this plugin was built for GCC %s (%s), but the compiler is GCC %s (%s)%s; install the "
+        "package %<loopsplit-gcc-%d%> (a cross compiler adds its target to that name), or build the plugin "
+        "with %<--with-gcc%>",
+        gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp,
+        is_same_release(running) ? " with another target, vendor or configuration" : "",
+        atoi(running->basever));
+}
+
 /* Others have rules of their own for exceptions and stacks, and lack built-ins that a rewrite calls. */
 bool knows_language() {
   return lang_GNU_C() || lang_GNU_CXX() || lang_GNU_OBJC() || lang_GNU_Fortran() ||
@@ -61,14 +93,12 @@ void leave_function(void *, void *) {
 
 } // namespace
 
+/* With no `plugin`, packaging/loader.c asks whether this build would accept the compiler. */
 __attribute__((visibility("default"))) int plugin_init(plugin_name_args *plugin,
                                                        plugin_gcc_version *running) {
-  /* GCC's own check also compares configure options, which relocated compilers change. */
-  if (strcmp(running->basever, gcc_version.basever) != 0 ||
-      strcmp(running->datestamp, gcc_version.datestamp) != 0) {
-    error("loopsplit: this plugin was built for GCC %s (%s), but the compiler is GCC %s (%s); rebuild it "
-          "with %<--with-gcc%>",
-          gcc_version.basever, gcc_version.datestamp, running->basever, running->datestamp);
+  if (!plugin) return !is_built_for(running);
+  if (!is_built_for(running)) {
+    refuse(running);
     return 1;
   }
   if (!read_arguments(plugin)) return 1;
