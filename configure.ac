@@ -1,7 +1,8 @@
-AC_INIT([loopsplit], [1.0.0])
+AC_INIT([loopsplit], [1.1.0])
 AC_CONFIG_SRCDIR([plugin/plugin.cc])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portability])
+dnl packaging/install.am overrides `uninstall`.
+AM_INIT_AUTOMAKE([foreign subdir-objects dejagnu tar-ustar -Wall -Wno-portability -Wno-override])
 AM_SILENT_RULES([yes])
 
 dnl GCC's headers are large, and the glue is not where time goes.
@@ -29,8 +30,12 @@ plugin_package=gcc-$GCC_MAJOR-plugin-dev
 AS_IF([test "${GCC_MACHINE%%-*}" != "$(uname -m)"], [plugin_package=$plugin_package-$GCC_MACHINE])
 AS_IF([test ! -f "$GCC_PLUGIN_DIR/include/gcc-plugin.h"],
       [AC_MSG_ERROR([gcc-plugin.h is missing; install $plugin_package (Debian, Ubuntu) or gcc-plugin-devel (Fedora)])])
+GCC_PLUGIN_DIR=$(cd "$GCC_PLUGIN_DIR" && pwd -P)
+dnl The sum tells apart two compilers of one version and target, and stays when one is upgraded in place.
+GCC_NAME=gcc-$GCC_MAJOR-$GCC_MACHINE-$(echo "$GCC_PLUGIN_DIR" | cksum | cut -d' ' -f1)
 AC_CHECK_HEADER([gmp.h], [], [AC_MSG_ERROR([gmp.h is missing; install libgmp-dev (Debian, Ubuntu) or gmp-devel (Fedora)])])
 AC_SEARCH_LIBS([log], [m])
+AC_SEARCH_LIBS([dladdr], [dl])
 AC_SEARCH_LIBS([__gmpz_roinit_n], [gmp], [], [AC_MSG_ERROR([GMP 6 or later is missing; install libgmp-dev])])
 
 AC_LANG_PUSH([C++])
@@ -50,6 +55,7 @@ AC_ARG_VAR([EMULATOR], [the command that runs a cross compiler's test programs, 
 AC_SUBST([TARGET_GCC])
 AC_SUBST([GCC_MAJOR])
 AC_SUBST([GCC_MACHINE])
+AC_SUBST([GCC_NAME])
 AC_SUBST([GCC_PLUGIN_DIR])
 AC_SUBST([WARNINGS])
 AC_CONFIG_FILES([Makefile])
