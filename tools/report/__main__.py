@@ -11,6 +11,7 @@ from .attribution import share_by_samples
 from .fields import InputError, read_each
 from .measuring import measure_command, stored_outcome
 from .output import Report, as_json, as_table
+from .page import write_page
 from .perf import read_samples
 from .records import read_record, record_paths, unmatched_patterns
 from .rows import merge, ranked, share_by_cycles, share_by_measurement
@@ -23,8 +24,8 @@ USUAL_SECONDS = 30
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="loopsplit-report",
-        usage="%(prog)s [-h] [--json | --show FILE:LINE [--unfold]] [--perf FILE] DIR\n"
-              "                        [--run [--seconds N] -- COMMAND...]",
+        usage="%(prog)s [-h] [--json | --html FILE | --show FILE:LINE [--unfold]]\n"
+              "                        [--perf FILE] DIR [--run [--seconds N] -- COMMAND...]",
         description="Merges the records of a build into one row for each source loop. With --run, it times each rewritten loop "
                     "against its original, and chooses those that use=DIR builds. With --perf or the records of a "
                     "-fprofile-use build, it ranks the rows by time and prints the flags that rewrite the hot loops.",
@@ -38,6 +39,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--perf", metavar="FILE", help="rank by the samples in this file of 'perf record'")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print everything as JSON, for scripts")
+    form.add_argument("--html", metavar="FILE", help="write everything as one page for a browser, with sources and rewrites")
     form.add_argument("--show", metavar="FILE:LINE", help="print the loop at that place as it was rewritten, in C-like text")
     parser.add_argument("--unfold", action="store_true", help="with --show, print the minor versions too")
     parser.add_argument("--version", action="version", version=f"%(prog)s {PACKAGE_VERSION}")
@@ -115,9 +117,12 @@ def main() -> int:
     for message in report.errors + report.warnings:
         complain(message)
     try:
-        with open(1, "w", errors="backslashreplace", closefd=False) as out:
-            terminal_width = shutil.get_terminal_size().columns if out.isatty() else None
-            print(printed_text(report, arguments, terminal_width), file=out)
+        if arguments.html is not None:
+            write_page(report, arguments.html)
+        if arguments.html is None or arguments.run:
+            with open(1, "w", errors="backslashreplace", closefd=False) as out:
+                terminal_width = shutil.get_terminal_size().columns if out.isatty() else None
+                print(printed_text(report, arguments, terminal_width), file=out)
     except InputError as error:
         complain(str(error))
         return 1

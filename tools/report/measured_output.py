@@ -3,7 +3,7 @@
 import os
 import shlex
 from collections import Counter
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 from .measurement import WholeRun
 from .records import REWRITTEN
@@ -12,6 +12,17 @@ from .rows import Row, shown_place
 from .text import counted, printable, shown_path, table_lines
 
 MOST_SHOWN_UNUSED = 10
+RUN_LEGEND = "is the share of the run's processor time with the original loops."
+OWN_RUNS_LEGEND = "is the share of these nests' time, in all runs of the program together."
+
+
+class Advice(NamedTuple):
+    words: str
+    flags: str = ""  # Quoted for a shell.
+
+
+def advice_lines(advice: list[Advice]) -> list[str]:
+    return [printable(line) for words, flags in advice for line in [words] + ["  " + flags] * bool(flags)]
 
 
 def nest_place(result: Result) -> str:
@@ -57,8 +68,12 @@ def measured_cells(row: Row, measured: Measured, repeats_nest: bool, has_verdict
     }
 
 
+def called_nests(measured: Measured) -> tuple[Result, ...]:
+    return tuple(result for result in measured.results if result.calls)
+
+
 def shares_nests(one: Measured, other: Measured) -> bool:
-    return one.calls > 0 and [each for each in one.results if each.calls] == [each for each in other.results if each.calls]
+    return one.calls > 0 and called_nests(one) == called_nests(other)
 
 
 def agreement(run: WholeRun) -> str:
@@ -68,17 +83,39 @@ def agreement(run: WholeRun) -> str:
     return f"Standard output {words[run.same_output]}. The exit status {words[run.same_status]}."
 
 
-def run_lines(outcome: Outcome, run: WholeRun, folder: str) -> list[str]:
-    lines = [f"The whole run is {run.gain:.2f} times as fast: "
-             f"{run.original_seconds:.3f} s against {run.rewritten_seconds:.3f} s, the best of {counted(run.rounds, 'round')}.",
-             agreement(run)]
-    lines += [f"WRONG: the rewrite of the nest at {printable(nest_place(result))} changes the result."
-              for result in outcome.results if result.nest.id in run.wrong]
+def run_gain(run: WholeRun) -> str:
+    return f"The whole run is {run.gain:.2f} times as fast"
+
+
+def run_times(run: WholeRun) -> str:
+    return f"{run.original_seconds:.3f} s against {run.rewritten_seconds:.3f} s, the best of {counted(run.rounds, 'round')}."
+
+
+def wrong_lines(outcome: Outcome, run: WholeRun) -> list[str]:
+    return [f"WRONG: the rewrite of the nest at {printable(nest_place(result))} changes the result."
+            for result in outcome.results if result.nest.id in run.wrong]
+
+
+def loss_lines(outcome: Outcome) -> list[str]:
     if losses := [result for result in outcome.results if result.verdict == SLOWER]:
-        lines.append(f"SLOWER: {counted(len(losses), 'nest')} lost {-saving_of(losses) / outcome.seconds:.1%} of the run.")
+        return [f"SLOWER: {counted(len(losses), 'nest')} lost {-saving_of(losses) / outcome.seconds:.1%} of the run."]
+    return []
+
+
+def folder_flag(name: str, folder: str) -> str:
+    return shlex.quote(f"-fplugin-arg-loopsplit-{name}={os.path.abspath(folder)}")
+
+
+def measured_advice(outcome: Outcome, folder: str) -> list[Advice]:
+    if not outcome.measurement.run:
+        return [Advice("To compare with the original loops, give --run -- COMMAND.")]
     kept = sum(built_verdict(result) == KEEP for result in outcome.results)
-    return lines + [f"To build only the {kept} of {counted(len(outcome.results), 'nest')} worth keeping, replace measure= with:",
-                    "  " + printable(shlex.quote(f"-fplugin-arg-loopsplit-use={os.path.abspath(folder)}"))]
+    return [Advice(f"To build only the {kept} of {counted(len(outcome.results), 'nest')} worth keeping, replace measure= with:",
+                   folder_flag("use", folder))]
+
+
+def run_lines(outcome: Outcome, run: WholeRun) -> list[str]:
+    return [f"{run_gain(run)}: {run_times(run)}", agreement(run), *wrong_lines(outcome, run), *loss_lines(outcome)]
 
 
 def measured_lines(rows: list[Row], outcome: Outcome, folder: str, terminal_width: Optional[int]) -> list[str]:
@@ -94,11 +131,8 @@ def measured_lines(rows: list[Row], outcome: Outcome, folder: str, terminal_widt
         lines.append(f"{unused} more rewritten loops did not run.")
     if any(each["TIME"] == '"' for each in cells):
         lines.append('" marks a loop of the nest above, whose calls and times it shares.')
-    if not run:
-        return lines + ["TIME is the share of these nests' time, in all runs of the program together.",
-                        "To compare with the original loops, give --run -- COMMAND."]
-    legend = ["TIME is the share of the run's processor time with the original loops."] * bool(cells)
-    return lines + legend + run_lines(outcome, run, folder)
+    lines += [f"TIME {RUN_LEGEND}"] * bool(cells) + run_lines(outcome, run) if run else [f"TIME {OWN_RUNS_LEGEND}"]
+    return lines + advice_lines(measured_advice(outcome, folder))
 
 
 def measured_keys(measured: Optional[Measured]) -> dict[str, Any]:

@@ -6,15 +6,15 @@ import re
 import shlex
 from typing import Any, NamedTuple, Optional
 
-from .measured_output import measured_keys, measured_lines, run_object
+from .measured_output import Advice, advice_lines, measured_keys, measured_lines, run_object
 from .records import REWRITTEN, WOULD_PAY
 from .results import Outcome
 from .rows import HOT_SHARE, Row, hot_functions, shown_place
-from .text import counted, printable, table_lines
+from .text import counted, table_lines
 
 REPORT_VERSION = 1
-TIME_LEGENDS = {"perf": "TIME is the share of all samples.",
-                "profile-use": "TIME is the share of these loops' estimated cycles."}
+TIME_LEGENDS = {"perf": "is the share of all samples.", "profile-use": "is the share of these loops' estimated cycles."}
+WHOLE_FUNCTION_LEGEND = "<= marks the time of the whole function. Compile with -g for that of the loop."
 
 
 class Report(NamedTuple):
@@ -61,29 +61,39 @@ def cells_of(row: Row) -> dict[str, str]:
     }
 
 
+def tally_line(report: Report) -> str:
+    statuses = [row.best.status for row in report.rows]
+    return (f"{counted(len(statuses), 'loop')} in {counted(report.records, 'record')}: "
+            f"{statuses.count(REWRITTEN)} rewritten, {statuses.count(WOULD_PAY)} would pay.")
+
+
+def profile_advice(report: Report) -> list[Advice]:
+    rows = report.rows
+    if report.profile == "measure":
+        return []
+    if not report.profile:
+        return [Advice("To rank by time, give --perf FILE or record a -fprofile-use build.")]
+    advice = [Advice(f"Only a pragma helps at {shown_place(row)}; functions= does not cover it.")
+              for row in rows if row.is_hot and row.needs_pragma]
+    if flags := plugin_flags(rows):
+        advice.append(Advice("To rewrite the hot loops, compile with:", shlex.join(flags)))
+    elif not any(row.is_hot for row in rows):
+        advice.append(Advice(f"No loop that is rewritten or would pay has {HOT_SHARE:.0%} of the time."))
+    return advice
+
+
 def footer_lines(report: Report) -> list[str]:
     rows = report.rows
-    statuses = [row.best.status for row in rows]
-    lines = [f"{counted(len(rows), 'loop')} in {counted(report.records, 'record')}: "
-             f"{statuses.count(REWRITTEN)} rewritten, {statuses.count(WOULD_PAY)} would pay."]
+    lines = [tally_line(report)]
     if any(len(row.outcomes) > 1 for row in rows):
         lines.append("* The copies of this loop have different outcomes, which ACTION counts.")
     if any(row.needs_pragma for row in rows):
         lines.append("'pragma' means that a pragma would pay, and automatic mode leaves the loop.")
-    if report.profile == "measure":
-        return lines
-    if not report.profile:
-        return lines + ["To rank by time, give --perf FILE or record a -fprofile-use build."]
-    lines.append(TIME_LEGENDS[report.profile])
+    if report.profile in TIME_LEGENDS:
+        lines.append(f"TIME {TIME_LEGENDS[report.profile]}")
     if any(row.is_whole_function for row in rows):
-        lines.append("<= marks the time of the whole function. Compile with -g for that of the loop.")
-    lines += [f"Only a pragma helps at {printable(shown_place(row))}; functions= does not cover it."
-              for row in rows if row.is_hot and row.needs_pragma]
-    if flags := plugin_flags(rows):
-        lines += ["To rewrite the hot loops, compile with:", "  " + shlex.join(flags)]
-    elif not any(row.is_hot for row in rows):
-        lines.append(f"No loop that is rewritten or would pay has {HOT_SHARE:.0%} of the time.")
-    return lines
+        lines.append(WHOLE_FUNCTION_LEGEND)
+    return lines + advice_lines(profile_advice(report))
 
 
 def built_lines(report: Report, terminal_width: Optional[int]) -> list[str]:

@@ -1,0 +1,75 @@
+// A loop's source text and its rewrite.
+
+// A folded version that did this much of the work starts open.
+const BUSY_SHARE = 0.1;
+const DEEPEST_INDENT = 24;
+
+// What does not fit wraps under the line's own start.
+function codeLine(gutter, indent, ...parts) {
+  const code = element("code", ...parts);
+  code.style.setProperty("--indent", `${Math.min(indent, DEEPEST_INDENT)}ch`);
+  return element("div.line", element("span.gutter", gutter), code);
+}
+
+function sourceBlock({start, lines, caveat, is_doubtful}) {
+  const shown = lines.map(([first, ...rest], index) =>
+    codeLine(String(start + index), first.length - first.trimStart().length, first.trimStart(),
+             rest.map((part, at) => at % 2 ? part : element("mark", part))));
+  return block("source", "Source", caveat && element(is_doubtful ? "p.caveat.doubt" : "p.caveat", caveat),
+               shown.length > 0 && element("div.listing", shown));
+}
+
+function lineTags(line, shares) {
+  const share = shares.get(line.version);
+  return [line.simd !== null && element(line.simd ? "span.tag.good" : "span.tag", line.simd ? "SIMD" : "scalar"),
+          share !== undefined && element("span.tag.share", `${line.version}: ${percent(share)}`)];
+}
+
+// The lines that a fold hides are made when it first opens.
+function fold(line, hidden, shares) {
+  const inside = element("div");
+  const ellipsis = element("span.ellipsis", line.code.endsWith("{") ? " … }" : " …");
+  const toggle = button("button.fold", () => setOpen(inside.hidden));
+  toggle.setAttribute("aria-label", `${counted(hidden.length, "line")} under ${line.note || line.code}`);
+  function setOpen(isOpen) {
+    if (isOpen && !inside.firstChild) inside.append(rewriteLines(hidden, shares));
+    inside.hidden = !isOpen;
+    ellipsis.hidden = isOpen;
+    toggle.setAttribute("aria-expanded", isOpen);
+  }
+  setOpen([line, ...hidden].some(each => shares.get(each.version) >= BUSY_SHARE));
+  return {toggle, ellipsis, inside};
+}
+
+function rewriteLines(lines, shares) {
+  const shown = element("div");
+  for (let at = 0; at < lines.length; at += 1 + lines[at].hides) {
+    const line = lines[at];
+    const {toggle, ellipsis, inside} = line.hides ? fold(line, lines.slice(at + 1, at + 1 + line.hides), shares) : {};
+    const note = line.note && element("span.comment", `// ${line.note}`);
+    shown.append(codeLine(toggle, 2 * line.depth, line.code, ellipsis, line.code && note && "  ", note, lineTags(line, shares)),
+                 inside ?? "");
+  }
+  return shown;
+}
+
+function absentRewrite(loop) {
+  if (loop.status === "rewritten")
+    return "The record has no text of this rewrite. Compile it again with this release of the plugin.";
+  if (loop.status === "stays") return "The loop is not rewritten.";
+  const means = loop.status === "pragma" ? "#pragma loopsplit" : "automatic mode or #pragma loopsplit";
+  return `The loop was not rewritten in this build. Record a build with ${means} to see its rewrite.`;
+}
+
+function rewriteBlock(loop) {
+  if (!loop.rewrites.length) return block("rewrite", "Rewrite", element("p.caveat", absentRewrite(loop)));
+  const shares = new Map(loop.measured?.versions.map(version => [version.name, version.share]));
+  const listing = element("div.listing");
+  const choice = element("select", loop.rewrites.map(({copies}) =>
+    element("option", `${counted(copies.count, "copy", "copies")}, in ${copies.symbols}`)));
+  choice.setAttribute("aria-label", "The copy whose rewrite is shown");
+  choice.onchange = () => listing.replaceChildren(rewriteLines(loop.rewrites[choice.selectedIndex].lines, shares));
+  choice.onchange();
+  return block("rewrite", "Rewrite", loop.rewrites.length > 1 && choice, listing);
+}
+

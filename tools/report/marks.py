@@ -1,0 +1,58 @@
+"""Finds a loop's divisions in its source text, whatever the spacing, the comments and the line breaks."""
+
+import functools
+import os
+import re
+from typing import NamedTuple
+
+QUOTE_AND_USE = "' in '"
+TOKEN = r"""(?P<token>\w+|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|->|\S)"""
+C_TOKENS = re.compile(r"//.*|/\*[\s\S]*?(?:\*/|\Z)|\\$|" + TOKEN, re.MULTILINE)
+FREE_FORM_TOKENS = re.compile(r"!.*|&|" + TOKEN)
+FIXED_FORM_TOKENS = re.compile(r"\n[cC*].*|\n {5}\S|!.*|" + TOKEN)
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+def tokens_for(file: str) -> re.Pattern[str]:
+    ending = os.path.splitext(file)[1].lower()
+    if ending in (".f", ".for", ".ftn", ".fpp"):
+        return FIXED_FORM_TOKENS
+    return FREE_FORM_TOKENS if re.fullmatch(r"\.f\d\d", ending) else C_TOKENS
+
+
+@functools.lru_cache
+def tokens_in(text: str, tokens: re.Pattern[str]) -> tuple[list[str], list[Span]]:
+    found = [match for match in tokens.finditer(text) if match["token"]]
+    return [match[0] if tokens is C_TOKENS else match[0].lower() for match in found], [Span(*match.span()) for match in found]
+
+
+def quote_spans(text: str, quote: str, tokens: re.Pattern[str]) -> list[Span]:
+    """The 'i / d' of 'p->i / d' is another division."""
+    words, spans = tokens_in(text, tokens)
+    wanted = tokens_in(quote, tokens)[0]
+    return [Span(spans[at].start, spans[at + len(wanted) - 1].end) for at, word in enumerate(words)
+            if wanted and word == wanted[0] and words[at:at + len(wanted)] == wanted and words[at - 1:at] not in (["."], ["->"])]
+
+
+def is_quoted(division: str) -> bool:
+    return not re.fullmatch(r"division( on line \d+)?", division)
+
+
+def marked_lines(lines: list[str], first_line: int, file: str, divisions: list[str]) -> list[tuple[str, ...]]:
+    """Each line is cut into parts, of which every second one is marked. The use of a macro stands for its division."""
+    text, tokens = "\n".join(lines), tokens_for(file)
+    marked = {at for division in filter(is_quoted, divisions) for quote in division.split(QUOTE_AND_USE)
+              for span in quote_spans(text, quote, tokens) for at in range(*span)}
+    parted = []
+    start = 0
+    for number, line in enumerate(lines, first_line):
+        words = range(len(line) - len(line.lstrip()), len(line))
+        inside = set(words) if f"division on line {number}" in divisions else {at for at in words if start + at in marked}
+        cuts = [0, *sorted(inside ^ {at + 1 for at in inside}), len(line)]
+        parted.append(tuple(line[begin:end] for begin, end in zip(cuts, cuts[1:])))
+        start += len(line) + 1
+    return parted
