@@ -19,12 +19,12 @@ function columnsFor(loops, profile) {
                                                : absent(text);
   const timeCell = loop => loop.share === null ? absent() : [
     meter(loop.time, loop.share, profile === "profile-use" ? "estimate" : "time"),
-    profile === "measure" && loop.nest.length > 1 && element("small", `one nest of ${loop.nest.length} loops`)];
+    profile === "measure" && loop.nest.length > 1 && element("small", `nest of ${loop.nest.length} loops`)];
   return [
     {name: "rank", title: "#", direction: 1, key: loop => loop.rank, cell: loop => String(loop.rank)},
     {name: "loop", title: "Loop", direction: 1, key: loop => `${loop.name}\0${loop.file}\0${String(loop.line).padStart(9)}`.toLowerCase()},
     {name: "divisions", title: "Division", direction: 1, key: loop => loop.divisions[0] ?? null,
-     cell: loop => loop.divisions.length ? element("code", loop.divisions.join(", ")) : absent()},
+     cell: loop => loop.divisions.length ? element("code", unbroken(loop.divisions.join(", "))) : absent()},
     {name: "time", title: "Time", direction: -1, key: loop => loop.share, cell: timeCell},
     {name: "measured", title: "Measured gain", direction: -1, key: loop => loop.measured?.gain ?? null,
      cell: ({measured}) => gainMeter(measured?.gain_text, measured?.gain, measured?.gain < 1 ? "loss" : "gain")},
@@ -39,7 +39,7 @@ function columnsFor(loops, profile) {
 function kindsFor(loops) {
   return [
     {title: "All", has: () => true},
-    {title: "Matter", has: loop => loop.matters},
+    {title: "Hot", has: loop => loop.matters},
     {title: "Wrong", has: loop => outcomesOf(loop).includes("wrong")},
     {title: "Slower", has: loop => outcomesOf(loop).includes("slower")},
     {title: "Rewritten", has: loop => loop.status === "rewritten"},

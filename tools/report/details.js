@@ -27,8 +27,8 @@ function summary(loop) {
   ];
   return element("div.summary",
     element("p", words.filter(Boolean).join(" "),
-            others.length > 0 && [" It is timed together with ", ...others.flatMap((other, at) => [at && ", ", link(other)]), "."]),
-    link(place, "Link to this loop"));
+            others.length > 0 && [" It is timed together with ", listed(others.map(other => link(other))), "."]),
+    Object.assign(link(place, place), {title: "A link to this loop"}));
 }
 
 function obstaclesBlock(loop) {
@@ -60,7 +60,7 @@ function notesBlock({notes}) {
   return block("notes", "What the plugin says", notes.map(({status, lines, copies}) => [
     (notes.length > 1 || copies.count > 1) &&
       element("h3", `${counted(copies.count, "copy", "copies")}: ${status}`, element("small", `in ${copies.symbols}`)),
-    element("ul", lines.map(line => element("li", line)))]));
+    element("ul", lines.map(line => element("li", unbroken(line))))]));
 }
 
 function detailsOf(loop) {

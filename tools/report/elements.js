@@ -4,7 +4,10 @@ const byId = id => document.getElementById(id);
 const numbers = new Intl.NumberFormat("en", {maximumFractionDigits: 0});
 const counted = (count, noun, plural = noun + "s") => `${numbers.format(count)} ${count === 1 ? noun : plural}`;
 const sentence = words => words[0].toUpperCase() + words.slice(1) + ".";
+const listed = items => items.map((item, at) => [at > 0 && ", ", item]);
 const placeOf = loop => `${loop.file}:${loop.line}:${loop.column}`;
+const folderOf = place => place.slice(0, place.lastIndexOf("/") + 1);
+const withoutFolder = place => place.slice(folderOf(place).length);
 const fragmentOf = place => "#" + encodeURI(place);
 
 function percent(share) {
@@ -16,15 +19,18 @@ function element(name, ...children) {
   const [tag, ...classes] = name.split(".");
   const made = document.createElement(tag);
   if (classes.length) made.className = classes.join(" ");
-  for (const child of children.flat(2)) if (child) made.append(child);
+  for (const child of children.flat(Infinity)) if (child) made.append(child);
   return made;
 }
+
+// Keeps a line from breaking within an arrow.
+const unbroken = code => code.split(/(->)/).map((part, at) => at % 2 ? element("span.unbroken", part) : part);
 
 function button(name, onPress, ...children) {
   return Object.assign(element(name, ...children), {type: "button", onclick: onPress});
 }
 
-function link(place, words = place) {
+function link(place, words = withoutFolder(place)) {
   return Object.assign(element("a", words), {href: fragmentOf(place)});
 }
 

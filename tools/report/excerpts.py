@@ -8,7 +8,7 @@ from collections import defaultdict
 from typing import Iterator, NamedTuple, Optional
 
 from .fields import to_bytes, to_text
-from .marks import is_quoted, marked_lines
+from .marks import division_spans, marked_lines
 from .records import Copy
 from .rows import Row
 from .text import shown_path
@@ -17,11 +17,14 @@ MOST_LINES = 80
 LONGEST_LINE = 1000
 MOST_FOLDERS = 20000
 MOST_NAMESAKES = 8
+CALL = re.compile(r"\b(?!(?:for|while|if|switch)\b)\w+(?:<.*>)? *\(")
 
 
 class Excerpt(NamedTuple):
     start: int
     lines: tuple[tuple[str, ...], ...]  # Every second part of a line is a division.
+    unmarked: tuple[str, ...] = ()  # The divisions that are not in the lines.
+    is_cut: bool = False
     caveat: str = ""
     is_doubtful: bool = False
 
@@ -70,8 +73,10 @@ def indentation(line: str) -> int:
 def excerpt_from(row: Row, start: int, lines: list[str]) -> Excerpt:
     lines = [line[:LONGEST_LINE].expandtabs().rstrip() + " ..." * (len(line) > LONGEST_LINE) for line in lines]
     margin = min((indentation(line) for line in lines if line), default=0)
-    return Excerpt(start, tuple((parts[0][margin:], *parts[1:])
-                                for parts in marked_lines(lines, start, row.best.file, row.divisions)))
+    spans = {division: division_spans(lines, start, row.best.file, division) for division in row.divisions}
+    parted = marked_lines(lines, [span for found in spans.values() for span in found])
+    return Excerpt(start, tuple((parts[0][margin:], *parts[1:]) for parts in parted),
+                   tuple(division for division, found in spans.items() if not found), len(lines) >= MOST_LINES)
 
 
 def compiled_excerpt(row: Row, copy: Copy) -> Excerpt:
@@ -79,7 +84,7 @@ def compiled_excerpt(row: Row, copy: Copy) -> Excerpt:
     excerpt, paths = excerpt_from(row, copy.line, lines), present_paths(copy.file)
     same = [path for path in paths if (lines_on_disk(path) or [])[copy.line - 1:copy.line - 1 + len(lines)] == lines]
     if same:
-        return excerpt if same == [copy.file] else excerpt._replace(caveat=f"The file has moved to {shown_path(same[0])}.")
+        return excerpt if same == [copy.file] else excerpt._replace(caveat=f"The file has moved to {same[0]}.")
     fate = "has changed since" if paths == [copy.file] else "is gone, or cannot be read"
     return excerpt._replace(caveat=f"The file {fate}. This is the text that was compiled.")
 
@@ -98,17 +103,28 @@ def loop_extent(copy: Copy, text: list[str]) -> range:
     return range(start, min(end, limit))
 
 
+def seems_to_match(row: Row, excerpt: Excerpt, head: str) -> bool:
+    """A division is on one of the loop's own lines, or else a loop starts at the place and has a call that may hold it."""
+    own = {line for copy in row.copies for line in [copy.line, *copy.lines]}
+    lines = [parts for number, parts in enumerate(excerpt.lines, excerpt.start) if number in own]
+    starts_loop = re.search(r"(?i)\b(for|while|do|forall|if)\b", head) or CALL.match(head, max(row.best.column - 1, 0))
+    return (any(len(parts) > 1 for parts in lines)
+            or bool(starts_loop) and (not row.divisions or any(CALL.search(parts[0]) for parts in lines)))
+
+
+def missing_excerpt(row: Row, reason: str) -> Excerpt:
+    return excerpt_from(row, row.best.line, [])._replace(caveat=f"The record has no source text, and {reason}", is_doubtful=True)
+
+
 def disk_excerpt(row: Row, path: str) -> Excerpt:
     copy, text = row.best, lines_on_disk(path) or []
-    where = "the file as it is now" if path == copy.file else f"{shown_path(path)}, as the file has moved"
     if not 0 < copy.line <= len(text):
-        return Excerpt(copy.line, (), f"The record has no source text, and {shown_path(path)} has no line {copy.line}.", True)
+        return missing_excerpt(row, f"{shown_path(path)} has no line {copy.line} any more.")
     extent = loop_extent(copy, text)
     excerpt = excerpt_from(row, extent.start + 1, text[extent.start:extent.stop])
-    own = {line for each in row.copies for line in [each.line, *each.lines]}
-    is_found = any(len(parts) > 1 and number in own for number, parts in enumerate(excerpt.lines, excerpt.start))
-    is_doubtful = not is_found and any(map(is_quoted, row.divisions))
-    doubt = " It does not seem to match the record: the file has changed, or the loop is in a macro." * is_doubtful
+    is_doubtful = not seems_to_match(row, excerpt, text[copy.line - 1])
+    where = "the file as it is now" if path == copy.file else f"{path}, as the file has moved"
+    doubt = " It does not seem to match the record, so the file may have changed." * is_doubtful
     return excerpt._replace(caveat=f"The record has no source text, so this is from {where}.{doubt}", is_doubtful=is_doubtful)
 
 
@@ -116,7 +132,6 @@ def excerpt_of(row: Row) -> Excerpt:
     for copy in row.copies:
         if copy.source_lines:
             return compiled_excerpt(row, copy)
-    missing = Excerpt(row.best.line, (), "The record has no source text, and the file is gone or cannot be read. "
-                      "Make the page in a folder that holds the sources.", True)
-    return min((disk_excerpt(row, path) for path in present_paths(row.best.file)),
-               key=lambda excerpt: excerpt.is_doubtful, default=missing)
+    if found := [disk_excerpt(row, path) for path in present_paths(row.best.file)]:
+        return min(found, key=lambda excerpt: excerpt.is_doubtful)
+    return missing_excerpt(row, "the file is gone or cannot be read. Make the page in a folder that holds the sources.")

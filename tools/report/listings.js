@@ -11,12 +11,15 @@ function codeLine(gutter, indent, ...parts) {
   return element("div.line", element("span.gutter", gutter), code);
 }
 
-function sourceBlock({start, lines, caveat, is_doubtful}) {
+function sourceBlock({start, lines, unmarked, is_cut, caveat, is_doubtful}) {
   const shown = lines.map(([first, ...rest], index) =>
-    codeLine(String(start + index), first.length - first.trimStart().length, first.trimStart(),
-             rest.map((part, at) => at % 2 ? part : element("mark", part))));
+    codeLine(String(start + index), first.length - first.trimStart().length, unbroken(first.trimStart()),
+             rest.map((part, at) => at % 2 ? unbroken(part) : element("mark", unbroken(part)))));
+  const elsewhere = is_doubtful ? "The record has " : "Outside these lines, as in a macro or an inlined function, it has ";
   return block("source", "Source", caveat && element(is_doubtful ? "p.caveat.doubt" : "p.caveat", caveat),
-               shown.length > 0 && element("div.listing", shown));
+               shown.length > 0 && element("div.listing", shown),
+               is_cut && element("p.after", `Only the first ${lines.length} lines are shown.`),
+               unmarked.length > 0 && element("p.after", elsewhere, listed(unmarked.map(each => element("code", unbroken(each)))), "."));
 }
 
 function lineTags(line, shares) {
@@ -47,7 +50,8 @@ function rewriteLines(lines, shares) {
     const line = lines[at];
     const {toggle, ellipsis, inside} = line.hides ? fold(line, lines.slice(at + 1, at + 1 + line.hides), shares) : {};
     const note = line.note && element("span.comment", `// ${line.note}`);
-    shown.append(codeLine(toggle, 2 * line.depth, line.code, ellipsis, line.code && note && "  ", note, lineTags(line, shares)),
+    shown.append(codeLine(toggle, 2 * line.depth, unbroken(line.code), ellipsis, line.code && note && "  ", note,
+                          lineTags(line, shares)),
                  inside ?? "");
   }
   return shown;

@@ -38,20 +38,22 @@ def quote_spans(text: str, quote: str, tokens: re.Pattern[str]) -> list[Span]:
             if wanted and word == wanted[0] and words[at:at + len(wanted)] == wanted and words[at - 1:at] not in (["."], ["->"])]
 
 
-def is_quoted(division: str) -> bool:
-    return not re.fullmatch(r"division( on line \d+)?", division)
+def division_spans(lines: list[str], first_line: int, file: str, division: str) -> list[Span]:
+    """In the joined lines. The use of a macro stands for its division, and so does a line that could not be quoted."""
+    if unquoted := re.fullmatch(r"division(?: on line ([0-9]{1,9}))?", division):
+        index = int(unquoted[1] or 0) - first_line
+        start = sum(len(line) + 1 for line in lines[:index])
+        return [Span(start, start + len(lines[index]))] if 0 <= index < len(lines) else []
+    return [span for quote in division.split(QUOTE_AND_USE) for span in quote_spans("\n".join(lines), quote, tokens_for(file))]
 
 
-def marked_lines(lines: list[str], first_line: int, file: str, divisions: list[str]) -> list[tuple[str, ...]]:
-    """Each line is cut into parts, of which every second one is marked. The use of a macro stands for its division."""
-    text, tokens = "\n".join(lines), tokens_for(file)
-    marked = {at for division in filter(is_quoted, divisions) for quote in division.split(QUOTE_AND_USE)
-              for span in quote_spans(text, quote, tokens) for at in range(*span)}
+def marked_lines(lines: list[str], spans: list[Span]) -> list[tuple[str, ...]]:
+    """Each line is cut into parts, of which every second one is marked. Indentation never is."""
+    marked = {at for span in spans for at in range(*span)}
     parted = []
     start = 0
-    for number, line in enumerate(lines, first_line):
-        words = range(len(line) - len(line.lstrip()), len(line))
-        inside = set(words) if f"division on line {number}" in divisions else {at for at in words if start + at in marked}
+    for line in lines:
+        inside = {at - start for at in marked.intersection(range(start + len(line) - len(line.lstrip()), start + len(line)))}
         cuts = [0, *sorted(inside ^ {at + 1 for at in inside}), len(line)]
         parted.append(tuple(line[begin:end] for begin, end in zip(cuts, cuts[1:])))
         start += len(line) + 1

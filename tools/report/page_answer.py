@@ -5,13 +5,14 @@ from typing import Any
 from .measured_output import OWN_RUNS_LEGEND, RUN_LEGEND, Advice, agreement, folder_flag, loss_lines, measured_advice
 from .measured_output import run_gain, run_times, wrong_lines
 from .output import TIME_LEGENDS, WHOLE_FUNCTION_LEGEND, Report, profile_advice, tally_line
+from .page_loops import matters
 from .records import REWRITTEN, STAYS
 from .text import counted
 
 
 def unmeasured_headline(report: Report) -> str:
     gaining = [row for row in report.rows if row.best.status != STAYS]
-    hot = [row for row in gaining if row.is_hot]
+    hot = [row for row in gaining if matters(row, report.profile)]
     if not report.rows:
         return "The records have no loop that divides"
     if not gaining:
@@ -36,7 +37,7 @@ def result_keys(report: Report) -> dict[str, Any]:
                 "alarms": [*wrong_lines(outcome, run), agreement(run)],
                 "facts": [f"{run_gain(run)}: {run_times(run)}", *loss_lines(outcome)]}
     return {"headline": run_gain(run), "is_wrong": False, "alarms": [],
-            "facts": [f"It was measured at {run_times(run)}", agreement(run), *loss_lines(outcome)]}
+            "facts": [f"Measured: {run_times(run)}", agreement(run), *loss_lines(outcome)]}
 
 
 def page_advice(report: Report) -> list[Advice]:

@@ -23,15 +23,19 @@ def has_verdict(row: Row, verdict: str) -> bool:
     return row.measured is not None and any(result.verdict == verdict for result in row.measured.results)
 
 
-def matters(row: Row) -> bool:
-    return row.is_hot or row.best.status == REWRITTEN and (has_verdict(row, KEEP) or has_verdict(row, WRONG))
+def matters(row: Row, profile: Optional[str]) -> bool:
+    """A measurement gives a loop the time of its nest, which says little of one that was not rewritten."""
+    if measured_rewrite(row):
+        return row.is_hot or has_verdict(row, KEEP) or has_verdict(row, WRONG)
+    return row.is_hot and profile != "measure"
 
 
-def page_order(rows: list[Row]) -> list[Row]:
+def page_order(report: Report) -> list[Row]:
     """Where there is no time to tell loops apart, their estimates do."""
-    return sorted(rows, key=lambda row: (not matters(row), not has_verdict(row, WRONG), -(row.share or 0),
-                                         not (row.measured and row.measured.calls), row.best.status == STAYS,
-                                         0 if row.share else -(row.best.gain or 0), row.place))
+    return sorted(report.rows, key=lambda row: (
+        not matters(row, report.profile), not has_verdict(row, WRONG), -(row.share or 0),
+        not (row.measured and row.measured.calls), row.best.status == STAYS,
+        0 if row.share else -(row.best.gain or 0), row.place))
 
 
 def rounded(amount: Optional[float]) -> Optional[float]:
@@ -67,10 +71,11 @@ def measured_object(row: Row, measured: Measured, has_run: bool) -> dict[str, An
                           for reason, calls in measured.fallbacks.most_common()]}
 
 
-def loop_object(row: Row, nest: tuple[str, ...], has_run: bool) -> dict[str, Any]:
+def loop_object(row: Row, nest: tuple[str, ...], report: Report) -> dict[str, Any]:
+    has_run = bool(report.outcome and report.outcome.measurement.run)
     cells, measured = cells_of(row), measured_rewrite(row)
     return {"file": cells["PLACE"].rsplit(":", 2)[0], "line": row.best.line, "column": row.best.column,
-            "name": row.best.function, "divisions": row.divisions, "matters": matters(row), "nest": nest,
+            "name": row.best.function, "divisions": row.divisions, "matters": matters(row, report.profile), "nest": nest,
             "share": rounded(row.share), "time": cells["TIME"], "estimate": row.best.gain, "estimate_text": cells["GAIN"],
             "bytes": row.bytes, "status": cells["STATUS"].rstrip("*"), "copies_differ": len(row.outcomes) > 1,
             "needs_pragma": row.needs_pragma, "simd": cells["SIMD"], "action": cells["ACTION"], "obstacles": obstacles_of(row),
@@ -80,10 +85,9 @@ def loop_object(row: Row, nest: tuple[str, ...], has_run: bool) -> dict[str, Any
 
 def loop_objects(report: Report) -> list[dict[str, Any]]:
     """A loop's `nest` has the places of all the loops that were timed with it."""
-    rows = page_order(report.rows)
+    rows = page_order(report)
     nests = {row: called_nests(row.measured) for row in rows if row.measured and row.measured.calls}
     places: dict[tuple[Result, ...], tuple[str, ...]] = defaultdict(tuple)
     for row, nest in nests.items():
         places[nest] += (shown_place(row),)
-    has_run = bool(report.outcome and report.outcome.measurement.run)
-    return [loop_object(row, places[nests.get(row, ())], has_run) for row in rows]
+    return [loop_object(row, places[nests.get(row, ())], report) for row in rows]

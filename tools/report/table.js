@@ -71,7 +71,8 @@ class LoopTable {
   }
 
   addRow(loop) {
-    const toggle = element("button.toggle", element("b", loop.name || "(no name)"), element("small", placeOf(loop)));
+    const toggle = element("button.toggle", element("b", loop.name || "(no name)"),
+                           element("small", element("span.folder", folderOf(loop.file)), element("span", withoutFolder(placeOf(loop)))));
     toggle.type = "button";
     const row = element(loop.matters ? "tr.row.matters" : "tr.row", this.columns.map(column => {
       const cell = element(`td.${column.name}`, column.cell ? column.cell(loop) : toggle);
