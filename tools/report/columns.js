@@ -18,7 +18,7 @@ function columnsFor(loops, profile) {
   const gainMeter = (text, gain, kind) => gain ? meter(text.replace("x", "×"), Math.abs(Math.log(gain)) / Math.log(largest), kind)
                                                : absent(text);
   const timeCell = loop => loop.share === null ? absent() : [
-    meter(loop.time, loop.share, profile === "profile-use" ? "estimate" : "time"),
+    meter(loop.time.replace("<=", "≤"), loop.share, profile === "profile-use" ? "estimate" : "time"),
     profile === "measure" && loop.nest.length > 1 && element("small", `nest of ${loop.nest.length} loops`)];
   return [
     {name: "rank", title: "#", direction: 1, key: loop => loop.rank, cell: loop => String(loop.rank)},

@@ -26,7 +26,8 @@ class Excerpt(NamedTuple):
     unmarked: tuple[str, ...] = ()  # The divisions that are not in the lines.
     is_cut: bool = False
     caveat: str = ""
-    is_doubtful: bool = False
+    is_doubtful: bool = False  # The lines may not be the loop's.
+    is_outdated: bool = False  # They are, but no file has them any more.
 
 
 @functools.lru_cache(maxsize=1024)
@@ -86,7 +87,7 @@ def compiled_excerpt(row: Row, copy: Copy) -> Excerpt:
     if same:
         return excerpt if same == [copy.file] else excerpt._replace(caveat=f"The file has moved to {same[0]}.")
     fate = "has changed since" if paths == [copy.file] else "is gone, or cannot be read"
-    return excerpt._replace(caveat=f"The file {fate}. This is the text that was compiled.")
+    return excerpt._replace(caveat=f"The file {fate}. This is the text that was compiled.", is_outdated=True)
 
 
 def loop_extent(copy: Copy, text: list[str]) -> range:

@@ -15,7 +15,7 @@ function sourceBlock({start, lines, unmarked, is_cut, caveat, is_doubtful}) {
   const shown = lines.map(([first, ...rest], index) =>
     codeLine(String(start + index), first.length - first.trimStart().length, unbroken(first.trimStart()),
              rest.map((part, at) => at % 2 ? unbroken(part) : element("mark", unbroken(part)))));
-  const elsewhere = is_doubtful ? "The record has " : "Outside these lines, as in a macro or an inlined function, it has ";
+  const elsewhere = is_doubtful ? "The loop divides in " : "Outside these lines, as in a macro or an inlined function, it has ";
   return block("source", "Source", caveat && element(is_doubtful ? "p.caveat.doubt" : "p.caveat", caveat),
                shown.length > 0 && element("div.listing", shown),
                is_cut && element("p.after", `Only the first ${lines.length} lines are shown.`),

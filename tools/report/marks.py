@@ -24,17 +24,17 @@ def tokens_for(file: str) -> re.Pattern[str]:
     return FREE_FORM_TOKENS if re.fullmatch(r"\.f\d\d", ending) else C_TOKENS
 
 
-@functools.lru_cache
-def tokens_in(text: str, tokens: re.Pattern[str]) -> tuple[list[str], list[Span]]:
-    found = [match for match in tokens.finditer(text) if match["token"]]
-    return [match[0] if tokens is C_TOKENS else match[0].lower() for match in found], [Span(*match.span()) for match in found]
+@functools.lru_cache(maxsize=2)
+def tokens_in(text: str, tokens: re.Pattern[str]) -> tuple[list[str], list[re.Match[str]]]:
+    found = [match for match in tokens.finditer(text) if match.lastgroup]
+    return [match[0] if tokens is C_TOKENS else match[0].lower() for match in found], found
 
 
 def quote_spans(text: str, quote: str, tokens: re.Pattern[str]) -> list[Span]:
     """The 'i / d' of 'p->i / d' is another division."""
-    words, spans = tokens_in(text, tokens)
+    words, found = tokens_in(text, tokens)
     wanted = tokens_in(quote, tokens)[0]
-    return [Span(spans[at].start, spans[at + len(wanted) - 1].end) for at, word in enumerate(words)
+    return [Span(found[at].start(), found[at + len(wanted) - 1].end()) for at, word in enumerate(words)
             if wanted and word == wanted[0] and words[at:at + len(wanted)] == wanted and words[at - 1:at] not in (["."], ["->"])]
 
 
@@ -49,12 +49,12 @@ def division_spans(lines: list[str], first_line: int, file: str, division: str) 
 
 def marked_lines(lines: list[str], spans: list[Span]) -> list[tuple[str, ...]]:
     """Each line is cut into parts, of which every second one is marked. Indentation never is."""
-    marked = {at for span in spans for at in range(*span)}
     parted = []
     start = 0
     for line in lines:
-        inside = {at - start for at in marked.intersection(range(start + len(line) - len(line.lstrip()), start + len(line)))}
+        indent = len(line) - len(line.lstrip())
+        inside = {at for span in spans for at in range(max(span.start - start, indent), min(span.end - start, len(line)))}
         cuts = [0, *sorted(inside ^ {at + 1 for at in inside}), len(line)]
-        parted.append(tuple(line[begin:end] for begin, end in zip(cuts, cuts[1:])))
+        parted.append(tuple(line[begin:end] for begin, end in zip(cuts, cuts[1:])) if inside else (line,))
         start += len(line) + 1
     return parted

@@ -56,7 +56,8 @@ function start() {
   const {answer, loops} = unpacked(JSON.parse(byId("data").textContent));
   showAnswer(answer, loops);
   if (!loops.length) return;
-  byId("legend").textContent = [...answer.legends, "Hatched bars are estimates. The bars of gains are logarithmic."].join(" ");
+  byId("legend").textContent = [...answer.legends, "Hatched bars are estimates. The bars of gains are logarithmic."].join(" ")
+    .replace("<=", "≤");
   byId("loops").hidden = false;
   new LoopTable(loops, answer.profile).follow(location.hash);
 }

@@ -61,6 +61,8 @@ def gaps_in(report: Report, loops: list[dict[str, Any]]) -> list[str]:
     counts = {
         "The records have no text of the rewrite for {}. Compile again with this release of the plugin to get it.":
             sum(loop["status"] == REWRITTEN and not loop["rewrites"] for loop in loops),
+        "The source has changed or is gone for {}. The page shows the text that was compiled.":
+            sum(loop["source"].is_outdated for loop in loops),
         "The source is missing for {}.": sum(not loop["source"].lines for loop in loops),
         "The source on disk does not seem to match the record for {}.":
             sum(bool(loop["source"].lines) and loop["source"].is_doubtful for loop in loops),

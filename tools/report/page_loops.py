@@ -31,11 +31,10 @@ def matters(row: Row, profile: Optional[str]) -> bool:
 
 
 def page_order(report: Report) -> list[Row]:
-    """Where there is no time to tell loops apart, their estimates do."""
+    """Where time does not tell loops apart, their estimates do."""
     return sorted(report.rows, key=lambda row: (
         not matters(row, report.profile), not has_verdict(row, WRONG), -(row.share or 0),
-        not (row.measured and row.measured.calls), row.best.status == STAYS,
-        0 if row.share else -(row.best.gain or 0), row.place))
+        not (row.measured and row.measured.calls), row.best.status == STAYS, -(row.best.gain or 0), row.place))
 
 
 def rounded(amount: Optional[float]) -> Optional[float]:
