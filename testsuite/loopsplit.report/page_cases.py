@@ -80,9 +80,9 @@ def test_frames(browser):
         busiest = tint["versions"][0]
         expect.match("the version that ran", rf"^{busiest['name']} .*{busiest['iterations']:,} iterations",
                      browser.texts(".versions li"))
-        expect.match("its share is in the rewrite", rf"{busiest['name']}: \S+%", browser.texts(".rewrite .share"))
         browser.click(".summary p a")
         expect.match("a link leads to another loop of the nest", r"frames\.c:36:", browser.texts(".summary > a"))
+        expect.match("a share is in its rewrite", "% of the iterations", browser.texts(".rewrite .share"))
         open_alone(browser, "paint_noise")
         expect.match("a scalar loop has its cause", "^Why it is not SIMD.*Cause.+Cure.+", browser.texts(".obstacles"))
         check_page(browser, page)
@@ -183,7 +183,7 @@ def test_sources(browser):
         "spacing": ("a.c", "for (;;)\n\ty = x[c/d] + xc / d + p->c / d; // c / d", ["c / d"], ["c/d"]),
         "lines": ("b.c", "for (;;) y = (c + /* a */\r\n  1) \\\r\n\t% d;", ["(c + 1) % d"], ["(c + /* a */", "1) \\", "% d"]),
         "within": ("c.c", "for (;;) y = c / d % e;", ["c / d", "c / d % e"], ["c / d % e"]),
-        "macro": ("d.c", "for (;;) y = DIV(c, d);", ["a / b' in 'DIV(c, d)"], ["DIV(c, d)"]),
+        "macro": ("d.c", "for (;;) y = DIV(c, d);", ["a / b"], ["DIV(c, d)"]),
         "unquoted": ("e.c", "for (;;)\n  y = z;", ["division on line 3"], ["y = z;"]),
         "free": ("f.F90", "do i = 1, n\n  y = MOD(i, & ! it's\n    & d)\nend do", ["mod(i, d)"], ["MOD(i, & ! it's", "& d)"]),
         "fixed": ("g.f", "      DO I = 1, N\n        Y = X(I /\n     1     D)\n      END DO", ["I / D"], ["I /", "1     D"]),
@@ -191,7 +191,8 @@ def test_sources(browser):
     record("sources",
            [loop(function=name, file=file, source_lines=KERNEL * has_text) for name, (file, has_text, _) in cases.items()]
            + [loop(function=name, file=file) for name, (file, _) in lacking.items()]
-           + [loop(function=name, file=write(f"sources/{file}", f"\n{lines}\n"), divisions=divisions, lines=[2, 3, 4])
+           + [loop(function=name, file=write(f"sources/{file}", f"\n{lines}\n"), divisions=divisions, lines=[2, 3, 4],
+                   note="split on 'a / b' in 'DIV(c, d)'")
               for name, (file, lines, divisions, _) in marks.items()])
     with page_of(browser, "sources"):
         for name, (_, _, caveat) in cases.items():
@@ -218,6 +219,11 @@ def test_old_records(browser):
                      browser.texts(".gaps li"))
         expect.match("and how to measure", "-auto .*-measure=.*first", browser.texts(".flags code"))
 
+    with page_of(browser, record("empty", [])):
+        expect.equal("no loops", browser.texts("h1, table"), ["The records have no loop that divides"])
+
+
+def test_versions(browser):
     shutil.copytree(FIXTURES / "measured-1", "measured")
     measurement = json.loads(pathlib.Path("measured/measurement.json").read_text())
     rewritten = measurement["rewritten"][0]
@@ -225,16 +231,27 @@ def test_old_records(browser):
     rewritten["reasons"][28:30] = [3, 1000]
     rewritten["slots"] = [1, 500, 0, 0, 6, 8000, *[0] * 10, 3, 1000]
     write("measured/measurement.json", json.dumps(measurement))
+    fields = json.loads(pathlib.Path("measured/kernels.json").read_text())
+    (scale,), (nest,) = ([each for each in fields["loops"] if each["line"] == 4],
+                         [each for each in fields["nests"] if each["id"] == rewritten["id"]])
+    scale["rewrite"] = 0
+    fields["rewrites"] = [{"lines": [
+        {"depth": 0, "code": "a", "version": "main", "note": "main; SIMD", "simd": True},
+        *({"depth": 0, "code": "b", "version": name, "hides": hides} for name in ("divisor 1", "divisor 2", "original")
+          for hides in (1, 0))]}]
+    nest["loops"].append({**nest["loops"][0], "line": 5, "versions": [{"slot": 1, "pace": 1, "name": "original", "simd": False}]})
+    write("measured/kernels.json", json.dumps(fields))
     with page_of(browser, "measured"):
         open_alone(browser, "scale")
         expect.equal("a loss", browser.texts("td.measured:has(.loss), td.outcome .tag"), ["0.50\u00d7", "SLOWER"])
         expect.equal("the share of each version", browser.texts(".versions li"), [
             "main (SIMD)6 calls, 8,000 iterations80%", "divisor 2 (SIMD)1 call, 1,000 iterations10%",
             "original3 calls, 1,000 iterations10%"])
+        expect.equal("a share stands at its version, unless another loop has one of that name",
+                     browser.texts(".rewrite code .tag"), ["SIMD", "80% of the iterations", *["10% of the iterations"] * 2])
+        expect.equal("a busy fold starts open", browser.value("all('.fold').map(each => each.ariaExpanded)"),
+                     ["false", "true", "false"])
         expect.equal("fallbacks", browser.texts(".fallbacks li"), ["The arrays may overlap.3 calls, 1,000 iterations"])
-
-    with page_of(browser, record("empty", [])):
-        expect.equal("no loops", browser.texts("h1, table"), ["The records have no loop that divides"])
 
 
 def many_loops(count):
@@ -265,5 +282,5 @@ def test_many_loops(browser):
 if __name__ == "__main__":
     with chromium() as started:
         for test in [test_frames] * os.path.isdir("frames") + [test_wrong] * os.path.isdir("planted") + [
-                test_markup, test_ranking, test_sources, test_old_records, test_many_loops]:
+                test_markup, test_ranking, test_sources, test_old_records, test_versions, test_many_loops]:
             test(started)

@@ -14,7 +14,7 @@ from .rows import Row
 from .text import shown_path
 
 MOST_LINES = 80
-LONGEST_LINE = 1000
+LONGEST_LINE = 1000  # Both are as in a record.
 MOST_FOLDERS = 20000
 MOST_NAMESAKES = 8
 CALL = re.compile(r"\b(?!(?:for|while|if|switch)\b)\w+(?:<.*>)? *\(")
@@ -36,7 +36,7 @@ def lines_on_disk(path: str) -> Optional[list[str]]:
         return None
     try:
         with open(to_bytes(path), "rb") as stream:
-            return [to_text(line).rstrip() for line in stream.read().removeprefix(b"\xef\xbb\xbf").splitlines()]
+            return [to_text(line[:LONGEST_LINE]) for line in stream.read().splitlines()]
     except OSError:
         return None
 
@@ -67,23 +67,32 @@ def present_paths(file: str) -> list[str]:
     return [path for path in namesakes[:MOST_NAMESAKES] if lines_on_disk(path) is not None]
 
 
+def trimmed(line: str) -> str:
+    return line.removeprefix("\ufeff").rstrip()
+
+
 def indentation(line: str) -> int:
     return len(line.expandtabs()) - len(line.expandtabs().lstrip())
 
 
 def excerpt_from(row: Row, start: int, lines: list[str]) -> Excerpt:
-    lines = [line[:LONGEST_LINE].expandtabs().rstrip() + " ..." * (len(line) > LONGEST_LINE) for line in lines]
+    lines = [trimmed(line).expandtabs() + " ..." * (len(line) >= LONGEST_LINE) for line in lines]
     margin = min((indentation(line) for line in lines if line), default=0)
-    spans = {division: division_spans(lines, start, row.best.file, division) for division in row.divisions}
+    notes = "\n".join({copy.note for copy in row.copies})
+    spans = {division: division_spans(lines, start, row.best.file, division, notes) for division in row.divisions}
     parted = marked_lines(lines, [span for found in spans.values() for span in found])
     return Excerpt(start, tuple((parts[0][margin:], *parts[1:]) for parts in parted),
                    tuple(division for division, found in spans.items() if not found), len(lines) >= MOST_LINES)
 
 
+def has_text_of(path: str, copy: Copy) -> bool:
+    present = (lines_on_disk(path) or [])[copy.line - 1:copy.line - 1 + len(copy.source_lines)]
+    return list(map(trimmed, present)) == list(map(trimmed, copy.source_lines))
+
+
 def compiled_excerpt(row: Row, copy: Copy) -> Excerpt:
-    lines = [line.removeprefix("\ufeff").rstrip() for line in copy.source_lines]
-    excerpt, paths = excerpt_from(row, copy.line, lines), present_paths(copy.file)
-    same = [path for path in paths if (lines_on_disk(path) or [])[copy.line - 1:copy.line - 1 + len(lines)] == lines]
+    excerpt, paths = excerpt_from(row, copy.line, copy.source_lines), present_paths(copy.file)
+    same = [path for path in paths if has_text_of(path, copy)]
     if same:
         return excerpt if same == [copy.file] else excerpt._replace(caveat=f"The file has moved to {same[0]}.")
     fate = "has changed since" if paths == [copy.file] else "is gone, or cannot be read"

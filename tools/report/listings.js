@@ -22,10 +22,13 @@ function sourceBlock({start, lines, unmarked, is_cut, caveat, is_doubtful}) {
                unmarked.length > 0 && element("p.after", elsewhere, listed(unmarked.map(each => element("code", unbroken(each)))), "."));
 }
 
-function lineTags(line, shares) {
-  const share = shares.get(line.version);
-  return [line.simd !== null && element(line.simd ? "span.tag.good" : "span.tag", line.simd ? "SIMD" : "scalar"),
-          share !== undefined && element("span.tag.share", `${line.version}: ${percent(share)}`)];
+// The words of a note that tell of SIMD become a tag.
+function remarks(line, shares) {
+  const parts = line.note.split("; "), share = shares.get(line.version);
+  const comment = parts.filter(part => part !== "SIMD" && part !== "scalar").join("; ");
+  return [comment && element("span.comment", line.code && "  ", `// ${comment}`),
+          line.simd && element("span.tag.good", "SIMD"), parts.includes("scalar") && element("span.tag", "scalar"),
+          share !== undefined && element("span.tag.share", `${percent(share)} of the iterations`)];
 }
 
 // The lines that a fold hides are made when it first opens.
@@ -49,10 +52,7 @@ function rewriteLines(lines, shares) {
   for (let at = 0; at < lines.length; at += 1 + lines[at].hides) {
     const line = lines[at];
     const {toggle, ellipsis, inside} = line.hides ? fold(line, lines.slice(at + 1, at + 1 + line.hides), shares) : {};
-    const note = line.note && element("span.comment", `// ${line.note}`);
-    shown.append(codeLine(toggle, 2 * line.depth, unbroken(line.code), ellipsis, line.code && note && "  ", note,
-                          lineTags(line, shares)),
-                 inside ?? "");
+    shown.append(codeLine(toggle, 2 * line.depth, unbroken(line.code), ellipsis, remarks(line, shares)), inside ?? "");
   }
   return shown;
 }
@@ -67,13 +67,15 @@ function absentRewrite(loop) {
 
 function rewriteBlock(loop) {
   if (!loop.rewrites.length) return block("rewrite", "Rewrite", element("p.caveat", absentRewrite(loop)));
-  const shares = new Map(loop.measured?.versions.map(version => [version.name, version.share]));
+  const versions = loop.measured?.versions.filter(version => !version.is_ambiguous) ?? [];
+  const shares = new Map(versions.map(version => [version.name, version.share]));
   const listing = element("div.listing");
   const choice = element("select", loop.rewrites.map(({copies}) =>
     element("option", `${counted(copies.count, "copy", "copies")}, in ${copies.symbols}`)));
   choice.setAttribute("aria-label", "The copy whose rewrite is shown");
   choice.onchange = () => listing.replaceChildren(rewriteLines(loop.rewrites[choice.selectedIndex].lines, shares));
   choice.onchange();
-  return block("rewrite", "Rewrite", loop.rewrites.length > 1 && choice, listing);
+  return block("rewrite", "Rewrite", loop.rewrites.length > 1 &&
+    element("p.caveat", choice, shares.size > 0 && " The shares are those of all copies together."), listing);
 }
 

@@ -5,7 +5,6 @@ import os
 import re
 from typing import NamedTuple
 
-QUOTE_AND_USE = "' in '"
 TOKEN = r"""(?P<token>\w+|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|->|\S)"""
 C_TOKENS = re.compile(r"//.*|/\*[\s\S]*?(?:\*/|\Z)|\\$|" + TOKEN, re.MULTILINE)
 FREE_FORM_TOKENS = re.compile(r"!.*|&|" + TOKEN)
@@ -38,13 +37,14 @@ def quote_spans(text: str, quote: str, tokens: re.Pattern[str]) -> list[Span]:
             if wanted and word == wanted[0] and words[at:at + len(wanted)] == wanted and words[at - 1:at] not in (["."], ["->"])]
 
 
-def division_spans(lines: list[str], first_line: int, file: str, division: str) -> list[Span]:
-    """In the joined lines. The use of a macro stands for its division, and so does a line that could not be quoted."""
+def division_spans(lines: list[str], first_line: int, file: str, division: str, notes: str) -> list[Span]:
+    """In the joined lines. A use that the notes name stands for its division, as does a line that could not be quoted."""
     if unquoted := re.fullmatch(r"division(?: on line ([0-9]{1,9}))?", division):
         index = int(unquoted[1] or 0) - first_line
         start = sum(len(line) + 1 for line in lines[:index])
         return [Span(start, start + len(lines[index]))] if 0 <= index < len(lines) else []
-    return [span for quote in division.split(QUOTE_AND_USE) for span in quote_spans("\n".join(lines), quote, tokens_for(file))]
+    uses = {rest.partition("'")[0] for rest in notes.split(f"'{division}' in '")[1:]}
+    return [span for quote in {division, *uses} for span in quote_spans("\n".join(lines), quote, tokens_for(file))]
 
 
 def marked_lines(lines: list[str], spans: list[Span]) -> list[tuple[str, ...]]:

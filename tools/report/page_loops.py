@@ -8,11 +8,12 @@ from .excerpts import excerpt_of
 from .measured_output import called_nests, measured_cells, verdicts_of
 from .output import Report, cells_of
 from .records import REWRITTEN, STAYS, Copy
-from .results import KEEP, WRONG, Measured, Result
+from .results import KEEP, WRONG, Measured, Result, Work, work_at
 from .rows import Row, shown_place
 from .show import distinct_rewrites
 
 MOST_SYMBOLS = 5
+SAME_SHARE = 0.01
 
 
 def measured_rewrite(row: Row) -> Optional[Measured]:
@@ -60,12 +61,28 @@ def notes_of(row: Row) -> list[dict[str, Any]]:
             for (status, note), copies in alike.items()]
 
 
+def shares_of(versions: list[Work]) -> dict[str, float]:
+    iterations = sum(work.iterations for work in versions)
+    return {work.name: work.iterations / iterations for work in versions}
+
+
+def ambiguous_versions(row: Row, measured: Measured) -> set[str]:
+    """A rewrite does not say whose version a line starts, and another loop of the nest may have one of the same name."""
+    own = shares_of(measured.versions)
+    ambiguous = set()
+    for place, versions in (loop for result in called_nests(measured) for loop in result.nest.loops if loop[0] != row.place):
+        other = shares_of(work_at(place, measured.results))
+        ambiguous |= {each.name for each in versions if abs(own.get(each.name, 0) - other.get(each.name, 0)) > SAME_SHARE}
+    return ambiguous
+
+
 def measured_object(row: Row, measured: Measured, has_run: bool) -> dict[str, Any]:
     cells = measured_cells(row, measured, False, has_run)
-    iterations = sum(work.iterations for work in measured.versions)
+    shares, ambiguous = shares_of(measured.versions), ambiguous_versions(row, measured)
     return {"calls": measured.calls, "time": cells["TIME"], "gain": rounded(measured.gain), "gain_text": cells["MEASURED"],
             "verdicts": list(verdicts_of(measured)) * has_run, "verdict_text": cells.get("VERDICT", ""),
-            "versions": [{**work._asdict(), "share": rounded(work.iterations / iterations)} for work in measured.versions],
+            "versions": [{**work._asdict(), "share": rounded(shares[work.name]), "is_ambiguous": work.name in ambiguous}
+                         for work in measured.versions],
             "fallbacks": [{"reason": reason, "calls": calls, "iterations": measured.fallback_iterations[reason]}
                           for reason, calls in measured.fallbacks.most_common()]}
 
