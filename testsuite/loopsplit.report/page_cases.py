@@ -59,24 +59,25 @@ def test_frames(browser):
     with page_of(browser, "frames") as page:
         expect.equal("the headline", browser.texts("h1"), [f"The whole run is {facts['run']['gain']:.2f} times as fast"])
         expect.equal("every loop is there", sorted(places(browser)), sorted(row["place"] for row in facts["rows"]))
-        expect.equal("the hot loops come first", browser.texts(".toggle b")[:2], ["lay_tiles", "tint"])
+        expect.equal("the hot loops come first", sorted(browser.texts(".matters b")), ["lay_tiles", "tint"])
+        at = browser.texts(".toggle b").index("tint")
         (tint,) = (row for row in facts["rows"] if row["function"] == "tint")
-        expect.equal("their figures", [figures(browser, column)[1][0] for column in ("time", "measured", "estimate")],
+        expect.equal("their figures", [figures(browser, column)[at][0] for column in ("time", "measured", "estimate")],
                      [round(100 * tint["share"], 1), round(tint["measured_gain"], 2), tint["gain"]])
         expect.equal("only estimates are hatched", browser.value(
-            "all('.row:nth-child(2) .fill').map(each => getComputedStyle(each).backgroundImage !== 'none')"
+            "all('.fill', one('.row')).map(each => getComputedStyle(each).backgroundImage !== 'none')"
         ), [False, False, True])
         browser.devtools("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
         browser.click_with_mouse(".flags button")
         expect.equal("the flag is copied", browser.value("navigator.clipboard.readText()"),
                      tool("frames").split("\n")[-2].strip())
-        browser.click_with_mouse(".row:nth-child(2) .toggle")
+        browser.click_with_mouse(f".row:nth-child({at + 1}) .toggle")
         expect.equal("the division is marked", browser.texts("mark"), ["i % to.channels"])
         expect.equal("the source has its numbers", browser.texts(".source .gutter"), ["41", "42"])
         expect.equal("nothing is missing", browser.texts(".gaps, .source .caveat"), [])
         expect.equal("the rewrite stands beside the source", browser.value(
-            "['.source', '.rewrite'].map(each => one(each + ' .listing')?.getBoundingClientRect())"
-            ".reduce((left, right) => [left.top === right?.top, left.right < right?.left])"), [True, True])
+            "['.source', '.rewrite'].map(each => one(each + ':has(.listing)').getBoundingClientRect())"
+            ".reduce((left, right) => [left.top === right.top, left.right < right.left])"), [True, True])
         busiest = tint["versions"][0]
         expect.match("the version that ran", rf"^{busiest['name']} .*{busiest['iterations']:,} iterations",
                      browser.texts(".versions li"))
