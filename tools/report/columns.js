@@ -1,7 +1,8 @@
 // The columns of the table and the kinds that it can be filtered by. Those that the records have nothing for are left out.
 
 const TONES = {keep: ".good", slower: ".warn", wrong: ".bad"};
-const OUTCOME_ORDER = ["wrong", "slower", "keep", "minor", "even", "short", "unused", "rewritten", "would-pay", "pragma", "stays"];
+const OUTCOME_ORDER = ["wrong", "slower", "keep", "minor", "even", "short", "unused",
+                       "rewritten", "would-pay", "pragma", "stays"];
 const SIMD_ORDER = ["no", "some", "yes"];
 const absent = (words = "-") => element("span.absent", words === "-" ? "–" : words);
 const worstOutcome = loop => OUTCOME_ORDER.find(outcome => outcomesOf(loop).includes(outcome));
@@ -15,14 +16,15 @@ function outcomeCell(loop) {
 // A column sorts by `key`, at first in the `direction` that puts the most telling loops on top. A null key comes last.
 function columnsFor(loops, profile) {
   const largest = loops.reduce((most, loop) => Math.max(most, loop.estimate ?? 0, loop.measured?.gain ?? 0), 2);
-  const gainMeter = (text, gain, kind) => gain ? meter(text.replace("x", "×"), Math.abs(Math.log(gain)) / Math.log(largest), kind)
-                                               : absent(text);
+  const gainMeter = (text, gain, kind) =>
+    gain ? meter(text.replace("x", "×"), Math.abs(Math.log(gain)) / Math.log(largest), kind) : absent(text);
   const timeCell = loop => loop.share === null ? absent() : [
     meter(loop.time.replace("<=", "≤"), loop.share, profile === "profile-use" ? "estimate" : "time"),
     profile === "measure" && loop.nest.length > 1 && element("small", `nest of ${loop.nest.length} loops`)];
   return [
     {name: "rank", title: "#", direction: 1, key: loop => loop.rank, cell: loop => String(loop.rank)},
-    {name: "loop", title: "Loop", direction: 1, key: loop => `${loop.name}\0${loop.file}\0${String(loop.line).padStart(9)}`.toLowerCase()},
+    {name: "loop", title: "Loop", direction: 1,
+     key: loop => `${loop.name}\0${loop.file}\0${String(loop.line).padStart(9)}`.toLowerCase()},
     {name: "divisions", title: "Division", direction: 1, key: loop => loop.divisions[0] ?? null,
      cell: loop => loop.divisions.length ? element("code", unbroken(loop.divisions.join(", "))) : absent()},
     {name: "time", title: "Time", direction: -1, key: loop => loop.share, cell: timeCell},
@@ -50,7 +52,8 @@ function kindsFor(loops) {
 }
 
 function searchedText(loop) {
-  return [loop.name, placeOf(loop), ...loop.divisions, loop.status, ...outcomesOf(loop), ...loop.notes.flatMap(note => note.lines),
+  return [loop.name, placeOf(loop), ...loop.divisions, loop.status, ...outcomesOf(loop),
+          ...loop.notes.flatMap(note => note.lines),
           ...loop.measured?.fallbacks.map(fallback => fallback.reason) ?? []].join("\n").toLowerCase();
 }
 

@@ -19,7 +19,8 @@ function sourceBlock({start, lines, unmarked, is_cut, caveat, is_doubtful}) {
   return block("source", "Source", caveat && element(is_doubtful ? "p.caveat.doubt" : "p.caveat", caveat),
                shown.length > 0 && element("div.listing", shown),
                is_cut && element("p.after", `Only the first ${lines.length} lines are shown.`),
-               unmarked.length > 0 && element("p.after", elsewhere, listed(unmarked.map(each => element("code", unbroken(each)))), "."));
+               unmarked.length > 0 &&
+                 element("p.after", elsewhere, listed(unmarked.map(each => element("code", unbroken(each)))), "."));
 }
 
 // The words of a note that tell of SIMD become a tag.

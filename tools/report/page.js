@@ -33,7 +33,8 @@ function flagsBox(flags) {
 }
 
 function messages(kind, title, lines) {
-  const list = element(`details.messages.${kind}`, element("summary", title), element("ul", lines.map(line => element("li", line))));
+  const list = element(`details.messages.${kind}`, element("summary", title),
+                       element("ul", lines.map(line => element("li", line))));
   list.open = lines.length <= MOST_OPEN_MESSAGES;
   return lines.length > 0 && list;
 }
@@ -42,7 +43,7 @@ function showAnswer(answer, loops) {
   const wrong = loops.filter(loop => outcomesOf(loop).includes("wrong"));
   const result = element(answer.is_wrong ? "div.result.wrong" : "div.result", element("h1", answer.headline),
                          answer.alarms.map(alarm => element("p", alarm)),
-                         wrong.map(loop => element("p", link(placeOf(loop), `Open the loop in ${loop.name} at ${placeOf(loop)}`))));
+                         wrong.map(loop => element("p", link(placeOf(loop), `Open the loop in ${loop.name}`))));
   if (answer.is_wrong) result.setAttribute("role", "alert");
   document.title = `loopsplit: ${answer.headline}`;
   byId("answer").append(element("div", result, element("p.facts", [...answer.facts, answer.tally].join(" ")),

@@ -48,7 +48,8 @@ class LoopTable {
     const words = byId("search").value.toLowerCase().match(/\S+/g) ?? [];
     this.kind = kind;
     for (const each of this.kinds) each.button.setAttribute("aria-pressed", each === kind);
-    this.matching = this.sorted.filter(loop => kind.has(loop) && words.every(word => (loop.text ??= searchedText(loop)).includes(word)));
+    this.matching = this.sorted.filter(kind.has)
+      .filter(loop => words.every(word => (loop.text ??= searchedText(loop)).includes(word)));
     this.showFrom(0);
   }
 
@@ -71,8 +72,8 @@ class LoopTable {
   }
 
   addRow(loop) {
-    const toggle = element("button.toggle", element("b", loop.name || "(no name)"),
-                           element("small", element("span.folder", folderOf(loop.file)), element("span", withoutFolder(placeOf(loop)))));
+    const place = element("small", element("span.folder", folderOf(loop.file)), element("span", withoutFolder(placeOf(loop))));
+    const toggle = element("button.toggle", element("b", loop.name || "(no name)"), place);
     toggle.type = "button";
     const row = element(loop.matters ? "tr.row.matters" : "tr.row", this.columns.map(column => {
       const cell = element(`td.${column.name}`, column.cell ? column.cell(loop) : toggle);
@@ -109,7 +110,8 @@ class LoopTable {
     const loop = fragment && this.loops.find(each => fragmentOf(placeOf(each)) === fragment);
     byId("stray-link")?.remove();
     if (!loop) {
-      if (fragment) byId("answer").append(Object.assign(element("p.caveat.doubt", "The link names no loop of this page."), {id: "stray-link"}));
+      const stray = Object.assign(element("p.caveat.doubt", "The link names no loop of this page."), {id: "stray-link"});
+      if (fragment) byId("answer").append(stray);
       return;
     }
     if (!this.matching.includes(loop)) {
