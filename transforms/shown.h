@@ -64,6 +64,7 @@ typedef struct {
   const char *code;
   const char *note;    /* Or empty. */
   const char *version; /* The one that starts here, or null. */
+  int loop_line;       /* That of the source loop that it is a version of. Zero for the whole nest. */
   const Part *part;    /* The loop that starts here, or that does the work of what is folded here. Or null. */
   int hides;           /* So many of the next lines are minor, and are folded into this one. */
 } ShownLine;

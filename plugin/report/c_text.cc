@@ -219,6 +219,8 @@ Code CWriter::operation(tree_code code, tree type, const std::vector<tree> &argu
 
 Code CWriter::unwrapped_operation(tree_code code, tree type, const std::vector<tree> &arguments) {
   is_name = false;
+  if (code == PLUS_EXPR && TREE_CODE(arguments[1]) == INTEGER_CST && tree_int_cst_sgn(arguments[1]) < 0)
+    return code_binary(arena, value(arguments[0]), "-", word(value(arguments[1]).text + 1));
   if (sign_of(code)) return code_binary(arena, value(arguments[0]), sign_of(code), value(arguments[1]));
   auto cast = [&](Code operand) {
     return code_prefix(arena, arena_format(arena, "(%s)", type_in_c(arena, type)), operand);

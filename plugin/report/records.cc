@@ -23,6 +23,7 @@ json::value *line_value(const ShownLine &line) {
   const char *note = note_of_line(&arena, &line);
   if (*note) object->set("note", text(note));
   if (line.version) object->set("version", text(line.version));
+  if (line.loop_line) object->set("loop", whole(line.loop_line));
   if (line.part) object->set("simd", new json::literal(part_is_simd(line.part)));
   if (line.hides) object->set("hides", whole(line.hides));
   return object;

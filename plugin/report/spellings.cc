@@ -43,7 +43,8 @@ bool add_selectors(Arena *arena, tree reference, Spelling *spelling) {
       type = TREE_TYPE(TREE_TYPE(TREE_OPERAND(reference, 0)));
       for (tree field : fields) add_member(arena, field, spelling);
     }
-    if (has_size(type) && (code == MEM_REF || TREE_CODE(type) != ARRAY_TYPE))
+    bool is_named = code != MEM_REF || TREE_CODE(TREE_OPERAND(reference, 0)) == ADDR_EXPR;
+    if (has_size(type) && !(is_named && TREE_CODE(type) == ARRAY_TYPE))
       spelling->element = element_of(arena, type);
     return true;
   }
@@ -108,29 +109,41 @@ void describe_opaque(Arena *arena, const Origin &origin, const Site &site, Spell
   if (tree result = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF)) describe_value(arena, result, spelling);
 }
 
+std::set<basic_block> blocks_after(const Origin &origin, edge exit) {
+  std::vector<basic_block> pending = {exit->dest};
+  std::set<basic_block> reached = {exit->dest};
+  while (!pending.empty()) {
+    basic_block block = pending.back();
+    pending.pop_back();
+    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++) {
+      basic_block next = EDGE_SUCC(block, i)->dest;
+      if (!origin.contains(next) && reached.insert(next).second) pending.push_back(next);
+    }
+  }
+  return reached;
+}
+
 /* The variable that the name is, or is joined into, after the exit. Null if only other exits need it. */
-tree receiver_of(const Origin &origin, tree name, edge exit) {
+tree receiver_of(tree name, edge exit, const std::set<basic_block> &later) {
   tree receiver = NULL_TREE;
   use_operand_p use;
   imm_use_iterator uses;
   FOR_EACH_IMM_USE_FAST (use, uses, name) {
     gimple *user = USE_STMT(use);
-    edge way = gimple_code(user) == GIMPLE_PHI
-                   ? gimple_phi_arg_edge(as_a<gphi *>(user), PHI_ARG_INDEX_FROM_USE(use))
-                   : nullptr;
-    if (is_gimple_debug(user) || (way && way != exit && origin.contains(way->src)) ||
-        (!way && origin.contains(gimple_bb(user))))
-      continue;
-    if (!receiver || way == exit)
-      receiver = way == exit && SSA_NAME_VAR(gimple_phi_result(user)) ? gimple_phi_result(user) : name;
+    auto *join = dyn_cast<gphi *>(user);
+    edge way = join ? gimple_phi_arg_edge(join, PHI_ARG_INDEX_FROM_USE(use)) : nullptr;
+    if (is_gimple_debug(user) || (way != exit && !later.count(way ? way->src : gimple_bb(user)))) continue;
+    if (join && SSA_NAME_VAR(gimple_phi_result(join))) return gimple_phi_result(join);
+    receiver = name;
   }
   return receiver;
 }
 
 void describe_exit(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling) {
   std::map<std::string, int> counts;
+  std::set<basic_block> later = blocks_after(origin, site.exit);
   for (tree name : site.names) {
-    tree receiver = receiver_of(origin, name, site.exit);
+    tree receiver = receiver_of(name, site.exit, later);
     const char *text = receiver ? written_name(arena, SSA_NAME_VAR(receiver)) : "";
     if (receiver && !*text) text = "result";
     if (receiver && counts[text]++) text = arena_format(arena, "%s%d", text, counts[text]);

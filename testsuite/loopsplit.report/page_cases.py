@@ -237,7 +237,8 @@ def test_versions(browser):
                          [each for each in fields["nests"] if each["id"] == rewritten["id"]])
     scale["rewrite"] = 0
     fields["rewrites"] = [{"lines": [
-        {"depth": 0, "code": "a", "version": "main", "note": "main; SIMD", "simd": True},
+        {"depth": 0, "code": "a", "version": "main", "loop": 4, "note": "main; SIMD", "simd": True},
+        {"depth": 0, "code": "a", "version": "main", "loop": 5},
         *({"depth": 0, "code": "b", "version": name, "hides": hides} for name in ("divisor 1", "divisor 2", "original")
           for hides in (1, 0))]}]
     nest["loops"].append({**nest["loops"][0], "line": 5, "versions": [{"slot": 1, "pace": 1, "name": "original", "simd": False}]})
@@ -248,10 +249,10 @@ def test_versions(browser):
         expect.equal("the share of each version", browser.texts(".versions li"), [
             "main (SIMD)6 calls, 8,000 iterations80%", "divisor 2 (SIMD)1 call, 1,000 iterations10%",
             "original3 calls, 1,000 iterations10%"])
-        expect.equal("a share stands at its version, unless another loop has one of that name",
-                     browser.texts(".rewrite code .tag"), ["SIMD", "80% of the iterations", *["10% of the iterations"] * 2])
+        expect.equal("a share stands at its version, and not at another loop's of that name",
+                     browser.texts(".rewrite code .tag"), ["SIMD", "80% of the iterations", *["10% of the iterations"] * 4])
         expect.equal("a busy fold starts open", browser.value("all('.fold').map(each => each.ariaExpanded)"),
-                     ["false", "true", "false"])
+                     ["false", "true", "true"])
         expect.equal("fallbacks", browser.texts(".fallbacks li"), ["The arrays may overlap.3 calls, 1,000 iterations"])
 
 

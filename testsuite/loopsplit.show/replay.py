@@ -57,10 +57,11 @@ def as_c(unfolded: str, folded: str, original: str) -> str:
         code, _, note = line.partition("//")
         is_shown = shown[:1] == [code.rstrip()]
         del shown[:is_shown]
-        version = re.search("version '(.*)'", note) if is_shown else None
-        lines.append(code.replace("/* the original loop */", "@") + (f'#{version[1].encode().hex()}#' if version else ""))
+        version = re.search("version '(.*?)'", note) if is_shown else None
+        lines.append(code.replace("/* the original loop */", "@") + (f"if (#{version[1].encode().hex()}#)" if version else "")
+                     + " {}" * bool(version and "{" in code))
     code = with_exact_integers(re.sub("#([0-9a-f]+)#", r"#0\1#", "\n".join(lines)))
-    return re.sub("#0([0-9a-f]+)#", lambda name: f'ENTER("{bytes.fromhex(name[1]).decode()}");', code).replace("@", original)
+    return re.sub("#0([0-9a-f]+)#", lambda name: f'ENTER("{bytes.fromhex(name[1]).decode()}")', code).replace("@", original)
 
 
 def busiest_version(report: dict[str, Any], line: int) -> Optional[str]:
@@ -92,7 +93,8 @@ class Benchmark:
             record = json.load(file)
         first = min(loop["line"] for loop in record["nests"][0]["loops"])
         line: int = max((loop["depth"], loop["line"]) for loop in record["loops"] if loop["rewrite"] == 0)[1]
-        start = self.text.index("for", sum(map(len, self.text.splitlines(keepends=True)[:first - 1])))
+        lines = self.text.splitlines(keepends=True)
+        start = sum(map(len, lines[:first - 1])) + lines[first - 1].index("for")
         end = statement_end(self.text, start)
         show = ("--show", f"{self.stem}.c:{line}")
         shown = as_c(self.report(*show, "--unfold"), self.report(*show), self.text[start:end])

@@ -23,9 +23,13 @@ function sourceBlock({start, lines, unmarked, is_cut, caveat, is_doubtful}) {
                  element("p.after", elsewhere, listed(unmarked.map(each => element("code", unbroken(each)))), "."));
 }
 
+function shareAt(line, shares) {
+  return shares.find(([loop, version]) => loop === line.loop && version === line.version)?.[2];
+}
+
 // The words of a note that tell of SIMD become a tag.
 function remarks(line, shares) {
-  const parts = line.note.split("; "), share = shares.get(line.version);
+  const parts = line.note.split("; "), share = shareAt(line, shares);
   const comment = parts.filter(part => part !== "SIMD" && part !== "scalar").join("; ");
   return [comment && element("span.comment", line.code && "  ", `// ${comment}`),
           line.simd && element("span.tag.good", "SIMD"), parts.includes("scalar") && element("span.tag", "scalar"),
@@ -44,7 +48,7 @@ function fold(line, hidden, shares) {
     ellipsis.hidden = isOpen;
     toggle.setAttribute("aria-expanded", isOpen);
   }
-  setOpen([line, ...hidden].some(each => shares.get(each.version) >= BUSY_SHARE));
+  setOpen([line, ...hidden].some(each => shareAt(each, shares) >= BUSY_SHARE));
   return {toggle, ellipsis, inside};
 }
 
@@ -68,8 +72,7 @@ function absentRewrite(loop) {
 
 function rewriteBlock(loop) {
   if (!loop.rewrites.length) return block("rewrite", "Rewrite", element("p.caveat", absentRewrite(loop)));
-  const versions = loop.measured?.versions.filter(version => !version.is_ambiguous) ?? [];
-  const shares = new Map(versions.map(version => [version.name, version.share]));
+  const shares = loop.measured?.shares ?? [];
   const listing = element("div.listing");
   const choice = element("select", loop.rewrites.map(({copies}) =>
     element("option", `${counted(copies.count, "copy", "copies")}, in ${copies.symbols}`)));
@@ -77,6 +80,6 @@ function rewriteBlock(loop) {
   choice.onchange = () => listing.replaceChildren(rewriteLines(loop.rewrites[choice.selectedIndex].lines, shares));
   choice.onchange();
   return block("rewrite", "Rewrite", loop.rewrites.length > 1 &&
-    element("p.caveat", choice, shares.size > 0 && " The shares are those of all copies together."), listing);
+    element("p.caveat", choice, shares.length > 0 && " The shares are those of all copies together."), listing);
 }
 

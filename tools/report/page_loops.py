@@ -13,7 +13,6 @@ from .rows import Row, shown_place
 from .show import distinct_rewrites
 
 MOST_SYMBOLS = 5
-SAME_SHARE = 0.01
 
 
 def measured_rewrite(row: Row) -> Optional[Measured]:
@@ -66,23 +65,20 @@ def shares_of(versions: list[Work]) -> dict[str, float]:
     return {work.name: work.iterations / iterations for work in versions}
 
 
-def ambiguous_versions(row: Row, measured: Measured) -> set[str]:
-    """A rewrite does not say whose version a line starts, and another loop of the nest may have one of the same name."""
-    own = shares_of(measured.versions)
-    ambiguous = set()
-    for place, versions in (loop for result in called_nests(measured) for loop in result.nest.loops if loop[0] != row.place):
-        other = shares_of(work_at(place, measured.results))
-        ambiguous |= {each.name for each in versions if abs(own.get(each.name, 0) - other.get(each.name, 0)) > SAME_SHARE}
-    return ambiguous
+def shares_by_line(row: Row, measured: Measured) -> list[tuple[int, str, Optional[float]]]:
+    """Those of each loop in the nest, for the lines of its rewrite. The line 0 stands for the whole nest."""
+    places = sorted({place for result in called_nests(measured) for place, _ in result.nest.loops})
+    return [(line, name, rounded(share)) for line, place in [(0, row.place), *((place[1], place) for place in places)]
+            for name, share in shares_of(work_at(place, measured.results)).items()]
 
 
 def measured_object(row: Row, measured: Measured, has_run: bool) -> dict[str, Any]:
     cells = measured_cells(row, measured, False, has_run)
-    shares, ambiguous = shares_of(measured.versions), ambiguous_versions(row, measured)
+    shares = shares_of(measured.versions)
     return {"calls": measured.calls, "time": cells["TIME"], "gain": rounded(measured.gain), "gain_text": cells["MEASURED"],
             "verdicts": list(verdicts_of(measured)) * has_run, "verdict_text": cells.get("VERDICT", ""),
-            "versions": [{**work._asdict(), "share": rounded(shares[work.name]), "is_ambiguous": work.name in ambiguous}
-                         for work in measured.versions],
+            "versions": [{**work._asdict(), "share": rounded(shares[work.name])} for work in measured.versions],
+            "shares": shares_by_line(row, measured),
             "fallbacks": [{"reason": reason, "calls": calls, "iterations": measured.fallback_iterations[reason]}
                           for reason, calls in measured.fallbacks.most_common()]}
 

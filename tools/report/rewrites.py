@@ -12,12 +12,13 @@ class Line(NamedTuple):
     code: str
     note: str = ""  # A comment on it.
     version: str = ""  # The version that starts here, by the name that a measurement gives it.
+    loop: int = 0  # The line of the source loop that it is a version of. Zero for the whole nest.
     simd: Optional[bool] = None  # Of an innermost loop.
     hides: int = 0  # So many of the next lines are minor, and are folded into this one.
 
 
 LINE_KEYS = {"depth": Kind(f"a whole number up to {DEEPEST_LINE}", lambda value: COUNT.accepts(value) and value <= DEEPEST_LINE),
-             "code": TEXT, "note": TEXT, "version": TEXT, "simd": OPEN_FLAG, "hides": COUNT}
+             "code": TEXT, "note": TEXT, "version": TEXT, "loop": COUNT, "simd": OPEN_FLAG, "hides": COUNT}
 Rewrite = tuple[Line, ...]
 
 

@@ -86,6 +86,7 @@ static Code spell_atom(Speller *speller, const Atom *atom) {
   case OP_SELECT:
     return code_choice(arena, spell_test(speller, atom->args[0]), spell(speller, atom->args[1]),
                        spell(speller, atom->args[2]));
+  case OP_ADDRESS:
   case OP_EXACT: return spell(speller, atom->args[0]);
   case OP_WRAP:
     return spell_call(

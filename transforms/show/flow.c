@@ -77,7 +77,7 @@ static void open_version(Shower *shower, Stmt *version, const Stmt *whole) {
     if (guard->kind != STMT_GUARD) continue;
     Stmt *branch = insert_before(
         guard, make_branch(shower, test_of(shower, guard->operands[0], as_guard(guard)->claim, true)));
-    branch_of(shower, branch)->picks_version = true;
+
     region_append(&branch->regions[1], make_break(nest, attempt->result));
     stmt_remove(guard);
   }
@@ -132,9 +132,8 @@ static void open_all(Shower *shower) {
     if (stmt_floats(stmt) == FLOATS_AWAIT) stmt_remove(stmt);
     if (stmt->kind != STMT_IF) continue;
     set_test(shower, stmt, test_of(shower, stmt->operands[0], REASON_UNKNOWN, stmt->site == NO_SITE));
-    branch_of(shower, stmt)->picks_version = as_if(stmt)->purpose >= PURPOSE_USUAL;
+
     stmt->operand_count = 0;
-    if (as_if(stmt)->purpose == PURPOSE_SPECIAL && stmt->regions[1].first) swap_arms(shower, stmt);
   }
   EACH_ITEM (Stmt, stmt, all)
     if (stmt->kind == STMT_VERSION) open_version(shower, stmt, whole);
@@ -176,7 +175,7 @@ static bool merge_tests(Shower *shower, Stmt *outer) {
     if (inner_off == inner->regions) swap_arms(shower, inner);
     Branch *merged = branch_of(shower, outer);
     merged->test = test_both(shower, merged->test, branch_of(shower, inner)->test);
-    merged->picks_version |= branch_of(shower, inner)->picks_version;
+
     stmt_dissolve(inner, inner->regions);
     return true;
   }

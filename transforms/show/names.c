@@ -21,9 +21,10 @@ const char *take_name(Shower *shower, const char *words) {
 }
 
 void reserve_names_in(Shower *shower, const char *code) {
-  for (size_t length; *code; code += length ? length : 1)
-    if ((length = identifier_length(code)))
-      list_add(shower->arena, &shower->taken_names, arena_format(shower->arena, "%.*s", (int)length, code));
+  size_t length;
+  for (const char *at = code; *at; at += length ? length : 1)
+    if ((length = identifier_length(at)) && (at == code || !strchr(".>", at[-1])))
+      list_add(shower->arena, &shower->taken_names, arena_format(shower->arena, "%.*s", (int)length, at));
 }
 
 /* `mean_g` for `mean[g]`, `x_value` for `x[i + 1]` and `width` for `p->width`. Or null. */

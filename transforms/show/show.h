@@ -27,9 +27,10 @@ typedef struct {
 
 /* What is known of a statement that gives a value. */
 typedef struct {
-  List users;      /* The statements that have it in an operand. */
-  List readers;    /* Those in whose lines it ends up. */
-  long uses;       /* How often it does so. */
+  List users;   /* The statements that have it in an operand. */
+  List readers; /* Those in whose lines it ends up. */
+  long uses;    /* How often it does so. */
+  bool is_named;
   bool may_inline; /* It may be written out where it is used. */
   Code code;
 } Value;
@@ -52,7 +53,8 @@ typedef struct {
   List results;     /* The variables that the nest's exits set. */
   List taken_names; /* Those in scope. */
   List lines;
-  const Stmt *at; /* The statement that is being written. */
+  const Stmt *at;    /* The statement that is being written. */
+  const Stmt *named; /* The loop whose version the lines around have named, or null. */
   int depth, labels;
 } Shower;
 
@@ -99,8 +101,10 @@ void order_versions(Shower *shower);
 /* The loop that does most of the work, or the mark of the original. Or null. */
 const Stmt *busiest_in(const Shower *shower, const Region *region);
 const Stmt *busiest_of(const Shower *shower, const Stmt *stmt);
+/* True for a loop that runs the source's iterations itself. */
+bool does_work(const Shower *shower, const Stmt *stmt);
 const char *version_at(const Shower *shower, const Stmt *busiest);
-/* True if it picks between versions of different names. */
+/* True if it has versions of different names. */
 bool has_named_versions(const Shower *shower, const Region *region);
 
 /* values.c */
@@ -112,9 +116,7 @@ Code spell_symbol(Speller *speller, const Symbol *symbol);
 /* What a let, a get, a load or an opaque statement computes. */
 Code spell_definition(Shower *shower, const Stmt *stmt);
 Code spell_with_operands(Shower *shower, Code pattern, const Stmt *opaque);
-static inline Code spell_value(Shower *shower, const Expr *e) {
-  return spell(&shower->speller, expr_plain(e));
-}
+Code spell_value(Shower *shower, const Expr *e);
 
 /* names.c */
 /* It is new in the current scope. */

@@ -65,12 +65,26 @@ static ShownLine *write_test(Shower *shower, const char *keyword, const Test *te
   return add_line(shower, claim, "%s) {", line);
 }
 
+static bool is_named_already(const Shower *shower, const Stmt *busiest) {
+  return shower->named && shower->named->site == busiest->site &&
+         !strcmp(version_at(shower, shower->named), version_at(shower, busiest));
+}
+
+static void name_line(Shower *shower, ShownLine *line, const Stmt *busiest) {
+  line->version = version_at(shower, busiest);
+  if (busiest->kind == STMT_FOR)
+    line->loop_line = place_of(shower->function, shower->attempt->loops.items[busiest->site])->line;
+}
+
 static void write_version(Shower *shower, ShownLine *head, const Region *arm, Detail detail) {
   const Stmt *busiest = busiest_in(shower, arm);
-  bool is_single = detail == SHOW_NOTHING || !has_named_versions(shower, arm);
-  if (is_single) head->version = version_at(shower, busiest);
-  if (is_single && detail != SHOW_ALL) detail = SHOW_NOTHING, head->part = part_at(shower, busiest);
+  const Stmt *named_around = shower->named;
+  if (detail == SHOW_NOTHING || !has_named_versions(shower, arm)) {
+    name_line(shower, head, shower->named = busiest);
+    if (detail != SHOW_ALL) detail = SHOW_NOTHING, head->part = part_at(shower, busiest);
+  }
   write_body(shower, head, arm, detail, true);
+  shower->named = named_around;
 }
 
 /* True if the arm is only another choice, which can follow as `else if`. */
@@ -146,26 +160,39 @@ static ShownLine *write_loop(Shower *shower, const Stmt *loop, Detail detail) {
   return head;
 }
 
-/* Empty unless the statement's loops do little beside another in its region. */
+/* Null unless the statement's loops do little beside another in its region. It may be empty. */
 static const char *minor_work_of(Shower *shower, const Stmt *stmt) {
   const Stmt *own = busiest_of(shower, stmt);
   const Stmt *main_loop = own ? busiest_in(shower, stmt->region) : NULL;
-  if (own == main_loop || own->kind != STMT_FOR || main_loop->kind != STMT_FOR) return "";
-  if (*columns_filled_by(shower, stmt))
-    return arena_format(shower->arena, "fills %s", columns_filled_by(shower, stmt));
-  if (as_loop(own)->is.serves) return "set-up";
+  if (own == main_loop || own->kind != STMT_FOR || main_loop->kind != STMT_FOR) return NULL;
+  const char *columns = columns_filled_by(shower, stmt);
+  if (as_loop(own)->is.serves) return *columns ? arena_format(shower->arena, "fills %s", columns) : "set-up";
   if (as_loop(own)->is.warm_up) return "the first iterations";
-  return as_loop(own)->role == ROLE_EDGE && loop_is(main_loop, TRAIT_MAIN) ? "an edge" : "";
+  if (as_loop(own)->role == ROLE_EDGE && loop_is(main_loop, TRAIT_MAIN)) return "an edge";
+  bool is_other_version =
+      own->site == main_loop->site && strcmp(version_at(shower, own), version_at(shower, main_loop)) != 0;
+  return is_other_version && (stmt->kind == STMT_FOR || !stmt->regions[1].first) &&
+                 !has_named_versions(shower, stmt->regions)
+             ? ""
+             : NULL;
 }
 
 static void write_compound(Shower *shower, const Stmt *stmt, Detail detail) {
   const char *minor = minor_work_of(shower, stmt);
-  if (*minor) detail = SHOW_NOTHING;
+  const Stmt *busiest = busiest_of(shower, stmt);
+  const Stmt *named_around = shower->named;
+  if (minor) detail = SHOW_NOTHING;
   if (stmt->kind == STMT_IF && branch_of(shower, stmt)->picks_version)
     return write_choice(shower, stmt, detail);
+  bool needs_name = (minor || busiest == stmt) && does_work(shower, busiest) &&
+                    !is_named_already(shower, busiest) &&
+                    !(named_around && as_loop(busiest)->role == ROLE_EDGE);
+  if (needs_name) shower->named = busiest;
   ShownLine *head =
       stmt->kind == STMT_IF ? write_branch(shower, "if", stmt, detail) : write_loop(shower, stmt, detail);
-  if (*minor) head->note = minor;
+  if (minor) head->note = minor, head->part = part_at(shower, busiest);
+  if (needs_name) name_line(shower, head, busiest);
+  shower->named = named_around;
 }
 
 static void write_table(Shower *shower, const Stmt *table, Detail detail) {
@@ -236,6 +263,7 @@ static void write_value(Shower *shower, const Stmt *stmt) {
   Code code = value->code = spell_definition(shower, stmt);
   if (value->may_inline && strlen(code.text) <= LONGEST_INLINED) return;
   if (!value->uses) return (void)add_line(shower, "", "%s;", code.text);
+  value->is_named = true;
   value->code = (Code){take_name(shower, stem_of(shower, stmt, code.text)), BINDS_SUFFIX};
   add_line(shower, "", "%s = %s;", declaration(shower, stmt->result, value->code.text), code.text);
 }

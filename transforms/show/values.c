@@ -99,6 +99,21 @@ Code spell_symbol(Speller *speller, const Symbol *symbol) {
              : spell_definition(shower, definition);
 }
 
+/* A sum that is written out joins the sum around it. */
+Code spell_value(Shower *shower, const Expr *e) {
+  const Expr *sum = e = expr_plain(e);
+  EACH_TERM (term, e) {
+    const Symbol *symbol =
+        term->degree == 1 && !mpz_cmpabs_ui(term->coefficient, 1) ? term->factors[0]->symbol : NULL;
+    if (!symbol || symbol->definition->kind != STMT_LET || symbol->type.kind == TYPE_POINTER ||
+        value_of(shower, symbol->definition)->is_named)
+      continue;
+    const Expr *change = expr_sub(expr_plain(symbol->definition->operands[0]), symbol->expr);
+    sum = expr_add(sum, expr_times(change, mpz_sgn(term->coefficient)));
+  }
+  return spell(&shower->speller, sum);
+}
+
 Code spell_with_operands(Shower *shower, Code pattern, const Stmt *opaque) {
   Code *operands = arena_take(shower->arena, (opaque->operand_count + 1) * sizeof *operands);
   for (int i = 0; i < opaque->operand_count; i++) operands[i] = spell_value(shower, opaque->operands[i]);

@@ -9,14 +9,19 @@
 /* Another version's condition gets a name if it has more comparisons, since it would stand twice. */
 enum { MOST_UNNAMED_TESTS = 3 };
 
+/* How much of the work a loop is likely to do. Each name of a version that it is in counts against it. */
+enum { SERVING = 1, FALLING_BACK, STEP = 100 };
+
 static long standing_of(const Shower *shower, const Stmt *stmt) {
-  enum { STEP = 100 };
-  if (is_original_mark(stmt)) return 2;
+
+  if (is_original_mark(stmt)) return FALLING_BACK;
   if (stmt->kind != STMT_FOR) return 0;
-  if (as_loop(stmt)->is.serves) return 1;
-  if (facts_of(shower, stmt)->is_fallback) return 2;
+  if (as_loop(stmt)->is.serves) return SERVING;
+  if (facts_of(shower, stmt)->is_fallback) return FALLING_BACK;
   long names = 0;
-  for (const char *at = as_loop(stmt)->version_names; at; at = strchr(at + 1, ',')) names++;
+  for (const char *at = facts_of(shower, stmt)->version; at && strcmp(at, "main") != 0;
+       at = strchr(at + 1, ','))
+    names++;
   long importance = loop_is(stmt, TRAIT_MAIN) && !loop_is(stmt, TRAIT_OUTER) ? 3
                     : loop_is(stmt, TRAIT_BRIEF)                             ? 1
                                                                              : 2;
@@ -32,13 +37,17 @@ const Stmt *busiest_of(const Shower *shower, const Stmt *stmt) {
   const Stmt *best = NULL;
   for (int i = 0; i < stmt->region_count; i++)
     best = busier(shower, best, busiest_in(shower, &stmt->regions[i]));
-  return best && standing_of(shower, best) > 1 ? best : busier(shower, best, stmt);
+  return best && standing_of(shower, best) > SERVING ? best : busier(shower, best, stmt);
 }
 
 const Stmt *busiest_in(const Shower *shower, const Region *region) {
   const Stmt *best = NULL;
   EACH_STMT (stmt, region) best = busier(shower, best, busiest_of(shower, stmt));
   return best;
+}
+
+bool does_work(const Shower *shower, const Stmt *stmt) {
+  return stmt->kind == STMT_FOR && !as_loop(stmt)->is.serves && busiest_of(shower, stmt) == stmt;
 }
 
 const char *version_at(const Shower *shower, const Stmt *busiest) {
@@ -54,20 +63,35 @@ static bool is_choice(const Shower *shower, const Stmt *stmt) {
   return stmt && stmt->kind == STMT_IF && branch_of(shower, stmt)->picks_version;
 }
 
+/* Edges are not named after the version that they are in. */
 bool has_named_versions(const Shower *shower, const Region *region) {
-  EACH_NESTED (stmt, region)
+  const Stmt *busiest = busiest_in(shower, region);
+  EACH_NESTED (stmt, region) {
     if (is_choice(shower, stmt) && (branch_of(shower, stmt)->is_link || arms_differ_in_name(shower, stmt)))
       return true;
+    if (does_work(shower, stmt) && as_loop(stmt)->role != ROLE_EDGE &&
+        strcmp(version_at(shower, stmt), version_at(shower, busiest)) != 0)
+      return true;
+  }
   return false;
 }
 
+static long size_of(const Region *region) {
+  long size = 0;
+  EACH_NESTED (stmt, region) size++;
+  return size;
+}
+
+/* Of two versions of equal standing, the larger is the more general. */
 static void recognize_choice(Shower *shower, Stmt *stmt) {
-  Branch *branch = branch_of(shower, stmt);
   const Stmt *first = busiest_in(shower, &stmt->regions[0]);
   const Stmt *second = busiest_in(shower, &stmt->regions[1]);
-  bool both_work = first && second && standing_of(shower, first) > 1 && standing_of(shower, second) > 1;
-  branch->picks_version = both_work && (branch->picks_version || arms_differ_in_name(shower, stmt));
-  if (branch->picks_version && busier(shower, first, second) == second) swap_arms(shower, stmt);
+  if (!first || !second || standing_of(shower, first) <= SERVING || standing_of(shower, second) <= SERVING ||
+      (first->site != second->site && !arms_differ_in_name(shower, stmt)))
+    return;
+  branch_of(shower, stmt)->picks_version = true;
+  long lead = standing_of(shower, first) - standing_of(shower, second);
+  if (lead ? lead < 0 : size_of(&stmt->regions[0]) < size_of(&stmt->regions[1])) swap_arms(shower, stmt);
 }
 
 /* It can be worked out before the tests that come first, since it neither divides nor uses what they protect.
