@@ -20,6 +20,20 @@ Code pointed_to(Arena *arena, Code pointer) {
                                                                  : code_prefix(arena, "*", pointer);
 }
 
+bool keeps_value(tree from, tree to) {
+  return INTEGRAL_TYPE_P(from) && INTEGRAL_TYPE_P(to) && (TYPE_UNSIGNED(from) || !TYPE_UNSIGNED(to)) &&
+         TYPE_PRECISION(to) >= TYPE_PRECISION(from) + (TYPE_UNSIGNED(from) != TYPE_UNSIGNED(to));
+}
+
+/* Of a variable that GCC has made. */
+const char *made_up_name(Arena *arena, tree declaration) {
+  unsigned number = 0;
+  tree local;
+  FOR_EACH_LOCAL_DECL (cfun, number, local)
+    if (local == declaration) break;
+  return arena_format(arena, "temporary%u", number);
+}
+
 bool wraps(tree_code code, tree type) {
   return TREE_CODE(type) == INTEGER_TYPE && TYPE_UNSIGNED(type) &&
          (code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == LSHIFT_EXPR ||
@@ -36,6 +50,12 @@ const char *printed(Arena *arena, tree node) {
   free(text);
   std::replace_if(
       copy, copy + strlen(copy), [](char each) { return ISCNTRL(each); }, ' ');
+  return copy;
+}
+
+const char *in_lower_case(Arena *arena, const char *name) {
+  char *copy = arena_format(arena, "%s", name);
+  std::transform(copy, copy + strlen(copy), copy, [](char each) { return TOLOWER(each); });
   return copy;
 }
 
@@ -122,6 +142,7 @@ bool find_members(tree dereference, std::vector<tree> *fields) {
 
 const char *type_in_c(Arena *arena, tree type) {
   if (POINTER_TYPE_P(type)) return typed_name(arena, type_in_c(arena, TREE_TYPE(type)), "*");
+  if (TYPE_MAIN_VARIANT(type) == char_type_node) return "char";
   if (INTEGRAL_TYPE_P(type))
     return integer_type_text(
         arena, type_of(TYPE_UNSIGNED(type) ? ::TYPE_UNSIGNED : TYPE_SIGNED, TYPE_PRECISION(type)),
@@ -149,12 +170,12 @@ Code CWriter::name(tree name) {
     return definition && is_reference(name) ? code_prefix(arena, "&", word(written)) : word(written);
   }
   if (DECL_P(name))
-    return is_name = false, word(DECL_NAME(name) ? printed(arena, DECL_NAME(name)) : "temporary");
+    return is_name = false, word(DECL_NAME(name) && !strchr(IDENTIFIER_POINTER(DECL_NAME(name)), '.')
+                                     ? printed(arena, DECL_NAME(name))
+                                     : made_up_name(arena, name));
   if (!is_computed) return unknown();
-  tree source = gimple_assign_rhs1(definition);
-  bool keeps_number = gimple_assign_cast_p(definition) && INTEGRAL_TYPE_P(TREE_TYPE(name)) &&
-                      INTEGRAL_TYPE_P(TREE_TYPE(source));
-  return keeps_number ? value(source) : statement(definition);
+  return omits_casts && gimple_assign_cast_p(definition) ? value(gimple_assign_rhs1(definition))
+                                                         : statement(definition);
 }
 
 Code CWriter::constant(tree constant) {
@@ -228,6 +249,7 @@ Code CWriter::unwrapped_operation(tree_code code, tree type, const std::vector<t
   auto bytes = [&](tree pointer) { return code_prefix(arena, "(char *)", value(pointer)); };
   switch (code) {
   CASE_CONVERT:
+    return keeps_value(TREE_TYPE(arguments[0]), type) ? value(arguments[0]) : cast(value(arguments[0]));
   case FLOAT_EXPR:
   case FIX_TRUNC_EXPR: return cast(value(arguments[0]));
   case PAREN_EXPR: return value(arguments[0]);
@@ -300,10 +322,10 @@ Code CWriter::statement(gimple *stmt) {
                : operation(gimple_assign_rhs_code(stmt), TREE_TYPE(gimple_assign_lhs(stmt)), arguments);
   } else if (is_gimple_call(stmt)) {
     for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) arguments.push_back(gimple_call_arg(stmt, i));
-    const char *callee = gimple_call_internal_p(stmt) ? internal_fn_name(gimple_call_internal_fn(stmt))
-                         : gimple_call_fndecl(stmt)
-                             ? name_of_callee(stmt)
-                             : code_within(arena, value(gimple_call_fn(stmt)), BINDS_SUFFIX);
+    const char *callee =
+        gimple_call_internal_p(stmt) ? in_lower_case(arena, internal_fn_name(gimple_call_internal_fn(stmt)))
+        : gimple_call_fndecl(stmt)   ? name_of_callee(stmt)
+                                     : code_within(arena, value(gimple_call_fn(stmt)), BINDS_SUFFIX);
     code = call(callee, arguments);
   }
   tree place = gimple_get_lhs(stmt);
@@ -325,6 +347,7 @@ const char *name_of_value(Arena *arena, tree value) {
   if (INTEGRAL_TYPE_P(TREE_TYPE(value))) {
     ScopedArena scratch;
     CWriter writer(&scratch, {});
+    writer.omits_casts = true;
     const char *text = writer.value(value).text;
     if (writer.is_name && strlen(text) < sizeof name) memcpy(name, text, strlen(text));
   }

@@ -13,8 +13,9 @@ public:
   /* What it computes, with the place that it stores to. */
   Code statement(gimple *stmt);
   Code fusion(const Fusion &fusion);
-  bool is_complete = true; /* It has met nothing that it cannot write. */
-  bool is_name = true;     /* Nor anything but the source's variables and their members. */
+  bool omits_casts = false; /* A message does without them. */
+  bool is_complete = true;  /* It has met nothing that it cannot write. */
+  bool is_name = true;      /* Nor anything but the source's variables and their members. */
 
 private:
   Arena *arena;

@@ -41,7 +41,9 @@ static const char *name_after_place(Arena *arena, const char *place) {
 
 const char *stem_of(Shower *shower, const Stmt *definition, const char *code) {
   const char *name = definition->result->name;
-  const char *stem = arena_format(shower->arena, "%.*s", (int)strcspn(name, "."), name);
+  const char *suffix = strstr(name, "_lsm."); /* GCC's, for a variable that it keeps out of memory. */
+  const char *stem =
+      arena_format(shower->arena, "%.*s", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name);
   bool is_made_up = !is_identifier(stem) || !strcmp(stem, "t") || !strcmp(stem, "iftmp") || *stem == '_';
   if (!is_made_up) return stem;
   const char *borrowed = definition->kind == STMT_LOAD ? name_after_place(shower->arena, code) : NULL;
