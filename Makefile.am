@@ -63,6 +63,7 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
   transforms/show/code.c transforms/show/expressions.c transforms/show/expressions.h transforms/show/flow.c \
+  transforms/show/inputs.c \
   transforms/show/lines.c transforms/show/names.c transforms/show/places.c transforms/show/show.c transforms/show/show.h \
   transforms/show/statements.c transforms/show/tests.c transforms/show/values.c transforms/show/versions.c \
   transforms/specialize/channels.c \
@@ -115,7 +116,8 @@ libglue_a_SOURCES = \
   plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
   plugin/pragma/statements.cc plugin/pragma/words.cc \
-  plugin/report/c_text.cc plugin/report/givens.cc plugin/report/spellings.cc plugin/report/spellings.h \
+  plugin/report/c_text.cc plugin/report/exits.cc \
+  plugin/report/givens.cc plugin/report/spellings.cc plugin/report/spellings.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \
   plugin/report/records.cc plugin/report/report.h plugin/report/watch.cc

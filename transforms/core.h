@@ -81,7 +81,7 @@ typedef struct SourceLoop {
   bool lacks_room;          /* The file's budget kept it from being one nest with the loops in it. */
   bool awaits_interchange;  /* By GCC, which a test in it would prevent. */
   List parts;               /* Those that the report or `require(simd)` waits for. */
-  const List *shown;        /* The lines of its nest's rewrite, for a record. Or null. */
+  const Rewrite *shown;     /* That of its nest, for a record. Or null. */
 } SourceLoop;
 
 typedef struct Pragma {

@@ -129,7 +129,7 @@ typedef struct {
   double gain;      /* The planner's estimates, or zero. */
   long bytes;
   List parts;
-  const List *shown; /* The lines of its nest's rewrite, or null. */
+  const struct Rewrite *shown; /* That of its nest, or null. */
   Simd simd;
   const char *verdict; /* On SIMD, without its condition. Or empty. */
 } Row;

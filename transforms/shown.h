@@ -41,11 +41,19 @@ typedef struct {
   long bytes;
 } Element;
 
-/* A member at an offset of so many bytes, or else a subscript over elements of that size. */
+/* A member or a fixed subscript at an offset of so many bytes, or else a subscript over elements of that
+ * size. */
 typedef struct {
   const char *member;
   long bytes;
 } Selector;
+
+/* A variable that an exit sets. */
+typedef struct {
+  const char *name;
+  const char *value; /* Or null, for the exit's operand of this number: */
+  int operand;
+} Result;
 
 /* How the source has the construct at a site. */
 typedef struct {
@@ -55,8 +63,10 @@ typedef struct {
   Element element;  /* What an access first picks from its array. */
   List selectors;   /* What it then picks from that. */
   List arms;        /* The test that leads into each region of an opaque statement. One may be empty. */
-  List names;       /* The variables that an exit sets. */
-  int line;         /* Where an exit leads, or a param is computed. Or zero. */
+  List results;     /* Of an exit. */
+  const void *destination; /* Tells exits apart that lead to different code. */
+  bool may_go_stale;       /* A param was loaded from memory that the function may store to. */
+  int line;                /* Where an exit leads, or a param is computed. Or zero. */
 } Spelling;
 
 typedef struct {
@@ -68,6 +78,11 @@ typedef struct {
   const Part *part;    /* The loop that starts here, or that does the work of what is folded here. Or null. */
   int hides;           /* So many of the next lines are minor, and are folded into this one. */
 } ShownLine;
+
+typedef struct Rewrite {
+  int line; /* Of the nest's outermost loop. */
+  List lines;
+} Rewrite;
 
 /* For when the vectorizer is through. */
 bool part_is_simd(const Part *part);

@@ -4,7 +4,7 @@
 namespace {
 
 /* How many operations from before the nest go into one text, and how long a name in a message may be. */
-enum { MOST_OPERATIONS = 12, LONGEST_NAME = 39, LONGEST_STRING = 24 };
+enum { MOST_OPERATIONS = 12, LONGEST_NAME = 39, LONGEST_STRING = 40 };
 
 Code word(const char *text) { return {text, BINDS_SUFFIX}; }
 
@@ -57,6 +57,16 @@ const char *in_lower_case(Arena *arena, const char *name) {
   char *copy = arena_format(arena, "%s", name);
   std::transform(copy, copy + strlen(copy), copy, [](char each) { return TOLOWER(each); });
   return copy;
+}
+
+const char *integer_text(Arena *arena, tree constant) {
+  mpz_t number;
+  mpz_init(number);
+  wi::to_mpz(wi::to_wide(constant), number, TYPE_SIGN(TREE_TYPE(constant)));
+  const char *text =
+      mpz_get_str(static_cast<char *>(arena_take(arena, mpz_sizeinbase(number, 10) + 2)), 10, number);
+  mpz_clear(number);
+  return text;
 }
 
 /* With as few digits as give the same number. */
@@ -142,6 +152,7 @@ bool find_members(tree dereference, std::vector<tree> *fields) {
 
 const char *type_in_c(Arena *arena, tree type) {
   if (POINTER_TYPE_P(type)) return typed_name(arena, type_in_c(arena, TREE_TYPE(type)), "*");
+  if (FUNC_OR_METHOD_TYPE_P(type)) return "function";
   if (TYPE_MAIN_VARIANT(type) == char_type_node) return "char";
   if (INTEGRAL_TYPE_P(type))
     return integer_type_text(
@@ -174,15 +185,17 @@ Code CWriter::name(tree name) {
                                      ? printed(arena, DECL_NAME(name))
                                      : made_up_name(arena, name));
   if (!is_computed) return unknown();
-  return omits_casts && gimple_assign_cast_p(definition) ? value(gimple_assign_rhs1(definition))
-                                                         : statement(definition);
+  if (gimple_assign_load_p(definition)) loaded.push_back(gimple_assign_rhs1(definition));
+  return is_for_message && gimple_assign_cast_p(definition) ? value(gimple_assign_rhs1(definition))
+                                                            : statement(definition);
 }
 
 Code CWriter::constant(tree constant) {
-  const char *text = TREE_CODE(constant) == REAL_CST ? real_text(arena, constant) : printed(arena, constant);
-  if (TREE_CODE(constant) == INTEGER_CST)
-    text = arena_format(arena, "%.*s", static_cast<int>(strspn(text, "-0123456789")), text);
-  if (TREE_CODE(constant) == STRING_CST && strlen(text) > LONGEST_STRING) text = "\"...\"";
+  const char *text = TREE_CODE(constant) == REAL_CST      ? real_text(arena, constant)
+                     : TREE_CODE(constant) == INTEGER_CST ? integer_text(arena, constant)
+                                                          : printed(arena, constant);
+  if (TREE_CODE(constant) == STRING_CST && strlen(text) > LONGEST_STRING)
+    text = arena_format(arena, "%.*s...\"", std::min<int>(LONGEST_STRING, strcspn(text, "\\")), text);
   is_name = false;
   return {text, *text == '-' ? BINDS_PREFIX : BINDS_SUFFIX};
 }
@@ -191,7 +204,7 @@ Code CWriter::member(Code object, tree field) {
   const char *name = written_name(arena, field);
   if (!is_shown_member(field) || !*name) return object;
   is_name &= !is_reserved(name) && !lang_GNU_Fortran();
-  if (!strcmp(object.text, "*this")) return word(name);
+  if (is_for_message && !strcmp(object.text, "*this")) return word(name);
   bool has_arrow = *object.text == '*' && object.binding == BINDS_PREFIX && !strchr("*(", object.text[1]);
   return word(arena_format(arena, "%s%s%s",
                            has_arrow ? object.text + 1 : code_within(arena, object, BINDS_SUFFIX),
@@ -314,7 +327,7 @@ Code CWriter::statement(gimple *stmt) {
     return operation(gimple_cond_code(test), boolean_type_node,
                      {gimple_cond_lhs(test), gimple_cond_rhs(test)});
   std::vector<tree> arguments;
-  Code code = word("asm(...)");
+  Code code = is_gimple_assign(stmt) || is_gimple_call(stmt) ? Code{} : call("asm", operands);
   if (is_gimple_assign(stmt)) {
     for (unsigned i = 1; i < gimple_num_ops(stmt); i++) arguments.push_back(gimple_op(stmt, i));
     code = gimple_assign_single_p(stmt)
@@ -347,7 +360,7 @@ const char *name_of_value(Arena *arena, tree value) {
   if (INTEGRAL_TYPE_P(TREE_TYPE(value))) {
     ScopedArena scratch;
     CWriter writer(&scratch, {});
-    writer.omits_casts = true;
+    writer.is_for_message = true;
     const char *text = writer.value(value).text;
     if (writer.is_name && strlen(text) < sizeof name) memcpy(name, text, strlen(text));
   }

@@ -12,7 +12,7 @@ enum { RECORD_VERSION = 1, MOST_SOURCE_LINES = 80, LONGEST_SOURCE_LINE = 1000 };
 /* Those of one record. The loops of a nest share one. */
 struct Rewrites {
   json::array *values = new json::array;
-  std::map<const List *, long> numbers;
+  std::map<const Rewrite *, long> numbers;
 };
 
 json::value *line_value(const ShownLine &line) {
@@ -29,12 +29,13 @@ json::value *line_value(const ShownLine &line) {
   return object;
 }
 
-json::value *rewrite_number(Rewrites &rewrites, const List *shown) {
+json::value *rewrite_number(Rewrites &rewrites, const Rewrite *shown) {
   if (!shown) return null();
   if (rewrites.numbers.emplace(shown, rewrites.numbers.size()).second) {
     auto *lines = new json::array;
-    EACH_ITEM (ShownLine, line, *shown) lines->append(line_value(*line));
+    EACH_ITEM (ShownLine, line, shown->lines) lines->append(line_value(*line));
     auto *rewrite = new json::object;
+    rewrite->set("line", whole(shown->line));
     rewrite->set("lines", lines);
     rewrites.values->append(rewrite);
   }

@@ -5,7 +5,7 @@
 
 namespace {
 
-enum { MOST_EMPTY_BLOCKS = 8 };
+enum { MOST_LABELS = 16, MOST_CHECKED_STORES = 200 };
 
 bool has_size(tree type) { return COMPLETE_TYPE_P(type) && int_size_in_bytes(type) > 0; }
 
@@ -57,13 +57,25 @@ bool add_selectors(Arena *arena, tree reference, Spelling *spelling) {
   }
   if (code == COMPONENT_REF) return add_member(arena, TREE_OPERAND(reference, 1), spelling), true;
   Selector subscript = {nullptr, static_cast<long>(int_size_in_bytes(type))};
+  tree place = fold_build2(MINUS_EXPR, ssizetype, fold_convert(ssizetype, TREE_OPERAND(reference, 1)),
+                           fold_convert(ssizetype, array_ref_low_bound(reference)));
+  if (subscript.bytes > 0 && tree_fits_shwi_p(place))
+    subscript = {arena_format(arena, "[%ld]", static_cast<long>(tree_to_shwi(place))),
+                 subscript.bytes * static_cast<long>(tree_to_shwi(place))};
   LIST_ADD_COPY(arena, &spelling->selectors, subscript);
-  return subscript.bytes > 0;
+  return subscript.member || subscript.bytes > 0;
 }
 
-int line_of(const gimple *stmt) {
-  return gimple_has_location(stmt) ? LOCATION_LINE(in_text(frames_at(gimple_location(stmt)).back().location))
-                                   : 0;
+/* True if the function may change what was loaded, before the nest or in it. */
+bool may_go_stale(const std::vector<tree> &references) {
+  if (references.empty()) return false;
+  std::vector<gimple *> stores =
+      statements_where([](const gimple *stmt) { return gimple_vdef(stmt) && !gimple_clobber_p(stmt); });
+  if (stores.size() > MOST_CHECKED_STORES) return true;
+  for (tree reference : references)
+    for (gimple *store : stores)
+      if (stmt_may_clobber_ref_p(store, reference)) return true;
+  return false;
 }
 
 void describe_param(Arena *arena, tree value, Spelling *spelling) {
@@ -77,16 +89,18 @@ void describe_param(Arena *arena, tree value, Spelling *spelling) {
     describe_value(arena, value, spelling);
   }
   if (writer.is_complete) spelling->code = code;
-  if (TREE_CODE(value) == SSA_NAME) spelling->line = line_of(SSA_NAME_DEF_STMT(value));
+  spelling->may_go_stale = may_go_stale(writer.loaded);
+  if (TREE_CODE(value) == SSA_NAME) spelling->line = line_in_function(SSA_NAME_DEF_STMT(value));
 }
 
 const char *test_of_cases(Arena *arena, gswitch *choice, basic_block arm, CWriter &writer) {
   if (gimple_switch_default_bb(cfun, choice) == arm) return "";
   Code index = writer.value(gimple_switch_index(choice));
   Code all = {};
-  for (unsigned i = 1; i < gimple_switch_num_labels(choice); i++) {
+  for (unsigned i = 1, labels = 0; i < gimple_switch_num_labels(choice); i++) {
     tree label = gimple_switch_label(choice, i);
     if (gimple_switch_label_bb(cfun, choice, i) != arm) continue;
+    if (labels++ == MOST_LABELS) return code_binary(arena, all, "||", {"...", BINDS_SUFFIX}).text;
     Code test = code_binary(arena, index, CASE_HIGH(label) ? ">=" : "==", writer.value(CASE_LOW(label)));
     if (CASE_HIGH(label))
       test = code_binary(arena, test, "&&", code_binary(arena, index, "<=", writer.value(CASE_HIGH(label))));
@@ -107,56 +121,6 @@ void describe_opaque(Arena *arena, const Origin &origin, const Site &site, Spell
   spelling->code = fused == origin.fusions.end() ? writer.statement(site.stmt) : writer.fusion(fused->second);
   spelling->arms = list_of(arena, "that_throws");
   if (tree result = SINGLE_SSA_TREE_OPERAND(site.stmt, SSA_OP_DEF)) describe_value(arena, result, spelling);
-}
-
-std::set<basic_block> blocks_after(const Origin &origin, edge exit) {
-  std::vector<basic_block> pending = {exit->dest};
-  std::set<basic_block> reached = {exit->dest};
-  while (!pending.empty()) {
-    basic_block block = pending.back();
-    pending.pop_back();
-    for (unsigned i = 0; i < EDGE_COUNT(block->succs); i++) {
-      basic_block next = EDGE_SUCC(block, i)->dest;
-      if (!origin.contains(next) && reached.insert(next).second) pending.push_back(next);
-    }
-  }
-  return reached;
-}
-
-/* The variable that the name is, or is joined into, after the exit. Null if only other exits need it. */
-tree receiver_of(tree name, edge exit, const std::set<basic_block> &later) {
-  tree receiver = NULL_TREE;
-  use_operand_p use;
-  imm_use_iterator uses;
-  FOR_EACH_IMM_USE_FAST (use, uses, name) {
-    gimple *user = USE_STMT(use);
-    auto *join = dyn_cast<gphi *>(user);
-    edge way = join ? gimple_phi_arg_edge(join, PHI_ARG_INDEX_FROM_USE(use)) : nullptr;
-    if (is_gimple_debug(user) || (way != exit && !later.count(way ? way->src : gimple_bb(user)))) continue;
-    if (join && SSA_NAME_VAR(gimple_phi_result(join))) return gimple_phi_result(join);
-    receiver = name;
-  }
-  return receiver;
-}
-
-void describe_exit(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling) {
-  std::map<std::string, int> counts;
-  std::set<basic_block> later = blocks_after(origin, site.exit);
-  for (tree name : site.names) {
-    tree receiver = receiver_of(name, site.exit, later);
-    const char *text = receiver ? written_name(arena, SSA_NAME_VAR(receiver)) : "";
-    if (receiver && !*text) text = "result";
-    if (receiver && counts[text]++) text = arena_format(arena, "%s%d", text, counts[text]);
-    list_add(arena, &spelling->names, text);
-  }
-  basic_block block = site.exit->dest;
-  for (int i = 0; block && i < MOST_EMPTY_BLOCKS && !spelling->line; i++) {
-    for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at) && !spelling->line;
-         gsi_next_nondebug(&at))
-      spelling->line = line_of(gsi_stmt(at));
-    block = single_succ_p(block) && single_succ(block) != EXIT_BLOCK_PTR_FOR_FN(cfun) ? single_succ(block)
-                                                                                      : nullptr;
-  }
 }
 
 } // namespace

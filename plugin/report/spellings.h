@@ -13,9 +13,10 @@ public:
   /* What it computes, with the place that it stores to. */
   Code statement(gimple *stmt);
   Code fusion(const Fusion &fusion);
-  bool omits_casts = false; /* A message does without them. */
-  bool is_complete = true;  /* It has met nothing that it cannot write. */
-  bool is_name = true;      /* Nor anything but the source's variables and their members. */
+  std::vector<tree> loaded;    /* The references that it has read from memory. */
+  bool is_for_message = false; /* That does without casts and `this`. */
+  bool is_complete = true;     /* It has met nothing that it cannot write. */
+  bool is_name = true;         /* Nor anything but the source's variables and their members. */
 
 private:
   Arena *arena;
@@ -39,5 +40,10 @@ bool is_shown_member(tree field);
 
 /* GCC writes a member as an offset from the pointer to its object. This finds the way down to it again. */
 bool find_members(tree dereference, std::vector<tree> *fields);
+
+/* exits.cc */
+/* Outside any inlined call. Zero if it has none. */
+int line_in_function(const gimple *stmt);
+void describe_exit(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling);
 
 #endif

@@ -78,7 +78,8 @@ class Browser:
 @contextlib.contextmanager
 def chromium():
     with tempfile.TemporaryDirectory() as profile, \
-            subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:
+            subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True,
+                             env={**os.environ, "TMPDIR": profile}) as driver:
         try:
             port = next(found[1] for line in driver.stdout if (found := re.search(r"successfully on port (\d+)", line)))
             browser = Browser(f"http://127.0.0.1:{port}/session")

@@ -101,7 +101,8 @@ def test_markup(browser):
     odd, spelt = MARKUP + "\x1b\u202e\udce9 \u00e9", MARKUP + "\\x1b\\u202e\\xe9 \u00e9"
     record("odd", [loop(file=f"/{odd}", function=odd, symbol=odd, divisions=[odd], note=f"not vectorized: a; {odd}",
                         simd=False, source_lines=[odd], rewrite=0, cycles=1)],
-           rewrites=[{"lines": [{"depth": 0, "code": odd, "note": odd}]}], patterns=[{"pattern": odd, "matched": False}])
+           rewrites=[{"line": 1, "lines": [{"depth": 0, "code": odd, "note": odd}]}],
+           patterns=[{"pattern": odd, "matched": False}])
     write("odd/<b>.json", "{")
     with page_of(browser, "odd") as page:
         browser.value(OPEN_SOME)
@@ -135,9 +136,10 @@ def test_ranking(browser):
              note="split; not vectorized\n    not vectorized: its call of 'sqrt' may set errno; use -fno-math-errno"),
         loop(**alike, symbol="first", rewrite=0), loop(**alike, symbol="second", rewrite=1),
         loop(**{**alike, "cycles": 0}, symbol="third", status="stays", note="it is cold")
-    ], rewrites=[{"lines": [{"depth": 0, "code": "if (d == 2) {", "hides": 4}, {"depth": 1, "code": "if (n) {", "hides": 2},
+    ], rewrites=[{"line": 1,
+                  "lines": [{"depth": 0, "code": "if (d == 2) {", "hides": 4}, {"depth": 1, "code": "if (n) {", "hides": 2},
                             {"depth": 2, "code": "pairs();"}, {"depth": 1, "code": "}"}, {"depth": 0, "code": "}"},
-                            {"depth": 0, "code": "rest();"}]}, {"lines": [{"depth": 0, "code": "other();"}]}])
+                            {"depth": 0, "code": "rest();"}]}, {"line": 1, "lines": [{"depth": 0, "code": "other();"}]}])
     with page_of(browser, "ranking") as page:
         expect.equal("the order", browser.texts(".toggle b"), ["hot", "warm", "manual", "stuck", "cool", "mixed"])
         expect.equal("the bars of gains", [cell and round(cell[1], 1) for cell in figures(browser, "estimate")][:2], [0.5, 1])
@@ -236,7 +238,7 @@ def test_versions(browser):
     (scale,), (nest,) = ([each for each in fields["loops"] if each["line"] == 4],
                          [each for each in fields["nests"] if each["id"] == rewritten["id"]])
     scale["rewrite"] = 0
-    fields["rewrites"] = [{"lines": [
+    fields["rewrites"] = [{"line": 1, "lines": [
         {"depth": 0, "code": "a", "version": "main", "loop": 4, "note": "main; SIMD", "simd": True},
         {"depth": 0, "code": "a", "version": "main", "loop": 5},
         *({"depth": 0, "code": "b", "version": name, "hides": hides} for name in ("divisor 1", "divisor 2", "original")
@@ -260,7 +262,7 @@ def many_loops(count):
     return record("many", [loop(file=f"/project/k{number // 50}.c", line=number % 50 + 1, function=f"f{number}",
                                 cycles=number + 1, gain=1 + number * 7 % count / 100, source_lines=KERNEL, rewrite=0)
                            for number in range(count)],
-                  rewrites=[{"lines": [{"depth": 0, "code": f"step({number});"} for number in range(100)]}])
+                  rewrites=[{"line": 1, "lines": [{"depth": 0, "code": f"step({number});"} for number in range(100)]}])
 
 
 def test_many_loops(browser):

@@ -55,3 +55,47 @@ void choose(int *y, const int *x, int n) {
 }
 // shows: >= 1 && \w+ <= 3|- 1\) <= 2
 // shows: log_value\("low\\n", i\);
+
+int compare(const int *x, const int *y, int n, int d) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) {
+    if (x[i / d] < y[i]) return -1;
+    if (x[i / d] > y[i]) return 1;
+  }
+  return 0;
+}
+// shows: (?s)result = -1;.*result = 1;.*result = 0;
+
+void mask(char *restrict start, char *end, const char *restrict key, const char *key_end) {
+  unsigned long n = end - start, length = key_end - key;
+#pragma loopsplit require
+  for (unsigned long i = 0; i < n; i++) start[i] ^= key[i % length];
+}
+// shows: ^(?!(.|\n)*apart)
+// shows: size\d* = u64\(u64\(key_end\) - u64\(key\)\);
+
+__attribute__((const)) int g(int value);
+
+void earlier(struct image *image, int *restrict y, const int *restrict x, int n, int d) {
+  int old = image->width++;
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) y[i] = g(x[i / d]) + old;
+}
+// shows: int width = image->width; +// from line \d+
+// shows: g\(x\[g2\]\)
+
+struct cell {
+  float mass, speed[3];
+};
+
+void from_one(struct cell *restrict y, const float *restrict x, int n, int d) {
+#pragma loopsplit require
+  for (int i = 1; i <= n; i++) y[i - 1].speed[1] = x[i / d];
+}
+// shows: y\[d \* g \+ r - 1\]\.speed\[1\] = x_g;
+
+void wide(__int128 *restrict y, const __int128 *restrict x, int n, int d) {
+#pragma loopsplit require
+  for (int i = 0; i < n; i++) y[i] = x[i / d] * (((__int128)3 << 70) + 5);
+}
+// shows: \* 3541774862152233910277

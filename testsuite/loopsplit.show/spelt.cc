@@ -11,7 +11,7 @@ void Grid::apply() {
 #pragma loopsplit require
   for (int i = 0; i < count; i++) cells[i] *= scales[i / width];
 }
-// shows: (cells|v)(\._M_start)?\[width \* g \+ r\]
+// shows: this->cells\._M_start\[this->width \* g \+ r\]
 
 void risky(unsigned &to, unsigned value);
 

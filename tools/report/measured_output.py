@@ -110,8 +110,9 @@ def measured_advice(outcome: Outcome, folder: str) -> list[Advice]:
     if not outcome.measurement.run:
         return [Advice("To compare with the original loops, give --run -- COMMAND.")]
     kept = sum(built_verdict(result) == KEEP for result in outcome.results)
-    return [Advice(f"To build only the {kept} of {counted(len(outcome.results), 'nest')} worth keeping, replace measure= with:",
-                   folder_flag("use", folder))]
+    aim = (f"To build only the {kept} of {counted(len(outcome.results), 'nest')} worth keeping" if kept
+           else "No nest is worth keeping. To build the original loops")
+    return [Advice(f"{aim}, replace measure= with:", folder_flag("use", folder))]
 
 
 def run_lines(outcome: Outcome, run: WholeRun) -> list[str]:

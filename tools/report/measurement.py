@@ -1,5 +1,6 @@
 """The figures of both ways for each nest, and the file that keeps them."""
 
+import contextlib
 import json
 import os
 from typing import Any, NamedTuple, Optional
@@ -58,6 +59,8 @@ def replace_file(path: str, text: str) -> None:
             stream.write(text)
         os.replace(draft, path)
     except OSError as error:
+        with contextlib.suppress(OSError):
+            os.remove(draft)
         raise InputError(f"{path}: {error.strerror}") from error
 
 

@@ -116,7 +116,8 @@ def row_object(row: Row) -> dict[str, Any]:
     return {**best, "place": shown_place(row), "divisions": row.divisions, "bytes": row.bytes, "cycles": row.cycles,
             "share": row.share, "whole_function": row.is_whole_function, "hot": row.is_hot, "needs_pragma": row.needs_pragma,
             **measured_keys(row.measured), "outcomes_differ": len(row.outcomes) > 1,
-            "copies": [{key: value for key, value in copy._asdict().items() if key not in ("source_lines", "rewrite")}
+            "copies": [{key: value for key, value in copy._asdict().items()
+                        if key not in ("source_lines", "rewrite", "nest_line")}
                        for copy in row.copies]}
 
 

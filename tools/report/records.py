@@ -35,6 +35,7 @@ class Copy(NamedTuple):
     lines: list[int]
     source_lines: list[str]  # The text from `line` on, as it was compiled. Empty if the record has none.
     rewrite: Optional[Rewrite]  # Of the nest that has it.
+    nest_line: int  # Where that nest starts, or else the loop itself.
 
 
 class Record(NamedTuple):
@@ -59,7 +60,8 @@ LOOP_KEYS = {
 
 def copies_in(record: dict[str, Any], path: str) -> list[Copy]:
     source = checked(record, "source", TEXT)
-    rewrites = [rewrite_in(each) for each in checked({"rewrites": [], **record}, "rewrites", OBJECTS)]
+    rewrites = [(rewrite_in(each), checked(each, "line", COUNT))
+                for each in checked({"rewrites": [], **record}, "rewrites", OBJECTS)]
     rewrite_number = Kind("null or the number of a rewrite",
                           lambda value: value is None or COUNT.accepts(value) and value < len(rewrites))
     copies = []
@@ -67,7 +69,9 @@ def copies_in(record: dict[str, Any], path: str) -> list[Copy]:
         try:
             loop = {"source_lines": [], "rewrite": None, **loop}
             fields = {key: checked(loop, key, kind) for key, kind in LOOP_KEYS.items()}
-            fields["rewrite"] = None if checked(loop, "rewrite", rewrite_number) is None else rewrites[loop["rewrite"]]
+            number_of_rewrite = checked(loop, "rewrite", rewrite_number)
+            fields["rewrite"], fields["nest_line"] = ((None, fields["line"]) if number_of_rewrite is None
+                                                      else rewrites[number_of_rewrite])
             fields["file"] = real_path(fields["file"])
         except ValueError as error:
             raise ValueError(f"loop {number}: {error}") from error

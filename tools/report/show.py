@@ -25,7 +25,7 @@ def rows_of_file(rows: list[Row], name: str) -> list[Row]:
 
 
 def rows_at(rows: list[Row], place: str) -> list[Row]:
-    """The loops that start on the line, or else the one that has it, or else those whose pragma may be on it."""
+    """The loops that start on the line, or else the one that has it, or else the first in a nest that does, with its pragma."""
     parts = re.fullmatch(r"(.+?):\s*([0-9]{1,9})(?::([0-9]{1,9}))?:?", place.strip(), re.DOTALL)
     if not parts:
         raise InputError(f"--show needs FILE:LINE, as in kernel.c:12, and not '{place}'")
@@ -33,7 +33,8 @@ def rows_at(rows: list[Row], place: str) -> list[Row]:
     starting = [row for row in in_file if row.best.line == line]
     holding = [row for row in in_file if any(line in copy.lines for copy in row.copies)]
     found = ([row for row in starting if str(row.best.column) == parts[3]] or starting
-             or sorted(holding, key=lambda row: row.depth)[-1:] or [row for row in in_file if row.best.line == line + 1])
+             or sorted(holding, key=lambda row: row.depth)[-1:]
+             or [row for row in in_file if min(row.best.nest_line, row.best.line) - 1 <= line < row.best.line][:1])
     if found:
         return found
     nearest = sorted(in_file, key=lambda row: abs(row.best.line - line))[:NEAREST_LOOPS]

@@ -148,6 +148,6 @@ static bool probe_divisor(Nest *nest, Stmt *loop) {
   return true;
 }
 
-const Pass probe_divisors_pass = {"probe-divisors", "the same for a divisor, before the loop is planned",
-                                  .each_loop = probe_divisor, .needs = NEEDS_OF_SOURCE_LOOPS,
-                                  .cost = COST_VERSIONS};
+const Pass probe_divisors_pass = {
+    "probe-divisors", "take a divisor that is read under a condition out of its loop",
+    .each_loop = probe_divisor, .needs = NEEDS_OF_SOURCE_LOOPS, .cost = COST_VERSIONS};

@@ -13,6 +13,9 @@ static const char *why_invariant_stays(Nest *nest, const Stmt *stmt, const Stmt 
   if (stmt->result && 2L * stmt->result->type.bits > nest->settings.widest_bits)
     return "its divisor is too wide for a reciprocal and its dividend does not follow the index; use a "
            "narrower type";
+  if (stmt->kind == STMT_OPAQUE && expr_as_op(stmt->operands[stmt->operand_count - 1], OP_SYMBOL) &&
+      expr_is_invariant(stmt->operands[stmt->operand_count - 1], loop))
+    return "its dividend is too large an expression, or is checked for overflow as under -ftrapv";
   if (!let_uses_divider(stmt))
     return "it is part of too large an expression; compute the divisor before the loop";
   const char *kind = why_automatic_mode_leaves(nest, stmt, loop);

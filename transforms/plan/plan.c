@@ -210,9 +210,10 @@ static bool plan_vectors(Nest *nest) { return plan_round(nest, ROUND_VECTORS); }
 const Pass plan_pass = {"plan", "price the ways to remove each loop's divisions, and choose",
                         .run = plan_partitions, .needs = NEEDS_OF_STRATEGIES,
                         .invalidates = PROPERTY_UNSPLIT};
-const Pass plan_rest_pass = {"plan-rest", "the same, with no partition on offer", .run = plan_replacements,
-                             .needs = NEEDS_OF_STRATEGIES, .invalidates = PROPERTY_UNSPLIT};
-const Pass plan_order_pass = {"plan-order", "the same for the order of the loops", .run = plan_order,
+const Pass plan_rest_pass = {"plan-rest", "plan for the divisions that are left, with no partition on offer",
+                             .run = plan_replacements, .needs = NEEDS_OF_STRATEGIES,
+                             .invalidates = PROPERTY_UNSPLIT};
+const Pass plan_order_pass = {"plan-order", "plan the order of the loops", .run = plan_order,
                               .needs = NEEDS_OF_STRATEGIES};
-const Pass plan_vectors_pass = {"plan-vectors", "the same for the form of the vector loops",
-                                .run = plan_vectors, .needs = PROPERTY_COUNTED};
+const Pass plan_vectors_pass = {"plan-vectors", "plan the form of the vector loops", .run = plan_vectors,
+                                .needs = PROPERTY_COUNTED};

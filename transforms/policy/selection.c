@@ -106,8 +106,8 @@ static void commit(SourceFunction *function, SourceLoop *root, Nest *nest, Attem
 }
 
 static void record_text(SourceFunction *function, SourceLoop *root, Nest *nest, const Attempt *attempt) {
-  const List *lines = show_nest(function, nest, attempt);
-  EACH_OF (SourceLoop, loop, source_subtree(function, root)) loop->shown = lines;
+  const Rewrite *shown = show_nest(function, nest, attempt);
+  EACH_OF (SourceLoop, loop, source_subtree(function, root)) loop->shown = shown;
 }
 
 static void pass_through(Nest *nest) {

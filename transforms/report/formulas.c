@@ -37,7 +37,7 @@ static const char *test_text(Speller *speller, const Expr *test, Operator within
 }
 
 const char *formula_of(const Expr *test) {
-  Speller speller = {&test->pool->arena, named_in_source, no_pointer, false};
+  Speller speller = {&test->pool->arena, named_in_source, no_pointer, .is_obscure = false};
   const char *text = test_text(&speller, test, OP_AND);
   return !speller.is_obscure && strlen(text) <= LONGEST_FORMULA ? text : NULL;
 }

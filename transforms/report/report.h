@@ -14,8 +14,8 @@ void find_condition(Arena *lasting, Nest *nest, Stmt *loop, const Map *parts);
 /* formulas.c: null if it is long, or the source has no name for a value in it. */
 const char *formula_of(const Expr *test);
 
-/* show/show.c: the lines of the nest's text, or null if it is too large. The nest is then of no more use. */
-const List *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt);
+/* show/show.c: the nest is of no more use after this. */
+const Rewrite *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt);
 
 /* policy/verdicts.c: what a note on a loop that stays says of `require`. It may be empty. */
 const char *word_on_require(const SourceLoop *loop, const List *findings);

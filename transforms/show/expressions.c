@@ -64,6 +64,7 @@ static Code spell_atom(Speller *speller, const Atom *atom) {
       [OP_DIV] = "/", [OP_MOD] = "%", [OP_AND] = "&", [OP_OR] = "|", [OP_XOR] = "^"};
   Arena *arena = speller->arena;
   Operator op = atom->op;
+  if (map_get(&speller->names, atom)) return (Code){map_get(&speller->names, atom), BINDS_SUFFIX};
   if (atom->symbol) {
     Code name = speller->symbol(speller, atom->symbol);
     if (atom->type.kind != TYPE_POINTER) return name;

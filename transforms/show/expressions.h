@@ -9,6 +9,7 @@ typedef struct Speller {
   Code (*symbol)(struct Speller *speller, const Symbol *symbol);
   /* For a pointer plus an offset. */
   Code (*pointer)(struct Speller *speller, const Expr *address);
+  Map names;       /* Of some atoms. */
   bool is_obscure; /* It has written what would mean little in a message. */
 } Speller;
 

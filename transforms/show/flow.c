@@ -76,7 +76,7 @@ static void open_version(Shower *shower, Stmt *version, const Stmt *whole) {
   EACH_STMT (guard, attempt->regions) {
     if (guard->kind != STMT_GUARD) continue;
     Stmt *branch = insert_before(
-        guard, make_branch(shower, test_of(shower, guard->operands[0], as_guard(guard)->claim, true)));
+        guard, make_branch(shower, test_of(shower, guard->operands[0], as_guard(guard)->claim)));
 
     region_append(&branch->regions[1], make_break(nest, attempt->result));
     stmt_remove(guard);
@@ -90,12 +90,13 @@ static void open_version(Shower *shower, Stmt *version, const Stmt *whole) {
   stmt_remove(version);
 }
 
-static Symbol *result_named(Shower *shower, const char *name) {
-  EACH_ITEM (Symbol, result, shower->results)
+/* It stands for that text of the code around the nest. */
+static Symbol *outer_symbol(Shower *shower, const char *name) {
+  EACH_ITEM (Symbol, result, shower->outer_symbols)
     if (!strcmp(result->name, name)) return result;
   Symbol *result = symbol_new(&shower->nest->pool, name, nest_index_type());
   stmt_define(stmt_new(shower->nest, STMT_VAR, 0, 0), result);
-  list_add(shower->arena, &shower->results, result);
+  list_add(shower->arena, &shower->outer_symbols, result);
   return result;
 }
 
@@ -106,12 +107,14 @@ static void open_exits(Shower *shower, const Stmt *whole) {
     if (stmt->kind == STMT_EXIT) list_add(shower->arena, &exits, stmt);
   EACH_ITEM (Stmt, exit, exits) {
     const Spelling *spelling = spelling_of(shower, exit);
-    for (int i = 0; i < exit->operand_count; i++)
-      if (*(const char *)spelling->names.items[i])
-        insert_before(
-            exit, make_set(shower->nest, result_named(shower, spelling->names.items[i]), exit->operands[i]));
+    EACH_ITEM (const Result, result, spelling->results) {
+      if (result->value && !strcmp(result->name, result->value)) continue;
+      const Expr *value =
+          result->value ? outer_symbol(shower, result->value)->expr : exit->operands[result->operand];
+      insert_before(exit, make_set(shower->nest, outer_symbol(shower, result->name), value));
+    }
     exit->operand_count = 0;
-    if (spelling->line != spelling_of(shower, exits.items[exits.count - 1])->line) continue;
+    if (spelling->destination != spelling_of(shower, exits.items[exits.count - 1])->destination) continue;
     insert_before(exit, make_break(shower->nest, whole->result));
     stmt_remove(exit);
   }
@@ -131,7 +134,7 @@ static void open_all(Shower *shower) {
     if (stmt_is_annotation(stmt) && stmt->kind != STMT_PARAM && stmt->kind != STMT_VAR) stmt_remove(stmt);
     if (stmt_floats(stmt) == FLOATS_AWAIT) stmt_remove(stmt);
     if (stmt->kind != STMT_IF) continue;
-    set_test(shower, stmt, test_of(shower, stmt->operands[0], REASON_UNKNOWN, stmt->site == NO_SITE));
+    set_test(shower, stmt, test_of(shower, stmt->operands[0], REASON_UNKNOWN));
 
     stmt->operand_count = 0;
   }

@@ -44,9 +44,12 @@ const char *stem_of(Shower *shower, const Stmt *definition, const char *code) {
   const char *suffix = strstr(name, "_lsm."); /* GCC's, for a variable that it keeps out of memory. */
   const char *stem =
       arena_format(shower->arena, "%.*s", (int)(suffix ? (size_t)(suffix - name) : strcspn(name, ".")), name);
-  bool is_made_up = !is_identifier(stem) || !strcmp(stem, "t") || !strcmp(stem, "iftmp") || *stem == '_';
+  bool is_made_up = !is_identifier(stem) || !strcmp(stem, "t") || !strcmp(stem, "iftmp") ||
+                    !strcmp(stem, "D_") || *stem == '_';
   if (!is_made_up) return stem;
-  const char *borrowed = definition->kind == STMT_LOAD ? name_after_place(shower->arena, code) : NULL;
+  const char *borrowed = definition->kind == STMT_LOAD || definition->kind == STMT_PARAM
+                             ? name_after_place(shower->arena, code)
+                             : NULL;
   return borrowed ? borrowed : "v";
 }
 

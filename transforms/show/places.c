@@ -102,11 +102,14 @@ static const char *selected(Shower *shower, Code pointer, const Expr *offset, El
   if (index->count) text = subscript(shower, text, index);
   EACH_ITEM (const Selector, selector, *selectors) {
     if (selector->member && !*selector->member) continue;
-    if (selector->member)
-      text = arena_format(arena, "%s%s%s", text, is_pointer ? "->" : ".", selector->member);
-    else
-      text = subscript(shower, is_pointer ? subscript(shower, text, index) : text,
-                       take_elements(&offset, selector->bytes));
+    bool is_member = selector->member && *selector->member != '[';
+    if (is_pointer && !is_member) text = subscript(shower, text, index);
+    text = selector->member ? arena_format(arena, "%s%s%s", text,
+                                           !is_member   ? ""
+                                           : is_pointer ? "->"
+                                                        : ".",
+                                           selector->member)
+                            : subscript(shower, text, take_elements(&offset, selector->bytes));
     is_pointer = false;
   }
   return offset->count ? NULL : is_pointer ? subscript(shower, text, index) : text;
@@ -129,8 +132,8 @@ Code spell_place(Shower *shower, const Stmt *access) {
   const Column *column = column_of(shower, access);
   Element moved = element_moved_by(shower, access);
   const char *text = NULL;
-  if (column && column->element.bytes == moved.bytes) {
-    text = selected(shower, (Code){column->name, BINDS_SUFFIX},
+  if (column) {
+    text = selected(shower, cast_pointer(arena, (Code){column->name, BINDS_SUFFIX}, column->element, moved),
                     expr_plus(expr_sub(address, base->expr), -column->offset), moved, &(List){0});
   } else if (base) {
     bool is_whole = spelling->type && spelling->element.type;
@@ -153,6 +156,15 @@ static const char *stem_of_column(Shower *shower, const Stmt *store) {
   return is_identifier(array) ? arena_format(shower->arena, "%s_column", array) : "column";
 }
 
+/* A store may clear the column with a value of another type. */
+static const Stmt *first_load_like(const Stmt *access, const Stmt *table) {
+  EACH_NESTED (load, table->regions)
+    if (load->kind == STMT_LOAD && access_base(load) == table->result &&
+        as_access(load)->alias_class == as_access(access)->alias_class)
+      return load;
+  return access;
+}
+
 List declare_columns(Shower *shower, const Stmt *table) {
   Arena *arena = shower->arena;
   List columns = {0};
@@ -161,7 +173,8 @@ List declare_columns(Shower *shower, const Stmt *table) {
     if (!stmt_is_access(access) || access_base(access) != table->result || column_of(shower, access))
       continue;
     expr_as_long(expr_constant_term(expr_plain(access->operands[0])), &offset);
-    Column column = {take_name(shower, stem_of_column(shower, access)), element_moved_by(shower, access),
+    Column column = {take_name(shower, stem_of_column(shower, access)),
+                     element_moved_by(shower, first_load_like(access, table)),
                      offset < 0 || offset >= as_table(table)->bytes ? 0 : offset};
     map_put2(&shower->columns, table->result, as_key(as_access(access)->alias_class),
              arena_copy(arena, &column, sizeof column));

@@ -1,6 +1,8 @@
 #include "transforms/show/show.h"
 #include "transforms/measure/measure.h"
 
+static const ShownLine TOO_LARGE = {.code = "/* This rewrite is too large to show. */", .note = ""};
+
 const Spelling *spelling_of(Shower *shower, const Stmt *stmt) {
   static const Spelling none;
   if (stmt->site == NO_SITE) return &none;
@@ -10,6 +12,10 @@ const Spelling *spelling_of(Shower *shower, const Stmt *stmt) {
              arena_copy(shower->arena, &spelling, sizeof spelling));
   }
   return map_get2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1));
+}
+
+int line_of_loop(const Shower *shower, int site) {
+  return place_of(shower->function, shower->attempt->loops.items[site])->line;
 }
 
 static const char *index_name_of(Shower *shower, const Stmt *loop) {
@@ -30,14 +36,17 @@ static void study_loops(Shower *shower) {
   }
 }
 
-static const List *lasting_lines(Arena *lasting, const List *lines) {
-  List *kept = arena_take(lasting, sizeof *kept);
-  EACH_ITEM (ShownLine, line, *lines) {
+static const Rewrite *lasting_rewrite(const Shower *shower) {
+  Arena *lasting = shower->function->lasting;
+  Rewrite *kept = arena_take(lasting, sizeof *kept);
+  for (int site = 0; !kept->line && site < shower->attempt->loops.count; site++)
+    if (shower->attempt->loops.items[site]) kept->line = line_of_loop(shower, site);
+  EACH_ITEM (ShownLine, line, shower->lines) {
     ShownLine copy = *line;
     copy.code = arena_format(lasting, "%s", line->code);
     copy.note = arena_format(lasting, "%s", line->note);
     if (line->version) copy.version = arena_format(lasting, "%s", line->version);
-    LIST_ADD_COPY(lasting, kept, copy);
+    LIST_ADD_COPY(lasting, &kept->lines, copy);
   }
   return kept;
 }
@@ -50,11 +59,11 @@ static void show(Shower *shower) {
   write_nest(shower);
 }
 
-const List *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt) {
+const Rewrite *show_nest(SourceFunction *function, Nest *nest, const Attempt *attempt) {
   Arena *arena = nest_arena(nest);
   Map empty = map_new(arena);
   Shower *shower = arena_take(function->arena, sizeof *shower);
-  *shower = (Shower){{arena, spell_symbol, spell_pointer, false},
+  *shower = (Shower){{arena, spell_symbol, spell_pointer, empty, false},
                      function,
                      attempt,
                      nest,
@@ -70,7 +79,7 @@ const List *show_nest(SourceFunction *function, Nest *nest, const Attempt *attem
   if (!setjmp(too_big))
     show(shower);
   else
-    shower->lines.count = 0;
+    shower->lines = list_of(function->arena, &TOO_LARGE);
   nest->pool.too_big = NULL;
-  return shower->lines.count ? lasting_lines(function->lasting, &shower->lines) : NULL;
+  return lasting_rewrite(shower);
 }

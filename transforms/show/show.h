@@ -50,8 +50,8 @@ typedef struct {
   Nest *nest;
   Arena *arena;
   Map spellings, loops, branches, values, positions, columns;
-  List results;     /* The variables that the nest's exits set. */
-  List taken_names; /* Those in scope. */
+  List outer_symbols; /* The variables that the nest's exits set, and constants that they get. */
+  List taken_names;   /* Those in scope. */
   List lines;
   const Stmt *at;    /* The statement that is being written. */
   const Stmt *named; /* The loop whose version the lines around have named, or null. */
@@ -60,6 +60,7 @@ typedef struct {
 
 /* show.c */
 const Spelling *spelling_of(Shower *shower, const Stmt *stmt);
+int line_of_loop(const Shower *shower, int site);
 static inline Branch *branch_of(const Shower *shower, const Stmt *stmt) {
   return map_get(&shower->branches, stmt);
 }
@@ -76,8 +77,8 @@ size_t identifier_length(const char *text);
 bool is_identifier(const char *text);
 
 /* tests.c */
-/* Only a test that a pass has made may be one of overlap. */
-const Test *test_of(Shower *shower, const Expr *condition, Reason claim, bool is_from_pass);
+
+const Test *test_of(Shower *shower, const Expr *condition, Reason claim);
 const Test *test_not(Shower *shower, const Test *test);
 const Test *test_both(Shower *shower, const Test *first, const Test *second);
 /* Its plain and apart parts, at any depth. */
@@ -109,6 +110,10 @@ bool has_named_versions(const Shower *shower, const Region *region);
 
 /* values.c */
 void study_values(Shower *shower);
+/* With the parts of a branch's test. */
+List shown_operands(Shower *shower, const Stmt *stmt);
+/* True if it divides by what may be zero. */
+bool may_trap(const Expr *e);
 static inline Value *value_of(const Shower *shower, const Stmt *definition) {
   return map_get(&shower->values, definition);
 }
@@ -144,6 +149,9 @@ const char *columns_filled_by(Shower *shower, const Stmt *stmt);
 ShownLine *add_line(Shower *shower, const char *note, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 int room_in_line(const Shower *shower);
+
+/* inputs.c */
+void write_inputs(Shower *shower);
 
 /* statements.c */
 void write_nest(Shower *shower);

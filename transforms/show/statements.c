@@ -72,8 +72,7 @@ static bool is_named_already(const Shower *shower, const Stmt *busiest) {
 
 static void name_line(Shower *shower, ShownLine *line, const Stmt *busiest) {
   line->version = version_at(shower, busiest);
-  if (busiest->kind == STMT_FOR)
-    line->loop_line = place_of(shower->function, shower->attempt->loops.items[busiest->site])->line;
+  if (busiest->kind == STMT_FOR) line->loop_line = line_of_loop(shower, busiest->site);
 }
 
 static void write_version(Shower *shower, ShownLine *head, const Region *arm, Detail detail) {
@@ -181,16 +180,20 @@ static void write_compound(Shower *shower, const Stmt *stmt, Detail detail) {
   const char *minor = minor_work_of(shower, stmt);
   const Stmt *busiest = busiest_of(shower, stmt);
   const Stmt *named_around = shower->named;
-  if (minor) detail = SHOW_NOTHING;
+  bool has_versions = false;
+  for (int i = 0; minor && i < stmt->region_count; i++)
+    has_versions |= has_named_versions(shower, &stmt->regions[i]);
+  if (minor) detail = has_versions ? SHOW_VERSIONS : SHOW_NOTHING;
   if (stmt->kind == STMT_IF && branch_of(shower, stmt)->picks_version)
     return write_choice(shower, stmt, detail);
-  bool needs_name = (minor || busiest == stmt) && does_work(shower, busiest) &&
+  bool needs_name = ((minor && !has_versions) || busiest == stmt) && does_work(shower, busiest) &&
                     !is_named_already(shower, busiest) &&
                     !(named_around && as_loop(busiest)->role == ROLE_EDGE);
   if (needs_name) shower->named = busiest;
   ShownLine *head =
       stmt->kind == STMT_IF ? write_branch(shower, "if", stmt, detail) : write_loop(shower, stmt, detail);
-  if (minor) head->note = minor, head->part = part_at(shower, busiest);
+  if (minor) head->note = minor;
+  if (minor && !has_versions) head->part = part_at(shower, busiest);
   if (needs_name) name_line(shower, head, busiest);
   shower->named = named_around;
 }
@@ -227,13 +230,13 @@ static const Stmt *initial_set(const Shower *shower, const Stmt *var) {
 }
 
 static Code spell_set_value(Shower *shower, const Stmt *set) {
-  bool is_result = list_has(&shower->results, set->target);
+  bool is_result = list_has(&shower->outer_symbols, set->target);
   return is_result ? spell_value(shower, set->operands[0])
                    : spell_value_for(shower, set->target, set->operands[0]);
 }
 
 static void write_assignment(Shower *shower, const Stmt *stmt, const Symbol *target, Code value) {
-  bool is_result = list_has(&shower->results, target);
+  bool is_result = list_has(&shower->outer_symbols, target);
   const char *name = is_result ? target->name : value_of(shower, target->definition)->code.text;
   if (!is_result && initial_set(shower, target->definition) == stmt) name = declaration(shower, target, name);
   if (strcmp(name, value.text) != 0) add_line(shower, "", "%s = %s;", name, value.text);
@@ -304,7 +307,9 @@ static void write_stmt(Shower *shower, Stmt *stmt, Detail detail) {
   case STMT_TABLE: return write_table(shower, stmt, detail);
   case STMT_BREAK: return write_break(shower, stmt);
   case STMT_EXIT:
-    return (void)add_line(shower, "leaves the nest", "goto line_%d;", spelling_of(shower, stmt)->line);
+    return (void)add_line(shower, "leaves the nest",
+                          spelling_of(shower, stmt)->line ? "goto line_%d;" : "goto elsewhere;",
+                          spelling_of(shower, stmt)->line);
   case STMT_BLOCK:
     write_region(shower, stmt->regions, detail);
     if (value_of(shower, stmt)->code.text) add_line(shower, "", "%s:;", value_of(shower, stmt)->code.text);
@@ -317,34 +322,7 @@ static void write_region(Shower *shower, const Region *region, Detail detail) {
   EACH_STMT (stmt, region) write_stmt(shower, stmt, detail);
 }
 
-/* What is more than a name or a member is computed once, before the nest. */
-static void write_params(Shower *shower) {
-  List computed = {0};
-  List names = {0};
-  EACH_ITEM (Symbol, result, shower->results) reserve_names_in(shower, result->name);
-  reserve_names_in(shower, "min max abs apart");
-  EACH_STMT (param, &shower->nest->body) {
-    if (param->kind != STMT_PARAM || !value_of(shower, param)->uses) continue;
-    Code code = spelling_of(shower, param)->code;
-    bool is_plain = code.text && code.binding >= BINDS_PREFIX;
-    EACH_ITEM (const char, name, names) is_plain = is_plain && strcmp(name, code.text) != 0;
-    if (code.text) reserve_names_in(shower, code.text);
-    if (is_plain) value_of(shower, param)->code = code;
-    list_add(shower->arena, is_plain ? &names : &computed, is_plain ? (const void *)code.text : param);
-  }
-  EACH_ITEM (const Stmt, param, computed) {
-    const Spelling *spelling = spelling_of(shower, param);
-    const char *name = take_name(shower, stem_of(shower, param, ""));
-    const char *note =
-        spelling->line ? arena_format(shower->arena, "from line %d", spelling->line) : "from before the loop";
-    value_of(shower, param)->code = (Code){name, BINDS_SUFFIX};
-    add_line(shower, note, "%s;",
-             joined(shower->arena, declaration(shower, param->result, name), " = ",
-                    spelling->code.text ? spelling->code.text : "..."));
-  }
-}
-
 void write_nest(Shower *shower) {
-  write_params(shower);
+  write_inputs(shower);
   write_region(shower, &shower->nest->body, SHOW_ALL);
 }

@@ -78,31 +78,30 @@ const Test *test_both(Shower *shower, const Test *first, const Test *second) {
   return pair_of(shower, true, first, second);
 }
 
-/* The difference of two pointers, if the test only asks that they are far from each other. */
+/* The difference of two pointers, if the test only asks that they are far from each other. One that the
+   source takes has addresses in their place. */
 static const Expr *distance_tested(const Expr *test) {
   const Atom *atom = expr_as_atom(test);
   if (!atom || (atom->op != OP_LT && atom->op != OP_LE) || !expr_as_op(atom->args[1], OP_WRAP)) return NULL;
   const Expr *pointers[3] = {0};
   int count = 0;
-  EACH_ITEM (Symbol, symbol, atom->args[1]->symbols)
-    if (symbol->type.kind == TYPE_POINTER && count < 3) pointers[count++] = symbol->expr;
+  EACH_FACTOR (factor, expr_as_atom(atom->args[1])->args[0])
+    if (factor->symbol && factor->type.kind == TYPE_POINTER && count < 3) pointers[count++] = factor->alone;
   if (count != 2) return NULL;
   const Expr *distance = expr_sub(pointers[0], pointers[1]);
-  return mpz_sgn(distance->terms->coefficient) > 0 ? distance : expr_times(distance, -1);
+  return !distance->count                            ? NULL
+         : mpz_sgn(distance->terms->coefficient) > 0 ? distance
+                                                     : expr_times(distance, -1);
 }
 
-static const Test *plain_test(Shower *shower, const Expr *test, Reason claim, bool is_from_pass) {
+const Test *test_of(Shower *shower, const Expr *condition, Reason claim) {
+  const Expr *test = expr_bare(condition);
   const Atom *atom = expr_as_atom(test);
   if (as_connective(test, OP_AND) || as_connective(test, OP_OR))
-    return pair_of(shower, atom->op == OP_AND, plain_test(shower, atom->args[0], claim, is_from_pass),
-                   plain_test(shower, atom->args[1], claim, is_from_pass));
-  if (is_from_pass && distance_tested(test))
-    return new_test(shower, (Test){TEST_APART, .expr = distance_tested(test)});
-  return new_test(shower, (Test){TEST_PLAIN, test, .claim = claim});
-}
-
-const Test *test_of(Shower *shower, const Expr *condition, Reason claim, bool is_from_pass) {
-  return plain_test(shower, expr_plain(condition), claim, is_from_pass);
+    return pair_of(shower, atom->op == OP_AND, test_of(shower, atom->args[0], claim),
+                   test_of(shower, atom->args[1], claim));
+  if (distance_tested(test)) return new_test(shower, (Test){TEST_APART, .expr = distance_tested(test)});
+  return new_test(shower, (Test){TEST_PLAIN, expr_plain(test), .claim = claim});
 }
 
 const Test *test_not(Shower *shower, const Test *test) {

@@ -70,6 +70,22 @@ static void choose_form(Shower *shower, const Stmt *stmt) {
   EACH_ITEM (const Stmt, reader, value->readers) value->may_inline &= lasts_until(shower, stmt, reader);
 }
 
+List shown_operands(Shower *shower, const Stmt *stmt) {
+  List operands = {0};
+  for (int i = 0; i < stmt->operand_count && (stmt->kind != STMT_FOR || i < 2); i++)
+    list_add(shower->arena, &operands, stmt->operands[i]);
+  if (stmt->kind == STMT_IF)
+    EACH_OF (const Test, leaf, test_leaves(shower, branch_of(shower, stmt)->test))
+      list_add(shower->arena, &operands, leaf->expr);
+  return operands;
+}
+
+bool may_trap(const Expr *e) {
+  EACH_OF (const Atom, atom, expr_atoms(e))
+    if (operator_divides(atom->op) && !expr_as_number(atom->args[1])) return true;
+  return false;
+}
+
 void study_values(Shower *shower) {
   List all = {0};
   EACH_NESTED (stmt, &shower->nest->body) {
@@ -78,11 +94,7 @@ void study_values(Shower *shower) {
     map_put(&shower->values, stmt, arena_take(shower->arena, sizeof(Value)));
   }
   EACH_ITEM (Stmt, stmt, all) {
-    for (int i = 0; i < (stmt->kind == STMT_FOR && stmt->operand_count > 2 ? 2 : stmt->operand_count); i++)
-      add_uses(shower, stmt->operands[i], stmt);
-    if (stmt->kind == STMT_IF)
-      EACH_OF (const Test, leaf, test_leaves(shower, branch_of(shower, stmt)->test))
-        add_uses(shower, leaf->expr, stmt);
+    EACH_OF (const Expr, e, shown_operands(shower, stmt)) add_uses(shower, e, stmt);
     if (!stmt->result) continue;
     stmt->result->definition = stmt;
     stmt->result->rank = (int)position_of(shower, stmt);
@@ -93,6 +105,7 @@ void study_values(Shower *shower) {
 Code spell_symbol(Speller *speller, const Symbol *symbol) {
   Shower *shower = (Shower *)speller;
   const Stmt *definition = symbol->definition;
+  if (!definition->region) return (Code){symbol->name, BINDS_PREFIX};
   const Value *value = value_of(shower, definition);
   return value->code.text && is_in_scope(shower, definition, shower->at)
              ? value->code

@@ -97,11 +97,8 @@ static void recognize_choice(Shower *shower, Stmt *stmt) {
 /* It can be worked out before the tests that come first, since it neither divides nor uses what they protect.
  */
 static bool is_harmless(Shower *shower, const Test *test, const Stmt *choice) {
-  EACH_OF (const Test, leaf, test_leaves(shower, test)) {
-    if (!expr_is_invariant(leaf->expr, choice)) return false;
-    EACH_OF (const Atom, atom, expr_atoms(leaf->expr))
-      if (operator_divides(atom->op) && !expr_as_number(atom->args[1])) return false;
-  }
+  EACH_OF (const Test, leaf, test_leaves(shower, test))
+    if (!expr_is_invariant(leaf->expr, choice) || may_trap(leaf->expr)) return false;
   return true;
 }
 
