@@ -116,7 +116,7 @@ libglue_a_SOURCES = \
   plugin/pragma/front_end.h plugin/pragma/hints.h plugin/pragma/lines.cc plugin/pragma/markers.cc \
   plugin/pragma/markers.h plugin/pragma/names.h plugin/pragma/pragma.cc plugin/pragma/return_slot.cc \
   plugin/pragma/statements.cc plugin/pragma/words.cc \
-  plugin/report/c_text.cc plugin/report/exits.cc \
+  plugin/report/c_text.cc plugin/report/c_words.cc plugin/report/exits.cc \
   plugin/report/givens.cc plugin/report/spellings.cc plugin/report/spellings.h \
   plugin/report/dependences.cc plugin/report/diagnostics.cc plugin/report/frames.cc plugin/report/frames.h \
   plugin/report/names.cc plugin/report/obstacles.cc plugin/report/places.cc plugin/report/quotes.cc \

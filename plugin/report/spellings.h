@@ -1,4 +1,4 @@
-/* Writes GIMPLE's operands and statements as C. */
+/* What the parts share that say how the source spells a nest. */
 #ifndef LOOPSPLIT_SPELLINGS_H
 #define LOOPSPLIT_SPELLINGS_H
 
@@ -24,7 +24,6 @@ private:
   int steps = 0;
   Code unknown();
   Code name(tree name);
-  Code constant(tree constant);
   Code member(Code object, tree field);
   Code dereference(tree reference);
   Code call(const char *function, const std::vector<tree> &arguments);
@@ -32,6 +31,12 @@ private:
   Code operation(tree_code code, tree type, const std::vector<tree> &arguments);
 };
 
+/* c_words.cc */
+Code constant_in_c(Arena *arena, tree constant);
+/* Such a name is a library's. */
+bool is_reserved(const char *name);
+/* For a variable without a written name. */
+const char *made_up_name(Arena *arena, tree declaration);
 const char *type_in_c(Arena *arena, tree type);
 /* Empty for what GCC has made up. */
 const char *written_name(Arena *arena, tree declaration);
