@@ -62,10 +62,10 @@ libcore_a_SOURCES = $(strategy_files) \
   transforms/report/causes.c transforms/report/conditions.c transforms/report/formulas.c transforms/report/layout.c \
   transforms/report/notes.c transforms/report/parts.c transforms/report/quote.c transforms/report/report.h \
   transforms/report/rows.c transforms/report/simd.c transforms/report/tokens.c \
-  transforms/show/code.c transforms/show/expressions.c transforms/show/expressions.h transforms/show/flow.c \
-  transforms/show/inputs.c \
-  transforms/show/lines.c transforms/show/names.c transforms/show/places.c transforms/show/show.c transforms/show/show.h \
-  transforms/show/statements.c transforms/show/tests.c transforms/show/values.c transforms/show/versions.c \
+  transforms/show/code.c transforms/show/compounds.c transforms/show/expressions.c transforms/show/expressions.h \
+  transforms/show/flow.c transforms/show/inputs.c transforms/show/lines.c transforms/show/names.c \
+  transforms/show/places.c transforms/show/show.c transforms/show/show.h transforms/show/statements.c \
+  transforms/show/tests.c transforms/show/values.c transforms/show/versions.c \
   transforms/specialize/channels.c \
   transforms/specialize/modes.c transforms/specialize/multiples.c \
   transforms/specialize/specialize.c transforms/specialize/specialize.h \

@@ -1,7 +1,7 @@
 /* Writes a finished nest as C-like text. docs/show.md says how that reads.
 
    The nest has been handed over as text by then, so these steps rearrange it freely: `structure` turns its
-   jumps into branches, `order_versions` puts the main version first, and `write_lines` prints it. */
+   jumps into branches, `order_versions` puts the main version first, and `write_nest` prints it. */
 #ifndef LOOPSPLIT_SHOW_H
 #define LOOPSPLIT_SHOW_H
 
@@ -77,7 +77,6 @@ size_t identifier_length(const char *text);
 bool is_identifier(const char *text);
 
 /* tests.c */
-
 const Test *test_of(Shower *shower, const Expr *condition, Reason claim);
 const Test *test_not(Shower *shower, const Test *test);
 const Test *test_both(Shower *shower, const Test *first, const Test *second);
@@ -153,7 +152,21 @@ int room_in_line(const Shower *shower);
 /* inputs.c */
 void write_inputs(Shower *shower);
 
+/* How much of a region is shown at first. */
+typedef enum {
+  SHOW_ALL,
+  SHOW_VERSIONS, /* Only the way to each version in it. */
+  SHOW_NOTHING
+} Detail;
+
+/* compounds.c */
+/* One level deeper, with names of its own. */
+void write_scope(Shower *shower, const Region *region, Detail detail);
+/* A loop or an `if`. */
+void write_compound(Shower *shower, const Stmt *stmt, Detail detail);
+
 /* statements.c */
+void write_region(Shower *shower, const Region *region, Detail detail);
 void write_nest(Shower *shower);
 
 #endif
