@@ -69,8 +69,9 @@ class Bench:
             if shutil.which(self.args.clang) and "-fopenmp" not in text:
                 others["clang"] = [self.args.clang, *self.flags, "-Dnoipa=noinline"]
             builds = self.builds(source, **others)
-            builds["limit"] = build([*self.gcc, "-O3", f"-I{source.parent}"], without_division(source, self.folder),
-                                    self.folder / f"{source.stem}.limit")
+            if "// limit:" in text:
+                builds["limit"] = build([*self.gcc, "-O3", f"-I{source.parent}"], without_division(source, self.folder),
+                                        self.folder / f"{source.stem}.limit")
             ns = self.time(source.stem, builds)
             cells = {peer: ns[peer] / ns["plugin"] for peer in columns if peer in ns}
             cells |= {"bytes": builds["plugin"].text_bytes - builds["gcc"].text_bytes,
@@ -79,7 +80,7 @@ class Bench:
                 columns[name].append(cell)
             row(source.stem, *(ns.get(name, "") for name in ("gcc", "clang", "hand", "limit", "plugin")),
                 *(cells.get(name, "") for name in columns))
-        row("**mean**", *[""] * 5, *(round(mean(cells)) if name == "bytes" else geometric_mean(cells)
+        row("**mean**", *[""] * 5, *("" if not cells else round(mean(cells)) if name == "bytes" else geometric_mean(cells)
                                      for name, cells in columns.items()))
 
     def kernels(self) -> None:
@@ -87,6 +88,9 @@ class Bench:
 
     def field(self) -> None:
         self.compare("Field kernels", sorted(HERE.glob("field/*.c*")))
+
+    def fresh(self) -> None:
+        self.compare("Fresh loops", sorted(HERE.glob("fresh/*.c*")))
 
     def automatic(self) -> None:
         """Fails if a pragma is slower than automatic mode by more than the noise, and further trials do not close the gap."""
@@ -242,7 +246,8 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["kernels", "field", "estimates", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses", "automatic"]
+    parts = ["fresh", "kernels", "field", "estimates", "groups", "sweep", "trips", "groupnorm", "reciprocal", "clauses",
+             "automatic"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=[*parts, "constants", "measuring", "programs"],
                         help="the last three run only if named; 'programs' downloads source packages from Debian")
