@@ -45,14 +45,18 @@ def processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def kill_children(process: int) -> None:
+    for path in glob.glob(f"/proc/{process}/task/*/children"):
+        with contextlib.suppress(OSError), open(path) as children:
+            for child in children.read().split():
+                kill_tree(int(child))
+
+
 def kill_tree(process: int) -> None:
     """The command stays in our process group, so that it shares our terminal and our signals."""
     with contextlib.suppress(OSError):
         os.kill(process, signal.SIGSTOP)
-        for path in glob.glob(f"/proc/{process}/task/*/children"):
-            with contextlib.suppress(OSError), open(path) as children:
-                for child in children.read().split():
-                    kill_tree(int(child))
+        kill_children(process)
         os.kill(process, signal.SIGKILL)
 
 
@@ -87,13 +91,10 @@ class Command:
             kill_tree(process.pid)
 
         timer = threading.Timer(patience or threading.TIMEOUT_MAX, stop)
+        timer.daemon = True
         timer.start()
-        try:
-            status = process.wait()
-        finally:
-            timer.cancel()
-            if process.poll() is None:
-                kill_tree(process.pid)
+        status = process.wait()
+        timer.cancel()
         return None if was_stopped.is_set() else status
 
     def show_difference(self) -> None:
@@ -113,10 +114,13 @@ class Command:
             environment = {**os.environ, "LOOPSPLIT_ORIGINAL": ",".join(originals), "LOOPSPLIT_FOLDER": folder if counts else ""}
             used, started = processor_seconds(), time.perf_counter()
             try:
-                process = subprocess.Popen(self.words, stdin=source, stdout=output, stderr=errors, env=environment)
+                status = self.wait(subprocess.Popen(self.words, stdin=source, stdout=output, stderr=errors, env=environment),
+                                   patience)
             except OSError as error:
                 raise InputError(f"cannot run {self.words[0]}: {error.strerror}") from error
-            status = self.wait(process, patience)
+            except KeyboardInterrupt:
+                kill_children(os.getpid())  # It may come before Popen has said which process the command is.
+                raise
             seconds, used = time.perf_counter() - started, processor_seconds() - used
             digest = hashlib.sha256()
             output.seek(0)
