@@ -62,18 +62,17 @@ std::vector<std::pair<tree, tree>> results_of(const Origin &origin, const Site &
   return results;
 }
 
-/* Those without a name are numbered over all exits. */
-const char *name_of_result(Arena *arena, const Origin &origin, tree result) {
-  const char *written = written_name(arena, SSA_NAME_VAR(result));
-  std::set<tree> nameless;
-  for (const Site &site : origin.sites)
-    for (const auto &each :
-         site.exit && !*written ? results_of(origin, site) : std::vector<std::pair<tree, tree>>()) {
-      if (each.first == result)
-        return nameless.empty() ? "result" : arena_format(arena, "result%zu", nameless.size() + 1);
-      if (!*written_name(arena, SSA_NAME_VAR(each.first))) nameless.insert(each.first);
-    }
-  return written;
+/* The results without a name, over all exits. They are numbered in this order. */
+std::vector<tree> nameless_results(Arena *arena, const Origin &origin) {
+  std::vector<tree> nameless;
+  for (const Site &site : origin.sites) {
+    if (!site.exit) continue;
+    for (const auto &each : results_of(origin, site))
+      if (!*written_name(arena, SSA_NAME_VAR(each.first)) &&
+          !std::count(nameless.begin(), nameless.end(), each.first))
+        nameless.push_back(each.first);
+  }
+  return nameless;
 }
 
 } // namespace
@@ -85,8 +84,14 @@ int line_in_function(const gimple *stmt) {
 
 void describe_exit(Arena *arena, const Origin &origin, const Site &site, Spelling *spelling) {
   std::map<std::string, int> counts;
+  std::vector<tree> nameless;
   for (const auto &each : results_of(origin, site)) {
-    const char *name = name_of_result(arena, origin, each.first);
+    const char *name = written_name(arena, SSA_NAME_VAR(each.first));
+    if (!*name) {
+      if (nameless.empty()) nameless = nameless_results(arena, origin);
+      size_t number = std::find(nameless.begin(), nameless.end(), each.first) - nameless.begin();
+      name = number ? arena_format(arena, "result%zu", number + 1) : "result";
+    }
     if (counts[name]++) name = arena_format(arena, "%s_%d", name, counts[name]);
     auto operand = std::find(site.names.begin(), site.names.end(), each.second);
     Result result = {name, operand == site.names.end() ? CWriter(arena, {}).value(each.second).text : nullptr,

@@ -28,9 +28,10 @@ static Code no_pointer(Speller *speller, const Expr *address) {
 /* `within` is the connective that it is an operand of. */
 static const char *test_text(Speller *speller, const Expr *test, Operator within) {
   const Atom *atom = as_connective(test, OP_AND) ? as_connective(test, OP_AND) : as_connective(test, OP_OR);
-  if (!atom)
-    return (comparison_in(test).value ? spell_comparison(speller, comparison_in(test)) : obscure(speller))
-        .text;
+  if (!atom) {
+    Comparison comparison = comparison_in(test);
+    return (comparison.value ? spell_comparison(speller, comparison) : obscure(speller)).text;
+  }
   return arena_format(speller->arena, atom->op == within ? "%s %s %s" : "(%s %s %s)",
                       test_text(speller, atom->args[0], atom->op), atom->op == OP_AND ? "and" : "or",
                       test_text(speller, atom->args[1], atom->op));

@@ -1,7 +1,7 @@
 /* Turns guards, blocks and breaks into the branches that one would write.
 
-     block ^done { if a { version { guard b; X; break ^done } else { } }; Y }    =>    if a && b { X } else {
-   Y } */
+     block ^done { if a { version { guard b; X; break ^done } else { } }; Y }
+       =>    if a && b { X } else { Y } */
 #include "transforms/show/show.h"
 
 #include <string.h>
@@ -77,7 +77,6 @@ static void open_version(Shower *shower, Stmt *version, const Stmt *whole) {
     if (guard->kind != STMT_GUARD) continue;
     Stmt *branch = insert_before(
         guard, make_branch(shower, test_of(shower, guard->operands[0], as_guard(guard)->claim)));
-
     region_append(&branch->regions[1], make_break(nest, attempt->result));
     stmt_remove(guard);
   }
@@ -135,7 +134,6 @@ static void open_all(Shower *shower) {
     if (stmt_floats(stmt) == FLOATS_AWAIT) stmt_remove(stmt);
     if (stmt->kind != STMT_IF) continue;
     set_test(shower, stmt, test_of(shower, stmt->operands[0], REASON_UNKNOWN));
-
     stmt->operand_count = 0;
   }
   EACH_ITEM (Stmt, stmt, all)
@@ -178,7 +176,6 @@ static bool merge_tests(Shower *shower, Stmt *outer) {
     if (inner_off == inner->regions) swap_arms(shower, inner);
     Branch *merged = branch_of(shower, outer);
     merged->test = test_both(shower, merged->test, branch_of(shower, inner)->test);
-
     stmt_dissolve(inner, inner->regions);
     return true;
   }

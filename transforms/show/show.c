@@ -6,12 +6,14 @@ static const ShownLine TOO_LARGE = {.code = "/* This rewrite is too large to sho
 const Spelling *spelling_of(Shower *shower, const Stmt *stmt) {
   static const Spelling none;
   if (stmt->site == NO_SITE) return &none;
-  if (!map_get2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1))) {
-    Spelling spelling = shower->function->spell(shower->function, shower->attempt, stmt);
-    map_put2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1),
-             arena_copy(shower->arena, &spelling, sizeof spelling));
-  }
-  return map_get2(&shower->spellings, as_key(stmt->site), as_key(stmt->kind + 1));
+  const void *site = as_key(stmt->site);
+  const void *kind = as_key(stmt->kind + 1);
+  const Spelling *known = map_get2(&shower->spellings, site, kind);
+  if (known) return known;
+  Spelling spelling = shower->function->spell(shower->function, shower->attempt, stmt);
+  known = arena_copy(shower->arena, &spelling, sizeof spelling);
+  map_put2(&shower->spellings, site, kind, known);
+  return known;
 }
 
 int line_of_loop(const Shower *shower, int site) {

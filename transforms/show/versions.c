@@ -2,6 +2,7 @@
    tests.
 
      if a { if b { Main } else { B } } else { A }    =>    if a && b { Main } else if !a { A } else { B } */
+#include "analysis/cost/cost.h"
 #include "transforms/show/show.h"
 
 #include <string.h>
@@ -13,7 +14,6 @@ enum { MOST_UNNAMED_TESTS = 3 };
 enum { SERVING = 1, FALLING_BACK, STEP = 100 };
 
 static long standing_of(const Shower *shower, const Stmt *stmt) {
-
   if (is_original_mark(stmt)) return FALLING_BACK;
   if (stmt->kind != STMT_FOR) return 0;
   if (as_loop(stmt)->is.serves) return SERVING;
@@ -76,12 +76,6 @@ bool has_named_versions(const Shower *shower, const Region *region) {
   return false;
 }
 
-static long size_of(const Region *region) {
-  long size = 0;
-  EACH_NESTED (stmt, region) size++;
-  return size;
-}
-
 /* Of two versions of equal standing, the larger is the more general. */
 static void recognize_choice(Shower *shower, Stmt *stmt) {
   const Stmt *first = busiest_in(shower, &stmt->regions[0]);
@@ -91,7 +85,7 @@ static void recognize_choice(Shower *shower, Stmt *stmt) {
     return;
   branch_of(shower, stmt)->picks_version = true;
   long lead = standing_of(shower, first) - standing_of(shower, second);
-  if (lead ? lead < 0 : size_of(&stmt->regions[0]) < size_of(&stmt->regions[1])) swap_arms(shower, stmt);
+  if (lead ? lead < 0 : text_size(&stmt->regions[0]) < text_size(&stmt->regions[1])) swap_arms(shower, stmt);
 }
 
 /* It can be worked out before the tests that come first, since it neither divides nor uses what they protect.
